@@ -1,0 +1,75 @@
+//! Diagnostics and the exit code.
+
+use std::{
+    fmt::Display,
+    io::{self, ErrorKind, Write},
+    process::ExitCode,
+};
+
+const WARNING_LIMIT: u64 = 10;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// The thing judged is at fault: exit 1.
+    #[error("{0}")]
+    Invalid(String),
+    /// triqui could not do its job: exit 2.
+    #[error("{0}")]
+    Trouble(String),
+    #[error("cannot write to standard output: {0}")]
+    Output(io::Error),
+}
+
+impl Failure {
+    pub fn trouble(error: impl Display) -> Failure {
+        Failure::Trouble(error.to_string())
+    }
+}
+
+/// What has gone wrong so far. The highest code wins.
+#[derive(Default)]
+pub struct Exit {
+    code: u8,
+    warnings: u64,
+}
+
+impl Exit {
+    pub fn at_fault(&mut self) {
+        self.code = self.code.max(1);
+    }
+
+    pub fn trouble(&mut self) {
+        self.code = 2;
+    }
+
+    pub fn report(&mut self, failure: Failure) {
+        match &failure {
+            // The reader has all it wants.
+            Failure::Output(error) if error.kind() == ErrorKind::BrokenPipe => return,
+            Failure::Invalid(_) => self.at_fault(),
+            Failure::Trouble(_) | Failure::Output(_) => self.trouble(),
+        }
+        tell(failure);
+    }
+
+    pub fn warn(&mut self, place: impl Display, warning: impl Display) {
+        self.warnings += 1;
+        if self.warnings <= WARNING_LIMIT {
+            tell(format_args!("{place}: warning: {warning}"));
+        }
+    }
+
+    pub fn code(self) -> ExitCode {
+        match self.warnings.saturating_sub(WARNING_LIMIT) {
+            0 => {}
+            1 => tell("1 more warning not shown"),
+            hidden => tell(format_args!("{hidden} more warnings not shown")),
+        }
+        ExitCode::from(self.code)
+    }
+}
+
+/// Writes one line to standard error. If that fails, there is nowhere left to say so.
+pub fn tell(message: impl Display) {
+    let _ = io::stderr().write_all(format!("triqui: {message}\n").as_bytes());
+}

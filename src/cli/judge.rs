@@ -1,0 +1,117 @@
+use std::{
+    ffi::{OsStr, OsString},
+    fs::File,
+    io::{self, BufWriter, ErrorKind, IsTerminal, Read},
+};
+
+use clap::ValueEnum;
+
+use super::{Exit, Failure, exit::tell, suggest, wording};
+use crate::{
+    playlist::{Formatter, JsonFormatter, JudgeError, Notice, Options, TextFormatter, judge_input},
+    text,
+};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  triqui < game.in                   Judge a playlist
+  echo '1.1 2.2 1.1 *' | triqui      Judge moves on one line
+  triqui -H --keep-going *.in        Judge many files, past any bad game
+  triqui --format json games.in      One JSON object for each game
+
+Exit codes:
+  0  Done, whoever won
+  1  The playlist, grid or program is at fault
+  2  triqui could not do its job";
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Playlists to judge, in order; `-` is standard input
+    #[arg(value_name = "FILE", default_value = "-", value_hint = clap::ValueHint::FilePath)]
+    files: Vec<OsString>,
+    #[command(flatten)]
+    wording: wording::Args,
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Judge only the first game of each input
+    #[arg(long)]
+    first: bool,
+    /// Start each line of text with `FILE:`
+    #[arg(short = 'H', long)]
+    with_filename: bool,
+    /// Take only the exercise's own form: one `r.c` or `*` a line
+    #[arg(long)]
+    strict: bool,
+    /// Go on after an invalid game or an unreadable file
+    #[arg(long)]
+    keep_going: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// The exercise's messages
+    Text,
+    /// One object a line for each game
+    Json,
+}
+
+pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
+    let messages = args.wording.messages()?;
+    let out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+    match args.format {
+        Format::Json => judge_files(args, JsonFormatter::new(out), exit),
+        Format::Text => judge_files(
+            args,
+            TextFormatter::new(out, messages).with_filename(args.with_filename),
+            exit,
+        ),
+    }
+}
+
+fn judge_files(args: &Args, mut formatter: impl Formatter, exit: &mut Exit) -> Result<(), Failure> {
+    let options = Options { first: args.first, strict: args.strict, keep_going: args.keep_going };
+    for file in &args.files {
+        match judge_file(file, options, &mut formatter, exit) {
+            Err(unreadable @ Failure::Trouble(_)) if args.keep_going => exit.report(unreadable),
+            judged => judged?,
+        }
+    }
+    Ok(())
+}
+
+fn judge_file(
+    file: &OsStr,
+    options: Options,
+    formatter: &mut impl Formatter,
+    exit: &mut Exit,
+) -> Result<(), Failure> {
+    let name = text::name(file);
+    let invalid = |error| Failure::Invalid(format!("{name}:{error}"));
+    let mut notify = |notice| match notice {
+        Notice::Warning { line, message } => exit.warn(format_args!("{name}:{line}:1"), message),
+        Notice::Invalid(error) => exit.report(invalid(error)),
+    };
+    formatter.start_input(file);
+    judge_input(open(file)?, options, formatter, &mut notify).map_err(|error| match error {
+        JudgeError::Invalid(error) => invalid(error),
+        JudgeError::Read(error) => Failure::Trouble(format!("{name}: {error}")),
+        JudgeError::Write(error) => Failure::Output(error),
+    })
+}
+
+fn open(file: &OsStr) -> Result<Box<dyn Read>, Failure> {
+    if file == "-" {
+        if io::stdin().is_terminal() {
+            tell("type moves as row.column (1.1 to 3.3), one a line; * ends a game, Ctrl-D quits");
+        }
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    let opened = File::open(file).map_err(|error| {
+        let meant = suggest::instead_of_file(file).filter(|_| error.kind() == ErrorKind::NotFound);
+        let hint = meant.map(|command| format!("; did you mean `triqui {command}`?"));
+        Failure::Trouble(format!("{}: {error}{}", text::name(file), hint.unwrap_or_default()))
+    })?;
+    Ok(Box::new(opened))
+}

@@ -1,0 +1,47 @@
+//! The options that choose the judge's texts.
+
+use std::{fs::File, path::PathBuf};
+
+use clap::ValueEnum;
+
+use super::Failure;
+use crate::{
+    playlist::{Messages, MessagesError, Wording},
+    text,
+};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Which of the exercise's two wordings of a failed move to use
+    #[arg(long, value_enum)]
+    wording: Option<WordingName>,
+    /// Replace messages with those in a TOML file
+    ///
+    /// Its keys are x_wins, o_wins, tie, waiting, restart, x_failed, o_failed and invalid.
+    /// A missing key keeps the wording's text.
+    #[arg(long, value_name = "FILE")]
+    messages: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum WordingName {
+    /// "Failed movement of X", "Failed movement of O" (the default)
+    Statement,
+    /// "X's failed move", "Failed O move"
+    Example,
+}
+
+impl Args {
+    pub fn messages(&self) -> Result<Messages, Failure> {
+        let messages = Messages::from(match self.wording {
+            None | Some(WordingName::Statement) => Wording::Statement,
+            Some(WordingName::Example) => Wording::Example,
+        });
+        let Some(path) = &self.messages else { return Ok(messages) };
+        File::open(path)
+            .map_err(|error| MessagesError::Unreadable(error.into()))
+            .and_then(|file| messages.overridden_by(file))
+            .map_err(|error| Failure::Trouble(format!("{}:{error}", text::name(path))))
+    }
+}

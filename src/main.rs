@@ -1,0 +1,7 @@
+//! The `triqui` command.
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    triqui::run_cli()
+}

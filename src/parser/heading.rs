@@ -1,0 +1,102 @@
+//! Headers and titles: the only text, comments aside, that may be skipped.
+
+use super::token::without_comment;
+
+/// The headings skipped since the last game. There is room for one header and one title.
+#[derive(Default)]
+pub struct Headings {
+    skipped: u8,
+    header_taken: bool,
+    title_taken: bool,
+}
+
+impl Headings {
+    /// Takes `line` as a heading if it is one and there is room, and names its kind.
+    pub fn admit(&mut self, line: &[u8]) -> Option<&'static str> {
+        let text = String::from_utf8_lossy(without_comment(line));
+        let text = text.trim_start_matches(is_wrapping);
+        let text = text.trim_end_matches(|c| is_wrapping(c) || matches!(c, ',' | ';'));
+        if self.skipped == 2 || text.contains(|c: char| c.is_control() && c != '\t') {
+            return None;
+        }
+        let kind = match (is_header(text), is_title(text)) {
+            // Two plain words fill whichever place the other heading leaves.
+            (true, true) => "heading",
+            (true, false) if !std::mem::replace(&mut self.header_taken, true) => "header",
+            (false, true) if !std::mem::replace(&mut self.title_taken, true) => "title",
+            _ => return None,
+        };
+        self.skipped += 1;
+        Some(kind)
+    }
+}
+
+fn is_header(text: &str) -> bool {
+    let is_name = |name: &str| {
+        let name = name.trim_matches(is_wrapping);
+        !name.is_empty() && name.chars().all(is_letter)
+    };
+    let names = text.split_once([',', ';']).or_else(|| text.split_once(char::is_whitespace));
+    names.is_some_and(|(first, second)| is_name(first) && is_name(second))
+        || ["move", "moves", "playlist"].iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
+fn is_title(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    let starts_with_a_word = words.next().is_some_and(|first| {
+        first.starts_with(is_letter)
+            && first.matches(is_letter).count() >= 3
+            && !first.contains(char::is_numeric)
+    });
+    let digit_runs = text.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty());
+    starts_with_a_word
+        && words.any(|word| word.contains(|c: char| is_letter(c) || c.is_numeric()))
+        && digit_runs.count() <= 1
+        && !text.contains('*')
+}
+
+/// A byte that is not UTF-8 is taken for a legacy encoding's accented letter.
+fn is_letter(c: char) -> bool {
+    c.is_alphabetic() || matches!(c, char::REPLACEMENT_CHARACTER | '\u{300}'..='\u{36f}')
+}
+
+fn is_wrapping(c: char) -> bool {
+    c.is_whitespace() || "\"'“”‘’".contains(c)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Headings;
+
+    fn admitted(lines: &[&str]) -> bool {
+        let mut headings = Headings::default();
+        lines.iter().all(|line| headings.admit(line.as_bytes()).is_some())
+    }
+
+    #[test]
+    fn headers_and_titles() {
+        let headers =
+            ["row,col", "x;y", "x\ty", "\"Row\", \"Col\",,", "MOVES", "playlist # of 2.2"];
+        let titles = ["Input Example 1", "\"Partida número 12\";", "Tic-tac-toe game", "Game #2"];
+        for line in headers.into_iter().chain(titles) {
+            assert!(admitted(&[line]), "{line}");
+        }
+    }
+
+    #[test]
+    fn what_might_be_a_move_is_no_heading() {
+        let lines = ["l.l", "pass", "Move 2.2", "row 1 col 1", "X 1", "a,b,c", "The end *", "r1,c"];
+        for line in lines.into_iter().chain(["Move ２.２", "abc \0def", ",a,b", "pass !"]) {
+            assert!(!admitted(&[line]), "{line}");
+        }
+    }
+
+    #[test]
+    fn one_of_each_in_either_order() {
+        assert!(admitted(&["Example 1", "row,col"]));
+        assert!(admitted(&["row col", "Example 1"]));
+        assert!(!admitted(&["Example 1", "Example 2"]));
+        assert!(!admitted(&["row,col", "moves"]));
+        assert!(!admitted(&["Example 1", "row,col", "two words"]));
+    }
+}

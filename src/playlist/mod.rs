@@ -1,0 +1,33 @@
+//! The batch judge: playlists in, verdicts out.
+
+mod error;
+mod formatter;
+mod game;
+mod json;
+mod messages;
+mod reader;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::io::{BufWriter, Read, Write};
+
+pub use error::{JudgeError, Notice, PlaylistError};
+pub use formatter::Formatter;
+pub use json::JsonFormatter;
+pub use messages::{Messages, MessagesError, Wording};
+pub use reader::{Options, judge_input};
+pub use text::TextFormatter;
+
+/// Judges every game in `input` and writes the exercise's messages to `output`.
+///
+/// It takes every form of playlist that the `triqui` command takes, drops the command's
+/// warnings, and flushes `output` before it waits for more input.
+///
+/// # Errors
+///
+/// Stops at the first invalid game or failure of I/O. What was written before it stands.
+pub fn judge(input: impl Read, output: impl Write, wording: Wording) -> Result<(), JudgeError> {
+    let mut formatter = TextFormatter::new(BufWriter::new(output), Messages::from(wording));
+    judge_input(input, Options::default(), &mut formatter, &mut drop)
+}

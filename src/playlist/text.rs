@@ -1,0 +1,86 @@
+use std::{
+    ffi::OsStr,
+    io::{self, Write},
+};
+
+use super::{
+    Formatter, PlaylistError,
+    game::Game,
+    messages::{Message, Messages},
+};
+use crate::{
+    rules::{Cell, Event},
+    text::printable,
+};
+
+/// The exercise's messages, one a line.
+pub struct TextFormatter<W> {
+    out: W,
+    messages: Messages,
+    with_filename: bool,
+    prefix: Vec<u8>,
+    /// Each message as a whole line, so that printing one is a single copy.
+    lines: [Vec<u8>; Message::ALL.len()],
+}
+
+impl<W: Write> TextFormatter<W> {
+    pub fn new(out: W, messages: Messages) -> Self {
+        let lines = whole_lines(b"", &messages);
+        TextFormatter { out, messages, with_filename: false, prefix: Vec::new(), lines }
+    }
+
+    /// Starts each line with the input's name.
+    pub fn with_filename(self, with_filename: bool) -> Self {
+        TextFormatter { with_filename, ..self }
+    }
+
+    #[inline]
+    pub(super) fn say(&mut self, message: Message) -> io::Result<()> {
+        self.out.write_all(&self.lines[message as usize])
+    }
+}
+
+fn whole_lines(prefix: &[u8], messages: &Messages) -> [Vec<u8>; Message::ALL.len()] {
+    Message::ALL.map(|message| [prefix, messages.text(message).as_bytes(), b"\n"].concat())
+}
+
+impl<W: Write> Formatter for TextFormatter<W> {
+    fn start_input(&mut self, name: &OsStr) {
+        if !self.with_filename {
+            return;
+        }
+        // A name in a legacy encoding keeps its bytes, so that a script can open the file.
+        self.prefix.clear();
+        for chunk in name.as_encoded_bytes().utf8_chunks() {
+            self.prefix.extend(printable(chunk.valid()).bytes());
+            self.prefix.extend(chunk.invalid());
+        }
+        self.prefix.push(b':');
+        self.lines = whole_lines(&self.prefix, &self.messages);
+    }
+
+    #[inline]
+    fn played(&mut self, _: &Game, _: Cell, event: Event) -> io::Result<()> {
+        match event {
+            Event::Failed(player) => self.say(Message::failed(player)),
+            Event::Placed(_) | Event::Extra => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn ended(&mut self, game: &Game) -> io::Result<()> {
+        self.say(game.verdict())?;
+        if game.extra_moves > 0 {
+            self.say(Message::Restart)?;
+        }
+        Ok(())
+    }
+
+    fn refused(&mut self, _: &Game, _: &PlaylistError) -> io::Result<()> {
+        self.say(Message::Invalid)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}

@@ -1,0 +1,148 @@
+use std::{fmt, num::NonZeroU16, ops::BitOr};
+
+/// A row and a column, both counted from 1, on a board of any size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Square {
+    pub row: u8,
+    pub column: u8,
+}
+
+/// One of the nine cells of the 3×3 board. It displays as a move: `row.column`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell {
+    bit: NonZeroU16,
+}
+
+impl Cell {
+    /// Every cell, row by row from the top left.
+    pub const ALL: [Cell; 9] = {
+        let mut all = [Cell { bit: NonZeroU16::MIN }; 9];
+        let mut index = 0;
+        while index < 9 {
+            all[index].bit = NonZeroU16::new(1 << index).unwrap();
+            index += 1;
+        }
+        all
+    };
+
+    /// The cell at `row` and `column`, both from 1 to 3, or `None` off the board.
+    #[inline]
+    pub const fn new(row: u8, column: u8) -> Option<Cell> {
+        match (row, column) {
+            (1..=3, 1..=3) => Some(Cell::ALL[((row - 1) * 3 + column - 1) as usize]),
+            _ => None,
+        }
+    }
+
+    /// The row, from 1 at the top to 3.
+    pub const fn row(self) -> u8 {
+        self.index() as u8 / 3 + 1
+    }
+
+    /// The column, from 1 at the left to 3.
+    pub const fn column(self) -> u8 {
+        self.index() as u8 % 3 + 1
+    }
+
+    pub(crate) const fn index(self) -> usize {
+        self.bit.trailing_zeros() as usize
+    }
+
+    pub(crate) const fn at(square: Square) -> Option<Cell> {
+        Cell::new(square.row, square.column)
+    }
+}
+
+impl From<Cell> for Square {
+    fn from(cell: Cell) -> Square {
+        Square { row: cell.row(), column: cell.column() }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.row(), self.column())
+    }
+}
+
+impl fmt::Debug for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A set of cells, one bit each. In octal, each digit is a row and the top row comes last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cells(u16);
+
+impl Cells {
+    pub const FULL: Cells = Cells(0o777);
+    pub const ROWS: [Cells; 3] = [Cells(0o007), Cells(0o070), Cells(0o700)];
+    pub const COLUMNS: [Cells; 3] = [Cells(0o111), Cells(0o222), Cells(0o444)];
+    pub const DIAGONALS: [Cells; 2] = [Cells(0o421), Cells(0o124)];
+    pub const LINES: [Cells; 8] = {
+        let ([a, b, c], [d, e, f], [g, h]) = (Cells::ROWS, Cells::COLUMNS, Cells::DIAGONALS);
+        [a, b, c, d, e, f, g, h]
+    };
+
+    #[inline]
+    pub fn has_line(self) -> bool {
+        static HAS_LINE: [bool; 512] = {
+            let mut table = [false; 512];
+            let mut entry = 0;
+            while entry < 512 * 8 {
+                let (set, line) = (entry / 8, Cells::LINES[entry % 8]);
+                table[set] |= Cells(set as u16).covers(line);
+                entry += 1;
+            }
+            table
+        };
+        HAS_LINE[usize::from(self.0) % 512]
+    }
+
+    /// The lines that lie wholly in this set.
+    pub fn lines(self) -> impl Iterator<Item = Cells> {
+        Cells::LINES.into_iter().filter(move |&line| self.covers(line))
+    }
+
+    pub const fn covers(self, other: Cells) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    #[inline]
+    pub fn contains(self, cell: Cell) -> bool {
+        self.0 & cell.bit.get() != 0
+    }
+
+    #[inline]
+    pub fn with(self, cell: Cell) -> Cells {
+        Cells(self.0 | cell.bit.get())
+    }
+
+    pub fn without(self, other: Cells) -> Cells {
+        Cells(self.0 & !other.0)
+    }
+
+    pub fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Cell> + Clone {
+        Cell::ALL.into_iter().filter(move |&cell| self.contains(cell))
+    }
+}
+
+impl BitOr for Cells {
+    type Output = Cells;
+
+    #[inline]
+    fn bitor(self, other: Cells) -> Cells {
+        Cells(self.0 | other.0)
+    }
+}
+
+impl FromIterator<Cell> for Cells {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Cells {
+        cells.into_iter().fold(Cells::default(), Cells::with)
+    }
+}

@@ -1,0 +1,50 @@
+//! Helpers for the unit tests.
+
+use std::io::{self, Read};
+
+use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
+
+/// The same `cases` on every run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(3);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Arbitrary bytes, or `sample` with a few bytes changed, added or removed.
+pub fn damaged(sample: &'static str) -> impl Strategy<Value = Vec<u8>> {
+    let byte = prop_oneof![any::<u8>(), prop::sample::select(sample.as_bytes())];
+    let mutated = prop::collection::vec((any::<Index>(), 0..3, byte), 1..5).prop_map(|edits| {
+        let mut bytes = sample.as_bytes().to_vec();
+        for (place, edit, byte) in edits {
+            let place = place.index(bytes.len());
+            match edit {
+                0 => bytes[place] = byte,
+                1 => bytes.insert(place, byte),
+                _ => drop(bytes.remove(place)),
+            }
+        }
+        bytes
+    });
+    let arbitrary = || prop::collection::vec(any::<u8>(), 0..200);
+    let utf16 = arbitrary().prop_map(|bytes| [&[0xff, 0xfe], &bytes[..]].concat());
+    prop_oneof![4 => mutated, 1 => arbitrary(), 1 => utf16]
+}
+
+/// Hands out its bytes in reads of the given sizes, in rotation.
+pub struct Chunked<'a> {
+    bytes: &'a [u8],
+    sizes: std::iter::Cycle<std::slice::Iter<'a, usize>>,
+}
+
+impl<'a> Chunked<'a> {
+    pub fn new(bytes: &'a [u8], sizes: &'a [usize]) -> Self {
+        Chunked { bytes, sizes: sizes.iter().cycle() }
+    }
+}
+
+impl Read for Chunked<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let size = buffer.len().min(*self.sizes.next().unwrap());
+        self.bytes.read(&mut buffer[..size])
+    }
+}

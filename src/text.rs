@@ -1,0 +1,94 @@
+//! Other people's text, made safe to show.
+
+use std::{ffi::OsStr, fmt::Write};
+
+const EXCERPT_CHARS: usize = 40;
+
+/// `bytes` with escapes in place of whatever could steer a terminal or is not UTF-8.
+pub fn printable(bytes: impl AsRef<[u8]>) -> String {
+    escape(bytes.as_ref(), steers_display)
+}
+
+/// A path or an argument, as [`printable`] text.
+pub fn name(name: impl AsRef<OsStr>) -> String {
+    printable(name.as_ref().as_encoded_bytes())
+}
+
+/// Like [`printable`], and also spells out characters that look like a space or like nothing.
+pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+    escape(bytes.as_ref(), |c| {
+        steers_display(c)
+            || (c.is_whitespace() && c != ' ')
+            || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')
+    })
+}
+
+/// The [`visible`] start of `bytes`, short enough to quote in a message.
+pub fn excerpt(bytes: impl AsRef<[u8]>) -> String {
+    let bytes = bytes.as_ref();
+    let start = &bytes[..bytes.len().min(4 * (EXCERPT_CHARS + 1))];
+    shorten(visible(start), EXCERPT_CHARS)
+}
+
+/// `text` cut to `chars` characters, with an ellipsis if that lost any.
+pub fn shorten(mut text: String, chars: usize) -> String {
+    if let Some((cut, _)) = text.char_indices().nth(chars) {
+        text.replace_range(cut.., "…");
+    }
+    text
+}
+
+/// The column, from 1 and in characters, of the byte at `offset` in `line`.
+pub fn column(line: &[u8], offset: usize) -> usize {
+    let before = line.get(..offset).unwrap_or(line).utf8_chunks();
+    1 + before.map(|chunk| chunk.valid().chars().count() + chunk.invalid().len()).sum::<usize>()
+}
+
+/// "1 move", "2 moves".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Control characters, line separators and the marks that reorder text.
+pub fn steers_display(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escape(bytes: &[u8], needs_escape: impl Fn(char) -> bool) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            match c {
+                _ if !needs_escape(c) => text.push(c),
+                _ if c.is_ascii() => text.extend((c as u8).escape_ascii().map(char::from)),
+                _ => text.extend(c.escape_unicode()),
+            }
+        }
+        // Writing to a string cannot fail.
+        let _ = write!(text, "{}", chunk.invalid().escape_ascii());
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_what_could_steer_a_terminal() {
+        assert_eq!(printable(b"a\x1b[2J\t\xff"), r"a\x1b[2J\t\xff");
+        assert_eq!(printable("é\u{9b}\u{202e}名"), r"é\u{9b}\u{202e}名");
+    }
+
+    #[test]
+    fn excerpts_are_short_and_show_invisible_characters() {
+        assert_eq!(excerpt("1\u{200b}\u{a0}"), r"1\u{200b}\u{a0}");
+        assert_eq!(excerpt("𝄞".repeat(500)), "𝄞".repeat(40) + "…");
+    }
+
+    #[test]
+    fn columns_count_characters() {
+        assert_eq!(column("1.1 → x".as_bytes(), 8), 7);
+        assert_eq!(column(b"\xa0\xa0x", 2), 3);
+    }
+}

@@ -1,0 +1,35 @@
+use predicates::str::contains;
+
+use crate::support::{triqui, utf16};
+
+#[test]
+fn a_grid_that_starts_with_a_dash_goes_after_two() {
+    triqui(&["grid", "--", "---XXXOO-", "---------"], "").success().stdout("1\n0\n");
+}
+
+#[test]
+fn stdin_takes_the_judges_encodings() {
+    triqui(&["grid"], utf16("1,1,2,2,2,1,2,1,1\r\n\r\nx|x|x\r_\u{a0}_ _\ro o .")).stdout("2\n1\n");
+}
+
+#[test]
+fn errors_name_the_cause_and_the_place() {
+    let faults = [
+        ("11222121", "-:1:1: expected 9 cells, found 8"),
+        ("\n112 2é1 211", "-:2:6: unexpected `é`"),
+        ("XXX\nO0.\n...", "-:2:2: letters mixed with digits"),
+        ("---------", "-:1:1: nine dashes may be a divider"),
+        ("\n111\n222\n000", "-:2:1: both players have a line"),
+        (&"1".repeat(2 << 20), "-:1:1: the line is longer than the limit of 1 MiB"),
+    ];
+    for (input, error) in faults {
+        triqui(&["grid"], input).code(1).stdout("").stderr(contains(error));
+        triqui(&["grid", "--keep-going"], input).code(1).stdout("invalid\n");
+    }
+}
+
+#[test]
+fn status_accepts_an_illegal_position_but_not_a_bad_grid() {
+    triqui(&["grid", "--status", "111222000"], "").success().stdout("illegal: two winners\n");
+    triqui(&["grid", "--status", "1\x1b"], "").code(1).stderr(contains(r"grid `1\x1b`: "));
+}

@@ -1,0 +1,129 @@
+//! What the tests share.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Write},
+    path::{Path, PathBuf},
+    process::{self, Child, Stdio},
+    sync::mpsc::{self, Receiver},
+    thread,
+    time::Duration,
+};
+
+use assert_cmd::assert::Assert;
+use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_triqui");
+/// Turns a hang into a failure. No test comes near it.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..Config::default() }
+}
+
+/// Runs triqui in an empty folder.
+pub fn triqui(args: &[&str], stdin: impl AsRef<[u8]>) -> Assert {
+    Folder::new().run(args, stdin)
+}
+
+pub fn stdout(ran: &Assert) -> String {
+    String::from_utf8(ran.get_output().stdout.clone()).unwrap()
+}
+
+pub fn stderr(ran: &Assert) -> String {
+    String::from_utf8(ran.get_output().stderr.clone()).unwrap()
+}
+
+pub fn json_lines(ran: &Assert) -> Vec<serde_json::Value> {
+    stdout(ran).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+/// A scratch folder, which is also the home of whatever runs in it.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn with(self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Folder {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub fn command(&self, program: &str, args: &[&str]) -> process::Command {
+        let mut command = process::Command::new(program);
+        command.args(args).current_dir(self.0.path()).env("HOME", self.0.path());
+        for name in ["TRIQUI_HISTORY", "XDG_DATA_HOME", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
+            command.env_remove(name);
+        }
+        command.env("TERM", "xterm");
+        command
+    }
+
+    pub fn run(&self, args: &[&str], stdin: impl AsRef<[u8]>) -> Assert {
+        finish(self.command(BINARY, args), stdin)
+    }
+
+    /// Starts triqui on a pseudo-terminal.
+    #[cfg(unix)]
+    pub fn on_terminal(&self, args: &[&str]) -> rexpect::session::PtySession {
+        let patience = u64::try_from(PATIENCE.as_millis()).ok();
+        rexpect::session::spawn_command(self.command(BINARY, args), patience).unwrap()
+    }
+
+    /// Starts triqui on pipes that stay open.
+    pub fn talk(&self, args: &[&str]) -> Conversation {
+        let mut command = self.command(BINARY, args);
+        let pipe = Stdio::piped;
+        let mut child = command.stdin(pipe()).stdout(pipe()).stderr(pipe()).spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
+        Conversation { child, lines }
+    }
+}
+
+pub fn finish(command: process::Command, stdin: impl AsRef<[u8]>) -> Assert {
+    assert_cmd::Command::from_std(command).write_stdin(stdin.as_ref()).timeout(PATIENCE).assert()
+}
+
+pub struct Conversation {
+    pub child: Child,
+    lines: Receiver<String>,
+}
+
+impl Conversation {
+    pub fn say(&mut self, text: impl AsRef<[u8]>) {
+        self.child.stdin.as_mut().unwrap().write_all(text.as_ref()).unwrap();
+    }
+
+    /// The next line, or `None` once the output has closed.
+    pub fn hear(&self) -> Option<String> {
+        match self.lines.recv_timeout(PATIENCE) {
+            Err(mpsc::RecvTimeoutError::Timeout) => panic!("no answer"),
+            heard => heard.ok(),
+        }
+    }
+
+    /// Closes the input, and returns the exit code and standard error.
+    pub fn end(self) -> (Option<i32>, String) {
+        let output = self.child.wait_with_output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    }
+}
