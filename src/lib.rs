@@ -44,7 +44,10 @@ mod grid;
 mod input;
 mod json;
 mod parser;
+mod play;
 mod playlist;
+mod random;
+mod render;
 mod rules;
 #[cfg(test)]
 mod testing;

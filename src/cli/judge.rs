@@ -8,7 +8,10 @@ use clap::ValueEnum;
 
 use super::{Exit, Failure, exit::tell, suggest, wording};
 use crate::{
-    playlist::{Formatter, JsonFormatter, JudgeError, Notice, Options, TextFormatter, judge_input},
+    playlist::{
+        Explainer, Formatter, JsonFormatter, JudgeError, Notice, Options, TextFormatter,
+        judge_input,
+    },
     text,
 };
 
@@ -18,6 +21,7 @@ Examples:
   echo '1.1 2.2 1.1 *' | triqui      Judge moves on one line
   triqui -H --keep-going *.in        Judge many files, past any bad game
   triqui --format json games.in      One JSON object for each game
+  triqui --explain game.in           What happened, move by move
 
 Exit codes:
   0  Done, whoever won
@@ -47,6 +51,9 @@ pub struct Args {
     /// Go on after an invalid game or an unreadable file
     #[arg(long)]
     keep_going: bool,
+    /// For people: list each move, point out mistakes and draw the board
+    #[arg(long)]
+    explain: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -59,14 +66,23 @@ enum Format {
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
     let messages = args.wording.messages()?;
-    let out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
-    match args.format {
-        Format::Json => judge_files(args, JsonFormatter::new(out), exit),
-        Format::Text => judge_files(
-            args,
-            TextFormatter::new(out, messages).with_filename(args.with_filename),
-            exit,
-        ),
+    let out = || BufWriter::with_capacity(64 << 10, io::stdout().lock());
+    match (args.format, args.explain) {
+        (Format::Text, false) => {
+            judge_files(args, TextFormatter::new(out(), messages, args.with_filename), exit)
+        }
+        (Format::Text, true) => {
+            let out = BufWriter::new(anstream::stdout().lock());
+            judge_files(
+                args,
+                Explainer::new(TextFormatter::new(out, messages, args.with_filename)),
+                exit,
+            )
+        }
+        (Format::Json, false) => judge_files(args, JsonFormatter::new(out()), exit),
+        (Format::Json, true) => {
+            Err(Failure::trouble("--explain is for people: drop it or --format json"))
+        }
     }
 }
 

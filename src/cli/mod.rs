@@ -2,7 +2,10 @@
 
 mod exit;
 mod grid;
+mod history;
 mod judge;
+mod play;
+mod scores;
 mod suggest;
 mod wording;
 
@@ -34,6 +37,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Grid(grid::Args),
+    Play(play::Args),
+    Scores(scores::Args),
 }
 
 /// Runs the `triqui` command.
@@ -53,6 +58,8 @@ fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), Failure> {
     match cli.command {
         None => judge::run(&cli.judge, exit),
         Some(Command::Grid(args)) => grid::run(&args, exit),
+        Some(Command::Play(args)) => play::run(args),
+        Some(Command::Scores(args)) => scores::run(&args),
     }
 }
 

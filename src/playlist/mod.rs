@@ -1,6 +1,7 @@
 //! The batch judge: playlists in, verdicts out.
 
 mod error;
+mod explain;
 mod formatter;
 mod game;
 mod json;
@@ -13,6 +14,7 @@ mod text;
 use std::io::{BufWriter, Read, Write};
 
 pub use error::{JudgeError, Notice, PlaylistError};
+pub use explain::Explainer;
 pub use formatter::Formatter;
 pub use json::JsonFormatter;
 pub use messages::{Messages, MessagesError, Wording};
@@ -28,6 +30,6 @@ pub use text::TextFormatter;
 ///
 /// Stops at the first invalid game or failure of I/O. What was written before it stands.
 pub fn judge(input: impl Read, output: impl Write, wording: Wording) -> Result<(), JudgeError> {
-    let mut formatter = TextFormatter::new(BufWriter::new(output), Messages::from(wording));
+    let mut formatter = TextFormatter::new(BufWriter::new(output), wording.into(), false);
     judge_input(input, Options::default(), &mut formatter, &mut drop)
 }

@@ -7,7 +7,7 @@ use crate::testing::{Chunked, damaged, seeded};
 fn transcript(input: &[u8], chunks: &[usize], options: Options) -> [String; 3] {
     let (mut text, mut json, mut notices) = (Vec::new(), Vec::new(), String::new());
     let mut notify = |notice| notices += &format!("{notice:?}\n");
-    let mut as_text = TextFormatter::new(&mut text, Wording::Statement.into());
+    let mut as_text = TextFormatter::new(&mut text, Wording::Statement.into(), false);
     let mut as_json = JsonFormatter::new(&mut json);
     let results = [
         judge_input(Chunked::new(input, chunks), options, &mut as_text, &mut notify),

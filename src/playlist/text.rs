@@ -24,14 +24,16 @@ pub struct TextFormatter<W> {
 }
 
 impl<W: Write> TextFormatter<W> {
-    pub fn new(out: W, messages: Messages) -> Self {
+    /// `with_filename` starts each line with the input's name.
+    pub fn new(out: W, messages: Messages, with_filename: bool) -> Self {
         let lines = whole_lines(b"", &messages);
-        TextFormatter { out, messages, with_filename: false, prefix: Vec::new(), lines }
+        TextFormatter { out, messages, with_filename, prefix: Vec::new(), lines }
     }
 
-    /// Starts each line with the input's name.
-    pub fn with_filename(self, with_filename: bool) -> Self {
-        TextFormatter { with_filename, ..self }
+    /// Prints a line that is not one of the messages.
+    pub(super) fn line(&mut self, text: &str) -> io::Result<()> {
+        self.out.write_all(&self.prefix)?;
+        writeln!(self.out, "{text}")
     }
 
     #[inline]

@@ -1,11 +1,6 @@
 use std::{fmt, num::NonZeroU16, ops::BitOr};
 
-/// A row and a column, both counted from 1, on a board of any size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Square {
-    pub row: u8,
-    pub column: u8,
-}
+use super::Square;
 
 /// One of the nine cells of the 3×3 board. It displays as a move: `row.column`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

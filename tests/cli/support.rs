@@ -66,6 +66,10 @@ impl Folder {
         self
     }
 
+    pub fn read(&self, name: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
     pub fn command(&self, program: &str, args: &[&str]) -> process::Command {
         let mut command = process::Command::new(program);
         command.args(args).current_dir(self.0.path()).env("HOME", self.0.path());

@@ -1,0 +1,77 @@
+use std::{
+    hash::{BuildHasher, RandomState},
+    io::{self, BufWriter},
+};
+
+use clap::ValueEnum;
+
+use super::{Failure, history};
+use crate::{
+    play::{self, Level, Name, PlayError, Settings, Size},
+    rules::Player,
+};
+
+/// Play against the computer, on a board from 3x3 to 20x20
+///
+/// On 3x3 the first line wins. On larger boards play fills the board, and the most
+/// three-in-a-rows wins. Type `quit` to leave.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  triqui play
+  triqui play --name Guest --letter x --size 6 --level best")]
+pub struct Args {
+    /// Your name, for every round
+    #[arg(long)]
+    name: Option<Name>,
+    /// Your letter, x or o, for every round
+    #[arg(long, value_parser = play::letter)]
+    letter: Option<Player>,
+    /// The board's size, like 6 or 6x6, for every round
+    #[arg(long)]
+    size: Option<Size>,
+    /// How well the computer plays
+    #[arg(long, value_enum, default_value = "random")]
+    level: LevelName,
+    /// Let the computer move first
+    #[arg(long)]
+    computer_first: bool,
+    /// Make the computer's choices repeatable
+    #[arg(long)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    history: history::Args,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LevelName {
+    /// Any free cell
+    Random,
+    /// Scores if it can, else blocks, else plays at random
+    Greedy,
+    /// Never loses on 3x3, and searches ahead on larger boards
+    Best,
+}
+
+pub fn run(args: Args) -> Result<(), Failure> {
+    let settings = Settings {
+        name: args.name,
+        letter: args.letter,
+        size: args.size,
+        level: match args.level {
+            LevelName::Random => Level::Random,
+            LevelName::Greedy => Level::Greedy,
+            LevelName::Best => Level::Best,
+        },
+        computer_first: args.computer_first,
+        // The standard library seeds its hashers from the system.
+        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
+    };
+    let out = BufWriter::new(anstream::stdout().lock());
+    play::play(io::stdin().lock(), out, &settings, &args.history.file()?).map_err(|error| {
+        match error {
+            PlayError::Write(error) => Failure::Output(error),
+            error => Failure::trouble(error),
+        }
+    })
+}

@@ -1,0 +1,160 @@
+//! Alpha-beta search for boards larger than 3×3.
+//!
+//! A three-cell window is worth the points it would yield if the board were filled by coin
+//! tosses. In eighths: 0 when empty or shared, and 2, 4 or 8 to a player with one, two or three
+//! marks in it. A move changes that sum by the same amount whoever makes it, building for one
+//! player or blocking the other; that amount is the square's *heat*.
+
+use std::cmp::Reverse;
+
+use crate::{
+    random::Random,
+    rules::{Player, ScoredBoard, Square},
+};
+
+/// Work for one move, in squares looked at. It is not time, so that a seed repeats a game.
+const BUDGET: usize = 12_000_000;
+/// What making and unmaking a move costs, in the same unit.
+const MOVE_COST: usize = 120;
+/// Only the hottest squares are tried.
+const WIDTH: usize = 10;
+const INFINITY: i32 = 1 << 20;
+
+pub fn best_move(board: &ScoredBoard, random: &mut Random) -> Option<Square> {
+    let player = board.turn()?;
+    let squares: Vec<Square> = Square::all(board.size()).collect();
+    let mut search = Search::new(board, &squares);
+    // Equally hot squares are met in this order, which varies the play.
+    search.free = random.shuffled(std::mem::take(&mut search.free));
+    let mut moves = search.hottest();
+    for depth in 1..=search.free.len() {
+        let Some((best, _)) = search.best_of(&moves, player, depth, -INFINITY, INFINITY) else {
+            break;
+        };
+        // The best move so far goes first, where it prunes most.
+        moves[..=best].rotate_right(1);
+    }
+    moves.first().map(|&index| squares[index])
+}
+
+/// Squares are named by their index on the board.
+struct Search {
+    windows: Vec<Window>,
+    windows_through: Vec<Vec<usize>>,
+    heat: Vec<i32>,
+    taken: Vec<bool>,
+    /// The squares that were free when the search began.
+    free: Vec<usize>,
+    budget: usize,
+}
+
+struct Window {
+    squares: [usize; 3],
+    marks: [i8; 2],
+}
+
+impl Window {
+    fn heat(&self) -> i32 {
+        match self.marks {
+            [0, 0 | 1] | [1, 0] => 2,
+            [0, 2] | [2, 0] => 4,
+            _ => 0,
+        }
+    }
+}
+
+impl Search {
+    fn new(board: &ScoredBoard, squares: &[Square]) -> Search {
+        let mut search = Search {
+            windows: Vec::new(),
+            windows_through: vec![Vec::new(); squares.len()],
+            heat: vec![0; squares.len()],
+            taken: vec![false; squares.len()],
+            free: Vec::new(),
+            budget: BUDGET,
+        };
+        for &start in squares {
+            for window in board.windows_through(start).filter(|window| window[0] == start) {
+                let squares = window.map(|square| square.index(board.size()).unwrap_or(0));
+                let window = Window { squares, marks: [0; 2] };
+                for square in squares {
+                    search.windows_through[square].push(search.windows.len());
+                    search.heat[square] += window.heat();
+                }
+                search.windows.push(window);
+            }
+        }
+        for (index, &square) in squares.iter().enumerate() {
+            match board.mark(square) {
+                Some(player) => search.set(index, player, true),
+                None => search.free.push(index),
+            }
+        }
+        search
+    }
+
+    /// Puts `player`'s mark on `square`, or takes it back.
+    fn set(&mut self, square: usize, player: Player, taken: bool) {
+        self.taken[square] = taken;
+        for &window in &self.windows_through[square] {
+            let window = &mut self.windows[window];
+            let before = window.heat();
+            window.marks[player as usize] += if taken { 1 } else { -1 };
+            let change = window.heat() - before;
+            window.squares.iter().for_each(|&square| self.heat[square] += change);
+        }
+    }
+
+    fn still_free(&self) -> impl Iterator<Item = usize> {
+        self.free.iter().copied().filter(|&square| !self.taken[square])
+    }
+
+    fn hottest(&self) -> Vec<usize> {
+        let coolness = |square: usize| Reverse(self.heat[square]);
+        let mut hottest = Vec::with_capacity(WIDTH + 1);
+        for square in self.still_free() {
+            if hottest.get(WIDTH - 1).is_none_or(|&last| coolness(square) < coolness(last)) {
+                let place = hottest.partition_point(|&other| coolness(other) <= coolness(square));
+                hottest.insert(place, square);
+                hottest.truncate(WIDTH);
+            }
+        }
+        hottest
+    }
+
+    /// What `player`, who is to move, can gain from here. `None` if the budget ran out.
+    fn gain(&mut self, player: Player, depth: usize, alpha: i32, beta: i32) -> Option<i32> {
+        self.budget = self.budget.checked_sub(self.free.len() + MOVE_COST)?;
+        if depth == 0 {
+            // Having the move is worth about half of the best one.
+            return Some(self.still_free().map(|square| self.heat[square]).max().unwrap_or(0) / 2);
+        }
+        self.best_of(&self.hottest(), player, depth, alpha, beta).map(|(_, gain)| gain)
+    }
+
+    /// The place in `moves` of the best one, and its gain.
+    fn best_of(
+        &mut self,
+        moves: &[usize],
+        player: Player,
+        depth: usize,
+        alpha: i32,
+        beta: i32,
+    ) -> Option<(usize, i32)> {
+        let mut best = (0, -INFINITY);
+        for (place, &square) in moves.iter().enumerate() {
+            let heat = self.heat[square];
+            self.set(square, player, true);
+            let reply = self.gain(!player, depth - 1, heat - beta, heat - alpha.max(best.1));
+            self.set(square, player, false);
+            let gain = heat - reply?;
+            if gain > best.1 {
+                best = (place, gain);
+            }
+            if gain >= beta {
+                break;
+            }
+        }
+        Some(best)
+    }
+}
