@@ -40,6 +40,7 @@
 #![deny(missing_docs)]
 
 mod cli;
+mod grade;
 mod grid;
 mod input;
 mod json;

@@ -1,5 +1,7 @@
 //! The command line. Only this module knows clap, the standard streams and exit codes.
 
+mod cases;
+mod check;
 mod exit;
 mod grid;
 mod history;
@@ -7,6 +9,7 @@ mod judge;
 mod play;
 mod scores;
 mod suggest;
+mod suite;
 mod wording;
 
 use std::process::ExitCode;
@@ -37,6 +40,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Grid(grid::Args),
+    Cases(cases::Args),
+    Check(check::Args),
     Play(play::Args),
     Scores(scores::Args),
 }
@@ -58,6 +63,8 @@ fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), Failure> {
     match cli.command {
         None => judge::run(&cli.judge, exit),
         Some(Command::Grid(args)) => grid::run(&args, exit),
+        Some(Command::Cases(args)) => cases::run(&args, exit),
+        Some(Command::Check(args)) => check::run(&args, exit),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Scores(args)) => scores::run(&args),
     }

@@ -33,6 +33,21 @@ enum WordingName {
 }
 
 impl Args {
+    pub fn is_chosen(&self) -> bool {
+        self.wording.is_some() || self.messages.is_some()
+    }
+
+    pub fn describe(&self) -> String {
+        let wording = match self.wording {
+            None | Some(WordingName::Statement) => "the statement wording",
+            Some(WordingName::Example) => "the example wording",
+        };
+        match &self.messages {
+            Some(file) => format!("{wording} with the messages of {}", text::name(file)),
+            None => wording.to_owned(),
+        }
+    }
+
     pub fn messages(&self) -> Result<Messages, Failure> {
         let messages = Messages::from(match self.wording {
             None | Some(WordingName::Statement) => Wording::Statement,

@@ -5,7 +5,7 @@ mod lines;
 mod whole;
 
 pub use lines::{LineError, Lines};
-pub use whole::{TextError, read_text};
+pub use whole::{TextError, decode_lines, read_lines, read_text};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 

@@ -38,6 +38,14 @@ pub fn read_text(source: impl Read, limit_mib: usize) -> Result<String, TextErro
     })
 }
 
+/// A program's output, like [`read_lines`] except that a lone CR stays, as it ends no line there.
+pub fn decode_lines(output: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    // Reading from memory cannot fail.
+    let _ = Decoder::new(output).read_to_end(&mut bytes);
+    end_lines_with_lf(&bytes)
+}
+
 fn end_lines_with_lf(bytes: &[u8]) -> Vec<u8> {
     let mut clean = Vec::with_capacity(bytes.len() + 1);
     for line in strip_boms(bytes).split_inclusive(|&byte| byte == b'\n') {

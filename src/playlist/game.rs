@@ -13,6 +13,14 @@ pub struct Game {
 }
 
 impl Game {
+    pub fn of(moves: &[Cell]) -> Game {
+        let mut game = Game::default();
+        for &cell in moves {
+            game.play(cell);
+        }
+        game
+    }
+
     #[inline]
     pub fn play(&mut self, cell: Cell) -> Event {
         let event = self.referee.play(cell);

@@ -16,8 +16,9 @@ use std::io::{BufWriter, Read, Write};
 pub use error::{JudgeError, Notice, PlaylistError};
 pub use explain::Explainer;
 pub use formatter::Formatter;
+pub use game::Game;
 pub use json::JsonFormatter;
-pub use messages::{Messages, MessagesError, Wording};
+pub use messages::{Message, Messages, MessagesError, Wording};
 pub use reader::{Options, judge_input};
 pub use text::TextFormatter;
 

@@ -67,7 +67,7 @@ impl fmt::Debug for Cell {
 }
 
 /// A set of cells, one bit each. In octal, each digit is a row and the top row comes last.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cells(u16);
 
 impl Cells {

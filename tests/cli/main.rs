@@ -1,5 +1,12 @@
 //! Tests of the `triqui` binary, as its users run it.
 
+mod cases;
+mod check;
+#[cfg(unix)]
+mod check_processes;
+#[cfg(unix)]
+mod check_reports;
+mod coverage;
 mod every_game;
 mod explain;
 mod grid;

@@ -1,0 +1,42 @@
+//! The options that choose a suite.
+
+use clap::{ValueEnum, value_parser};
+
+use super::Failure;
+use crate::{
+    grade::{Case, suite},
+    playlist::Messages,
+};
+
+#[derive(clap::Args)]
+#[group(id = "generated", multiple = true)]
+pub struct Args {
+    /// Which cases to make
+    #[arg(long, value_enum, default_value = "core")]
+    suite: SuiteName,
+    /// Add N random cases, weighted toward the rare rules
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100_000))]
+    random: Option<u32>,
+    /// The seed of the random cases; whoever knows it can make them too
+    #[arg(long, value_name = "S", default_value_t = 0, requires = "random")]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum SuiteName {
+    /// About a hundred cases, each aimed at a kind of mistake
+    Core,
+    /// Core, and a case for each of the 5,478 positions
+    Full,
+}
+
+impl Args {
+    pub fn cases(&self, messages: &Messages) -> Result<Vec<Case>, Failure> {
+        let extras = suite::Extras {
+            every_position: self.suite == SuiteName::Full,
+            random_cases: self.random.unwrap_or(0) as usize,
+            seed: self.seed,
+        };
+        suite::generate(extras, messages).map_err(Failure::trouble)
+    }
+}

@@ -1,0 +1,71 @@
+//! Learns a program's banner, prompt and farewell from what it prints on the playlist `*`.
+
+use super::{Comparer, phrase::Meaning, plain_text, scan::scan};
+use crate::{input::decode_lines, playlist::Message};
+
+/// These bound the cost of a scan, whatever the program prints.
+const PIECE_LIMIT: usize = 32;
+const PIECE_LIMIT_BYTES: usize = 500;
+
+/// Texts that a program prints whatever the playlist, and that hide any message inside them.
+#[derive(Default)]
+pub struct Chatter(Vec<String>);
+
+impl Chatter {
+    pub(super) fn pieces(&self) -> &[String] {
+        &self.0
+    }
+}
+
+impl Comparer {
+    /// `on_empty` is the program's output for no moves.
+    ///
+    /// A line of it like `Move: Tie` may be a banner, or a prompt and a wrong message. To settle
+    /// that, `on_a_win` gets the output for a won game, where a banner would be printed again.
+    pub fn learn_chatter<E>(
+        &self,
+        on_empty: &[u8],
+        on_a_win: impl FnOnce() -> Result<Option<Vec<u8>>, E>,
+    ) -> Result<Chatter, E> {
+        let (text, _) = plain_text(&decode_lines(on_empty));
+        let messages = scan(&text, &self.phrases, &[]);
+        let verdict = messages
+            .iter()
+            .rfind(|found| found.phrase.meaning == Meaning::Message(Message::Waiting));
+        let (before, after) = verdict
+            .map_or((&*text, ""), |found| (&text[..found.span.start], &text[found.span.end..]));
+        let (banner, prompt) = before.rsplit_once('\n').unwrap_or(("", before));
+        let (suffix, farewell) = after.split_once('\n').unwrap_or((after, ""));
+
+        let beside_verdict = [prompt.trim(), suffix.trim()];
+        let lines = banner.lines().chain(farewell.lines()).map(str::trim);
+        let pieces = beside_verdict
+            .into_iter()
+            .chain(lines)
+            .filter(|piece| (1..=PIECE_LIMIT_BYTES).contains(&piece.len()));
+        let (harmless, mut suspect): (Vec<&str>, _) =
+            pieces.partition(|piece| scan(piece, &self.phrases, &[]).is_empty());
+        suspect.retain(|piece| verdict.is_some() && self.has_words_of_its_own(piece));
+        suspect.truncate(PIECE_LIMIT / 2);
+        if !suspect.is_empty()
+            && let Some(output) = on_a_win()?
+        {
+            let (again, _) = plain_text(&decode_lines(&output));
+            suspect.retain(|piece| match beside_verdict.contains(piece) {
+                true => again.contains(piece),
+                false => again.lines().any(|line| line.trim() == *piece),
+            });
+        }
+        Ok(Chatter(
+            suspect.into_iter().chain(harmless).take(PIECE_LIMIT).map(String::from).collect(),
+        ))
+    }
+
+    /// `Restart the game!` is a message even if a program always prints it.
+    fn has_words_of_its_own(&self, piece: &str) -> bool {
+        let messages = scan(piece, &self.phrases, &[]);
+        piece.char_indices().any(|(at, c)| {
+            c.is_alphabetic() && !messages.iter().any(|found| found.span.contains(&at))
+        })
+    }
+}

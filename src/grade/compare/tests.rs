@@ -1,0 +1,155 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::{damaged, seeded};
+
+const X_WINS: &str = "The winner is: X\n";
+const WAITING: &str = "Waiting for play ...\n";
+
+fn describe(comparison: Comparison) -> String {
+    match comparison {
+        Comparison::Exact => "ok".into(),
+        Comparison::Wrong { .. } => "wrong".into(),
+        Comparison::Format(Flaws { chatter, case, spacing, zero_for_o }) => {
+            let flaws =
+                [(chatter, "chatter"), (case, "case"), (spacing, "spacing"), (zero_for_o, "zero")];
+            flaws.iter().filter(|flaw| flaw.0).map(|flaw| flaw.1).collect::<Vec<_>>().join("+")
+        }
+    }
+}
+
+fn either() -> Comparer {
+    Comparer::new(&Wording::Statement.into(), true)
+}
+
+fn assert_all(expected: &str, outputs: &[&str], verdict: &str) {
+    for output in outputs {
+        let comparison =
+            either().compare(expected.as_bytes(), output.as_bytes(), &Chatter::default());
+        assert_eq!(describe(comparison), verdict, "{output:?}");
+    }
+}
+
+/// The verdict on a program that prints `probes` for no moves and for a win.
+fn after_probes(probes: [&str; 2], expected: &str, output: &str) -> String {
+    let chatter =
+        either().learn_chatter(probes[0].as_bytes(), || Ok::<_, ()>(Some(probes[1].into())));
+    describe(either().compare(expected.as_bytes(), output.as_bytes(), &chatter.unwrap()))
+}
+
+#[test]
+fn how_output_is_saved_does_not_matter() {
+    assert_all(
+        "Tie\nRestart the game\n",
+        &["Tie\r\nRestart the game\r\n", "\u{feff}Tie\nRestart the game"],
+        "ok",
+    );
+    assert_all("Tie \n\n", &["Tie\n", "Tie \n\n"], "ok");
+    assert_eq!(
+        either().compare(b"Tie\n", b"\xff\xfeT\0i\0e\0\r\0\n\0", &Chatter::default()),
+        Comparison::Exact
+    );
+}
+
+#[test]
+fn either_wording_passes_line_by_line_unless_one_is_chosen() {
+    let (expected, mixed) =
+        ("Failed movement of X\nFailed movement of O\n", "X's failed move\nFailed movement of O\n");
+    assert_all(expected, &[mixed], "ok");
+    assert_all(expected, &["Failed O move\nX's failed move\n"], "wrong");
+    let chosen = Comparer::new(&Wording::Statement.into(), false);
+    for output in [mixed, &format!("{expected}Failed O move\n")] {
+        assert_eq!(
+            describe(chosen.compare(expected.as_bytes(), output.as_bytes(), &Chatter::default())),
+            "wrong"
+        );
+    }
+}
+
+#[test]
+fn each_flaw_of_form_is_named() {
+    let expected = "The winner is: O\nRestart the game\n";
+    let spaced = [
+        "The winner is:O\nRestart the game",
+        "The winner is: O \nRestart the game",
+        "The winner is: ORestart the game",
+    ];
+    assert_all(expected, &spaced, "spacing");
+    assert_all("Tie\n", &["\nTie\n", "Tie\n\n", "Tie\r", "\u{a0}Tie"], "spacing");
+    assert_all(expected, &["THE WINNER IS: o\nrestart the game"], "case");
+    assert_all(expected, &["The winner is: 0\nRestart the game"], "zero");
+    assert_all(expected, &["> the winner is:  0\nRestart the game"], "chatter+case+spacing+zero");
+    assert_all(
+        X_WINS,
+        &["The winner is: X!", "Enter a moveThe winner is: X", "The winner is: \x1b[1mX\x1b[0m"],
+        "chatter",
+    );
+    assert_all(
+        "Tie\n",
+        &["Enter a moveTie", "Turn of XTie", "TieMove 9", "Tiene el turno: Tie"],
+        "chatter",
+    );
+    assert_all(
+        WAITING,
+        &["Tiene el turno: Waiting for play ...", "or it is a tie\nPARTIE\nWaiting for play ..."],
+        "chatter",
+    );
+}
+
+#[test]
+fn a_wrong_missing_or_extra_message_is_always_wrong() {
+    let outputs = [
+        "",
+        "X wins",
+        "The winner is X",
+        "The winner is: O",
+        "The winner is: XO",
+        "The winner is: X\nThe winner is: X",
+        "The winner is: X Tie",
+        "The winner is: X\ntie!",
+        "Enter a moveTie\nThe winner is: X",
+        "The winner is: None\nThe winner is: X",
+    ];
+    assert_all(X_WINS, &outputs, "wrong");
+    assert_all("Tie\n", &["Tiene el turno: ", "Tied", "If the board fills, it is a tie"], "wrong");
+}
+
+#[test]
+fn the_empty_playlist_reveals_banner_and_prompt() {
+    let run = |prompts, verdict| {
+        format!("Full board: Tie\n{}{verdict}Bye\n", "Tie or move".repeat(prompts))
+    };
+    let probes = [&*run(1, WAITING), &run(6, X_WINS)];
+    assert_eq!(after_probes(probes, X_WINS, &run(8, X_WINS)), "chatter");
+    assert_eq!(after_probes(probes, "Tie\n", &run(10, "tie\n")), "chatter+case");
+    assert_eq!(after_probes(probes, "Tie\n", &run(10, "")), "wrong");
+}
+
+#[test]
+fn a_message_on_the_empty_playlist_is_no_banner() {
+    let always = |verdict| format!("{verdict}Restart the game!\n");
+    assert_eq!(after_probes([&always(WAITING), &always(X_WINS)], X_WINS, &always(X_WINS)), "wrong");
+    let tie_unless_won = format!("Move: Tie\n{WAITING}");
+    assert_eq!(after_probes([&tie_unless_won, X_WINS], WAITING, &tie_unless_won), "wrong");
+}
+
+#[test]
+fn a_teachers_own_texts_are_messages() {
+    assert_all("Empate\nFin\n", &["> Empate\nFIN"], "chatter+case");
+    assert_all("Empate\nFin\n", &["Empate\n", "Fin\nEmpate\n", "Tie\nEmpate\nFin\n"], "wrong");
+    assert_all("The winner is: 1\n", &["The winner is: 2\n"], "wrong");
+    assert_all("X's failed move\n", &["X's failed move!\n"], "chatter");
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn no_output_hides_a_missing_message(
+        output in damaged("Hé: Tie\r\n\x1b[1m> Failed O move\x1b[0m\n> Waiting for play ... İ\n"),
+    ) {
+        let chatter = either().learn_chatter(&output, || Ok::<_, ()>(None)).unwrap();
+        prop_assert_eq!(describe(either().compare(X_WINS.as_bytes(), &output, &chatter)), "wrong");
+        prop_assert_eq!(either().compare(&decode_lines(&output), &output, &chatter), Comparison::Exact);
+    }
+}

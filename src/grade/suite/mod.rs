@@ -1,0 +1,67 @@
+//! Where cases come from.
+
+mod core;
+mod custom;
+mod picker;
+mod secret;
+
+pub use custom::from_folder;
+
+use super::{Case, GradeError, rule::Rule};
+use crate::{
+    parser::{Moves, parse_line},
+    playlist::Messages,
+    random::Random,
+    rules::{Cell, perfect},
+};
+
+/// The exercise's examples, which open every suite.
+pub const EXAMPLES: [&str; 3] =
+    ["1.1 2.1 1.2 3.1 1.3 3.3 3.2", "1.1 2.2 2.2 1.3 1.3", "1.2 3.3 1.3 1.1 2.1 2.2"];
+
+/// What to add to the core suite.
+#[derive(Clone, Copy)]
+pub struct Extras {
+    pub every_position: bool,
+    pub random_cases: usize,
+    pub seed: u64,
+}
+
+/// What a playlist tests, and its moves.
+type Plan = (String, Vec<Cell>);
+
+pub fn generate(extras: Extras, messages: &Messages) -> Result<Vec<Case>, GradeError> {
+    let mut plans = core::plans();
+    if extras.every_position {
+        let mut random = Random::new(0);
+        plans.extend(perfect::positions().iter().map(|position| {
+            (format!("position-{}", position.board()), picker::moves_to(*position, &mut random))
+        }));
+    }
+    plans.extend(secret::plans(extras.random_cases, extras.seed));
+
+    let examples = (1..).zip(EXAMPLES).map(|(n, moves)| (format!("example-{n}"), written(moves)));
+    let named = plans
+        .into_iter()
+        .map(|(what, moves)| (format!("{}-{what}", Rule::of(&moves).name()), moves));
+    examples.chain(named).map(|(name, moves)| Ok(Case::judged(name, moves, messages)?)).collect()
+}
+
+/// The moves of `playlist`, if it is one game with no heading.
+fn one_game(playlist: &[u8]) -> Option<Vec<Cell>> {
+    let (mut cells, mut moves, mut ended) = (Vec::new(), Moves::default(), false);
+    for line in playlist.split(|&byte| byte == b'\n') {
+        parse_line(line, 3, &mut moves).ok()?;
+        if ended && (moves.ends_game || !moves.squares.is_empty()) {
+            return None;
+        }
+        ended |= moves.ends_game;
+        cells.extend(moves.squares.iter().copied().filter_map(Cell::at));
+    }
+    Some(cells)
+}
+
+/// Moves written out in the source.
+fn written(moves: &str) -> Vec<Cell> {
+    one_game(moves.as_bytes()).unwrap_or_default()
+}

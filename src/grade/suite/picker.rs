@@ -1,0 +1,80 @@
+//! Chooses games, so that each case also covers what it can of the cells that are not a line.
+
+use crate::{
+    random::Random,
+    rules::{Cell, Cells, Player, Referee, Status, perfect},
+};
+
+pub struct Picker {
+    random: Random,
+    /// Three cells that are not a line, and a player yet to hold them in a game they do not win.
+    untested: Vec<(Player, Cells)>,
+}
+
+impl Picker {
+    pub fn new() -> Picker {
+        let held = perfect::positions().iter().map(|position| position.board().marks(Player::X));
+        let mut triples: Vec<Cells> =
+            held.filter(|cells| cells.count() == 3 && !cells.has_line()).collect();
+        triples.sort();
+        triples.dedup();
+        let untested =
+            triples.into_iter().flat_map(|cells| Player::BOTH.map(|player| (player, cells)));
+        Picker { random: Random::new(0), untested: untested.collect() }
+    }
+
+    /// Whether every player has held every three cells that are not a line.
+    pub fn is_done(&self) -> bool {
+        self.untested.is_empty()
+    }
+
+    /// Moves to the unfinished position that `merit` rates highest; `None` rules one out.
+    pub fn unfinished<M: Ord>(&mut self, merit: impl Fn(Referee) -> Option<M>) -> Vec<Cell> {
+        self.pick(None, merit)
+    }
+
+    /// Moves that end with `last` in a position that is `wanted`.
+    pub fn ending_on(&mut self, last: Cell, wanted: impl Fn(Referee) -> bool) -> Vec<Cell> {
+        self.pick(Some(last), |position| wanted(position).then_some(()))
+    }
+
+    fn pick<M: Ord>(
+        &mut self,
+        last: Option<Cell>,
+        merit: impl Fn(Referee) -> Option<M>,
+    ) -> Vec<Cell> {
+        let end = |start: Referee| last.map_or(start, |cell| start.after(cell));
+        let starts = perfect::positions().iter().copied().filter(|&start| {
+            matches!(start.status(), Status::ToMove(_)) && (last.is_none() || end(start) != start)
+        });
+        let rated = starts.filter_map(|start| {
+            let merit = merit(end(start))?;
+            let newly_tested = self.untested.iter().filter(|&&triple| tests(end(start), triple));
+            // O holds fewer cells than X, so its triples are the harder to cover.
+            let news: usize =
+                newly_tested.map(|&(player, _)| if player == Player::O { 3 } else { 1 }).sum();
+            Some(((merit, news), start))
+        });
+        let best = rated.max_by(|a, b| a.0.cmp(&b.0)).map_or(Referee::new(), |(_, start)| start);
+        self.untested.retain(|&triple| !tests(end(best), triple));
+        moves_to(best, &mut self.random).into_iter().chain(last).collect()
+    }
+}
+
+/// A false win shows best in a game that the player does not go on to win.
+fn tests(position: Referee, (player, cells): (Player, Cells)) -> bool {
+    let marks = position.board().marks(player);
+    marks.covers(cells) && !marks.has_line()
+}
+
+/// Moves that reach `position`, none of them failed or extra.
+pub fn moves_to(position: Referee, random: &mut Random) -> Vec<Cell> {
+    let board = position.board();
+    let [mut x, mut o] = Player::BOTH.map(|player| random.shuffled(board.marks(player).iter()));
+    // The winner's last move is one that all their lines share.
+    for (moves, player) in [(&mut x, Player::X), (&mut o, Player::O)] {
+        moves.sort_by_key(|&cell| board.marks(player).lines().all(|line| line.contains(cell)));
+    }
+    let turns = (0..x.len()).flat_map(|turn| [x.get(turn), o.get(turn)]);
+    turns.flatten().copied().collect()
+}

@@ -1,0 +1,140 @@
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
+
+use predicates::str::contains;
+
+use crate::{
+    model::{self, Game},
+    support::{Folder, fixture},
+};
+
+/// The files that `triqui cases` writes with these options, by their paths.
+pub fn written(options: &[&str]) -> BTreeMap<String, String> {
+    fn collect(folder: &Path, prefix: &str, files: &mut BTreeMap<String, String>) {
+        for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+            let name = format!("{prefix}{}", entry.file_name().to_str().unwrap());
+            match entry.path().is_dir() {
+                true => collect(&entry.path(), &(name + "/"), files),
+                false => drop(files.insert(name, fs::read_to_string(entry.path()).unwrap())),
+            }
+        }
+    }
+    let (folder, mut files) = (Folder::new(), BTreeMap::new());
+    folder
+        .run(&[&["cases", "new/suite"], options].concat(), "")
+        .success()
+        .stdout("")
+        .stderr(contains("wording"));
+    collect(&folder.path("new/suite"), "", &mut files);
+    files
+}
+
+pub fn moves_of(playlist: &str) -> Vec<usize> {
+    let moves = playlist.lines().filter(|&line| line != "*").map(str::as_bytes);
+    moves.map(|line| usize::from((line[0] - b'1') * 3 + line[2] - b'1')).collect()
+}
+
+fn inputs(files: &BTreeMap<String, String>) -> impl Iterator<Item = (&str, &String)> {
+    files.iter().filter_map(|(name, text)| Some((name.strip_suffix(".in")?, text)))
+}
+
+#[test]
+fn core_is_small_distinct_and_holds_the_examples() {
+    let files = written(&["--wording", "example"]);
+    let playlists: BTreeSet<_> = inputs(&files).map(|(_, playlist)| playlist).collect();
+    assert!(playlists.len() <= 110 && files.len() == 2 * playlists.len());
+    for name in [
+        "example-1.in",
+        "example-1.out",
+        "example-2.in",
+        "example-2.out",
+        "example-3.in",
+        "example-3.out",
+    ] {
+        assert_eq!(files[name], fs::read_to_string(fixture(name)).unwrap().replace(" -> ", "\n"));
+    }
+}
+
+#[test]
+fn every_case_is_in_the_exact_form_with_the_models_output() {
+    let files = written(&["--suite", "full", "--random", "300"]);
+    assert_eq!(files.len(), written(&[]).len() + 2 * (5_478 + 300));
+    let mut positions = BTreeSet::new();
+    for (name, playlist) in inputs(&files) {
+        let game = Game::of(&moves_of(playlist));
+        assert_eq!(*playlist, model::playlist(&moves_of(playlist)));
+        assert_eq!(files[&format!("{name}.out")], game.output(), "{name}");
+        if let Some((_, digits)) = name.split_once("-position-") {
+            assert!(
+                digits == model::digits(&game.grid)
+                    && game.failed.is_empty()
+                    && game.extra.is_empty()
+            );
+            positions.insert(digits);
+        }
+    }
+    assert_eq!(positions.len(), 5_478);
+    let random = |rule: &str| {
+        inputs(&files).filter(|(name, _)| name.starts_with(&format!("{rule}-random"))).count()
+    };
+    assert!(random("waiting") > 0 && random("tie").min(random("diagonals")) > 300 / 6);
+}
+
+#[test]
+fn the_same_options_give_the_same_bytes() {
+    let seeded = |seed| written(&["--random", "20", "--seed", seed]);
+    assert_eq!(seeded("7"), seeded("7"));
+    assert_ne!(seeded("7"), seeded("8"));
+}
+
+#[test]
+fn icpc_keeps_the_examples_apart_and_compares_exactly() {
+    let mut package = written(&["--layout", "icpc"]);
+    let yaml = package.remove("problem.yaml").unwrap();
+    assert!(yaml.contains("validator_flags: case_sensitive space_change_sensitive\n"));
+    let moved = written(&[]).into_iter().map(|(name, text)| {
+        let group = if name.starts_with("example") { "sample" } else { "secret" };
+        (format!("data/{group}/{}", name.replace(".out", ".ans")), text)
+    });
+    assert_eq!(package, moved.collect());
+}
+
+#[test]
+fn vpl_quotes_each_output() {
+    let spanish = fixture("messages-es.toml");
+    let files = written(&["--layout", "vpl", "--messages", spanish.to_str().unwrap()]);
+    let (cases, first) = (
+        &files["vpl_evaluate.cases"],
+        "case=example-1\ninput=1.1\n2.1\n1.2\n3.1\n1.3\n3.3\n3.2\n*\n",
+    );
+    assert!(cases.starts_with(&format!(
+        "{first}output=\"El ganador es: X\nReinicie el juego\"\ncase=example-2\n"
+    )));
+    assert_eq!([files.len(), 2 * cases.matches("case=").count()], [1, written(&[]).len()]);
+}
+
+#[test]
+fn vpl_warns_of_too_many_cases_and_refuses_a_message_it_would_misread() {
+    let folder = Folder::new().with("m.toml", "restart = 'Input = again'");
+    folder
+        .run(&["cases", "a", "--layout", "vpl", "--random", "50"], "")
+        .success()
+        .stderr(contains("time limit"));
+    folder
+        .run(&["cases", "b", "--layout", "vpl", "--messages", "m.toml"], "")
+        .code(2)
+        .stderr(contains("Input = again"));
+    assert!(!folder.path("b").exists());
+}
+
+#[test]
+fn a_folder_that_is_not_empty_is_refused_untouched() {
+    let folder = Folder::new().with("used/.hidden", "mine");
+    folder.run(&["cases", "used"], "").code(2).stderr(contains("used: the folder is not empty"));
+    folder.run(&["cases", "used/.hidden"], "").code(2);
+    assert_eq!(fs::read_dir(folder.path("used")).unwrap().count(), 1);
+    assert_eq!(folder.read("used/.hidden"), "mine");
+}
