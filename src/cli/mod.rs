@@ -2,10 +2,12 @@
 
 mod cases;
 mod check;
+mod completions;
 mod exit;
 mod grid;
 mod history;
 mod judge;
+mod man;
 mod play;
 mod scores;
 mod suggest;
@@ -44,6 +46,8 @@ enum Command {
     Check(check::Args),
     Play(play::Args),
     Scores(scores::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// Runs the `triqui` command.
@@ -67,6 +71,8 @@ fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), Failure> {
         Some(Command::Check(args)) => check::run(&args, exit),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Scores(args)) => scores::run(&args),
+        Some(Command::Completions(args)) => completions::run(&args),
+        Some(Command::Man(_)) => man::run(),
     }
 }
 

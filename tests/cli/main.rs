@@ -7,9 +7,12 @@ mod check_processes;
 #[cfg(unix)]
 mod check_reports;
 mod coverage;
+#[cfg(unix)]
+mod docs;
 mod every_game;
 mod explain;
 mod grid;
+mod help;
 mod history;
 mod judge;
 mod messages;

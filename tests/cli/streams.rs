@@ -43,10 +43,20 @@ fn first_waits_for_no_more_input() {
 /// Runs each command that prints, with `stdout` as its output.
 fn printing_to(stdout: impl Fn() -> Stdio) -> Vec<(Option<i32>, String)> {
     let folder = Folder::new().with("game", "*\n");
-    let commands: &[&[&str]] =
-        &[&["game"], &["game", "--format", "json"], &["grid", "112221211"], &["--help"]];
-    let ran =
-        commands.iter().map(|args| folder.command(BINARY, args).stdout(stdout()).output().unwrap());
+    let commands: &[&[&str]] = &[
+        &["game"],
+        &["game", "--format", "json"],
+        &["grid", "112221211"],
+        &["--help"],
+        &["man"],
+        &["completions", "bash"],
+        &["game", "--explain"],
+        &["play"],
+        &["scores"],
+    ];
+    let ran = commands.iter().map(|args| {
+        folder.command(BINARY, args).stdin(Stdio::null()).stdout(stdout()).output().unwrap()
+    });
     ran.map(|ran| (ran.status.code(), String::from_utf8(ran.stderr).unwrap())).collect()
 }
 

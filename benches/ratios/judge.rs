@@ -1,0 +1,75 @@
+//! Batch judging, against the C baseline and `wc -l`.
+
+use std::{fs, path::Path};
+
+use crate::{
+    TRIQUI,
+    measure::{Job, command, median_times, output},
+    workload,
+};
+
+/// Makes the clean file 98 MB.
+const REPEATS: usize = 11;
+
+pub fn run(scratch: &Path, baseline: &str) {
+    let games = workload::all_games();
+    let clean = workload::playlists(&games);
+    let write = |name: &str, text: &str| {
+        fs::write(scratch.join(name), text.repeat(REPEATS)).unwrap();
+        scratch.join(name)
+    };
+    let lf = write("lf", &clean);
+    let crlf = write("crlf", &clean.replace('\n', "\r\n"));
+    let commas = write("commas", &clean.replace('.', ","));
+    let arrows = write("arrows", &clean.replace('\n', " -> ").replace("* -> ", "*\n"));
+    let brackets = write(
+        "brackets",
+        &format!("({}", clean.replace('.', ", ").replace('\n', ")\n("))
+            .replace("(*)", "*")
+            .trim_end_matches('('),
+    );
+    let grids = write("grids", &workload::grids(&games));
+
+    // Each job's last member says how X's win, O's win and a tie read in its output.
+    let messages = ["is: X", "is: O", "Tie"];
+    let jobs: [(&str, Job, [&str; 3]); 8] = [
+        ("C baseline", (&[baseline], &lf), messages),
+        ("LF", (&[TRIQUI], &lf), messages),
+        ("CRLF", (&[TRIQUI], &crlf), messages),
+        ("commas", (&[TRIQUI], &commas), messages),
+        ("arrow lines", (&[TRIQUI], &arrows), messages),
+        ("(r, c) lines", (&[TRIQUI], &brackets), messages),
+        ("--format json", (&[TRIQUI, "--format", "json"], &lf), ["x-wins", "o-wins", "\"tie"]),
+        ("grid on stdin", (&[TRIQUI, "grid"], &grids), ["1", "2", "0"]),
+    ];
+    let expected = String::from_utf8(output(&mut command(jobs[0].1))).unwrap();
+    assert_eq!(
+        messages.map(|text| expected.matches(text).count() / REPEATS),
+        [131_184, 77_904, 46_080]
+    );
+    for (name, job, texts) in jobs {
+        let printed = String::from_utf8(output(&mut command(job))).unwrap();
+        let results = |output: &str, texts: [&str; 3]| -> Vec<_> {
+            output.lines().map(|line| texts.iter().position(|text| line.contains(text))).collect()
+        };
+        let agrees = if texts == messages {
+            printed == expected
+        } else {
+            results(&printed, texts) == results(&expected, messages)
+        };
+        assert!(agrees, "{name} disagrees with the baseline");
+    }
+
+    let with_floors: Vec<Job> =
+        jobs.iter().flat_map(|&(_, job, _)| [job, (&["wc", "-l"], job.1)]).collect();
+    let times = median_times(&with_floors, 9);
+    println!("{:14} {:>5} {:>8} {:>14} {:>14}", "", "MB", "seconds", "speed / C", "time / wc -l");
+    for ((name, (_, file), _), pair) in jobs.iter().zip(times.chunks(2)) {
+        let (megabytes, time) = (fs::metadata(file).unwrap().len() as f64 / 1e6, pair[0]);
+        println!(
+            "{name:14} {megabytes:5.0} {time:8.3} {:14.1} {:14.1}",
+            times[0] / time,
+            time / pair[1]
+        );
+    }
+}

@@ -1,0 +1,41 @@
+//! Every figure in docs/performance.md. `cargo bench -- judge limits` runs only those parts.
+
+mod check;
+mod computer;
+mod judge;
+mod limits;
+mod measure;
+mod startup;
+mod workload;
+
+use std::{env, path::Path, process::Command};
+
+pub const TRIQUI: &str = env!("CARGO_BIN_EXE_triqui");
+
+/// Takes a scratch folder and the C baseline.
+type Part = fn(&Path, &str);
+
+fn main() {
+    // `cargo test --all-targets` runs this too, unoptimised and without the flag.
+    if !env::args().any(|arg| arg == "--bench") {
+        return;
+    }
+    let wanted: Vec<String> = env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let baseline = scratch.path().join("baseline");
+    measure::output(Command::new("cc").args(["-O2", "benches/baseline.c", "-o"]).arg(&baseline));
+
+    let parts: [(&str, Part); 5] = [
+        ("judge", judge::run),
+        ("startup", startup::run),
+        ("limits", limits::run),
+        ("check", check::run),
+        ("computer", computer::run),
+    ];
+    for (name, run) in parts {
+        if wanted.is_empty() || wanted.iter().any(|part| part == name) {
+            println!("\n== {name}");
+            run(scratch.path(), baseline.to_str().unwrap());
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! All 255,168 games, shuffled.
+
+use rand_pcg::{Pcg32, rand_core::Rng};
+use triqui::{Board, Cell, Event, Referee, Status};
+
+pub struct Game {
+    pub moves: Vec<Cell>,
+    pub board: Board,
+}
+
+pub fn all_games() -> Vec<Game> {
+    fn extend(referee: Referee, moves: &[Cell], games: &mut Vec<Game>) {
+        if let Status::Over(_) = referee.status() {
+            games.push(Game { moves: moves.to_vec(), board: referee.board() });
+        }
+        for cell in Cell::ALL {
+            let mut next = referee;
+            if let Event::Placed(_) = next.play(cell) {
+                extend(next, &[moves, &[cell]].concat(), games);
+            }
+        }
+    }
+    let mut games = Vec::new();
+    extend(Referee::new(), &[], &mut games);
+    assert_eq!(games.len(), 255_168);
+    let mut random = Pcg32::new(1, 1);
+    games.sort_by_cached_key(|_| random.next_u64());
+    games
+}
+
+/// The games in the exercise's own form.
+pub fn playlists(games: &[Game]) -> String {
+    let playlist =
+        |game: &Game| game.moves.iter().map(|cell| format!("{cell}\n")).collect::<String>() + "*\n";
+    games.iter().map(playlist).collect()
+}
+
+pub fn grids(games: &[Game]) -> String {
+    games.iter().map(|game| format!("{}\n", game.board)).collect()
+}
