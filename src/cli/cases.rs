@@ -8,7 +8,6 @@ use crate::{grade::Layout, text};
 /// VPL splits its time limit across the cases, and by default has enough for about this many.
 const VPL_CASE_LIMIT: usize = 120;
 
-/// Write a test suite for the exercise, with the judge's outputs
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

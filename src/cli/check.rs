@@ -8,19 +8,13 @@ use std::{
 };
 
 use clap::{ValueEnum, ValueHint};
-use indicatif::{ProgressBar, ProgressFinish};
 
-use super::{Exit, Failure, exit::tell, suite, wording};
+use super::{Exit, Failure, exit::tell, progress::Progress, suite, wording};
 use crate::{
     grade::{self, Comparer, Grade, Grader, PLACEHOLDER, Program, report},
     text,
 };
 
-/// Grade a program, or a whole class, on the exercise
-///
-/// The command runs once for each case, with the playlist on its standard input. Without
-/// --wording or --messages, either of the exercise's wordings passes. This is no sandbox:
-/// the program can do whatever you can.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -140,12 +134,11 @@ fn grader(args: &Args, exit: &mut Exit) -> Result<Grader, Failure> {
 }
 
 fn grade_all(grader: &Grader, programs: Vec<Program>) -> Result<Vec<Grade<'_>>, Failure> {
-    let cases = grader.cases.len() as u64;
-    // The bar hides itself unless standard error is a terminal.
-    let bar = ProgressBar::new(cases * programs.len() as u64).with_finish(ProgressFinish::AndClear);
-    let graded = (0..).zip(programs).map(|(done, program)| {
-        bar.set_position(done * cases);
-        grader.grade(program, &|| bar.inc(1)).map_err(Failure::trouble)
+    let cases = grader.cases.len();
+    let progress = Progress::new(cases * programs.len());
+    let graded = programs.into_iter().enumerate().map(|(done, program)| {
+        progress.set(done * cases);
+        grader.grade(program, &|| progress.step()).map_err(Failure::trouble)
     });
     graded.collect()
 }

@@ -5,7 +5,6 @@ use clap_complete::Shell;
 
 use super::{Cli, Failure};
 
-/// Print a completion script for a shell
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -10,10 +10,6 @@ use crate::{
     text::excerpt,
 };
 
-/// Print 1 or 2 for the player who has a line on a grid, or 0
-///
-/// A grid is nine cells, row by row: 1, 2 and 0, or X, O and one of `. _ -`.
-/// Spaces, `/`, `|` and `,` are ignored.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

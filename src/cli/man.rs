@@ -8,7 +8,6 @@ use clap_mangen::{
 
 use super::{Cli, Failure};
 
-/// Print the manual page, with every subcommand
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -9,6 +9,7 @@ mod history;
 mod judge;
 mod man;
 mod play;
+mod progress;
 mod scores;
 mod suggest;
 mod suite;
@@ -39,14 +40,33 @@ struct Cli {
     judge: judge::Args,
 }
 
+// Deferred, so that a start builds only the arguments that it needs.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Print 1 or 2 for the player who has a line on a grid, or 0
+    ///
+    /// A grid is nine cells, row by row: 1, 2 and 0, or X, O and one of `. _ -`.
+    /// Spaces, `/`, `|` and `,` are ignored.
     Grid(grid::Args),
+    /// Write a test suite for the exercise, with the judge's outputs
     Cases(cases::Args),
+    /// Grade a program, or a whole class, on the exercise
+    ///
+    /// The command runs once for each case, with the playlist on its standard input. Without
+    /// --wording or --messages, either of the exercise's wordings passes. This is no sandbox:
+    /// the program can do whatever you can.
     Check(check::Args),
+    /// Play against the computer, on a board from 3x3 to 20x20
+    ///
+    /// On 3x3 the first line wins. On larger boards play fills the board, and the most
+    /// three-in-a-rows wins. Type `quit` to leave.
     Play(play::Args),
+    /// Print the all-time table of `triqui play`, most wins first
     Scores(scores::Args),
+    /// Print a completion script for a shell
     Completions(completions::Args),
+    /// Print the manual page, with every subcommand
     Man(man::Args),
 }
 

@@ -11,10 +11,6 @@ use crate::{
     rules::Player,
 };
 
-/// Play against the computer, on a board from 3x3 to 20x20
-///
-/// On 3x3 the first line wins. On larger boards play fills the board, and the most
-/// three-in-a-rows wins. Type `quit` to leave.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

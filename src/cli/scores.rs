@@ -3,7 +3,6 @@ use std::io::Write;
 use super::{Failure, history};
 use crate::play::Name;
 
-/// Print the all-time table of `triqui play`, most wins first
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -56,8 +56,9 @@ impl<'a> Grade<'a> {
     /// From 0 to 100, to one decimal place. Rounding never hides a failure.
     pub(super) fn mark(&self) -> f64 {
         let parts = self.parts();
-        let share = parts.iter().filter(|part| part.passes()).count() as f64 / parts.len() as f64;
-        (share * 1000.0).round().min(if self.passes() { 1000.0 } else { 999.0 }) / 10.0
+        let passed = parts.iter().filter(|part| part.passes()).count();
+        let tenths = (1000 * passed + parts.len() / 2) / parts.len().max(1);
+        tenths.min(if self.passes() { 1000 } else { 999 }) as f64 / 10.0
     }
 
     pub(super) fn by_rule(&self) -> Vec<Tally<'a>> {

@@ -91,9 +91,9 @@ impl<R: Read> Lines<R> {
         Ok(Some((self.count, if self.exact { line } else { strip_boms(line) })))
     }
 
-    /// What has been read and not yet taken, from the start of a line.
+    /// The start of what has been read and not yet taken: too little to hold an overlong line.
     pub fn buffered(&self) -> &[u8] {
-        &self.buffer[self.start..self.end]
+        &self.buffer[self.start..self.end.min(self.start + LINE_LIMIT)]
     }
 
     /// Takes whole lines from the start of [`Lines::buffered`].

@@ -37,6 +37,7 @@ pub fn judge_input(
         skipping: false,
         headings: Headings::default(),
         moves: Moves::default(),
+        cells: Vec::new(),
     };
     let judged = judge.run(&mut lines);
     judge.formatter.flush().map_err(JudgeError::Write)?;
@@ -54,6 +55,7 @@ struct Judge<'a, F> {
     skipping: bool,
     headings: Headings,
     moves: Moves,
+    cells: Vec<Cell>,
 }
 
 impl<F: Formatter> Judge<'_, F> {
@@ -83,6 +85,7 @@ impl<F: Formatter> Judge<'_, F> {
     }
 
     /// The fast path: takes buffered lines for as long as they are plain.
+    #[inline(never)]
     fn plain_lines(&mut self, lines: &mut Lines<impl Read>) -> io::Result<()> {
         let mut rest = lines.buffered();
         let mut number = lines.count();
@@ -97,7 +100,11 @@ impl<F: Formatter> Judge<'_, F> {
                 self.formatter.played(&game, cell, event)?;
                 (rest, number) = (after, number + 1);
             }
-            let Some(after) = plain::star_line(rest) else { break };
+            let Some(after) = plain::star_line(rest, &mut self.cells) else { break };
+            for &cell in &self.cells {
+                let event = game.play(cell);
+                self.formatter.played(&game, cell, event)?;
+            }
             self.end(&std::mem::take(&mut game))?;
             (rest, number) = (after, number + 1);
         }

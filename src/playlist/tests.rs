@@ -28,12 +28,13 @@ fn options() -> impl Strategy<Value = Options> {
 
 fn playlists() -> impl Strategy<Value = String> {
     let line = prop_oneof![
-        40 => "[1-3][.,][1-3]",
-        6 => r"\*",
-        6 => r"([1-3]\.[1-3] -> ){1,12}(\*|[1-3]\.[1-3])",
-        1 => r"([0-4][.,][1-3] -> ){1,3}(\*|\* x|)",
-        2 => r"[0-4/a][.,; -][0-4:]|Example 1|row,col|# note||\* ",
-    ];
+            40 => "[1-3][.,][1-3]",
+            6 => r"\*",
+            6 => r"([1-3]\.[1-3] -> ){1,12}(\*|[1-3]\.[1-3])",
+            3 => r"([1-3][.,][1-3](, | |,|,,| , )){1,6}\*",
+    1 => r"([0-4][.,][1-3] -> ){1,3}(\*|\* x|)",
+            2 => r"[0-4/a][.,; -][0-4:]|Example 1|row,col|# note||\* ",
+        ];
     let line_end = prop_oneof![6 => Just("\n"), 3 => Just("\r\n"), 1 => Just("\r")];
     prop::collection::vec((line, line_end).prop_map(|(line, end)| line + end), 0..60)
         .prop_map(|lines| lines.concat())

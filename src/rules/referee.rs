@@ -30,10 +30,10 @@ impl Referee {
     #[inline]
     pub fn play(&mut self, cell: Cell) -> Event {
         let Status::ToMove(player) = self.status() else {
-            return Event::Extra;
+            return rare(Event::Extra);
         };
         if self.taken.contains(cell) {
-            return Event::Failed(player);
+            return rare(Event::Failed(player));
         }
         self.taken = self.taken.with(cell);
         self.last_mover = self.taken.without(self.last_mover);
@@ -57,6 +57,13 @@ impl Referee {
         self.play(cell);
         self
     }
+}
+
+/// Has the compiler lay out the path of a placed move as a straight line.
+#[cold]
+#[inline]
+fn rare(event: Event) -> Event {
+    event
 }
 
 impl Default for Referee {
