@@ -5,7 +5,7 @@ use std::{fs, io::ErrorKind, path::Path};
 use super::{Case, GradeError, suite::EXAMPLES};
 use crate::text::excerpt;
 
-const PROBLEM_YAML: &str = "name: Triqui\nvalidator_flags: case_sensitive space_change_sensitive\n";
+const PROBLEM_YAML: &str = "validator_flags: case_sensitive space_change_sensitive\n";
 /// The keys that end an output in VPL, which has no way to escape them.
 const VPL_KEYS: [&str; 4] = ["case", "input", "output", "gradereduction"];
 

@@ -22,6 +22,8 @@ pub enum Problem {
         "unexpected `{0}` after `*`: expected the end of the line (a comment starts with `# `)"
     )]
     AfterStar(String),
+    #[error("`{0}` is one heading too many: expected a move like 2.3 (a comment starts with `# `)")]
+    ExtraHeading(String),
     #[error("an empty cell, where a move may be missing: expected a move like 2.3")]
     EmptyCell,
     #[error("an arrow that leads nowhere: expected a move on each side of it")]

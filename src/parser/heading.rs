@@ -1,6 +1,7 @@
 //! Headers and titles: the only text, comments aside, that may be skipped.
 
-use super::token::without_comment;
+use super::{Problem, token::without_comment};
+use crate::text::excerpt;
 
 /// The headings skipped since the last game. There is room for one header and one title.
 #[derive(Default)]
@@ -11,23 +12,26 @@ pub struct Headings {
 }
 
 impl Headings {
-    /// Takes `line` as a heading if it is one and there is room, and names its kind.
-    pub fn admit(&mut self, line: &[u8]) -> Option<&'static str> {
+    /// If `line` is a heading, names its kind, or objects that there is no room for it.
+    pub fn admit(&mut self, line: &[u8]) -> Option<Result<&'static str, Problem>> {
         let text = String::from_utf8_lossy(without_comment(line));
         let text = text.trim_start_matches(is_wrapping);
         let text = text.trim_end_matches(|c| is_wrapping(c) || matches!(c, ',' | ';'));
-        if self.skipped == 2 || text.contains(|c: char| c.is_control() && c != '\t') {
+        if text.contains(|c: char| c.is_control() && c != '\t') {
             return None;
         }
-        let kind = match (is_header(text), is_title(text)) {
+        let (kind, is_taken) = match (is_header(text), is_title(text)) {
             // Two plain words fill whichever place the other heading leaves.
-            (true, true) => "heading",
-            (true, false) if !std::mem::replace(&mut self.header_taken, true) => "header",
-            (false, true) if !std::mem::replace(&mut self.title_taken, true) => "title",
-            _ => return None,
+            (true, true) => ("heading", false),
+            (true, false) => ("header", std::mem::replace(&mut self.header_taken, true)),
+            (false, true) => ("title", std::mem::replace(&mut self.title_taken, true)),
+            (false, false) => return None,
         };
+        if is_taken || self.skipped == 2 {
+            return Some(Err(Problem::ExtraHeading(excerpt(line))));
+        }
         self.skipped += 1;
-        Some(kind)
+        Some(Ok(kind))
     }
 }
 
@@ -70,7 +74,7 @@ mod tests {
 
     fn admitted(lines: &[&str]) -> bool {
         let mut headings = Headings::default();
-        lines.iter().all(|line| headings.admit(line.as_bytes()).is_some())
+        lines.iter().all(|line| headings.admit(line.as_bytes()).is_some_and(|kind| kind.is_ok()))
     }
 
     #[test]

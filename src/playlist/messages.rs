@@ -90,7 +90,14 @@ impl Messages {
     pub fn overridden_by(mut self, file: impl Read) -> Result<Messages, MessagesError> {
         let toml = read_text(file, FILE_LIMIT_MIB)?;
         let texts: BTreeMap<Message, Spanned<String>> = toml::from_str(&toml).map_err(|error| {
-            invalid(&toml, error.span().map_or(0, |span| span.start), error.message())
+            let offset = error.span().map_or(0, |span| span.start);
+            // Quoting the line shows up a no-break space or a curly quote.
+            let line = toml.split('\n').nth(toml.get(..offset).unwrap_or("").matches('\n').count());
+            invalid(
+                &toml,
+                offset,
+                &format!("{}, in `{}`", error.message(), text::excerpt(line.unwrap_or(""))),
+            )
         })?;
         for (message, text) in texts {
             if let Some(problem) = problem_with(text.get_ref()) {
@@ -128,6 +135,6 @@ fn invalid(toml: &str, offset: usize, problem: &str) -> MessagesError {
     MessagesError::Invalid {
         line: before.split('\n').count(),
         column: before.chars().rev().take_while(|&c| c != '\n').count() + 1,
-        problem: text::shorten(text::printable(problem), 200),
+        problem: text::shorten(text::printable(problem), 300),
     }
 }

@@ -122,12 +122,15 @@ impl<F: Formatter> Judge<'_, F> {
         let Err(error) = parse(line, 3, &mut self.moves) else {
             return self.play_moves(number).map_err(JudgeError::Write);
         };
-        if !(self.options.strict || self.game.has_moves())
-            && let Some(kind) = self.headings.admit(line)
-        {
-            return self.warn(number, format!("skipped the {kind} `{}`", excerpt(line)));
-        }
-        self.refuse(PlaylistError::new(number, error.column, Fault::Syntax(error.problem)))?;
+        let may_be_heading = !(self.options.strict || self.game.has_moves());
+        let (column, problem) = match may_be_heading.then(|| self.headings.admit(line)).flatten() {
+            Some(Ok(kind)) => {
+                return self.warn(number, format!("skipped the {kind} `{}`", excerpt(line)));
+            }
+            Some(Err(problem)) => (1, problem),
+            None => (error.column, error.problem),
+        };
+        self.refuse(PlaylistError::new(number, column, Fault::Syntax(problem)))?;
         self.skipping = !parser::ends_in_star(line);
         Ok(())
     }

@@ -141,7 +141,7 @@ fn lenient_forgives_form_and_nothing_else() {
 #[test]
 fn a_teachers_own_cases_count_one_by_one_however_they_were_saved() {
     let folder = Folder::new()
-        .with("own/a.IN", utf16("1.1\r\n*"))
+        .with("own/a.IN", utf16("1.1 \r\n* "))
         .with("own/a.OUT", utf16("Waiting for play ... \r\n\r\n"))
         .with("own/._a.in", "\0")
         .with("own/deep/b.in", "1.1\n1.1\n2.2\n3.3\n*\n")

@@ -88,6 +88,9 @@ fn ten_warnings_then_a_count() {
 #[test]
 fn headings_are_skipped_only_between_games() {
     triqui(&[], "1.1\nExample 1\n*\n").code(1).stderr(contains("-:2:1: unexpected"));
+    triqui(&[], "Example 1\nExample 2\n*\n")
+        .code(1)
+        .stderr(contains("-:2:1: `Example 2` is one heading too many"));
     triqui(&[], "Example 1\nrow,col\n").code(1).stderr(contains("no playlist"));
 }
 

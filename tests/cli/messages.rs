@@ -30,7 +30,8 @@ fn a_missing_key_keeps_the_wordings_text() {
 
 #[test]
 fn a_bad_file_is_refused_with_its_place() {
-    let faults: [(&[u8], &str); 8] = [
+    let faults: [(&[u8], &str); 9] = [
+        (b"tie =\xc2\xa0'a'", "1:6: missing opening quote, expected `'`, in `tie =\\u{a0}'a'`"),
         (b"tie = 'a'\ndraw = 'b'", "2:1: unknown field `draw`, expected one of `x_wins`"),
         (b"tie = ' '", "1:7: the message is empty"),
         (b"tie = \"a\\nb\"", "1:7: the message has a line break"),

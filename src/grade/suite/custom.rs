@@ -43,7 +43,7 @@ pub fn from_folder(
         let answer = answers
             .get(&stem)
             .ok_or_else(|| GradeError::file(file, "it has no .out or .ans file"))?;
-        let (input, expected) = (read(file)?, read(answer)?);
+        let (input, expected) = (without_trailing_spaces(&read(file)?), read(answer)?);
         let objection = match judges_output(&input, messages) {
             Ok(output) if comparer.is_exact(&expected, &output) => None,
             Ok(output) => Some(format!(
@@ -97,6 +97,12 @@ fn read(path: &Path) -> Result<Vec<u8>, GradeError> {
     let lines =
         File::open(path).map_err(TextError::from).and_then(|file| read_lines(file, FILE_LIMIT_MIB));
     lines.map_err(|error| GradeError::file(path, error))
+}
+
+/// No student should fail for padding that the teacher cannot see.
+fn without_trailing_spaces(text: &[u8]) -> Vec<u8> {
+    let lines = text.split_inclusive(|&byte| byte == b'\n');
+    lines.flat_map(|line| [line.trim_ascii_end(), b"\n"]).flatten().copied().collect()
 }
 
 fn same_text(one: &Path, other: &Path) -> bool {
