@@ -57,7 +57,8 @@ impl Grader {
 
     /// These runs are made alone, so that load cannot change what is learnt.
     fn chatter_of(&self, program: &Program) -> Result<Chatter, GradeError> {
-        self.comparer.learn_chatter(&run(program, b"*\n", self.timeout)?.stdout, || {
+        let on_empty = run(program, b"*\n", self.timeout)?.stdout;
+        self.comparer.learn_chatter(&on_empty, || {
             let won = run(program, b"1.1\n2.1\n1.2\n2.2\n1.3\n*\n", self.timeout)?;
             Ok(won.succeeded().then_some(won.stdout))
         })

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{rules::Square, text};
 
-/// What one line holds. It is reused from line to line, so parsing does not allocate.
+/// What one line holds. It is reused from line to line, to save an allocation.
 #[derive(Debug, Default)]
 pub struct Moves {
     pub squares: Vec<Square>,

@@ -72,8 +72,8 @@ pub struct Cells(u16);
 
 impl Cells {
     pub const FULL: Cells = Cells(0o777);
-    pub const ROWS: [Cells; 3] = [Cells(0o007), Cells(0o070), Cells(0o700)];
-    pub const COLUMNS: [Cells; 3] = [Cells(0o111), Cells(0o222), Cells(0o444)];
+    const ROWS: [Cells; 3] = [Cells(0o007), Cells(0o070), Cells(0o700)];
+    const COLUMNS: [Cells; 3] = [Cells(0o111), Cells(0o222), Cells(0o444)];
     pub const DIAGONALS: [Cells; 2] = [Cells(0o421), Cells(0o124)];
     pub const LINES: [Cells; 8] = {
         let ([a, b, c], [d, e, f], [g, h]) = (Cells::ROWS, Cells::COLUMNS, Cells::DIAGONALS);

@@ -110,6 +110,12 @@ fn core_catches_every_mistake_at_a_known_cost() {
 }
 
 #[test]
+fn random_cases_catch_a_mistake_that_needs_one_line_and_a_later_move() {
+    let report = graded(&["--random", "200"], "no-restart-after-o-wins-a-diagonal");
+    assert_eq!(failing(&report, "rule"), "restart");
+}
+
+#[test]
 fn a_failure_is_shrunk_keeping_its_verdict() {
     let shortest = &graded(&[], "restart-for-each-move")["shortest"];
     let playlist = shortest["playlist"].as_str().unwrap();

@@ -56,6 +56,7 @@ fn each_bad_ending_has_its_verdict() {
         ("head -c 1048577 /dev/zero".to_owned(), "flood"),
         ("head -c 1048576 /dev/zero".to_owned(), "wrong"),
         (format!("{ANSWER}; echo a note >&2"), "ok"),
+        (format!("yes 'A full board: Tie' | head -n 9000; {ANSWER}"), "format"),
     ];
     for (script, verdict) in endings {
         assert_eq!(

@@ -83,6 +83,7 @@ struct Game {
     marks: usize,
     failures: Vec<char>,
     extra: usize,
+    by_diagonal: bool,
 }
 
 fn other(player: char) -> char {
@@ -119,6 +120,8 @@ fn play(moves: &[usize]) -> Game {
         grid[cell] = turn;
         game.marks += 1;
         if wins(&grid, turn, cell, game.marks) {
+            game.by_diagonal =
+                [[0, 4, 8], [2, 4, 6]].iter().any(|line| line.map(|cell| grid[cell]) == [turn; 3]);
             game.winner = Some(if has("names-the-next-player") { other(turn) } else { turn });
         }
         game.tie |= game.marks == if has("tie-at-eight") { 8 } else { 9 };
@@ -149,6 +152,7 @@ fn messages(game: &Game, moves: &[usize]) -> Vec<String> {
         _ if has("no-restart") => 0,
         None if has("no-restart-after-a-tie") => 0,
         Some('O') if has("no-restart-after-o-wins") => 0,
+        Some('O') if has("no-restart-after-o-wins-a-diagonal") && game.by_diagonal => 0,
         Some(_) if has("no-restart-after-a-ninth-move-win") && game.marks == 9 => 0,
         Some(_) if has("restart-after-every-win") => 1,
         _ if has("restart-for-each-move") => game.extra,

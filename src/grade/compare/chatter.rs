@@ -21,18 +21,19 @@ impl Comparer {
     /// `on_empty` is the program's output for no moves.
     ///
     /// A line of it like `Move: Tie` may be a banner, or a prompt and a wrong message. To settle
-    /// that, `on_a_win` gets the output for a won game, where a banner would be printed again.
+    /// that, `on_a_win` gets the output for a won game, where a banner would be printed again;
+    /// or `None`, if the program fails on it.
     pub fn learn_chatter<E>(
         &self,
         on_empty: &[u8],
         on_a_win: impl FnOnce() -> Result<Option<Vec<u8>>, E>,
     ) -> Result<Chatter, E> {
         let (text, _) = plain_text(&decode_lines(on_empty));
-        let messages = scan(&text, &self.phrases, &[]);
-        let verdict = messages
-            .iter()
-            .rfind(|found| found.phrase.meaning == Meaning::Message(Message::Waiting));
+        let verdict = scan(&text, &self.phrases, &[])
+            .filter(|found| found.phrase.meaning == Meaning::Message(Message::Waiting))
+            .last();
         let (before, after) = verdict
+            .as_ref()
             .map_or((&*text, ""), |found| (&text[..found.span.start], &text[found.span.end..]));
         let (banner, prompt) = before.rsplit_once('\n').unwrap_or(("", before));
         let (suffix, farewell) = after.split_once('\n').unwrap_or((after, ""));
@@ -44,16 +45,16 @@ impl Comparer {
             .chain(lines)
             .filter(|piece| (1..=PIECE_LIMIT_BYTES).contains(&piece.len()));
         let (harmless, mut suspect): (Vec<&str>, _) =
-            pieces.partition(|piece| scan(piece, &self.phrases, &[]).is_empty());
-        suspect.retain(|piece| verdict.is_some() && self.has_words_of_its_own(piece));
+            pieces.partition(|piece| scan(piece, &self.phrases, &[]).next().is_none());
+        suspect.retain(|piece| self.has_words_of_its_own(piece));
         suspect.truncate(PIECE_LIMIT / 2);
-        if !suspect.is_empty()
-            && let Some(output) = on_a_win()?
-        {
-            let (again, _) = plain_text(&decode_lines(&output));
-            suspect.retain(|piece| match beside_verdict.contains(piece) {
-                true => again.contains(piece),
-                false => again.lines().any(|line| line.trim() == *piece),
+        if !suspect.is_empty() {
+            let again = on_a_win()?.map(|output| plain_text(&decode_lines(&output)).0);
+            suspect.retain(|piece| match &again {
+                Some(again) if beside_verdict.contains(piece) => again.contains(piece),
+                Some(again) => again.lines().any(|line| line.trim() == *piece),
+                // With no verdict elsewhere, the piece is probably a wrong one.
+                None => verdict.is_some(),
             });
         }
         Ok(Chatter(
@@ -63,7 +64,7 @@ impl Comparer {
 
     /// `Restart the game!` is a message even if a program always prints it.
     fn has_words_of_its_own(&self, piece: &str) -> bool {
-        let messages = scan(piece, &self.phrases, &[]);
+        let messages: Vec<_> = scan(piece, &self.phrases, &[]).collect();
         piece.char_indices().any(|(at, c)| {
             c.is_alphabetic() && !messages.iter().any(|found| found.span.contains(&at))
         })

@@ -81,8 +81,9 @@ impl Comparer {
         let expected = String::from_utf8_lossy(expected);
         let phrases = self.phrases_for(&expected);
         let (text, had_controls) = plain_text(&output);
-        let (wanted, found) =
-            (scan(&expected, &phrases, &[]), scan(&text, &phrases, chatter.pieces()));
+        let wanted: Vec<Found> = scan(&expected, &phrases, &[]).collect();
+        let found: Vec<Found> =
+            scan(&text, &phrases, chatter.pieces()).take(wanted.len() + 1).collect();
         let meaning = |messages: &[Found], place: usize| {
             messages.get(place).map(|found| found.phrase.meaning)
         };
@@ -125,8 +126,8 @@ impl Comparer {
     fn phrases_for(&self, expected: &str) -> Cow<'_, [Phrase]> {
         let mut phrases = Cow::from(&self.phrases);
         for line in expected.lines().map(str::trim).filter(|line| !line.is_empty()) {
-            let is_known = |found: &Found| found.phrase.meaning != Meaning::Mistaken;
-            if !scan(line, &phrases, &[]).iter().any(is_known) {
+            let is_known = |found: Found| found.phrase.meaning != Meaning::Mistaken;
+            if !scan(line, &phrases, &[]).any(is_known) {
                 let own = Phrase::new(line, Meaning::Other(phrases.len()));
                 phrases.to_mut().insert(0, own);
             }

@@ -21,41 +21,42 @@ impl Found<'_> {
 }
 
 /// Reads from left to right, taking the longest phrase or piece of known `chatter` at each place.
-pub fn scan<'a>(text: &str, phrases: &'a [Phrase], chatter: &[String]) -> Vec<Found<'a>> {
-    let chatter_length = |rest: &str| {
+pub fn scan<'a>(
+    text: &str,
+    phrases: &'a [Phrase],
+    chatter: &[String],
+) -> impl Iterator<Item = Found<'a>> {
+    let chatter_length = move |rest: &str| {
         chatter.iter().filter(|piece| rest.starts_with(piece.as_str())).map(String::len).max()
     };
-    let starts_something = |rest: &str| {
+    let starts_something = move |rest: &str| {
         chatter_length(rest).is_some()
             || phrases.iter().any(|phrase| phrase.length_in(rest).is_some())
     };
-    let mut messages = Vec::new();
     // The text from `unknown` to `at` is neither a message nor known chatter.
     let (mut unknown, mut at) = (0, 0);
-    while let Some(next) = text[at..].chars().next() {
-        let (before, rest) = (&text[unknown..at], &text[at..]);
-        let matches = phrases.iter().filter_map(|phrase| {
-            let (written, after) = rest.split_at(phrase.length_in(rest)?);
-            let stands_alone = (ends_word(written, after) || starts_something(after))
-                && !(phrase.is_one_word() && is_part_of_prose(before, written, phrase));
-            stands_alone.then_some((phrase, written.len()))
-        });
-        // Of equally long phrases, the first wins.
-        let longest = matches.rev().max_by_key(|&(_, length)| length);
-        at += match (longest, chatter_length(rest)) {
-            (Some((phrase, length)), known) if Some(length) >= known => {
-                messages.push(Found { phrase, span: at..at + length });
-                length
+    std::iter::from_fn(move || {
+        loop {
+            let (before, rest) = (&text[unknown..at], &text[at..]);
+            let matches = phrases.iter().filter_map(|phrase| {
+                let (written, after) = rest.split_at(phrase.length_in(rest)?);
+                let stands_alone = (ends_word(written, after) || starts_something(after))
+                    && !(phrase.is_one_word() && is_part_of_prose(before, written, phrase));
+                stands_alone.then_some((phrase, written.len()))
+            });
+            // Of equally long phrases, the first wins.
+            let longest = matches.rev().max_by_key(|&(_, length)| length);
+            match (longest, chatter_length(rest)) {
+                (Some((phrase, length)), known) if Some(length) >= known => {
+                    let span = at..at + length;
+                    (unknown, at) = (span.end, span.end);
+                    return Some(Found { phrase, span });
+                }
+                (_, Some(length)) => (unknown, at) = (at + length, at + length),
+                (_, None) => at += rest.chars().next()?.len_utf8(),
             }
-            (_, Some(length)) => length,
-            (_, None) => {
-                at += next.len_utf8();
-                continue;
-            }
-        };
-        unknown = at;
-    }
-    messages
+        }
+    })
 }
 
 /// `Tie` ends a word in `Tie!` and `TieEnter a move`, but not in `Tiene`.

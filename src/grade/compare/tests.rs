@@ -123,6 +123,9 @@ fn the_empty_playlist_reveals_banner_and_prompt() {
     assert_eq!(after_probes(probes, X_WINS, &run(8, X_WINS)), "chatter");
     assert_eq!(after_probes(probes, "Tie\n", &run(10, "tie\n")), "chatter+case");
     assert_eq!(after_probes(probes, "Tie\n", &run(10, "")), "wrong");
+    let never_waits = [&*run(1, "\n"), &run(6, X_WINS)];
+    let banner_only = format!("Full board: Tie\n{X_WINS}");
+    assert_eq!(after_probes(never_waits, X_WINS, &banner_only), "chatter");
 }
 
 #[test]

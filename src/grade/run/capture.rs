@@ -20,6 +20,9 @@ const STDERR_END_BYTES: usize = 1 << 10;
 const LARGE_BYTES: usize = 32 << 10;
 static LARGE_OUTPUT_TURN: Mutex<()> = Mutex::new(());
 
+/// The right to hold a large output.
+pub type Turn = MutexGuard<'static, ()>;
+
 enum Chunk {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),
@@ -30,7 +33,7 @@ pub struct Capture {
     stdout: Vec<u8>,
     stderr_end: Vec<u8>,
     stderr_bytes: usize,
-    turn: Option<MutexGuard<'static, ()>>,
+    turn: Option<Turn>,
     /// Time spent waiting for the turn, which is not the program's fault.
     pub held_up: Duration,
 }
@@ -75,7 +78,8 @@ impl Capture {
             ending = Ending::Flood;
             self.stdout = self.stdout[..self.stdout.len().min(STDERR_END_BYTES)].to_vec();
         }
-        Run { ending, stdout: self.stdout, stderr_end: self.stderr_end }
+        self.stderr_end.shrink_to_fit();
+        Run { ending, stdout: self.stdout, stderr_end: self.stderr_end, _turn: self.turn }
     }
 }
 

@@ -14,7 +14,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use capture::Capture;
+use capture::{Capture, Turn};
 use family::Family;
 pub use family::end_all_programs;
 pub use program::{PLACEHOLDER, Program, shell_word};
@@ -38,10 +38,12 @@ pub enum Ending {
     Flood,
 }
 
+/// Drop one before making another: it may hold the turn that the next will wait for.
 pub struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
     pub stderr_end: Vec<u8>,
+    _turn: Option<Turn>,
 }
 
 impl Run {
@@ -59,6 +61,7 @@ pub fn run(program: &Program, input: &[u8], timeout: Duration) -> Result<Run, Gr
             ending: Ending::NotStarted(error),
             stdout: Vec::new(),
             stderr_end: Vec::new(),
+            _turn: None,
         }),
         Err(error) => Err(error),
     };
