@@ -22,12 +22,11 @@ pub fn run(scratch: &Path, baseline: &str) {
     let crlf = write("crlf", &clean.replace('\n', "\r\n"));
     let commas = write("commas", &clean.replace('.', ","));
     let arrows = write("arrows", &clean.replace('\n', " -> ").replace("* -> ", "*\n"));
-    let brackets = write(
-        "brackets",
-        &format!("({}", clean.replace('.', ", ").replace('\n', ")\n("))
-            .replace("(*)", "*")
-            .trim_end_matches('('),
-    );
+    let bracketed = |line: &str| match line.split_once('.') {
+        Some((row, column)) => format!("({row}, {column})\n"),
+        None => format!("{line}\n"),
+    };
+    let brackets = write("brackets", &clean.lines().map(bracketed).collect::<String>());
     let grids = write("grids", &workload::grids(&games));
 
     // Each job's last member says how X's win, O's win and a tie read in its output.

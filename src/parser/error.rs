@@ -38,6 +38,8 @@ pub enum Problem {
     Ambiguous(String),
     #[error("`{0}` has no partner: expected brackets and quotes to pair up on their line")]
     Unpaired(String),
+    #[error("brackets and quotes nest deeper than the limit of {0}: expected a move like (2,3)")]
+    TooDeep(usize),
     #[error("binary data: expected text in UTF-8, or in UTF-16 with a byte-order mark")]
     Binary,
     #[error("`{0}` is not the exercise's own form: expected one `r.c` or `*`, then LF or CRLF")]

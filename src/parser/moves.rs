@@ -8,6 +8,9 @@ use super::{
 };
 use crate::{rules::Square, text};
 
+/// Keeps a line of nothing but brackets from taking many times its size in memory.
+const NESTING_LIMIT: usize = 100;
+
 /// What one line holds. It is reused from line to line, to save an allocation.
 #[derive(Debug, Default)]
 pub struct Moves {
@@ -139,6 +142,9 @@ impl Parser<'_> {
                     return Err(self.quoting(self.at..self.at + len, Problem::Unpaired));
                 }
                 Token::Quote(_) if self.quoted_digits().is_some() => return Ok(gap),
+                Token::Open(_) | Token::Quote(_) if self.unclosed.len() == NESTING_LIMIT => {
+                    return Err(self.error(self.at, Problem::TooDeep(NESTING_LIMIT)));
+                }
                 Token::Open(closer) | Token::Quote(closer) => {
                     self.unclosed.push((self.at, closer));
                     gap.ends_with_opener = true;

@@ -79,6 +79,7 @@ fn broken_lines_are_refused_where_they_break() {
     assert_all_read(&["1.1 ->", "    -> 1.1", "*   ->"], "5:LooseArrow");
     assert_all_read(&["  1.1*", "(1.1)*"], "6:Touching");
     assert_all_read(&["1\0.\0"], "2:Binary");
+    assert_all_read(&[&"(".repeat(500)], "101:TooDeep");
 }
 
 #[test]
