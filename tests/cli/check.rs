@@ -48,20 +48,21 @@ const MISTAKES: &[(&str, &str)] = &[
         "drops-repeated-lines fails-silently names-the-opponent own-mark-is-free \
          reads-nine-moves verdict-before-failures",
     ),
-    ("failed-move tie waiting", "tie-when-nobody-can-win"),
     ("failed-move waiting", "no-waiting"),
     ("diagonals failed-move straight-lines", "restart-after-every-win"),
     ("diagonals restart straight-lines", "tie-before-lines"),
     ("failed-move restart straight-lines", "no-rows"),
     ("failed-move restart tie", "no-tie"),
+    ("failed-move tie waiting", "tie-when-nobody-can-win"),
     (
         "diagonals failed-move restart straight-lines",
         "checks-from-move-six names-the-next-player o-cannot-win zero-for-o",
     ),
-    ("diagonals failed-move restart tie", "diagonal-steps-by-two diagonals-wrap"),
+    ("diagonals failed-move restart tie", "diagonals-wrap"),
     ("diagonals failed-move straight-lines tie", "rows-wrap"),
     ("failed-move straight-lines tie waiting", "mistyped-line"),
     ("diagonals failed-move restart straight-lines tie", "drops-the-last-move"),
+    ("diagonals failed-move restart tie waiting", "diagonal-steps-by-two"),
     ("diagonals failed-move restart straight-lines tie waiting", "constant tie-at-eight"),
 ];
 
