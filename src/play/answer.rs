@@ -1,4 +1,4 @@
-//! What a person may answer at each prompt. Each error says what is wrong, as a sentence's start.
+//! What a person may answer at each prompt. Each error says what is wrong.
 
 use std::{ops::RangeInclusive, str::FromStr};
 
@@ -35,6 +35,12 @@ pub enum BadAnswer {
     Move(String),
     #[error("expected one move, like 2,3")]
     NotOneMove,
+    /// A whole question, which is asked in place of the usual one.
+    #[error(
+        "Unfortunately, the ({},{}) move you have entered is already used, please enter a new move:",
+        .0.row, .0.column
+    )]
+    Taken(Square),
     #[error("expected yes or no, found {}", found(.0))]
     YesOrNo(String),
 }

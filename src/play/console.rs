@@ -31,15 +31,16 @@ impl<R: Read, W: Write> Console<R, W> {
         question: &str,
         understand: impl Fn(&[u8]) -> Result<T, BadAnswer>,
     ) -> Result<Option<T>, PlayError> {
+        self.say(question)?;
         loop {
-            self.say(question)?;
             self.flush()?;
             let Some((_, line)) = self.input.next_line().map_err(PlayError::Read)? else {
                 return Ok(None);
             };
             match understand(line) {
                 Ok(answer) => return Ok(Some(answer)),
-                Err(why) => self.say(format_args!("Sorry, {why}."))?,
+                Err(taken @ BadAnswer::Taken(_)) => self.say(taken)?,
+                Err(why) => self.say(format_args!("Sorry, {why}.\n{question}"))?,
             }
         }
     }

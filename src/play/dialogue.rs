@@ -125,19 +125,11 @@ impl<R: Read, W: Write> Dialogue<'_, R, W> {
     }
 
     fn ask_move(&mut self, game: &Game) -> Result<Option<Square>, PlayError> {
-        let mut question =
-            "Please enter the coordinates of your next move (row,column):".to_owned();
-        loop {
-            match self.console.ask_or_quit(&question, |line| answer::square(line, game.size()))? {
-                Some(square @ Square { row, column }) if game.mark(square).is_some() => {
-                    question = format!(
-                        "Unfortunately, the ({row},{column}) move you have entered is already used, \
-                         please enter a new move:"
-                    );
-                }
-                answer => return Ok(answer),
-            }
-        }
+        let question = "Please enter the coordinates of your next move (row,column):";
+        self.console.ask_or_quit(question, |line| match answer::square(line, game.size())? {
+            square if game.mark(square).is_some() => Err(answer::BadAnswer::Taken(square)),
+            square => Ok(square),
+        })
     }
 
     fn computer_move(&mut self, game: &Game) -> io::Result<Option<Square>> {

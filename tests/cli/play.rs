@@ -98,7 +98,7 @@ fn enter_keeps_the_name_and_no_prints_the_table() {
 #[test]
 fn a_bad_answer_says_what_is_wrong_and_asks_again() {
     let answers =
-        b"\n\x1b[2J\n\xff\nGuest\nz 3\nx 3x4\nx 4\n0,1\n5,1\nhello\n1.1 2.2\n*\n\n1,2\n1.2\n";
+        b"\n\x1b[2J\n\xff\nGuest\nz 3\nx 3x4\nx 4\n0,1\n5,1\nhello\n1.1 2.2\n*\n1,2\n1.2\n\n";
     let output = stdout(&triqui(&["play", "--history", "h"], answers).success().stderr(""));
     let complaints: Vec<&str> =
         output.lines().filter_map(|line| line.strip_prefix("Sorry, ")).collect();
@@ -109,7 +109,9 @@ fn a_bad_answer_says_what_is_wrong_and_asks_again() {
     }
     assert_eq!(output.matches("Please enter the player name:\n").count(), 4);
     assert!(output.ends_with(
-        "Unfortunately, the (1,2) move you have entered is already used, please enter a new move:\n"
+        "Unfortunately, the (1,2) move you have entered is already used, please enter a new move:\n\
+         Sorry, expected one move, like 2,3.\n\
+         Please enter the coordinates of your next move (row,column):\n"
     ));
 }
 
