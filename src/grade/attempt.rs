@@ -1,7 +1,5 @@
 //! One program on one case.
 
-use std::process::ExitStatus;
-
 use super::{
     Case, Comparer,
     compare::{Chatter, Comparison},
@@ -44,10 +42,8 @@ impl Verdict {
 
 pub enum Finding {
     Compared(Comparison),
-    Exited(ExitStatus),
-    NotStarted(std::io::Error),
-    Timeout,
-    Flood,
+    /// The run ended badly, so its output was not compared.
+    Failed(Ending),
 }
 
 pub struct Attempt {
@@ -63,10 +59,7 @@ impl Attempt {
             Ending::Exited(status) if status.success() => {
                 Finding::Compared(comparer.compare(&case.expected, &run.stdout, chatter))
             }
-            Ending::Exited(status) => Finding::Exited(status),
-            Ending::NotStarted(error) => Finding::NotStarted(error),
-            Ending::Timeout => Finding::Timeout,
-            Ending::Flood => Finding::Flood,
+            ending => Finding::Failed(ending),
         };
         let kept = run.stdout.len().min(2 * case.expected.len() + SPARE_OUTPUT_BYTES);
         Attempt { finding, output: decode_lines(&run.stdout[..kept]), stderr_end: run.stderr_end }
@@ -77,9 +70,9 @@ impl Attempt {
             Finding::Compared(Comparison::Exact) => Verdict::Ok,
             Finding::Compared(Comparison::Format(_)) => Verdict::Format,
             Finding::Compared(Comparison::Wrong { .. }) => Verdict::Wrong,
-            Finding::Exited(_) | Finding::NotStarted(_) => Verdict::Crash,
-            Finding::Timeout => Verdict::Timeout,
-            Finding::Flood => Verdict::Flood,
+            Finding::Failed(Ending::Exited(_) | Ending::NotStarted(_)) => Verdict::Crash,
+            Finding::Failed(Ending::Timeout) => Verdict::Timeout,
+            Finding::Failed(Ending::Flood) => Verdict::Flood,
         }
     }
 }

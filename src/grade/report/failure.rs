@@ -7,7 +7,7 @@ use crate::{
         attempt::{Finding, Verdict},
         compare::{Comparison, Flaws},
         mark::Failure,
-        run::shell_word,
+        run::{Ending, shell_word},
         shrink::{RUN_BUDGET, Shrinking},
     },
     playlist::Game,
@@ -37,8 +37,7 @@ pub fn sections(grade: &Grade, failure: &Failure) -> Vec<String> {
         Finding::Compared(Comparison::Format(Flaws { spacing: true, .. }))
     );
     sections.push(side_by_side(&case.expected, &attempt.output, shows_spaces));
-    if !matches!(attempt.finding, Finding::Compared(_))
-        && !attempt.stderr_end.trim_ascii().is_empty()
+    if matches!(attempt.finding, Finding::Failed(_)) && !attempt.stderr_end.trim_ascii().is_empty()
     {
         let lines: Vec<&[u8]> = lines(attempt.stderr_end.trim_ascii_end()).collect();
         let last = lines[lines.len().saturating_sub(LINES_SHOWN)..].iter();
@@ -77,15 +76,17 @@ fn what_happened(grade: &Grade, finding: &Finding) -> String {
                 }
             }
         }
-        Finding::Exited(status) => {
+        Finding::Failed(Ending::Exited(status)) => {
             format!("The program crashed ({status}). It must end with exit status 0.")
         }
-        Finding::NotStarted(error) => format!("The program could not be started: {error}."),
-        Finding::Timeout => format!(
+        Finding::Failed(Ending::NotStarted(error)) => {
+            format!("The program could not be started: {error}.")
+        }
+        Finding::Failed(Ending::Timeout) => format!(
             "The program was still running after {} s. It must stop by itself after `*`.",
             grade.timeout.as_secs_f64()
         ),
-        Finding::Flood => {
+        Finding::Failed(Ending::Flood) => {
             "The program printed more than 1 MiB. Look for a loop that never ends.".to_owned()
         }
     }
