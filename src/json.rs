@@ -13,6 +13,14 @@ pub fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()
     out.write_all(b"\n")
 }
 
+/// `value` as one line.
+pub fn line(value: &impl Serialize) -> Vec<u8> {
+    let mut line = Vec::new();
+    // Writing to memory cannot fail.
+    let _ = write_line(&mut line, value);
+    line
+}
+
 /// JSON itself escapes only the first 32 control characters; terminals obey more.
 struct TerminalSafe;
 

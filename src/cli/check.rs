@@ -1,50 +1,42 @@
 use std::{
     ffi::OsString,
-    io::{self, BufWriter, Write},
-    num::NonZeroUsize,
-    path::PathBuf,
-    process, thread,
-    time::Duration,
+    io::Write,
+    path::{Path, PathBuf},
 };
 
-use clap::{ValueEnum, ValueHint};
+use clap::ValueEnum;
 
-use super::{Exit, Failure, exit::tell, progress::Progress, suite, wording};
+use super::{Exit, Failure, marking, progress::Progress};
 use crate::{
-    grade::{self, Comparer, Grade, Grader, PLACEHOLDER, Program, report},
-    text,
+    grade::{
+        Download, Grade, Grader, Limits, Obstacle, PLACEHOLDER, Program, Terms,
+        report::{self, Summary},
+    },
+    text::{self, printable},
 };
 
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    override_usage = "triqui check [OPTIONS] <PATH>\n       triqui check [OPTIONS] -- <COMMAND>...",
+    after_help = "\
 Examples:
+  triqui check solution.py
+  triqui check --presentation 0 project.zip
   triqui check -- python3 solution.py
-  triqui check --each submissions/*.py -- python3 {}
-  triqui check --format csv --each build/* -- {} > marks.csv
-  triqui check --cases tests --lenient -- java Main")]
+  triqui check --format csv --each build/* -- {} > marks.csv"
+)]
 pub struct Args {
-    /// The program and its arguments; no shell is involved
-    #[arg(last = true, required = true, value_name = "COMMAND")]
+    /// A source file, a folder or a zip, to build and run in confinement
+    #[arg(required_unless_present = "command", conflicts_with_all = ["command", "each"])]
+    path: Option<PathBuf>,
+    /// Or a program and its arguments, to run as it is; no shell is involved
+    #[arg(last = true, value_name = "COMMAND", conflicts_with = "confinement")]
     command: Vec<OsString>,
     /// Grade each of these in turn, with its path in place of {} in the command
     #[arg(long, num_args = 1.., value_name = "PATH")]
     each: Vec<PathBuf>,
-    /// Use the NAME.in files in or under DIR, each with its NAME.out or NAME.ans
-    #[arg(long, value_name = "DIR", conflicts_with = "generated", value_hint = ValueHint::DirPath)]
-    cases: Option<PathBuf>,
     #[command(flatten)]
-    suite: suite::Args,
-    #[command(flatten)]
-    wording: wording::Args,
-    /// Let the right messages pass despite prompts, letter case or spacing
-    #[arg(long)]
-    lenient: bool,
-    /// The time limit for one case
-    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
-    timeout: Duration,
-    /// How many cases run at once [default: all cores]
-    #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    marking: marking::Args,
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -62,35 +54,54 @@ enum Format {
     Gradescope,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
-}
-
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
-    let programs = programs(args, exit)?;
-    let grader = grader(args, exit)?;
-    // The programs run in process groups of their own, where Ctrl-C does not reach them.
-    ctrlc::set_handler(|| {
-        grade::end_all_programs();
-        tell("interrupted");
-        process::exit(2);
-    })
-    .map_err(Failure::trouble)?;
-
-    let grades = grade_all(&grader, programs)?;
-    if !grades.iter().all(Grade::passes) {
-        exit.at_fault();
+    match &args.path {
+        Some(path) => check_submission(path, args, exit),
+        None => check_commands(args, exit),
     }
-    print(args, &grades).map_err(Failure::Output)
 }
 
-fn programs(args: &Args, exit: &mut Exit) -> Result<Vec<Program>, Failure> {
+fn check_submission(path: &Path, args: &Args, exit: &mut Exit) -> Result<(), Failure> {
+    let download = Download::of_one(path)?;
+    let (terms, runner) = (args.marking.terms(true, exit)?, args.marking.runner()?);
+    let grader = Grader::new(&terms, &runner, args.marking.limits()?);
+    let progress = Progress::new(terms.cases.len(), "cases");
+    let grade =
+        grader.submission(&download, &download.students[0], runner.jobs(), &|| progress.step())?;
+    drop(progress);
+    let mut printer = Printer::new(args, &terms);
+    let Err(Obstacle::NeedsReview(reason)) = &grade.result else { return printer.add(grade, exit) };
+    let no_mark = Failure::Trouble(format!("{}: {}", text::name(path), printable(reason)));
+    if matches!(args.format, Format::Json | Format::Csv) {
+        printer.add(grade, exit)?;
+    }
+    Err(no_mark)
+}
+
+fn check_commands(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
+    let programs = programs(args, exit)?;
+    let (terms, runner) = (args.marking.terms(false, exit)?, args.marking.runner()?);
+    let grader = Grader::new(&terms, &runner, Limits::default());
+    let mut printer = Printer::new(args, &terms);
+    let (cases, count) = (terms.cases.len(), programs.len());
+    let graded = programs.into_iter().enumerate().try_for_each(|(done, (label, program))| {
+        let progress = Progress::new(cases * count, "cases");
+        progress.set(done * cases);
+        let grade = grader.program(label, &program, &|| progress.step())?;
+        drop(progress);
+        printer.add(grade, exit)
+    });
+    // The marks that were finished are printed even after an interruption.
+    graded.and(printer.finish())
+}
+
+/// Each program, with what reports call it.
+fn programs(args: &Args, exit: &mut Exit) -> Result<Vec<(String, Program)>, Failure> {
     let (executable, arguments) =
         args.command.split_first().ok_or(Failure::trouble("no command"))?;
     let command = Program::new(executable, arguments);
     if args.each.is_empty() {
-        return Ok(vec![command]);
+        return Ok(vec![(command.replay.run.clone(), command)]);
     }
     if !command.has_placeholder() {
         return Err(Failure::Trouble(format!(
@@ -102,59 +113,60 @@ fn programs(args: &Args, exit: &mut Exit) -> Result<Vec<Program>, Failure> {
             "--format gradescope reports on one program, but --each names several",
         ));
     }
-    for missing in args.each.iter().filter(|path| !path.exists()) {
+    for missing in args.each.iter().filter(|path| path.symlink_metadata().is_err()) {
         exit.warn(text::name(missing), "no such file");
     }
-    Ok(args.each.iter().map(|path| command.for_submission(path)).collect())
+    let labelled =
+        |path: &PathBuf| (path.to_string_lossy().into_owned(), command.for_submission(path));
+    Ok(args.each.iter().map(labelled).collect())
 }
 
-fn grader(args: &Args, exit: &mut Exit) -> Result<Grader, Failure> {
-    let messages = args.wording.messages()?;
-    let comparer = Comparer::new(&messages, !args.wording.is_chosen());
-    let cases = match &args.cases {
-        None => args.suite.cases(&messages)?,
-        Some(folder) => {
-            let warn = &mut |file: &_, warning| exit.warn(text::name(file), warning);
-            grade::suite::from_folder(folder, &messages, &comparer, warn)
-                .map_err(Failure::trouble)?
-        }
-    };
-    Ok(Grader {
-        cases,
-        messages,
-        comparer,
-        timeout: args.timeout,
-        jobs: args
-            .jobs
-            .or_else(|| thread::available_parallelism().ok())
-            .map_or(1, NonZeroUsize::get),
-        lenient: args.lenient,
-        shrinks: args.format != Format::Csv,
-    })
+/// Prints each grade as it comes, but for a class's table, which must be aligned.
+struct Printer<'a> {
+    args: &'a Args,
+    terms: &'a Terms,
+    has_started: bool,
+    class: Vec<Grade>,
 }
 
-fn grade_all(grader: &Grader, programs: Vec<Program>) -> Result<Vec<Grade<'_>>, Failure> {
-    let cases = grader.cases.len();
-    let progress = Progress::new(cases * programs.len());
-    let graded = programs.into_iter().enumerate().map(|(done, program)| {
-        progress.set(done * cases);
-        grader.grade(program, &|| progress.step()).map_err(Failure::trouble)
-    });
-    graded.collect()
+impl<'a> Printer<'a> {
+    fn new(args: &'a Args, terms: &'a Terms) -> Printer<'a> {
+        Printer { args, terms, has_started: false, class: Vec::new() }
+    }
+
+    fn add(&mut self, grade: Grade, exit: &mut Exit) -> Result<(), Failure> {
+        if !grade.is_full() {
+            exit.at_fault();
+        }
+        let (terms, is_first) = (self.terms, !std::mem::replace(&mut self.has_started, true));
+        print(&match self.args.format {
+            Format::Text if !self.args.each.is_empty() => {
+                self.class.push(grade);
+                return Ok(());
+            }
+            Format::Text => report::feedback(&grade, terms).into_bytes(),
+            Format::Json => report::json(&grade, None, terms),
+            Format::Csv => {
+                let header =
+                    if is_first { report::csv_header(&["program"], terms) } else { Vec::new() };
+                [header, report::csv_row(&[&grade.label], &grade, terms)].concat()
+            }
+            Format::Gradescope => report::gradescope(&grade, terms),
+        })
+    }
+
+    fn finish(self) -> Result<(), Failure> {
+        if self.class.is_empty() {
+            return Ok(());
+        }
+        let mut summary = Summary::default();
+        self.class.iter().for_each(|grade| summary.add(&grade.label, grade, self.terms));
+        let sections = [vec![report::table(&self.class, self.terms)], summary.lessons()].concat();
+        print((sections.join("\n\n") + "\n").as_bytes())
+    }
 }
 
-fn print(args: &Args, grades: &[Grade]) -> io::Result<()> {
-    let mut out = BufWriter::new(anstream::stdout().lock());
-    match args.format {
-        Format::Text if !args.each.is_empty() => out.write_all(report::class(grades).as_bytes()),
-        Format::Text => {
-            grades.iter().try_for_each(|grade| out.write_all(report::student(grade).as_bytes()))
-        }
-        Format::Json => grades.iter().try_for_each(|grade| report::json(&mut out, grade)),
-        Format::Csv => report::csv(&mut out, grades),
-        Format::Gradescope => {
-            grades.iter().try_for_each(|grade| report::gradescope(&mut out, grade))
-        }
-    }?;
-    out.flush()
+fn print(report: &[u8]) -> Result<(), Failure> {
+    let mut out = anstream::stdout().lock();
+    out.write_all(report).and_then(|()| out.flush()).map_err(Failure::Output)
 }

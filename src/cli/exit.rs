@@ -26,6 +26,12 @@ impl Failure {
     }
 }
 
+impl From<crate::grade::GradeError> for Failure {
+    fn from(error: crate::grade::GradeError) -> Failure {
+        Failure::trouble(error)
+    }
+}
+
 /// What has gone wrong so far. The highest code wins.
 #[derive(Default)]
 pub struct Exit {

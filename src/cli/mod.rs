@@ -4,10 +4,13 @@ mod cases;
 mod check;
 mod completions;
 mod exit;
+mod grade;
 mod grid;
 mod history;
+mod interrupt;
 mod judge;
 mod man;
+mod marking;
 mod play;
 mod progress;
 mod scores;
@@ -15,7 +18,7 @@ mod suggest;
 mod suite;
 mod wording;
 
-use std::process::ExitCode;
+use std::{env, io, process::ExitCode};
 
 use clap::{Parser, Subcommand};
 
@@ -51,12 +54,16 @@ enum Command {
     Grid(grid::Args),
     /// Write a test suite for the exercise, with the judge's outputs
     Cases(cases::Args),
-    /// Grade a program, or a whole class, on the exercise
+    /// Mark one program on the exercise, and tell its mistakes
     ///
-    /// The command runs once for each case, with the playlist on its standard input. Without
-    /// --wording or --messages, either of the exercise's wordings passes. This is no sandbox:
-    /// the program can do whatever you can.
+    /// The program runs once for each case, with the playlist on its standard input. Without
+    /// --wording or --messages, either of the exercise's wordings passes. A PATH in Python, Java,
+    /// C, C++ or JavaScript is built and confined. A COMMAND can do whatever you can.
     Check(check::Args),
+    /// Mark a whole class from its download, and write the feedback and the gradebook
+    ///
+    /// Each submission is built, confined and marked as `triqui check PATH` would.
+    Grade(grade::Args),
     /// Play against the computer, on a board from 3x3 to 20x20
     ///
     /// On 3x3 the first line wins. On larger boards play fills the board, and the most
@@ -72,6 +79,10 @@ enum Command {
 
 /// Runs the `triqui` command.
 pub fn run() -> ExitCode {
+    if env::args_os().nth(1).is_some_and(|first| first == crate::grade::SUPERVISE_FLAG) {
+        let served = crate::grade::supervise(io::stdin().lock(), io::stdout().lock());
+        return ExitCode::from(if served.is_ok() { 0 } else { 2 });
+    }
     let mut exit = Exit::default();
     let result = match Cli::try_parse() {
         Ok(cli) => dispatch(cli, &mut exit),
@@ -89,6 +100,7 @@ fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), Failure> {
         Some(Command::Grid(args)) => grid::run(&args, exit),
         Some(Command::Cases(args)) => cases::run(&args, exit),
         Some(Command::Check(args)) => check::run(&args, exit),
+        Some(Command::Grade(args)) => grade::run(&args, exit),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Scores(args)) => scores::run(&args),
         Some(Command::Completions(args)) => completions::run(&args),
@@ -102,7 +114,7 @@ fn explain_usage(error: &clap::Error, exit: &mut Exit) -> Result<(), Failure> {
         exit.trouble();
     }
     error.print().map_err(Failure::Output)?;
-    let first = std::env::args_os().nth(1).filter(|_| error.use_stderr());
+    let first = env::args_os().nth(1).filter(|_| error.use_stderr());
     if let Some(command) = first.as_deref().and_then(suggest::mistyped_subcommand) {
         exit::tell(format_args!("did you mean `triqui {command}`?"));
     }

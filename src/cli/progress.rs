@@ -12,14 +12,16 @@ const WIDTH: usize = 30;
 pub struct Progress {
     done: AtomicUsize,
     total: usize,
+    unit: &'static str,
     shown: bool,
 }
 
 impl Progress {
-    pub fn new(total: usize) -> Progress {
+    pub fn new(total: usize, unit: &'static str) -> Progress {
         Progress {
             done: AtomicUsize::new(0),
             total: total.max(1),
+            unit,
             shown: io::stderr().is_terminal(),
         }
     }
@@ -34,8 +36,10 @@ impl Progress {
     }
 
     fn draw(&self, done: usize) {
+        // Cases that are run again would take it past the end.
+        let done = done.min(self.total);
         let filled = "#".repeat(WIDTH * done / self.total);
-        self.overwrite(&format!("[{filled:-<WIDTH$}] {done}/{} cases", self.total));
+        self.overwrite(&format!("[{filled:-<WIDTH$}] {done}/{} {}", self.total, self.unit));
     }
 
     fn overwrite(&self, line: &str) {

@@ -1,13 +1,15 @@
 //! Suites on disk, as other graders want them.
 
-use std::{fs, io::ErrorKind, path::Path};
+use std::{fs, path::Path};
 
-use super::{Case, GradeError, suite::EXAMPLES};
+use super::{Case, GradeError, new_folder::ensure_unused, suite::EXAMPLES};
 use crate::text::excerpt;
 
 const PROBLEM_YAML: &str = "validator_flags: case_sensitive space_change_sensitive\n";
-/// The keys that end an output in VPL, which has no way to escape them.
-const VPL_KEYS: [&str; 4] = ["case", "input", "output", "gradereduction"];
+/// The keys of VPL's file, which has no way to escape them.
+const VPL_KEYS: &str = "case input inputend output outputend gradereduction failmessage \
+    failoutputmessage timeoutmessage failexitcodemessage programtorun programarguments \
+    expectedexitcode variation timelimit";
 
 #[derive(Clone, Copy)]
 pub enum Layout {
@@ -17,17 +19,20 @@ pub enum Layout {
 }
 
 impl Layout {
-    /// Writes `cases` into `folder`, which must be empty or new.
+    /// Writes `cases` into `folder`, which must be empty or new. If that fails, it leaves nothing.
     pub fn write(self, cases: &[Case], folder: &Path) -> Result<(), GradeError> {
-        match fs::read_dir(folder).map(|mut entries| entries.next().is_none()) {
-            Ok(false) => {
-                return Err(GradeError::file(folder, "the folder is not empty: name a new one"));
+        let existed = ensure_unused(folder)?;
+        self.write_files(cases, folder).inspect_err(|_| {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
             }
-            Err(error) if error.kind() != ErrorKind::NotFound => {
-                return Err(GradeError::file(folder, error));
+            if !existed {
+                let _ = fs::remove_dir(folder);
             }
-            _ => {}
-        }
+        })
+    }
+
+    fn write_files(self, cases: &[Case], folder: &Path) -> Result<(), GradeError> {
         match self {
             Layout::Flat => write_pairs(cases, folder, "out"),
             Layout::Icpc => {
@@ -63,7 +68,9 @@ fn vpl_case(case: &Case) -> Result<String, GradeError> {
         (String::from_utf8_lossy(&case.input), String::from_utf8_lossy(&case.expected));
     let starts_with_key = |line: &&str| {
         line.split_once('=').is_some_and(|(key, _)| {
-            VPL_KEYS.contains(&&*key.replace([' ', '\t'], "").to_lowercase())
+            // VPL drops all but the letters, so `Case 1 = again` opens a case.
+            let letters = key.replace(|c: char| !c.is_ascii_alphabetic(), "");
+            VPL_KEYS.split(' ').any(|known| known.eq_ignore_ascii_case(&letters))
         })
     };
     match expected.lines().skip(1).find(starts_with_key) {

@@ -1,44 +1,44 @@
 //! The grader's kit: suites of cases, and marks for the programs that run them.
+//!
+//! ```text
+//! download ─▶ build ─▶ run ─▶ observe ─▶ diagnosis ─▶ score ─▶ report
+//! ```
 
-mod attempt;
+mod build;
 mod case;
 mod compare;
+mod diagnosis;
+mod download;
+mod encoding;
+mod error;
+mod examine;
+mod findings;
+mod gradebook;
 mod grader;
 mod layout;
-mod mark;
+mod new_folder;
+mod observe;
+mod outcome;
+mod parallel;
 pub mod report;
+mod results;
 mod rule;
 mod run;
-mod schedule;
-mod shrink;
+mod score;
 pub mod suite;
+mod terms;
 
-use std::{io, path::Path};
-
+pub use build::Limits;
 pub use case::Case;
 pub use compare::Comparer;
+pub use download::Download;
+pub use error::GradeError;
+pub use gradebook::Gradebook;
 pub use grader::Grader;
 pub use layout::Layout;
-pub use mark::Grade;
-pub use run::{PLACEHOLDER, Program, end_all_programs};
-
-use crate::{playlist::JudgeError, text};
-
-/// A failure of the kit itself, never of the program under test.
-#[derive(Debug, thiserror::Error)]
-pub enum GradeError {
-    #[error("{path}: {problem}")]
-    File { path: String, problem: String },
-    #[error("cannot run {program}: {error}")]
-    Run { program: String, error: io::Error },
-    #[error("cannot make a case: {0}")]
-    Judge(#[from] JudgeError),
-    #[error("VPL would read the message `{0}` as one of its own keys: reword it")]
-    VplKey(String),
-}
-
-impl GradeError {
-    fn file(path: &Path, problem: impl ToString) -> GradeError {
-        GradeError::File { path: text::name(path), problem: problem.to_string() }
-    }
-}
+pub use outcome::{Grade, Obstacle};
+pub use results::Results;
+pub use rule::Rule;
+pub use run::{PLACEHOLDER, Program, Runner, SUPERVISE_FLAG, confinement_gaps, locked, supervise};
+pub use score::Policy;
+pub use terms::Terms;

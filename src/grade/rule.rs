@@ -4,7 +4,7 @@ use crate::{
 };
 
 /// The part of the exercise that a case tests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Rule {
     StraightLines,
     Diagonals,
@@ -17,22 +17,48 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// The rules of the exercise.
+    pub const ALL: [Rule; 6] = {
+        use Rule::*;
+        [StraightLines, Diagonals, Tie, Waiting, FailedMove, Restart]
+    };
+
     /// The most particular rule that a playlist needs.
     pub fn of(moves: &[Cell]) -> Rule {
+        Rule::needed_by(moves).into_iter().fold(Rule::StraightLines, Rule::max)
+    }
+
+    /// The rule behind each kind of message that a playlist gives, the verdict's first.
+    pub fn needed_by(moves: &[Cell]) -> Vec<Rule> {
         let game = Game::of(moves);
-        match game.referee.status() {
-            _ if game.extra_moves > 0 => Rule::Restart,
-            _ if game.x_failed + game.o_failed > 0 => Rule::FailedMove,
+        let of_verdict = match game.referee.status() {
             Status::ToMove(_) => Rule::Waiting,
             Status::Over(Outcome::Tie) => Rule::Tie,
             Status::Over(Outcome::Win(player)) => {
-                let mut lines = game.referee.board().marks(player).lines();
-                match lines.all(|line| Cells::DIAGONALS.contains(&line)) {
-                    true => Rule::Diagonals,
-                    false => Rule::StraightLines,
-                }
+                let lines = game.referee.board().marks(player).lines();
+                lines.map(Rule::of_shape).fold(Rule::Diagonals, Rule::min)
             }
-        }
+        };
+        let failed = (game.x_failed + game.o_failed > 0).then_some(Rule::FailedMove);
+        let restart = (game.extra_moves > 0).then_some(Rule::Restart);
+        [Some(of_verdict), failed, restart].into_iter().flatten().collect()
+    }
+
+    /// The rule of the kind of line that `cells` are, or are most like.
+    pub fn of_shape(cells: Cells) -> Rule {
+        Rule::of_shapes([cells].into_iter())
+    }
+
+    /// Counts the pairs of cells that lie on each kind of line.
+    pub fn of_shapes(shapes: impl Iterator<Item = Cells> + Clone) -> Rule {
+        let pairs_on = |lines: &[Cells]| -> usize {
+            let shared = shapes
+                .clone()
+                .flat_map(|cells| lines.iter().map(move |line| 3 - line.without(cells).count()));
+            shared.map(|count| count * count.saturating_sub(1) / 2).sum()
+        };
+        let (straight, diagonal) = Cells::LINES.split_at(6);
+        if pairs_on(straight) > pairs_on(diagonal) { Rule::StraightLines } else { Rule::Diagonals }
     }
 
     pub fn name(self) -> &'static str {

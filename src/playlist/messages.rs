@@ -27,7 +27,7 @@ pub enum Wording {
 }
 
 /// The names are the keys of a messages file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(field_identifier, rename_all = "snake_case")]
 pub enum Message {
     XWins,

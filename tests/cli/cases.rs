@@ -45,7 +45,7 @@ fn inputs(files: &BTreeMap<String, String>) -> impl Iterator<Item = (&str, &Stri
 fn core_is_small_distinct_and_holds_the_examples() {
     let files = written(&["--wording", "example"]);
     let playlists: BTreeSet<_> = inputs(&files).map(|(_, playlist)| playlist).collect();
-    assert!(playlists.len() <= 110 && files.len() == 2 * playlists.len());
+    assert!(playlists.len() <= 120 && files.len() == 2 * playlists.len());
     for name in [
         "example-1.in",
         "example-1.out",
@@ -118,7 +118,7 @@ fn vpl_quotes_each_output() {
 
 #[test]
 fn vpl_warns_of_too_many_cases_and_refuses_a_message_it_would_misread() {
-    let folder = Folder::new().with("m.toml", "restart = 'Input = again'");
+    let folder = Folder::new().with("m.toml", "restart = 'Input 2 = again'");
     folder
         .run(&["cases", "a", "--layout", "vpl", "--random", "50"], "")
         .success()
@@ -126,7 +126,7 @@ fn vpl_warns_of_too_many_cases_and_refuses_a_message_it_would_misread() {
     folder
         .run(&["cases", "b", "--layout", "vpl", "--messages", "m.toml"], "")
         .code(2)
-        .stderr(contains("Input = again"));
+        .stderr(contains("Input 2 = again"));
     assert!(!folder.path("b").exists());
 }
 
@@ -137,4 +137,15 @@ fn a_folder_that_is_not_empty_is_refused_untouched() {
     folder.run(&["cases", "used/.hidden"], "").code(2);
     assert_eq!(fs::read_dir(folder.path("used")).unwrap().count(), 1);
     assert_eq!(folder.read("used/.hidden"), "mine");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_suite_that_does_not_fit_on_the_disk_leaves_nothing() {
+    let (folder, binary) = (Folder::new(), crate::support::BINARY);
+    // One block holds every file but the longest cases.
+    let limited =
+        folder.command("sh", &["-c", "trap '' XFSZ; ulimit -f 1; exec $0 cases suite", binary]);
+    crate::support::finish(limited, "").code(2).stderr(contains("too large"));
+    assert!(!folder.path("suite").exists());
 }

@@ -22,56 +22,43 @@ pub static STUDENT: LazyLock<String> = LazyLock::new(|| {
 const MISTAKES: &[(&str, &str)] = &[
     (
         "diagonals",
-        "centre-checks-one-diagonal no-diagonals no-down-diagonal-for-o no-up-diagonal \
-         tie-before-diagonals",
+        "centre-checks-one-diagonal diagonal-steps-by-two diagonals-wrap no-diagonals \
+         no-down-diagonal-for-o no-up-diagonal",
     ),
     (
         "failed-move",
-        "array-of-a-hundred corner-is-never-taken failed-move-is-uncounted-twice \
-         failed-move-loses-the-turn failed-move-overwrites failed-moves-fill-the-board \
-         groups-failures-by-player names-the-cells-owner reports-a-run-once \
-         restart-counts-failed-moves retries-once",
+        "array-of-a-hundred corner-is-never-taken drops-repeated-lines \
+         failed-move-is-uncounted-twice failed-move-loses-the-turn failed-move-overwrites \
+         failed-moves-fill-the-board fails-silently groups-failures-by-player \
+         names-the-cells-owner names-the-opponent own-mark-is-free reads-nine-moves \
+         reports-a-run-once restart-counts-failed-moves retries-once verdict-before-failures",
     ),
     (
         "restart",
-        "fails-after-the-end nine-moves-are-a-tie no-restart \
-         no-restart-after-a-ninth-move-win no-restart-after-a-tie no-restart-after-o-wins \
-         no-restart-once-a-move-failed plays-on-after-a-win restart-before-the-verdict \
-         restart-for-each-move restart-needs-two-moves restart-only-on-free-cells \
-         restart-only-on-taken-cells",
+        "fails-after-the-end nine-moves-are-a-tie no-restart no-restart-after-a-ninth-move-win \
+         no-restart-after-a-tie no-restart-after-o-wins no-restart-after-o-wins-a-diagonal \
+         no-restart-once-a-move-failed plays-on-after-a-win restart-after-every-win \
+         restart-before-the-verdict restart-for-each-move restart-needs-two-moves \
+         restart-only-on-free-cells restart-only-on-taken-cells",
     ),
-    ("straight-lines", "empty-line-ends-the-search no-columns no-last-row no-middle-column-for-o"),
-    ("waiting", "crashes-with-no-moves"),
-    ("diagonals straight-lines", "exactly-one-line"),
     (
-        "failed-move restart",
-        "drops-repeated-lines fails-silently names-the-opponent own-mark-is-free \
-         reads-nine-moves verdict-before-failures",
+        "straight-lines",
+        "empty-line-ends-the-search exactly-one-line mistyped-line no-columns no-last-row \
+         no-middle-column-for-o no-rows rows-wrap",
     ),
-    ("failed-move waiting", "no-waiting"),
-    ("diagonals failed-move straight-lines", "restart-after-every-win"),
-    ("diagonals restart straight-lines", "tie-before-lines"),
-    ("failed-move restart straight-lines", "no-rows"),
-    ("failed-move restart tie", "no-tie"),
-    ("failed-move tie waiting", "tie-when-nobody-can-win"),
+    ("tie", "no-tie tie-at-eight tie-before-diagonals tie-before-lines"),
+    ("waiting", "crashes-with-no-moves no-waiting tie-when-nobody-can-win"),
     (
-        "diagonals failed-move restart straight-lines",
-        "checks-from-move-six names-the-next-player o-cannot-win zero-for-o",
+        "diagonals straight-lines",
+        "checks-from-move-six drops-the-last-move names-the-next-player o-cannot-win",
     ),
-    ("diagonals failed-move restart tie", "diagonals-wrap"),
-    ("diagonals failed-move straight-lines tie", "rows-wrap"),
-    ("failed-move straight-lines tie waiting", "mistyped-line"),
-    ("diagonals failed-move restart straight-lines tie", "drops-the-last-move"),
-    ("diagonals failed-move restart tie waiting", "diagonal-steps-by-two"),
-    ("diagonals failed-move restart straight-lines tie waiting", "constant tie-at-eight"),
 ];
 
 /// The report of `triqui check` with a generous timeout, whose exit code must follow its mark.
 pub fn report(folder: &Folder, options: &[&str], command: &[&str]) -> Value {
-    let ran = folder.run(
-        &[&["check", "--format", "json", "--timeout", "60"], options, &["--"], command].concat(),
-        "",
-    );
+    let timeout: &[&str] = if options.contains(&"--timeout") { &[] } else { &["--timeout", "60"] };
+    let ran = folder
+        .run(&[&["check", "--format", "json"], timeout, options, &["--"], command].concat(), "");
     let report = json_lines(&ran).remove(0);
     ran.code(i32::from(report["mark"] != 100.0));
     report
@@ -79,6 +66,13 @@ pub fn report(folder: &Folder, options: &[&str], command: &[&str]) -> Value {
 
 fn graded(options: &[&str], bug: &str) -> Value {
     report(&Folder::new(), options, &[&STUDENT, bug])
+}
+
+/// The rules that a report fails, in alphabetical order.
+pub fn lost(report: &Value) -> String {
+    let failed =
+        report["rules"].as_object().unwrap().iter().filter(|(_, result)| *result == "fail");
+    failed.map(|(rule, _)| &**rule).collect::<Vec<_>>().join(" ")
 }
 
 /// The values of `key` among the cases that are not `ok`.
@@ -99,21 +93,82 @@ fn a_right_program_passes() {
 }
 
 #[test]
-fn core_catches_every_mistake_at_a_known_cost() {
+fn every_mistake_of_the_family_is_caught_named_and_charged_once() {
+    let mut unfair = Vec::new();
     for (rules, bugs) in MISTAKES {
         for bug in bugs.split(' ') {
             let report = graded(&[], bug);
-            assert_eq!(failing(&report, "rule"), *rules, "{bug}");
             let mark = 100.0 - 100.0 / 6.0 * rules.split(' ').count() as f64;
-            assert!((report["mark"].as_f64().unwrap() - mark).abs() < 0.06, "{bug}");
+            let mistakes = report["mistakes"].as_array().unwrap();
+            let is_named = mistakes.len() == 1 && mistakes[0]["id"].is_string();
+            if lost(&report) != *rules || !is_named {
+                unfair.push(format!("{bug}: {} {mistakes:?}", lost(&report)));
+            } else {
+                assert!((report["mark"].as_f64().unwrap() - mark).abs() < 0.06, "{bug}");
+                assert_ne!(mistakes[0]["expected"], mistakes[0]["got"], "{bug}");
+            }
         }
+    }
+    assert!(unfair.is_empty(), "{unfair:#?}");
+}
+
+#[test]
+fn a_mistake_is_told_as_behaviour() {
+    let told = [
+        (
+            "failed-move-loses-the-turn",
+            "After a failed move, your program gives the turn to the other player.",
+        ),
+        ("no-down-diagonal-for-o", "Your program never sees a win for O on 1.1, 2.2, 3.3."),
+        ("mistyped-line", "Your program gives a player a win on 1.3, 2.3, 3.2."),
+    ];
+    for (bug, text) in told {
+        assert_eq!(graded(&[], bug)["mistakes"][0]["text"], text);
     }
 }
 
 #[test]
-fn random_cases_catch_a_mistake_that_needs_one_line_and_a_later_move() {
-    let report = graded(&["--random", "200"], "no-restart-after-o-wins-a-diagonal");
-    assert_eq!(failing(&report, "rule"), "restart");
+fn more_cases_and_other_jobs_change_no_finding() {
+    for bug in ["tie-at-eight", "rows-wrap", "restart-after-every-win"] {
+        let (first, more) = (graded(&[], bug), graded(&["--random", "200"], bug));
+        assert_eq!(
+            [&first["mark"], &first["mistakes"][0]["text"]],
+            [&more["mark"], &more["mistakes"][0]["text"]]
+        );
+        assert_eq!(first, graded(&["--jobs", "1"], bug));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_constant_earns_one_rule_at_most() {
+    let everything =
+        "Failed movement of X\nThe winner is: X\nTie\nWaiting for play ...\nRestart the game";
+    for (text, mark) in [
+        ("Waiting for play ...", 16.7),
+        ("Tie", 16.7),
+        ("The winner is: X", 0.0),
+        (everything, 0.0),
+    ] {
+        let report = report(&Folder::new(), &["--lenient"], &["echo", text]);
+        assert_eq!(
+            (&report["mark"], report["mistakes"].as_array().unwrap().len()),
+            (&json!(mark), 1)
+        );
+    }
+}
+
+#[test]
+fn weights_and_the_maximum_set_the_scale() {
+    let mark = |options: &[&str], bug| {
+        let args = [&["check", "--format", "json"], options, &["--", &STUDENT, bug]].concat();
+        let ran = triqui(&args, "").code(i32::from(bug != "right"));
+        json_lines(&ran)[0]["mark"].as_f64().unwrap()
+    };
+    assert_eq!(mark(&["--weights", "tie=3,restart=1"], "no-tie"), 62.5);
+    assert_eq!([mark(&["--max", "5"], "right"), mark(&["--max", "5"], "no-tie")], [5.0, 4.17]);
+    assert_eq!(mark(&["--weights", "tie=0"], "no-tie"), 99.9);
+    assert_eq!(mark(&["--max", "5", "--presentation", "20"], "prompts-and-no-tie"), 3.17);
 }
 
 #[test]
@@ -140,7 +195,10 @@ fn lenient_forgives_form_and_nothing_else() {
     assert_eq!(failing(&graded(&[], "prompts"), "verdict"), "format");
     assert_eq!(graded(&[], "prompts")["mark"], 0.0);
     assert_eq!(graded(&["--lenient"], "prompts")["mark"], 100.0);
-    assert_eq!(graded(&["--lenient"], "prompts-and-no-tie")["mark"], 50.0);
+    assert_eq!(graded(&["--lenient"], "prompts-and-no-tie")["mark"], 83.3);
+    assert_eq!(graded(&["--lenient"], "prompts")["passed"], 120);
+    assert_eq!(graded(&["--presentation", "15"], "zero-for-o")["mark"], 85.0);
+    assert_eq!(lost(&graded(&[], "zero-for-o")), "diagonals straight-lines");
     // The logic fault is the one to show, though `*` alone fails for its form.
     assert_eq!(graded(&[], "prompts-and-no-tie")["shortest"]["expected"], "Tie\n");
 }
@@ -172,9 +230,35 @@ fn a_teachers_own_cases_count_one_by_one_however_they_were_saved() {
 }
 
 #[test]
+fn a_teachers_cases_may_be_named_in_any_usual_way() {
+    let names = [
+        ("own/A.IN", "own/a.ans"),
+        ("own/Input01.txt", "own/OUTPUT01.TXT"),
+        ("own/input_b.txt", "own/output_b.txt"),
+        ("own/in/c.txt", "own/out/c.txt"),
+        ("own/x/Input/input2.txt", "own/x/Output/output2.txt"),
+        ("own/y/input/d.in", "own/y/output/d.out"),
+        ("elsewhere/e.in", "elsewhere/e.out"),
+    ];
+    let folder = names.iter().fold(Folder::new(), |folder, (input, answer)| {
+        folder.with(input, "*\n").with(answer, "Waiting for play ...\n")
+    });
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("../elsewhere", folder.path("own/linked")).unwrap();
+    assert_eq!(
+        report(&folder, &["--cases", "own"], &[BINARY])["passed"],
+        6 + usize::from(cfg!(unix))
+    );
+
+    let stale = folder.with("own/a.out", "Tie\n");
+    let error = stderr(&stale.run(&["check", "--cases", "own", "--", BINARY], "").code(2));
+    assert!(error.contains("a.ans") && error.contains("a.out"), "{error}");
+}
+
+#[test]
 fn a_check_that_cannot_run_exits_2() {
     let folder = Folder::new().with("empty/notes.txt", "").with("lone/a.in", "*\n").with("a", "");
-    let faults: [(&[&str], &str); 9] = [
+    let faults: [(&[&str], &str); 13] = [
         (&["--", "no-such-command"], "cannot run no-such-command"),
         (&["--each", "a", "--", "no-such-command", "{}"], "cannot run no-such-command"),
         (&["--each", "a", "--", BINARY], "needs {}"),
@@ -183,6 +267,10 @@ fn a_check_that_cannot_run_exits_2() {
         (&["--cases", "lone", "--", BINARY], "a.in: it has no .out or .ans"),
         (&["--cases", "lone", "--random", "3", "--", BINARY], "cannot be used with"),
         (&["--timeout", "nan", "--", BINARY], "seconds above 0"),
+        (&["--weights", "draw=2", "--", BINARY], "the rules are straight-lines,"),
+        (&["--presentation", "101", "--", BINARY], "from 0 to 100"),
+        (&["--memory", "2G", "--", BINARY], "cannot be used with"),
+        (&["missing.py"], "missing.py: "),
         (&["--jobs", "0", "--", BINARY], "--jobs"),
     ];
     for (args, error) in faults {

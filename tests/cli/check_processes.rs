@@ -5,17 +5,17 @@ use std::{fs, thread, time::Duration};
 use serde_json::Value;
 
 use crate::{
-    check::{failing, report},
-    support::{BINARY, Folder, PATIENCE, finish, json_lines},
+    check::{failing, lost, report},
+    support::{BINARY, Conversation, Folder, PATIENCE, finish, json_lines},
 };
 
 const ANSWER: &str = "echo 'Waiting for play ...'";
 
-/// A folder with this many cases of one move, in `own`.
+/// A folder with this many different unfinished games, in `own`. The first move tells which.
 fn with_cases(count: usize) -> Folder {
     (0..count).fold(Folder::new(), |folder, n| {
         folder
-            .with(format!("own/{n}.in"), "1.1\n*\n")
+            .with(format!("own/{n}.in"), crate::model::playlist(&[n]))
             .with(format!("own/{n}.out"), "Waiting for play ...\n")
     })
 }
@@ -68,18 +68,75 @@ fn each_bad_ending_has_its_verdict() {
 }
 
 #[test]
-fn a_timeout_skips_the_rest_of_its_rule_whatever_the_jobs() {
-    let hangs_on_a_plain_tie = r#"out=$("$0"); [ "$out" = Tie ] && sleep 600; echo "$out""#;
-    for jobs in ["1", "8"] {
-        let all =
-            verdicts(&Folder::new(), &["--timeout", "1", "--jobs", jobs], hangs_on_a_plain_tie);
-        let (ties, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|(rule, _)| rule == "tie");
-        assert_eq!(ties[0].1, "timeout");
-        assert!(
-            ties[1..].iter().all(|tie| tie.1 == "skipped")
-                && others.iter().all(|other| other.1 == "ok")
-        );
-    }
+fn a_hang_costs_its_rule_and_skips_what_needs_it_whatever_the_jobs() {
+    let hangs_on_a_tie = r#"out=$("$0"); case $out in *Tie*) sleep 600;; esac; echo "$out""#;
+    let [alone, crowded] = ["1", "8"].map(|jobs| {
+        report(
+            &Folder::new(),
+            &["--timeout", "0.5", "--jobs", jobs],
+            &["sh", "-c", hangs_on_a_tie, BINARY],
+        )
+    });
+    assert_eq!([lost(&alone), failing(&alone, "verdict")], ["tie", "skipped timeout"]);
+    assert_eq!(alone["mistakes"][0]["id"], "tie-never-ends");
+    assert_eq!(alone, crowded);
+}
+
+#[test]
+fn a_program_that_always_hangs_is_run_three_times() {
+    let folder = Folder::new();
+    let report = report(&folder, &["--timeout", "0.3"], &["sh", "-c", "echo >> runs; sleep 600"]);
+    assert!(report["mark"] == 0.0 && folder.read("runs").len() <= 3);
+}
+
+#[test]
+fn waiting_for_other_runs_never_buys_time() {
+    let script = format!(
+        "head -c 40000 /dev/zero; read move; [ $move = 1.1 -o $move = '*' ] || sleep 0.6; {ANSWER}"
+    );
+    let options = ["--timeout", "0.4", "--jobs", "4"];
+    assert_eq!(
+        own_verdicts(&with_cases(4), &options, &script),
+        ["format", "timeout", "timeout", "timeout"]
+    );
+}
+
+#[test]
+fn a_slow_first_start_spoils_nothing() {
+    let script = r#"mkdir once 2>/dev/null && sleep 600; echo 'A full board: Tie'; exec "$0""#;
+    assert_eq!(
+        report(&Folder::new(), &["--timeout", "1", "--lenient"], &["sh", "-c", script, BINARY])["mark"],
+        100.0
+    );
+}
+
+#[test]
+fn a_program_with_a_scratch_file_is_run_one_case_at_a_time() {
+    let script = r#"cat > in.txt; sleep 0.002; exec "$0" < in.txt"#;
+    assert_eq!(
+        report(&Folder::new(), &["--jobs", "4"], &["sh", "-c", script, BINARY])["mark"],
+        100.0
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_helper_in_its_own_session_lives_as_long_as_its_run() {
+    // The subshell ends at once, which orphans the helper while other runs are ending.
+    let script =
+        format!(r#"read move; (setsid sh -c "sleep 0.${{move#*.}}; {ANSWER}" 2>&- &) | cat"#);
+    assert_eq!(
+        own_verdicts(&with_cases(6), &["--timeout", "60", "--jobs", "3"], &script),
+        ["ok"; 6]
+    );
+}
+
+#[test]
+fn a_program_never_has_a_terminal() {
+    let script = format!("(: < /dev/tty) 2>&- && exit; [ $TERM = dumb ] && {ANSWER}");
+    let folder = with_cases(2);
+    let mut terminal = folder.on_terminal(&["check", "--cases", "own", "--", "sh", "-c", &script]);
+    assert!(terminal.exp_eof().unwrap().contains("Mark: 100"));
 }
 
 #[test]
@@ -94,7 +151,7 @@ fn custom_cases_are_skipped_after_three_timeouts() {
 
 #[test]
 fn a_timeout_counts_only_if_it_happens_alone() {
-    let hangs_once = format!("read move; [ $move = 1.1 ] && mkdir once && sleep 600; {ANSWER}");
+    let hangs_once = format!("read move; [ $move = 1.2 ] && mkdir once && sleep 600; {ANSWER}");
     let folder = with_cases(4);
     assert_eq!(own_verdicts(&folder, &["--timeout", "1", "--jobs", "4"], &hangs_once), ["ok"; 4]);
     assert!(folder.path("once").exists());
@@ -121,40 +178,56 @@ fn children_that_hold_the_pipe_are_ended_even_outside_the_group() {
     assert_eq!((folder.read("pids").lines().count(), survivors(&folder)), (2 * 7, vec![]));
 }
 
-#[test]
-fn a_signal_ends_the_programs_and_reports_no_mark() {
-    let script =
-        "read move; [ $move = 1.1 ] || exit; sleep 600 & printf '%s\\n' $$ $! >> pids; wait";
-    for signal in ["-INT", "-TERM"] {
-        let folder = with_cases(2);
-        let check = folder.talk(&[
-            "check",
-            "--cases",
-            "own",
-            "--timeout",
-            "600",
-            "--jobs",
-            "2",
-            "--",
-            "sh",
-            "-c",
-            script,
-        ]);
-        let started =
-            || fs::read_to_string(folder.path("pids")).is_ok_and(|pids| pids.lines().count() == 4);
-        let mut tries = 0..PATIENCE.as_millis() / 10;
-        while !started() && tries.next().is_some() {
-            thread::sleep(Duration::from_millis(10));
-        }
-        finish(
-            folder.command("sh", &["-c", "kill $0 $1", signal, &check.child.id().to_string()]),
-            "",
-        )
-        .success();
-        assert_eq!(check.hear(), None);
-        assert_eq!(check.end(), (Some(2), "triqui: interrupted\n".to_owned()));
-        assert_eq!(survivors(&folder), [""; 0]);
+fn wait_until(is_so: impl Fn() -> bool) {
+    let mut tries = 0..PATIENCE.as_millis() / 10;
+    while !is_so() {
+        assert!(tries.next().is_some(), "it never happened");
+        thread::sleep(Duration::from_millis(10));
     }
+}
+
+fn send(signal: &str, check: &Conversation) {
+    finish(
+        Folder::new().command("sh", &["-c", "kill $0 $1", signal, &check.child.id().to_string()]),
+        "",
+    )
+    .success();
+}
+
+#[test]
+fn a_signal_ends_the_programs_and_keeps_the_finished_marks() {
+    for signal in ["-INT", "-TERM", "-QUIT", "-KILL"] {
+        let folder = with_cases(2)
+            .with("right", ANSWER)
+            .with("slow", "sleep 600 & printf '%s\\n' $$ $! >> pids; wait");
+        let args = "check --cases own --timeout 600 --format csv --each right slow -- sh {}";
+        let check = folder.talk(&args.split(' ').collect::<Vec<_>>());
+        wait_until(|| {
+            fs::read_to_string(folder.path("pids")).is_ok_and(|pids| pids.lines().count() == 2)
+        });
+        send(signal, &check);
+        // Whoever started the tests may be ignoring SIGQUIT, and triqui respects that.
+        if signal == "-QUIT" {
+            send("-TERM", &check);
+        }
+        assert_eq!(
+            [check.hear(), check.hear(), check.hear()][1..],
+            [Some("right,100,pass,,".into()), None]
+        );
+        let ending = check.end();
+        assert!(
+            signal == "-KILL" || ending == (Some(2), "triqui: interrupted\n".to_owned()),
+            "{ending:?}"
+        );
+        wait_until(|| survivors(&folder).is_empty());
+    }
+}
+
+#[test]
+fn a_hang_up_that_the_caller_ignores_is_ignored() {
+    let folder = with_cases(2).with("program", format!("kill -HUP $CHECK; sleep 0.1; {ANSWER}"));
+    let script = "export CHECK=$$; exec nohup $0 check --cases own -- sh program";
+    finish(folder.command("sh", &["-c", script, BINARY]), "").success();
 }
 
 #[test]

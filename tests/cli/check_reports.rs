@@ -3,7 +3,7 @@ use std::{fs, os::unix::fs::PermissionsExt};
 use predicates::{prelude::*, str::contains};
 
 use crate::{
-    check::STUDENT,
+    check::{STUDENT, report},
     support::{BINARY, Folder, finish, json_lines, stdout},
 };
 
@@ -11,10 +11,10 @@ fn text_report(folder: &Folder, command: &[&str]) -> String {
     stdout(&folder.run(&[&["check", "--timeout", "60", "--"], command].concat(), "").code(1))
 }
 
-/// Executable submissions: one right, one wrong, and two that the system cannot start.
-fn class() -> (Folder, [&'static str; 4]) {
+/// Executable submissions: one right, one wrong, and three that the system cannot start.
+fn class() -> (Folder, [&'static str; 5]) {
     let script = |bug| format!("#!/bin/sh\nexec '{}' {bug}\n", *STUDENT);
-    let names = ["=1+1;@a,\"b\"", "no permission", "\x1b[2J<b>", "not a program"];
+    let names = ["=1+1;@a,\"b\"", "no permission", "\x1b[2J<b>", "not a program", "loop"];
     let contents = [script("right"), script("right"), script("no-diagonals"), "\x7fELF".to_owned()];
     let folder = names
         .iter()
@@ -23,6 +23,7 @@ fn class() -> (Folder, [&'static str; 4]) {
     for name in [names[0], names[2], names[3]] {
         fs::set_permissions(folder.path(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
+    std::os::unix::fs::symlink(names[4], folder.path(names[4])).unwrap();
     (folder, names)
 }
 
@@ -62,23 +63,43 @@ fn a_crash_shows_the_end_of_standard_error_as_text() {
         &Folder::new(),
         &["sh", "-c", r"seq 9000 >&2; printf '\033[2Jlast' >&2; exit 3"],
     );
+    assert!(report.contains("status 3") && report.contains("  9000\n  \\x1b[2Jlast\n"), "{report}");
+}
+
+#[test]
+fn a_program_that_always_fails_gets_its_error_with_its_tabs_and_no_board() {
+    let report =
+        text_report(&Folder::new(), &["sh", "-c", r"printf 'Oops\n\tat Main\n' >&2; exit 1"]);
     assert!(
-        report.contains("status: 3") && report.contains("  9000\n  \\x1b[2Jlast\n"),
+        report.contains("on every playlist") && report.contains("  Oops\n  \tat Main\n"),
         "{report}"
+    );
+    assert!(!report.contains("1  2  3") && !report.contains("Mistake 2"), "{report}");
+}
+
+#[test]
+fn a_teachers_case_that_fails_only_as_it_is_spelt_is_shown_as_it_is() {
+    let folder =
+        Folder::new().with("own/a.in", "1,1\n2,2\n*\n").with("own/a.out", "Waiting for play ...\n");
+    let args = ["check", "--format", "json", "--cases", "own", "--", BINARY, "--strict"];
+    assert_eq!(
+        json_lines(&folder.run(&args, "").code(1))[0]["shortest"]["playlist"],
+        "1,1\n2,2\n*\n"
     );
 }
 
 #[test]
-fn a_report_says_when_the_budget_ran_out() {
-    let playlist = crate::model::playlist(&[0, 1, 2, 3, 4, 5, 6, 7, 8].repeat(10));
-    let folder = Folder::new()
-        .with("own/a.in", &playlist)
-        .with("own/a.out", "The winner is: X\nRestart the game\n");
-    let args = ["check", "--cases", "own", "--", "sh", "-c", "! cmp -s - own/a.in"];
-    folder
-        .run(&args, "")
-        .code(1)
-        .stdout(contains("(crash)").and(contains("The budget of 500 runs ran out")));
+fn a_stray_status_and_a_late_error_are_presentation() {
+    for (ending, note) in
+        [("exit 7", "exit status"), ("echo EOFError >&2; exit 1", "after its last message")]
+    {
+        let script = format!("\"$0\"; {ending}");
+        let report =
+            report(&Folder::new(), &["--presentation", "10"], &["sh", "-c", &script, BINARY]);
+        assert!(
+            report["mark"] == 90.0 && report["presentation"][0].as_str().unwrap().contains(note)
+        );
+    }
 }
 
 #[test]
@@ -88,20 +109,23 @@ fn a_broken_submission_never_stops_the_class() {
         .iter()
         .map(|row| (row["program"].as_str().unwrap(), row["mark"].as_f64().unwrap()))
         .collect();
-    assert_eq!(marks, class().1.into_iter().zip([100.0, 0.0, 83.3, 0.0]).collect::<Vec<_>>());
-    class_report("text")
-        .stdout(contains("diagonals: failed by 3 of 4 programs").and(contains("tie: failed by 2")));
+    assert_eq!(marks, class().1.into_iter().zip([100.0, 0.0, 83.3, 0.0, 0.0]).collect::<Vec<_>>());
+    assert!(rows[1]["reason"].as_str().unwrap().contains("Permission denied"));
+    class_report("text").stdout(
+        contains("1  The program never sees a win on a diagonal.")
+            .and(contains("Permission denied")),
+    );
 }
 
 #[test]
 fn csv_holds_no_formula() {
-    class_report("csv").stdout(
-        "program,mark,straight-lines,diagonals,tie,waiting,failed-move,restart\n\
-         \"'=1+1;'@a,\"\"b\"\"\",100,pass,pass,pass,pass,pass,pass\n\
-         no permission,0,fail,fail,fail,fail,fail,fail\n\
-         \\x1b[2J<b>,83.3,pass,fail,pass,pass,pass,pass\n\
-         not a program,0,fail,fail,fail,fail,fail,fail\n",
-    );
+    class_report("csv").stdout(predicates::str::starts_with(
+        "program,mark,straight-lines,diagonals,tie,waiting,failed-move,restart,presentation,mistakes\n\
+         \"'=1+1;'@a,\"\"b\"\"\",100,pass,pass,pass,pass,pass,pass,,\n\
+         no permission,0,fail,fail,fail,fail,fail,fail,,\
+         Your program could not be started: Permission denied (os error 13).\n\
+         \\x1b[2J<b>,83.3,pass,fail,pass,pass,pass,pass,,Your program never sees a win on a diagonal.\n",
+    ));
 }
 
 #[test]

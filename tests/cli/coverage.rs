@@ -132,7 +132,7 @@ fn one_and_many_moves_follow_each_kind_of_end() {
         assert_some(|game| fits(game) && game.extra.len() > 2);
     }
     assert_some(|game| !game.failed.is_empty() && !game.extra.is_empty());
-    for line in [LINES[0], LINES[4], LINES[6], LINES[7]] {
-        assert_some(|game| holds(game, 'X', line) && !game.extra.is_empty());
+    for (line, player) in LINES.into_iter().flat_map(|line| PLAYERS.map(|player| (line, player))) {
+        assert_some(|game| holds(game, player, line) && !game.extra.is_empty());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{env, fs, os::unix::fs::symlink, path::Path};
 
-use crate::support::{BINARY, Folder, finish, fixture, stdout};
+use crate::support::{BINARY, Folder, finish, fixture, has_tool, stdout};
 
 /// Each command, with the lines shown under it.
 fn examples(page: &str) -> Vec<(&str, &str)> {
@@ -13,6 +13,9 @@ fn examples(page: &str) -> Vec<(&str, &str)> {
 
 #[test]
 fn the_manuals_examples_print_what_they_show() {
+    if !["python3", "gcc"].into_iter().all(has_tool) {
+        return;
+    }
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     // `python3` may be a version manager's wrapper, slow enough to time out.

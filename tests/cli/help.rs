@@ -11,7 +11,10 @@ fn subcommands() -> Vec<String> {
 
 #[test]
 fn every_subcommand_has_examples_and_a_place_in_the_manual() {
-    assert_eq!(subcommands(), ["grid", "cases", "check", "play", "scores", "completions", "man"]);
+    assert_eq!(
+        subcommands(),
+        ["grid", "cases", "check", "grade", "play", "scores", "completions", "man"]
+    );
     for name in subcommands() {
         let example = contains("Examples:\n").and(contains(format!("  triqui {name}")));
         triqui(&[&name, "--help"], "").success().stdout(example);

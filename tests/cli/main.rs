@@ -11,6 +11,14 @@ mod coverage;
 mod docs;
 mod every_game;
 mod explain;
+#[cfg(unix)]
+mod grade;
+#[cfg(target_os = "linux")]
+mod grade_confinement;
+#[cfg(unix)]
+mod grade_downloads;
+#[cfg(unix)]
+mod gradebook;
 mod grid;
 mod help;
 mod history;
@@ -20,4 +28,6 @@ mod model;
 mod play;
 mod recorded_cases;
 mod streams;
+#[cfg(unix)]
+mod submissions;
 mod support;

@@ -1,8 +1,8 @@
 //! What the tests share.
 
 use std::{
-    fs,
-    io::{BufRead, BufReader, Write},
+    env, fs,
+    io::{self, BufRead, BufReader, Write},
     path::{Path, PathBuf},
     process::{self, Child, Stdio},
     sync::mpsc::{self, Receiver},
@@ -41,6 +41,38 @@ pub fn stderr(ran: &Assert) -> String {
 
 pub fn json_lines(ran: &Assert) -> Vec<serde_json::Value> {
     stdout(ran).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// CI sets this: every language must then be installed, and the whole class is marked.
+pub fn is_thorough() -> bool {
+    env::var_os("TRIQUI_TEST_ALL").is_some()
+}
+
+pub fn say_skipped(what: &str) {
+    // The harness hides what `eprintln!` prints in a test that passes.
+    writeln!(io::stderr(), "skipped: what needs {what}").unwrap();
+}
+
+/// Whether `tool` is installed. If not, it says so.
+pub fn has_tool(tool: &str) -> bool {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let file = format!("{tool}{}", env::consts::EXE_SUFFIX);
+    let is_there = env::split_paths(&path).any(|folder| folder.join(&file).is_file());
+    if !is_there {
+        assert!(!is_thorough(), "{tool} is not installed");
+        say_skipped(tool);
+    }
+    is_there
+}
+
+/// A zip of these names and contents.
+pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
+    for (name, content) in files {
+        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
 }
 
 pub fn utf16(text: &str) -> Vec<u8> {

@@ -1,102 +1,107 @@
-//! Is an output right, right but for its form, or wrong?
+//! Is an output right, right but for its presentation, or wrong?
 
 mod chatter;
-mod phrase;
+mod flaw;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod vocabulary;
 
 use std::borrow::Cow;
 
 pub use chatter::Chatter;
-use phrase::{Meaning, Phrase};
-use scan::{Found, scan};
+pub use flaw::{Flaw, Flaws};
+use scan::{Sighting, scan};
+pub use vocabulary::Meaning;
+use vocabulary::Vocabulary;
 
+use super::encoding::utf8_or_windows_1252;
 use crate::{
     input::decode_lines,
     playlist::{Message, Messages, Wording},
 };
 
+/// How many messages are read past those expected. No mistake that can be named prints more.
+const SPARE_MESSAGES: usize = 250;
+/// A teacher's own line that is longer than this must be printed exactly. Looking for it at every
+/// place would take quadratic time.
+const OWN_LINE_BYTES: usize = 500;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Comparison {
-    Exact,
-    Format(Flaws),
+    /// The right messages. With no flaws, the output is exact.
+    Right(Flaws),
     /// The first message that differs: its place from 1, and each side's text if it has one.
-    Wrong {
-        place: usize,
-        expected: Option<String>,
-        got: Option<String>,
-    },
-}
-
-/// What keeps the right messages from being exact.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Flaws {
-    pub chatter: bool,
-    pub case: bool,
-    pub spacing: bool,
-    pub zero_for_o: bool,
+    Wrong { place: usize, expected: Option<String>, got: Option<String> },
 }
 
 pub struct Comparer {
-    phrases: Vec<Phrase>,
+    vocabulary: Vocabulary,
 }
 
 impl Comparer {
     /// With `either_wording`, a built-in text passes in place of its counterpart.
     pub fn new(messages: &Messages, either_wording: bool) -> Comparer {
-        let own = Message::ALL
-            .map(|message| Phrase::new(messages.text(message), Meaning::Message(message)));
-        let mut phrases = own.to_vec();
+        let mut vocabulary = Vocabulary::default();
+        for message in Message::ALL {
+            vocabulary.add(messages.text(message), Meaning::Message(message));
+        }
         for built_in in [Wording::Statement, Wording::Example].map(Messages::from) {
-            phrases.extend(Message::ALL.map(|message| {
+            for message in Message::ALL {
                 let meaning =
                     if either_wording { Meaning::Message(message) } else { Meaning::Mistaken };
-                Phrase::new(built_in.text(message), meaning)
-            }));
+                vocabulary.add(built_in.text(message), meaning);
+            }
         }
         // "The winner is: None" is a wrong message, not chatter.
         for pair in [[Message::XWins, Message::OWins], [Message::XFailed, Message::OFailed]] {
             let [x, o] = pair.map(|message| messages.text(message));
             let stem = x.strip_suffix(" X").filter(|&stem| Some(stem) == o.strip_suffix(" O"));
-            let stem = stem.filter(|stem| stem.trim().contains(' '));
-            phrases.extend(stem.map(|stem| Phrase::new(stem, Meaning::Mistaken)));
+            if let Some(stem) = stem.filter(|stem| stem.trim().contains(' ')) {
+                vocabulary.add(stem, Meaning::Mistaken);
+            }
         }
-        let is_new =
-            |index: usize| phrases[..index].iter().all(|other| other.text != phrases[index].text);
-        Comparer {
-            phrases: (0..phrases.len())
-                .filter(|&i| is_new(i))
-                .map(|i| phrases[i].clone())
-                .collect(),
-        }
+        Comparer { vocabulary }
     }
 
+    /// How `output` compares, and the messages in it if they are wrong.
+    ///
     /// `expected` has LF after each line; `output` is as the program wrote it.
-    pub fn compare(&self, expected: &[u8], output: &[u8], chatter: &Chatter) -> Comparison {
+    pub fn compare(
+        &self,
+        expected: &[u8],
+        output: &[u8],
+        chatter: &Chatter,
+    ) -> (Comparison, Vec<Meaning>) {
         let output = decode_lines(output);
         if self.is_exact(expected, &output) {
-            return Comparison::Exact;
+            return (Comparison::Right(Flaws::new()), Vec::new());
         }
-        let expected = String::from_utf8_lossy(expected);
-        let phrases = self.phrases_for(&expected);
-        let (text, had_controls) = plain_text(&output);
-        let wanted: Vec<Found> = scan(&expected, &phrases, &[]).collect();
-        let found: Vec<Found> =
-            scan(&text, &phrases, chatter.pieces()).take(wanted.len() + 1).collect();
-        let meaning = |messages: &[Found], place: usize| {
-            messages.get(place).map(|found| found.phrase.meaning)
+        let (expected, text) = (utf8_or_windows_1252(expected), plain_text(&output));
+        let vocabulary = match self.vocabulary_for(&expected) {
+            Ok(vocabulary) => vocabulary,
+            Err(too_long) => return (too_long, Vec::new()),
         };
-        match (0..wanted.len().max(found.len()))
-            .find(|&place| meaning(&wanted, place) != meaning(&found, place))
-        {
-            Some(place) => Comparison::Wrong {
-                place: place + 1,
-                expected: wanted.get(place).map(|wanted| wanted.phrase.text.clone()),
-                got: found.get(place).map(|found| found.quote(&text).to_owned()),
-            },
-            None => Comparison::Format(flaws(&text, &found, had_controls)),
-        }
+        let wanted: Vec<Sighting> = scan(&expected, &vocabulary, &[]).collect();
+        let seen: Vec<Sighting> = scan(&text, &vocabulary, chatter.pieces())
+            .take(wanted.len() + SPARE_MESSAGES)
+            .collect();
+        let meaning = |messages: &[Sighting], place: usize| {
+            messages.get(place).map(|message| message.phrase.meaning)
+        };
+        let mut places = 0..wanted.len().max(seen.len());
+        let Some(place) = places.find(|&place| meaning(&wanted, place) != meaning(&seen, place))
+        else {
+            return (Comparison::Right(flaws(&output, &text, &seen)), Vec::new());
+        };
+        let wrong = Comparison::Wrong {
+            place: place + 1,
+            expected: wanted.get(place).map(|wanted| wanted.phrase.text.clone()),
+            got: seen
+                .get(place)
+                .map(|seen| seen.quote(&text).chars().take(OWN_LINE_BYTES).collect()),
+        };
+        (wrong, seen.iter().map(|seen| seen.phrase.meaning).collect())
     }
 
     /// Both texts have LF after each line. Padding that an editor left at the ends of
@@ -113,7 +118,7 @@ impl Comparer {
         output: impl Iterator<Item = &'a [u8]>,
     ) -> bool {
         let meaning = |line: &'a [u8]| {
-            let phrase = self.phrases.iter().find(|phrase| phrase.text.as_bytes() == line);
+            let phrase = self.vocabulary.phrases().find(|phrase| phrase.text.as_bytes() == line);
             phrase
                 .map(|phrase| phrase.meaning)
                 .filter(|&meaning| meaning != Meaning::Mistaken)
@@ -123,41 +128,54 @@ impl Comparer {
     }
 
     /// A teacher's file may expect texts of its own, and those count as messages too.
-    fn phrases_for(&self, expected: &str) -> Cow<'_, [Phrase]> {
-        let mut phrases = Cow::from(&self.phrases);
-        for line in expected.lines().map(str::trim).filter(|line| !line.is_empty()) {
-            let is_known = |found: Found| found.phrase.meaning != Meaning::Mistaken;
-            if !scan(line, &phrases, &[]).any(is_known) {
-                let own = Phrase::new(line, Meaning::Other(phrases.len()));
-                phrases.to_mut().insert(0, own);
+    fn vocabulary_for(&self, expected: &str) -> Result<Cow<'_, Vocabulary>, Comparison> {
+        let mut own = Vocabulary::default();
+        let lines = expected.lines().map(str::trim).filter(|line| !line.is_empty());
+        for (index, line) in lines.enumerate() {
+            let is_known = |seen: Sighting| seen.phrase.meaning != Meaning::Mistaken;
+            if scan(line, &self.vocabulary, &[]).any(is_known) {
+                continue;
             }
+            if line.len() > OWN_LINE_BYTES {
+                let expected = Some(line.to_owned());
+                return Err(Comparison::Wrong { place: index + 1, expected, got: None });
+            }
+            own.add(line, Meaning::Other(index));
         }
-        phrases
+        if own.phrases().next().is_none() {
+            return Ok(Cow::Borrowed(&self.vocabulary));
+        }
+        self.vocabulary.phrases().for_each(|phrase| own.add(&phrase.text, phrase.meaning));
+        Ok(Cow::Owned(own))
     }
 }
 
-/// `output` as a terminal would show it, and whether that drops colour codes or the like.
-fn plain_text(output: &[u8]) -> (String, bool) {
-    let text = String::from_utf8_lossy(output);
-    let plain = anstream::adapter::strip_str(&text).to_string();
-    let had_controls = plain.len() != text.len();
-    (plain, had_controls)
+/// `output` as a terminal would show it, without colour codes and the like.
+fn plain_text(output: &[u8]) -> String {
+    anstream::adapter::strip_str(&utf8_or_windows_1252(output)).to_string()
 }
 
-fn flaws(text: &str, messages: &[Found], had_controls: bool) -> Flaws {
-    let mut flaws = Flaws { chatter: had_controls, ..Flaws::default() };
-    let (mut last_end, mut odd_gap) = (0, false);
-    let starts_and_ends = messages.iter().map(|found| (found.span.start, found.span.end));
-    for (start, end) in starts_and_ends.chain([(text.len(), text.len())]) {
-        let gap = &text[last_end..start];
-        flaws.chatter |= !gap.trim().is_empty();
-        odd_gap |= gap != if last_end == 0 { "" } else { "\n" };
-        last_end = end;
+/// `text` is the [`plain_text`] of `output`, which has the right messages but is not exact.
+fn flaws(output: &[u8], text: &str, messages: &[Sighting]) -> Flaws {
+    let mut flaws: Flaws =
+        messages.iter().flat_map(|seen| seen.phrase.flaws(&text[seen.span.clone()])).collect();
+    let mut has_chatter = text.len() != utf8_or_windows_1252(output).len();
+    let (mut last_end, mut has_odd_gap) = (0, false);
+    let spans = messages.iter().map(|seen| seen.span.clone());
+    for span in spans.chain(std::iter::once(text.len()..text.len())) {
+        let gap = &text[last_end..span.start];
+        has_chatter |= !gap.trim().is_empty();
+        has_odd_gap |= gap != if last_end == 0 { "" } else { "\n" };
+        last_end = span.end;
     }
-    for found in messages {
-        found.phrase.note_flaws(&text[found.span.clone()], &mut flaws);
+    if has_chatter {
+        flaws.insert(Flaw::Chatter);
+    } else if str::from_utf8(output).is_err() {
+        flaws.insert(Flaw::Accents);
     }
     // Chatter explains any gap. With no other flaw, a teacher's file has a layout of its own.
-    flaws.spacing |= (odd_gap && !flaws.chatter) || flaws == Flaws::default();
+    if (has_odd_gap && !has_chatter) || flaws.is_empty() {
+        flaws.insert(Flaw::Spacing);
+    }
     flaws
 }

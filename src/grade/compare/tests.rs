@@ -6,14 +6,13 @@ use crate::testing::{damaged, seeded};
 const X_WINS: &str = "The winner is: X\n";
 const WAITING: &str = "Waiting for play ...\n";
 
-fn describe(comparison: Comparison) -> String {
+fn describe((comparison, _): (Comparison, Vec<Meaning>)) -> String {
     match comparison {
-        Comparison::Exact => "ok".into(),
         Comparison::Wrong { .. } => "wrong".into(),
-        Comparison::Format(Flaws { chatter, case, spacing, zero_for_o }) => {
-            let flaws =
-                [(chatter, "chatter"), (case, "case"), (spacing, "spacing"), (zero_for_o, "zero")];
-            flaws.iter().filter(|flaw| flaw.0).map(|flaw| flaw.1).collect::<Vec<_>>().join("+")
+        Comparison::Right(flaws) if flaws.is_empty() => "ok".into(),
+        Comparison::Right(flaws) => {
+            let names: Vec<_> = flaws.iter().map(|flaw| format!("{flaw:?}")).collect();
+            names.join("+").to_lowercase().replace("foro", "")
         }
     }
 }
@@ -46,8 +45,8 @@ fn how_output_is_saved_does_not_matter() {
     );
     assert_all("Tie \n\n", &["Tie\n", "Tie \n\n"], "ok");
     assert_eq!(
-        either().compare(b"Tie\n", b"\xff\xfeT\0i\0e\0\r\0\n\0", &Chatter::default()),
-        Comparison::Exact
+        describe(either().compare(b"Tie\n", b"\xff\xfeT\0i\0e\0\r\0\n\0", &Chatter::default())),
+        "ok"
     );
 }
 
@@ -81,7 +80,7 @@ fn each_flaw_of_form_is_named() {
     assert_all(expected, &["> the winner is:  0\nRestart the game"], "chatter+case+spacing+zero");
     assert_all(
         X_WINS,
-        &["The winner is: X!", "Enter a moveThe winner is: X", "The winner is: \x1b[1mX\x1b[0m"],
+        &["Enter a moveThe winner is: X", "The winner is: \x1b[1mX\x1b[0m"],
         "chatter",
     );
     assert_all(
@@ -97,11 +96,45 @@ fn each_flaw_of_form_is_named() {
 }
 
 #[test]
+fn punctuation_and_accents_are_presentation() {
+    assert_all(
+        X_WINS,
+        &["The winner is X", "The winner is: X!", "The winner is: ['X']"],
+        "punctuation",
+    );
+    assert_all(
+        WAITING,
+        &["Waiting for play", "Waiting for play…", "Waiting for play ...."],
+        "punctuation",
+    );
+    assert_all(WAITING, &["Waiting for play..."], "spacing");
+    assert_all("X's failed move\n", &["Xs failed move", "X’s failed move"], "punctuation");
+    assert_all("Tie\n", &["Waiting for play of X: Tie", "The winner is the first: Tie"], "chatter");
+
+    let own = "x_wins = '¡Ganó X!'\ntie = '='\nx_failed = 'a-b'\no_failed = 'a+b'";
+    let messages = Messages::from(Wording::Statement).overridden_by(own.as_bytes()).unwrap();
+    let outputs: [(&str, &[u8], &str); 7] = [
+        ("¡Ganó X!\n", b"Gano X", "punctuation+accents"),
+        ("¡Ganó X!\n", b"\xa1Gan\xf3 X!", "accents"),
+        ("¡Ganó X!\n", "¡Gano\u{301} X!".as_bytes(), "accents"),
+        ("=\n", b"Move: =", "chatter"),
+        ("=\n", b"Move: ", "wrong"),
+        ("a+b\n", b"> a+b", "chatter"),
+        ("a+b\n", b"a-b", "wrong"),
+    ];
+    for (expected, output, verdict) in outputs {
+        let comparer = Comparer::new(&messages, false);
+        let comparison = comparer.compare(expected.as_bytes(), output, &Chatter::default());
+        assert_eq!(describe(comparison), verdict, "{}", output.escape_ascii());
+    }
+}
+
+#[test]
 fn a_wrong_missing_or_extra_message_is_always_wrong() {
     let outputs = [
         "",
         "X wins",
-        "The winner is X",
+        "The winner is O",
         "The winner is: O",
         "The winner is: XO",
         "The winner is: X\nThe winner is: X",
@@ -141,7 +174,10 @@ fn a_teachers_own_texts_are_messages() {
     assert_all("Empate\nFin\n", &["> Empate\nFIN"], "chatter+case");
     assert_all("Empate\nFin\n", &["Empate\n", "Fin\nEmpate\n", "Tie\nEmpate\nFin\n"], "wrong");
     assert_all("The winner is: 1\n", &["The winner is: 2\n"], "wrong");
-    assert_all("X's failed move\n", &["X's failed move!\n"], "chatter");
+    assert_all("X's failed move\n", &["X's failed move!\n"], "punctuation");
+    let many: String = (0..50_000).map(|n| format!("line {n}\n")).collect();
+    assert_all(&many, &[&many.to_uppercase()], "case");
+    assert_all(&many, &[&many.replace("line 49998\n", "")], "wrong");
 }
 
 proptest! {
@@ -153,6 +189,6 @@ proptest! {
     ) {
         let chatter = either().learn_chatter(&output, || Ok::<_, ()>(None)).unwrap();
         prop_assert_eq!(describe(either().compare(X_WINS.as_bytes(), &output, &chatter)), "wrong");
-        prop_assert_eq!(either().compare(&decode_lines(&output), &output, &chatter), Comparison::Exact);
+        prop_assert_eq!(describe(either().compare(&decode_lines(&output), &output, &chatter)), "ok");
     }
 }

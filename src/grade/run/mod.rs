@@ -1,122 +1,99 @@
-//! Running a student's program once, within limits. This is no sandbox.
+//! Runs a command on an input, within limits, and returns what came out.
+//!
+//! Every run is made by a supervisor: a copy of this executable that runs one program at a time.
+//! Whatever process is left under a supervisor therefore belongs to the run that just ended.
 
-mod capture;
-#[cfg_attr(not(unix), path = "family_other.rs")]
-mod family;
-#[cfg(unix)]
-mod orphans;
+mod gate;
+mod handle;
+mod paths;
 mod program;
+mod protocol;
+mod sandbox;
+mod supervisor;
 
 use std::{
-    io::{self, ErrorKind, Write},
-    process::{ChildStdin, ExitStatus, Stdio},
-    thread,
-    time::{Duration, Instant},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
 };
 
-use capture::{Capture, Turn};
-use family::Family;
-pub use family::end_all_programs;
-pub use program::{PLACEHOLDER, Program, shell_word};
+use gate::Gate;
+use handle::Handle;
+pub use program::{PLACEHOLDER, Program, Replay, shell_word};
+pub use protocol::{Ending, Run};
+pub use sandbox::{Sandbox, private_folder};
+pub use supervisor::{SUPERVISE_FLAG, confinement_gaps, supervise};
 
 use super::GradeError;
 
-/// An empty pipe takes this much without blocking, on every system.
-const PIPE_BYTES: usize = 512;
-/// How long to wait for the pipes to close once the program and its children have been ended.
-const DRAIN_TIME: Duration = Duration::from_secs(1);
-const FIRST_PAUSE: Duration = Duration::from_micros(20);
-const LONGEST_PAUSE: Duration = Duration::from_millis(10);
-/// "Exec format error": the same number on every Unix.
-const ENOEXEC: i32 = 8;
-
-pub enum Ending {
-    Exited(ExitStatus),
-    /// The submission is itself the executable, and the system would not start it.
-    NotStarted(io::Error),
-    Timeout,
-    Flood,
+/// Whether other runs may go on beside this one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Company {
+    Any,
+    Alone,
 }
 
-/// Drop one before making another: it may hold the turn that the next will wait for.
-pub struct Run {
-    pub ending: Ending,
-    pub stdout: Vec<u8>,
-    pub stderr_end: Vec<u8>,
-    _turn: Option<Turn>,
+/// Shares the machine among all the runs of one command.
+pub struct Runner {
+    gate: Gate,
+    stop: Arc<AtomicBool>,
 }
 
-impl Run {
-    pub fn succeeded(&self) -> bool {
-        matches!(self.ending, Ending::Exited(status) if status.success())
+impl Runner {
+    /// Once `stop` is set, every run ends with [`GradeError::Interrupted`].
+    pub fn new(jobs: usize, stop: Arc<AtomicBool>) -> Runner {
+        Runner { gate: Gate::new(jobs), stop }
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.gate.places()
+    }
+
+    pub fn session<'a>(&'a self, program: &'a Program, timeout: Duration) -> Session<'a> {
+        Session { runner: self, program, timeout, idle: Mutex::default() }
+    }
+
+    pub fn check_not_stopped(&self) -> Result<(), GradeError> {
+        if self.stop.load(Ordering::Relaxed) { Err(GradeError::Interrupted) } else { Ok(()) }
     }
 }
 
-pub fn run(program: &Program, input: &[u8], timeout: Duration) -> Result<Run, GradeError> {
-    let mut command = program.command();
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let ran = match Family::spawn(&mut command) {
-        Ok(family) => watch(family, input, timeout),
-        Err(error) if program.is_submission() && is_the_files_fault(&error) => Ok(Run {
-            ending: Ending::NotStarted(error),
-            stdout: Vec::new(),
-            stderr_end: Vec::new(),
-            _turn: None,
-        }),
-        Err(error) => Err(error),
-    };
-    ran.map_err(|error| GradeError::Run {
-        program: crate::text::name(command.get_program()),
-        error,
-    })
+/// The runs of one program. Dropping it ends their supervisors.
+pub struct Session<'a> {
+    runner: &'a Runner,
+    program: &'a Program,
+    timeout: Duration,
+    idle: Mutex<Vec<Handle>>,
 }
 
-fn is_the_files_fault(error: &io::Error) -> bool {
-    matches!(
-        error.kind(),
-        ErrorKind::NotFound | ErrorKind::PermissionDenied | ErrorKind::NotADirectory
-    ) || error.raw_os_error() == Some(ENOEXEC)
-}
-
-fn watch(mut family: Family, input: &[u8], timeout: Duration) -> io::Result<Run> {
-    let mut capture = Capture::start(&mut family.leader)?;
-    feed(family.leader.stdin.take(), input)?;
-    let started = Instant::now();
-    let mut pause = FIRST_PAUSE;
-    // The pipes cannot say when the program ends: it may close them early, or leave them to a child.
-    let ending = loop {
-        if !capture.take_more(LONGEST_PAUSE)? {
-            thread::sleep(pause);
-            pause = LONGEST_PAUSE.min(pause * 2);
+impl Session<'_> {
+    pub fn run(&self, input: &[u8], company: Company) -> Result<Run, GradeError> {
+        let _place = self.runner.gate.enter(company);
+        self.runner.check_not_stopped()?;
+        let idle = locked(&self.idle).pop();
+        let mut handle = match idle {
+            Some(handle) => handle,
+            None => Handle::start(self.program, self.timeout)?,
+        };
+        let run = handle.run(self.program, input, self.runner)?;
+        if handle.is_as_new() {
+            locked(&self.idle).push(handle);
         }
-        match family.leader.try_wait()? {
-            Some(status) => break Ending::Exited(status),
-            None if capture.is_flooded() => break Ending::Flood,
-            None if started.elapsed().saturating_sub(capture.held_up) > timeout => {
-                break Ending::Timeout;
-            }
-            None => {}
-        }
-    };
-    drop(family);
-    let ended = Instant::now();
-    let held_up = capture.held_up;
-    while !capture.is_flooded()
-        && ended.elapsed() < DRAIN_TIME + (capture.held_up - held_up)
-        && capture.take_more(LONGEST_PAUSE)?
-    {}
-    Ok(capture.into_run(ending))
-}
-
-/// A program is free not to read its input, so a failed write is no error.
-fn feed(stdin: Option<ChildStdin>, input: &[u8]) -> io::Result<()> {
-    let Some(mut stdin) = stdin else { return Ok(()) };
-    let (fits, input) = (input.len() <= PIPE_BYTES, input.to_vec());
-    let mut write = move || drop(stdin.write_all(&input));
-    if fits {
-        write();
-    } else {
-        thread::Builder::new().spawn(write)?;
+        Ok(run)
     }
-    Ok(())
+
+    /// Load or a slow first start can cause a timeout, so one counts only if it happens again alone.
+    pub fn run_confirmed(&self, input: &[u8], company: Company) -> Result<Run, GradeError> {
+        match self.run(input, company)? {
+            Run { ending: Ending::Timeout, .. } => self.run(input, Company::Alone),
+            run => Ok(run),
+        }
+    }
+}
+
+/// Poisoning needs a panic, which ends the process anyway.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,38 +1,56 @@
 use std::{
     ffi::{OsStr, OsString},
+    fmt::Display,
     path::Path,
-    process::Command,
 };
 
-use crate::text::printable;
+use super::Sandbox;
+use crate::{
+    grade::GradeError,
+    text::{self, printable},
+};
 
 /// Stands for each submission's path in a command.
 pub const PLACEHOLDER: &str = "{}";
 
-/// A command to grade.
+/// A command to run.
 #[derive(Clone)]
 pub struct Program {
-    /// What reports call it: the submission's path, or else the command.
-    pub label: String,
-    executable: OsString,
-    arguments: Vec<OsString>,
-    executable_is_submission: bool,
+    pub replay: Replay,
+    pub(super) executable: OsString,
+    pub(super) arguments: Vec<OsString>,
+    /// The executable is a student's file, so it is their fault if it cannot be started.
+    pub(super) is_submission: bool,
+    /// Without one, it runs in the caller's folder and environment.
+    pub(super) sandbox: Option<Sandbox>,
+}
+
+/// What a student types to run the program.
+#[derive(Clone)]
+pub struct Replay {
+    pub build: Option<String>,
+    pub run: String,
 }
 
 impl Program {
     pub fn new(executable: &OsStr, arguments: &[OsString]) -> Program {
-        let mut program = Program {
-            label: String::new(),
+        let words = std::iter::once(executable).chain(arguments.iter().map(OsString::as_os_str));
+        let words: Vec<String> = words.map(|word| shell_word(word.as_encoded_bytes())).collect();
+        Program {
+            replay: Replay { build: None, run: words.join(" ") },
             executable: executable.to_owned(),
             arguments: arguments.to_vec(),
-            executable_is_submission: false,
-        };
-        program.label = program.for_shell();
-        program
+            is_submission: false,
+            sandbox: None,
+        }
+    }
+
+    pub fn within(self, sandbox: Sandbox) -> Program {
+        Program { sandbox: Some(sandbox), ..self }
     }
 
     pub fn has_placeholder(&self) -> bool {
-        self.words().any(|word| holds_placeholder(word))
+        self.arguments.iter().chain([&self.executable]).any(|word| holds_placeholder(word))
     }
 
     /// This command with `path` in place of each [`PLACEHOLDER`].
@@ -40,31 +58,21 @@ impl Program {
         // A bare name would be looked up in PATH.
         let local = Path::new(".").join(path);
         let is_bare = self.executable == PLACEHOLDER && path.components().count() == 1;
-        Program {
-            label: path.to_string_lossy().into_owned(),
-            executable: substitute(&self.executable, if is_bare { &local } else { path }),
-            arguments: self.arguments.iter().map(|word| substitute(word, path)).collect(),
-            executable_is_submission: holds_placeholder(&self.executable),
-        }
+        let executable = substitute(&self.executable, if is_bare { &local } else { path });
+        let arguments: Vec<_> = self.arguments.iter().map(|word| substitute(word, path)).collect();
+        let is_submission = holds_placeholder(&self.executable);
+        Program { is_submission, ..Program::new(&executable, &arguments) }
     }
 
-    /// The command as a person would type it.
-    pub fn for_shell(&self) -> String {
-        self.words().map(|word| shell_word(word.as_encoded_bytes())).collect::<Vec<_>>().join(" ")
+    /// Whether the system keeps its runs from reaching each other.
+    pub fn is_confined(&self) -> bool {
+        self.sandbox.as_ref().is_some_and(|sandbox| sandbox.confined)
     }
 
-    pub(super) fn is_submission(&self) -> bool {
-        self.executable_is_submission
-    }
-
-    pub(super) fn command(&self) -> Command {
-        let mut command = Command::new(&self.executable);
-        command.args(&self.arguments);
-        command
-    }
-
-    fn words(&self) -> impl Iterator<Item = &OsString> {
-        std::iter::once(&self.executable).chain(&self.arguments)
+    pub(super) fn trouble(&self, problem: impl Display) -> GradeError {
+        let name = Path::new(&self.executable).file_name().filter(|_| self.sandbox.is_some());
+        let program = text::name(name.unwrap_or(&self.executable));
+        GradeError::Run { program, problem: problem.to_string() }
     }
 }
 

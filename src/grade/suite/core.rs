@@ -1,7 +1,4 @@
 //! The core suite, derived from the coverage criteria in docs/grading.md.
-//!
-//! So that one bug costs one rule, cases of the other rules win on the top row when they must
-//! win, and end unfinished when they need not.
 
 use super::{Plan, picker::Picker, written};
 use crate::{
@@ -25,8 +22,9 @@ pub fn plans() -> Vec<Plan> {
     suite.failures_on_every_cell();
     suite.repeated_failures();
     suite.moves_after_the_end();
-    // Last, as these have the freest choice and can cover what is left.
+    // These have the freest choice, so they cover what the others left.
     suite.unfinished_games();
+    suite.moves_after_each_line();
     suite.plans
 }
 
@@ -182,12 +180,10 @@ impl Core {
             "ninth-move-win-then-one",
             &["1.1 2.1 1.2 2.2 2.3 3.1 3.2 3.3 1.3", "3.3"],
         );
-        // A program that passes the turn after the failed move still has X win, on the last row.
         self.add_written(
             "failed-move-then-win-then-many",
             &["1.1 2.1 1.2 2.1 3.1 1.3", "3.2 2.2 3.3 3.3"],
         );
-        // X goes on to complete the top row, so a program blind to the first line still passes.
         self.add_written("column-win-then-many", &["1.2 2.1 2.2 2.3 3.2", "3.1 1.1 3.3 1.3 1.3"]);
         self.add_written(
             "down-diagonal-win-then-many",
@@ -197,6 +193,30 @@ impl Core {
             "up-diagonal-win-then-many",
             &["1.3 2.1 2.2 2.3 3.1", "3.2 1.1 3.3 1.2 1.2"],
         );
+    }
+
+    /// The lines that no case above follows with a move.
+    fn moves_after_each_line(&mut self) {
+        let lines: [(Player, &[usize]); 2] =
+            [(Player::X, &[1, 2, 3, 5]), (Player::O, &[1, 2, 3, 4, 5, 6, 7])];
+        for (player, index) in lines
+            .into_iter()
+            .flat_map(|(player, lines)| lines.iter().map(move |&index| (player, index)))
+        {
+            let line = Cells::LINES[index];
+            for last in line.iter().skip(index % 3).take(1) {
+                let mut moves = self.picker.ending_on(last, |end| {
+                    marks(end) == 5 + player as usize + 2 * (index % (3 - player as usize))
+                        && end.board().marks(player).covers(line)
+                });
+                // Half of them have a failed move too, on the way.
+                if index % 2 == 0 {
+                    moves.insert(4, moves[index % 3]);
+                }
+                moves.extend(Cell::ALL.into_iter().skip(index).take(1 + index % 3));
+                self.add(format!("{player}-wins-on-{}-then-more", LINE_NAMES[index]), moves);
+            }
+        }
     }
 
     fn unfinished_games(&mut self) {

@@ -2,10 +2,12 @@
 
 mod core;
 mod custom;
+mod pairing;
 mod picker;
-mod secret;
+mod random;
 
 pub use custom::from_folder;
+pub use random::random_playlists;
 
 use super::{Case, GradeError, rule::Rule};
 use crate::{
@@ -38,7 +40,8 @@ pub fn generate(extras: Extras, messages: &Messages) -> Result<Vec<Case>, GradeE
             (format!("position-{}", position.board()), picker::moves_to(*position, &mut random))
         }));
     }
-    plans.extend(secret::plans(extras.random_cases, extras.seed));
+    let random = (1..).zip(random_playlists(extras.random_cases, extras.seed));
+    plans.extend(random.map(|(number, moves)| (format!("random-{number}"), moves)));
 
     let examples = (1..).zip(EXAMPLES).map(|(n, moves)| (format!("example-{n}"), written(moves)));
     let named = plans

@@ -1,0 +1,152 @@
+//! The options that `check` and `grade` share.
+
+use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf, thread, time::Duration};
+
+use clap::ValueHint;
+
+use super::{Exit, Failure, exit::tell, interrupt, suite, wording};
+use crate::{
+    grade::{self, Comparer, Limits, Policy, Rule, Runner, Terms},
+    text,
+};
+
+const SUBMISSION_PRESENTATION: f64 = 10.0;
+const MEMORY_BYTES: u64 = 1 << 30;
+const LEAST_MEMORY_MIB: u64 = 32;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Use the cases in or under DIR, such as NAME.in with NAME.out
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["generated", "weights"], value_hint = ValueHint::DirPath)]
+    cases: Option<PathBuf>,
+    #[command(flatten)]
+    suite: suite::Args,
+    #[command(flatten)]
+    wording: wording::Args,
+    /// Weigh some rules more or less than 1, as in tie=2,restart=0.5
+    #[arg(long, value_name = "RULE=WEIGHT", value_delimiter = ',', value_parser = weight)]
+    weights: Vec<(Rule, f64)>,
+    /// The top of the scale
+    #[arg(long, value_name = "MARK", default_value = "100", value_parser = |text: &str| number(text, 1.0, 1e6))]
+    max: f64,
+    /// Take this much of 100 off, once, for prompts, case, spacing and the like [default: 10 for
+    /// a submission; for a COMMAND they fail a case]
+    #[arg(long, value_name = "POINTS", value_parser = |text: &str| number(text, 0.0, 100.0))]
+    presentation: Option<f64>,
+    /// The same as --presentation 0
+    #[arg(long, conflicts_with = "presentation")]
+    lenient: bool,
+    /// The time limit for one case
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
+    timeout: Duration,
+    /// How many programs run at once [default: all cores]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    confinement: Confinement,
+}
+
+#[derive(clap::Args)]
+#[group(id = "confinement", multiple = true)]
+struct Confinement {
+    /// The memory limit for a submission, like 256M or 2G [default: 1G]
+    #[arg(long, value_name = "SIZE", value_parser = bytes)]
+    memory: Option<u64>,
+    /// Let submissions read this file or folder too; it may be given again
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<PathBuf>,
+    /// Let submissions read, write and connect as freely as you can
+    #[arg(long)]
+    no_confine: bool,
+}
+
+impl Args {
+    /// `for_submissions` is false for a command, which is by default compared as `diff` would.
+    pub fn terms(&self, for_submissions: bool, exit: &mut Exit) -> Result<Terms, Failure> {
+        let default = for_submissions.then_some(SUBMISSION_PRESENTATION);
+        let policy = Policy {
+            weights: BTreeMap::from_iter(self.weights.iter().copied()),
+            max: self.max,
+            presentation: self.presentation.or(self.lenient.then_some(0.0)).or(default),
+        };
+        if Rule::ALL.iter().all(|&rule| policy.weight(rule) == 0.0) {
+            return Err(Failure::trouble("--weights gives every rule 0: let one of them count"));
+        }
+        let messages = self.wording.messages()?;
+        let comparer = Comparer::new(&messages, !self.wording.is_chosen());
+        let cases = match &self.cases {
+            None => self.suite.cases(&messages)?,
+            Some(folder) => {
+                let warn = &mut |file: &_, warning| exit.warn(text::name(file), warning);
+                grade::suite::from_folder(folder, &messages, &comparer, warn)?
+            }
+        };
+        Ok(Terms { cases, messages, comparer, timeout: self.timeout, policy })
+    }
+
+    pub fn runner(&self) -> Result<Runner, Failure> {
+        let jobs = self.jobs.or_else(|| thread::available_parallelism().ok());
+        Ok(Runner::new(jobs.map_or(1, NonZeroUsize::get), interrupt::stop_flag()?))
+    }
+
+    /// Also warns of what this system cannot confine.
+    pub fn limits(&self) -> Result<Limits, Failure> {
+        let Confinement { memory, allow_read, no_confine } = &self.confinement;
+        let also_readable = allow_read.iter().map(|path| {
+            path.canonicalize()
+                .map_err(|error| Failure::Trouble(format!("{}: {error}", text::name(path))))
+        });
+        let also_readable = also_readable.collect::<Result<_, _>>()?;
+        let gaps = if *no_confine { None } else { grade::confinement_gaps() };
+        match &gaps {
+            None if !no_confine => tell(
+                "warning: this system has no Landlock, so a submission can do whatever you can",
+            ),
+            Some(gaps) if !gaps.is_empty() => {
+                tell(format_args!(
+                    "warning: on this kernel a submission can still {}",
+                    gaps.join(", and ")
+                ));
+            }
+            _ => {}
+        }
+        Ok(Limits {
+            memory_bytes: memory.unwrap_or(MEMORY_BYTES),
+            confined: gaps.is_some(),
+            also_readable,
+        })
+    }
+}
+
+fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
+    number.map(f64::abs).ok_or_else(|| format!("expected a number from {least} to {most}"))
+}
+
+fn weight(text: &str) -> Result<(Rule, f64), String> {
+    let (name, weight) = text.split_once('=').ok_or("expected RULE=WEIGHT, like tie=2")?;
+    let rule = Rule::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(name.trim()));
+    let rule =
+        rule.ok_or_else(|| format!("the rules are {}", Rule::ALL.map(Rule::name).join(", ")))?;
+    Ok((rule, number(weight, 0.0, 1e6)?))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
+}
+
+/// A number alone is in MiB.
+fn bytes(text: &str) -> Result<u64, String> {
+    let amount = text.trim_end_matches(char::is_alphabetic);
+    let unit = match &*text[amount.len()..].to_lowercase() {
+        "" | "m" | "mb" | "mib" => Some(1.0),
+        "g" | "gb" | "gib" => Some(1024.0),
+        _ => None,
+    };
+    let mib = unit.zip(amount.trim().parse::<f64>().ok()).map(|(unit, amount)| unit * amount);
+    let mib = mib.filter(|mib| (LEAST_MEMORY_MIB as f64..=1e6).contains(mib));
+    mib.map(|mib| (mib as u64) << 20)
+        .ok_or_else(|| format!("expected a size like 256M or 2G, from {LEAST_MEMORY_MIB}M to 976G"))
+}

@@ -1,0 +1,123 @@
+//! Just enough reading of C, C++ and Java to find where a program starts.
+
+/// What a Java file declares.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct JavaOutline {
+    pub public_class: Option<String>,
+    /// The classes that have `main`, as the `java` command names them.
+    pub main_classes: Vec<String>,
+}
+
+pub fn has_main_function(source: &str) -> bool {
+    tokens(source).windows(2).any(|pair| pair == ["main", "("])
+}
+
+/// A `main` outside any class belongs to a class that is named after the file's `stem`.
+pub fn java(source: &str, stem: &str) -> JavaOutline {
+    let tokens = tokens(source);
+    let (mut outline, mut package) = (JavaOutline::default(), String::new());
+    // For each open brace, the class that it opens, if any.
+    let (mut open, mut declared): (Vec<Option<&str>>, _) = (Vec::new(), None);
+    let mut statement_start = 0;
+    for (index, &token) in tokens.iter().enumerate() {
+        let (before, after) = (&tokens[statement_start..index], &tokens[index + 1..]);
+        match (token, after) {
+            (";", _) if open.is_empty() && before.first() == Some(&"package") => {
+                package = before[1..].concat() + ".";
+            }
+            ("class" | "interface" | "enum" | "record", [name, ..])
+                if before.last() != Some(&".") && name.starts_with(is_in_word) =>
+            {
+                declared = Some(*name);
+                if open.is_empty() && before.contains(&"public") {
+                    outline.public_class.get_or_insert_with(|| (*name).to_owned());
+                }
+            }
+            ("void", ["main", "(", ..]) if before.contains(&"static") || open.is_empty() => {
+                let classes: Vec<&str> = open.iter().flatten().copied().collect();
+                let class = if classes.is_empty() { stem.to_owned() } else { classes.join("$") };
+                outline.main_classes.push(package.clone() + &class);
+            }
+            ("{", _) => open.push(declared.take()),
+            ("}", _) => drop(open.pop()),
+            _ => {}
+        }
+        if matches!(token, ";" | "{" | "}") {
+            statement_start = index + 1;
+        }
+    }
+    outline.main_classes.dedup();
+    outline
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+/// The words and signs of `source`, without its comments and quoted texts.
+fn tokens(source: &str) -> Vec<&str> {
+    let (mut tokens, mut rest) = (Vec::new(), source.trim_start());
+    while let Some(first) = rest.chars().next() {
+        let closed_by = |opening: &str, closing: &str| {
+            let inside = rest.strip_prefix(opening)?;
+            Some(inside.find(closing).map_or(rest.len(), |at| opening.len() + at + closing.len()))
+        };
+        let skipped = closed_by("//", "\n").or_else(|| closed_by("/*", "*/"));
+        let length = match skipped.or_else(|| closed_by("\"\"\"", "\"\"\"")) {
+            Some(length) => length,
+            None if first == '"' || first == '\'' => quoted_length(rest, first),
+            None => {
+                let word = rest.len() - rest.trim_start_matches(is_in_word).len();
+                tokens.push(&rest[..word.max(first.len_utf8())]);
+                word.max(first.len_utf8())
+            }
+        };
+        rest = rest[length..].trim_start();
+    }
+    tokens
+}
+
+/// A quote that is never closed ends with its line.
+fn quoted_length(text: &str, quote: char) -> usize {
+    let mut is_escaped = false;
+    let end = text.char_indices().skip(1).find(|&(_, c)| {
+        let ends = c == '\n' || (c == quote && !is_escaped);
+        is_escaped = c == '\\' && !is_escaped;
+        ends
+    });
+    end.map_or(text.len(), |(at, _)| at + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::{damaged, seeded};
+
+    const JAVA: &str = r#"/* public class Old { */ package edu.año;
+        class Helper { char c = '{'; String s = "\" static void main( {"; void main() {} }
+        public final class Game { Object o = Game.class; // }
+            static class Inner { static public void main(String... a) {} } }"#;
+
+    #[test]
+    fn comments_and_texts_hide_nothing_and_add_nothing() {
+        let main_classes = vec!["edu.año.Game$Inner".to_owned()];
+        assert_eq!(
+            java(JAVA, "x"),
+            JavaOutline { public_class: Some("Game".into()), main_classes }
+        );
+        assert!(has_main_function("void\nmain (){}"));
+        assert!(!has_main_function("// int main() {}\nint domain(int x) { puts(\"main(\"); }"));
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_class_name_is_never_a_path(bytes in damaged(JAVA)) {
+            let outline = java(&String::from_utf8_lossy(&bytes), "x");
+            prop_assert!(outline.public_class.is_none_or(|name| name.chars().all(is_in_word)));
+        }
+    }
+}

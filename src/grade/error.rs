@@ -1,0 +1,24 @@
+use std::path::Path;
+
+use crate::{playlist::JudgeError, text};
+
+/// A failure of the kit itself, never of the program under test.
+#[derive(Debug, thiserror::Error)]
+pub enum GradeError {
+    #[error("{path}: {problem}")]
+    File { path: String, problem: String },
+    #[error("cannot run {program}: {problem}")]
+    Run { program: String, problem: String },
+    #[error("cannot make a case: {0}")]
+    Judge(#[from] JudgeError),
+    #[error("VPL would read the message `{0}` as one of its own keys: reword it")]
+    VplKey(String),
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl GradeError {
+    pub fn file(path: &Path, problem: impl ToString) -> GradeError {
+        GradeError::File { path: text::name(path), problem: problem.to_string() }
+    }
+}

@@ -1,0 +1,108 @@
+//! What one program did on one case.
+
+use crate::{
+    grade::{
+        Case, Comparer,
+        compare::{Chatter, Comparison, Flaw, Flaws, Meaning},
+        run::{Ending, Run},
+    },
+    input::decode_lines,
+};
+
+/// How much more output than was expected is kept for a report.
+const SPARE_OUTPUT_BYTES: usize = 4 << 10;
+const STDERR_END_BYTES: usize = 2 << 10;
+
+/// From the failure most worth showing to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Wrong,
+    Crash,
+    Timeout,
+    Flood,
+    Format,
+    Skipped,
+    Ok,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Verdict::Wrong => "wrong",
+            Verdict::Crash => "crash",
+            Verdict::Timeout => "timeout",
+            Verdict::Flood => "flood",
+            Verdict::Format => "format",
+            Verdict::Skipped => "skipped",
+            Verdict::Ok => "ok",
+        }
+    }
+}
+
+pub struct Observation {
+    pub ending: Ending,
+    /// `None` unless the program started, and ended by itself.
+    pub comparison: Option<Comparison>,
+    /// The messages that it printed, if they were not the right ones.
+    pub wrong_messages: Vec<Meaning>,
+    /// The start of standard output, in UTF-8 with LF line ends.
+    pub output: Vec<u8>,
+    /// The last lines of standard error, if the run ended badly.
+    pub stderr_end: Vec<u8>,
+}
+
+impl Observation {
+    pub fn new(run: Run, case: &Case, comparer: &Comparer, chatter: &Chatter) -> Observation {
+        let has_ended =
+            matches!(run.ending, Ending::Success | Ending::Status(_) | Ending::Killed(_));
+        let (comparison, wrong_messages) =
+            has_ended.then(|| comparer.compare(&case.expected, &run.stdout, chatter)).unzip();
+        let kept = run.stdout.len().min(2 * case.expected.len() + SPARE_OUTPUT_BYTES);
+        let stderr = if run.ending == Ending::Success { b"" } else { run.stderr.trim_ascii_end() };
+        Observation {
+            ending: run.ending,
+            comparison,
+            wrong_messages: wrong_messages.unwrap_or_default(),
+            output: decode_lines(&run.stdout[..kept]),
+            stderr_end: stderr[stderr.len().saturating_sub(STDERR_END_BYTES)..].to_vec(),
+        }
+    }
+
+    pub fn has_right_messages(&self) -> bool {
+        matches!(self.comparison, Some(Comparison::Right(_)))
+    }
+
+    /// Whether it stopped with an error, rather than with a stray exit status alone.
+    pub fn has_crashed(&self) -> bool {
+        match self.ending {
+            Ending::Killed(_) | Ending::NotStarted(_) => true,
+            Ending::Status(_) => !self.stderr_end.is_empty(),
+            Ending::Success | Ending::Timeout | Ending::Flood => false,
+        }
+    }
+
+    /// Its faults of presentation. Only a run with the right messages has any.
+    pub fn flaws(&self) -> Flaws {
+        let Some(Comparison::Right(flaws)) = &self.comparison else { return Flaws::new() };
+        let of_ending = if self.has_crashed() { Flaw::LateError } else { Flaw::ExitStatus };
+        flaws.iter().copied().chain((self.ending != Ending::Success).then_some(of_ending)).collect()
+    }
+
+    /// With `as_diff`, any exit status but 0 is a crash.
+    pub fn verdict(&self, as_diff: bool) -> Verdict {
+        match self.ending {
+            Ending::Timeout => Verdict::Timeout,
+            Ending::Flood => Verdict::Flood,
+            _ if as_diff && self.ending != Ending::Success => Verdict::Crash,
+            _ if !self.flaws().is_empty() => Verdict::Format,
+            _ if self.has_right_messages() => Verdict::Ok,
+            _ if self.has_crashed() => Verdict::Crash,
+            _ => Verdict::Wrong,
+        }
+    }
+
+    /// What must be the same in two runs for them to count as the same result.
+    pub fn gist(&self) -> (Verdict, Flaws, &[Meaning]) {
+        (self.verdict(false), self.flaws(), &self.wrong_messages)
+    }
+}

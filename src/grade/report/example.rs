@@ -1,0 +1,134 @@
+//! One run, told so that a student needs no help to read it.
+
+use super::indented;
+use crate::{
+    grade::{
+        Case, Terms,
+        compare::{Comparison, Flaw},
+        encoding::utf8_or_windows_1252,
+        findings::Example,
+        observe::Observation,
+        run::{Ending, Replay, shell_word},
+    },
+    playlist::Game,
+    render,
+    text::{excerpt, printable, shorten, visible},
+};
+
+const LINES_SHOWN: usize = 15;
+const LINE_CHARS: usize = 160;
+const PLAYLIST_CHARS: usize = 1500;
+
+/// The playlist, and the board if it is one game.
+pub fn game(Example { case, .. }: &Example) -> Vec<String> {
+    let words: Vec<String> = lines(&case.input).take(PLAYLIST_CHARS).map(printable).collect();
+    let board = case.moves.as_deref().map(|moves| Game::of(moves).referee.board());
+    let board = board.filter(|board| board.taken().count() > 0).map(render::final_board);
+    [vec![shorten(words.join(" "), PLAYLIST_CHARS)]]
+        .into_iter()
+        .chain(board)
+        .map(indented)
+        .collect()
+}
+
+/// What was expected beside what was printed, any error, and the command that shows them.
+pub fn output(Example { case, seen }: &Example, replay: &Replay, terms: &Terms) -> Vec<String> {
+    let mut sections = Vec::new();
+    if !matches!(seen.ending, Ending::NotStarted(_)) {
+        let shows_spaces = seen.flaws().contains(&Flaw::Spacing);
+        sections.push(side_by_side(&case.expected, &seen.output, shows_spaces));
+        let notes = [
+            shows_spaces.then(|| "Each space is shown as ·.".to_owned()),
+            difference(seen),
+            ending(seen, terms),
+        ];
+        sections.push(notes.into_iter().flatten().collect::<Vec<_>>().join("\n"));
+    }
+    if !seen.stderr_end.is_empty() {
+        let all: Vec<&[u8]> = lines(&seen.stderr_end).collect();
+        let last = all[all.len().saturating_sub(LINES_SHOWN)..].join(&b'\n');
+        sections.push(format!("The end of its error output:\n{}", quoted(&last)));
+    }
+    let commands = replay.build.iter().cloned().chain([command(replay, case)]);
+    sections.push(format!("To see it yourself:\n{}", indented(commands)));
+    sections.retain(|section| !section.is_empty());
+    sections
+}
+
+/// A tool's message, indented. Its tabs stay, since they line up what an error points at.
+pub fn quoted(message: &[u8]) -> String {
+    let shown = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+    indented(utf8_or_windows_1252(message).lines().map(shown))
+}
+
+fn difference(seen: &Observation) -> Option<String> {
+    let Some(Comparison::Wrong { place, expected, got }) = &seen.comparison else { return None };
+    Some(match [expected, got].map(|message| message.as_ref().map(excerpt)) {
+        [Some(expected), Some(got)] => {
+            format!("Message {place} should be `{expected}`, not `{got}`.")
+        }
+        [Some(expected), None] => {
+            format!("Message {place} should be `{expected}`, but is missing.")
+        }
+        [None, got] => {
+            format!("Message {place}, `{}`, should not be there.", got.unwrap_or_default())
+        }
+    })
+}
+
+fn ending(seen: &Observation, terms: &Terms) -> Option<String> {
+    Some(match &seen.ending {
+        Ending::Success | Ending::NotStarted(_) => return None,
+        Ending::Status(code) => format!("The program ended with exit status {code}, and not 0."),
+        Ending::Killed(how) => format!("The program crashed ({how})."),
+        Ending::Timeout => format!(
+            "The program was still running after {} s. It must stop by itself after `*`.",
+            terms.timeout.as_secs_f64()
+        ),
+        Ending::Flood => {
+            "The program printed more than 1 MiB. Look for a loop that never ends.".to_owned()
+        }
+    })
+}
+
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+}
+
+fn side_by_side(expected: &[u8], output: &[u8], shows_spaces: bool) -> String {
+    let column = |title: &str, text| {
+        let mut column = vec![title.to_owned()];
+        column.extend(lines(text).take(LINES_SHOWN).map(|line| {
+            match shorten(visible(line), LINE_CHARS) {
+                line if line.is_empty() => "(empty line)".to_owned(),
+                line if shows_spaces => line.replace(' ', "·"),
+                line => line,
+            }
+        }));
+        match lines(text).count() {
+            0 => column.push("(nothing)".to_owned()),
+            count if count > LINES_SHOWN => column.push("(and more)".to_owned()),
+            _ => {}
+        }
+        column
+    };
+    let (left, right) = (column("Expected", expected), column("Printed", output));
+    let cell = |column: &[String], row: usize| column.get(row).cloned().unwrap_or_default();
+    let rows = (0..left.len().max(right.len()))
+        .map(|row| vec![cell(&left, row), format!("| {}", cell(&right, row))]);
+    indented(render::table(&rows.collect::<Vec<_>>()))
+}
+
+fn command(replay: &Replay, case: &Case) -> String {
+    let program = &replay.run;
+    match case.file.as_deref().and_then(|file| file.file_name()) {
+        _ if case.input.is_empty() => format!("{program} < /dev/null"),
+        Some(file) if case.input.len() > PLAYLIST_CHARS => {
+            format!("{program} < {}", shell_word(file.as_encoded_bytes()))
+        }
+        _ => {
+            let words: Vec<String> = lines(&case.input).map(shell_word).collect();
+            format!("printf '%s\\n' {} | {program}", words.join(" "))
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Gradescope's `results.json`.
+
+use serde_json::{Value, json};
+
+use super::{feedback, feedback::why_lost, plain, sentence};
+use crate::{
+    grade::{Grade, Terms, findings::Loss, outcome::Marked},
+    text::printable,
+};
+
+/// Gradescope shows output as HTML unless `output_format` stands beside it.
+pub fn gradescope(grade: &Grade, terms: &Terms) -> Vec<u8> {
+    let tests = grade.result.as_ref().map(|marked| tests(marked, terms.policy.max));
+    crate::json::line(&json!({
+        "score": grade.out_of(terms.policy.max),
+        "output": plain(&feedback(grade, terms)),
+        "output_format": "text",
+        "tests": tests.unwrap_or_default(),
+    }))
+}
+
+fn tests(Marked { score, findings, .. }: &Marked, max: f64) -> Vec<Value> {
+    let test = |name: &str, [score, max_score]: [f64; 2], passes: bool, output: String| {
+        json!({
+            "name": printable(name),
+            "score": score,
+            "max_score": max_score,
+            "status": if passes { "passed" } else { "failed" },
+            "output": output,
+            "output_format": "text",
+            "visibility": "visible",
+        })
+    };
+    let parts = score.parts.iter().map(|part| {
+        let why = part.loss.map(|loss| match loss {
+            Loss::Mistake(index) => format!("\n{}", sentence(&findings.mistakes[index])),
+            other => format!("\nLost: {}.", why_lost(other)),
+        });
+        let (worth, output) =
+            (max * part.worth, part.rule.sentence().to_owned() + &why.unwrap_or_default());
+        test(&part.name, [if part.is_earned { worth } else { 0.0 }, worth], part.is_earned, output)
+    });
+    let presentation = (score.deduction > 0.0).then(|| {
+        let notes: Vec<&str> = findings.flaws.iter().map(|flaw| flaw.note()).collect();
+        test("presentation", [-max * score.deduction, 0.0], false, notes.join("\n"))
+    });
+    parts.chain(presentation).collect()
+}

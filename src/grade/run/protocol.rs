@@ -1,0 +1,81 @@
+//! What the runner and a supervisor tell each other.
+//!
+//! The runner sends a [`Setup`], and then one input at a time. The supervisor answers each input
+//! with a [`Reply`]. Every message is a JSON header on one line, followed by the bytes it counts.
+
+use std::{
+    ffi::OsString,
+    io::{self, BufRead, Write},
+    path::PathBuf,
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub executable: OsString,
+    pub arguments: Vec<OsString>,
+    pub timeout: Duration,
+    pub memory_bytes: Option<u64>,
+    pub access: Option<Access>,
+}
+
+/// The only paths that a confined program may use.
+#[derive(Serialize, Deserialize)]
+pub struct Access {
+    pub readable: Vec<PathBuf>,
+    pub writable: Vec<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// Sent at intervals during a run, so that each side soon learns if the other has stopped.
+    Running,
+    /// Comes with standard output and standard error.
+    Ended(Ending),
+    /// The machine is at fault, and not the program.
+    Trouble(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Success,
+    /// It exited with a status other than 0.
+    Status(i32),
+    /// A signal ended it, as described.
+    Killed(String),
+    /// The system would not start the executable, for this reason.
+    NotStarted(String),
+    Timeout,
+    Flood,
+}
+
+#[derive(Clone)]
+pub struct Run {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+impl Run {
+    pub fn silent(ending: Ending) -> Run {
+        Run { ending, stdout: Vec::new(), stderr: Vec::new() }
+    }
+}
+
+pub fn send(to: &mut impl Write, header: &impl Serialize, bodies: [&[u8]; 2]) -> io::Result<()> {
+    let mut message = serde_json::to_vec(&(header, bodies.map(<[u8]>::len)))?;
+    message.push(b'\n');
+    bodies.into_iter().for_each(|body| message.extend(body));
+    to.write_all(&message).and_then(|()| to.flush())
+}
+
+pub fn receive<T: DeserializeOwned>(from: &mut impl BufRead) -> io::Result<(T, [Vec<u8>; 2])> {
+    let mut line = Vec::new();
+    from.read_until(b'\n', &mut line)?;
+    let (header, lengths): (T, [usize; 2]) = serde_json::from_slice(&line)?;
+    let mut bodies = lengths.map(|length| vec![0; length]);
+    bodies.iter_mut().try_for_each(|body| from.read_exact(body))?;
+    Ok((header, bodies))
+}

@@ -1,0 +1,67 @@
+//! The surroundings that a submission is built and run in.
+
+use std::{
+    env,
+    ffi::OsString,
+    fs, io,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use tempfile::TempDir;
+
+use super::protocol::{Access, Setup};
+
+#[derive(Clone)]
+pub struct Sandbox {
+    /// The folders of the submission and of what was built from it.
+    pub own: Vec<PathBuf>,
+    /// The system, the toolchain, and what the teacher allows.
+    pub shared: Vec<PathBuf>,
+    /// A build may also write here.
+    pub build_folder: Option<PathBuf>,
+    /// Files to copy into each scratch folder, and their names there.
+    pub data_files: Vec<(PathBuf, PathBuf)>,
+    pub environment: Vec<(&'static str, OsString)>,
+    pub memory_bytes: u64,
+    /// Whether the system is asked to enforce these paths.
+    pub confined: bool,
+}
+
+impl Sandbox {
+    /// Fills `scratch`, and sets up a supervisor whose runs will start there.
+    pub(super) fn prepare(
+        &self,
+        scratch: &Path,
+        supervisor: &mut Command,
+        setup: &mut Setup,
+    ) -> io::Result<()> {
+        for (file, name) in &self.data_files {
+            let copy = scratch.join(name);
+            copy.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::copy(file, copy)?;
+        }
+        supervisor.current_dir(scratch).env_clear();
+        supervisor.envs([("LANG", "C.UTF-8"), ("TZ", "UTC")]);
+        supervisor.envs(["HOME", "TMPDIR", "TEMP"].map(|name| (name, scratch)));
+        // Windows cannot load some of its own libraries without this.
+        supervisor.envs(env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
+        supervisor.envs(self.environment.iter().cloned());
+        setup.memory_bytes = Some(self.memory_bytes);
+        setup.access = self.confined.then(|| Access {
+            readable: [&self.own[..], &self.shared].concat(),
+            writable: self.build_folder.iter().cloned().chain([scratch.to_owned()]).collect(),
+        });
+        Ok(())
+    }
+}
+
+/// A temporary folder that other users cannot enter.
+pub fn private_folder() -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    // Programs print their paths with links resolved, and those must be recognised.
+    let parent = if cfg!(unix) { env::temp_dir().canonicalize()? } else { env::temp_dir() };
+    builder.prefix("triqui-").tempdir_in(parent)
+}

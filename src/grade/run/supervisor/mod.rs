@@ -1,0 +1,127 @@
+//! The process that runs a program for the runner, and cleans up after each run.
+
+mod capture;
+#[cfg_attr(not(target_os = "linux"), path = "unconfined.rs")]
+mod confinement;
+#[cfg_attr(not(unix), path = "process_tree_windows.rs")]
+mod process_tree;
+
+use std::{
+    io::{self, BufRead, ErrorKind, Write},
+    process::{ChildStdin, Command, ExitStatus, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use capture::Capture;
+pub use confinement::confinement_gaps;
+use process_tree::Parent;
+
+use super::protocol::{Ending, Reply, Run, Setup, receive, send};
+
+/// The one argument that makes this executable a supervisor.
+pub const SUPERVISE_FLAG: &str = "--internal-supervise";
+
+/// An empty pipe takes this much without blocking, on every system.
+const PIPE_BYTES: usize = 512;
+/// How long to wait for the pipes to close once the program and its children have been ended.
+const DRAIN_TIME: Duration = Duration::from_secs(1);
+const FIRST_PAUSE: Duration = Duration::from_micros(20);
+const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+const HEARTBEAT: Duration = Duration::from_millis(30);
+/// EMFILE and ENFILE, which have no [`ErrorKind`].
+const OUT_OF_FILES: [i32; 2] = [23, 24];
+
+/// Answers the runner's requests until it closes either pipe.
+pub fn supervise(mut requests: impl BufRead, mut replies: impl Write) -> io::Result<()> {
+    let (setup, _): (Setup, _) = receive(&mut requests)?;
+    let mut parent = Parent::become_one(setup.memory_bytes).and_then(|parent| {
+        setup.access.as_ref().map_or(Ok(()), confinement::enter).map(|()| parent)
+    });
+    while let Ok(((), [input, _])) = receive(&mut requests) {
+        let ran = match &mut parent {
+            Ok(parent) => run(parent, &setup, &input, &mut replies),
+            Err(error) => Err(io::Error::other(format!("cannot set its limits: {error}"))),
+        };
+        match ran {
+            Ok(run) => send(&mut replies, &Reply::Ended(run.ending), [&run.stdout, &run.stderr]),
+            Err(error) => send(&mut replies, &Reply::Trouble(error.to_string()), [b""; 2]),
+        }?;
+    }
+    Ok(())
+}
+
+fn run(
+    parent: &mut Parent,
+    setup: &Setup,
+    input: &[u8],
+    replies: &mut impl Write,
+) -> io::Result<Run> {
+    let mut command = Command::new(&setup.executable);
+    command.args(&setup.arguments);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let spawned = match setup.access {
+        Some(_) => confinement::one_level_deeper(|| parent.spawn(command)),
+        None => parent.spawn(command),
+    };
+    let mut tree = match spawned {
+        Ok(tree) => tree,
+        Err(error) if is_a_shortage(&error) => return Err(error),
+        Err(error) => return Ok(Run::silent(Ending::NotStarted(error.to_string()))),
+    };
+    let (stdin, stdout, stderr) = tree.take_pipes();
+    feed(stdin, input)?;
+    let mut capture = Capture::start(stdout, stderr)?;
+    let (started, mut pause, mut next_beat) = (Instant::now(), FIRST_PAUSE, HEARTBEAT);
+    // The pipes cannot say when the program ends: it may close them early, or leave them to a child.
+    let ending = loop {
+        if !capture.take_more(LONGEST_PAUSE)? && tree.try_wait()?.is_none() {
+            thread::sleep(pause);
+            pause = LONGEST_PAUSE.min(pause * 2);
+        }
+        match tree.try_wait()? {
+            Some(status) => break ending_of(status),
+            None if capture.is_flooded() => break Ending::Flood,
+            None if started.elapsed() > setup.timeout => break Ending::Timeout,
+            None if started.elapsed() > next_beat => {
+                next_beat += HEARTBEAT;
+                send(replies, &Reply::Running, [b""; 2])?;
+            }
+            None => {}
+        }
+    };
+    drop(tree);
+    let ended = Instant::now();
+    while !capture.is_flooded()
+        && ended.elapsed() < DRAIN_TIME
+        && capture.take_more(LONGEST_PAUSE)?
+    {}
+    Ok(capture.into_run(ending))
+}
+
+fn is_a_shortage(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::OutOfMemory)
+        || error.raw_os_error().is_some_and(|code| cfg!(unix) && OUT_OF_FILES.contains(&code))
+}
+
+fn ending_of(status: ExitStatus) -> Ending {
+    match status.code() {
+        Some(0) => Ending::Success,
+        Some(code) => Ending::Status(code),
+        // Whether a core was dumped depends on the machine.
+        None => Ending::Killed(status.to_string().replace(" (core dumped)", "")),
+    }
+}
+
+/// A program is free not to read its input, so a failed write is no error.
+fn feed(stdin: Option<ChildStdin>, input: &[u8]) -> io::Result<()> {
+    let Some(mut stdin) = stdin else { return Ok(()) };
+    let (fits, input) = (input.len() <= PIPE_BYTES, input.to_vec());
+    let mut write = move || drop(stdin.write_all(&input));
+    if fits {
+        write();
+    } else {
+        thread::Builder::new().spawn(write)?;
+    }
+    Ok(())
+}

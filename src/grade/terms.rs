@@ -1,0 +1,28 @@
+use std::time::Duration;
+
+use super::{Case, Comparer, Policy, Rule};
+use crate::playlist::Messages;
+
+/// A suite, and the terms on which every program is marked.
+pub struct Terms {
+    pub cases: Vec<Case>,
+    pub messages: Messages,
+    pub comparer: Comparer,
+    pub timeout: Duration,
+    pub policy: Policy,
+}
+
+impl Terms {
+    /// The rules that the suite tests.
+    pub fn rules(&self) -> &'static [Rule] {
+        match self.cases.first() {
+            Some(Case { rule: Rule::Custom, .. }) => &[Rule::Custom],
+            _ => &Rule::ALL,
+        }
+    }
+
+    /// Whether presentation fails a case, as it does with `diff`.
+    pub fn is_as_diff(&self) -> bool {
+        self.policy.presentation.is_none()
+    }
+}

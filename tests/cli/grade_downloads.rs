@@ -1,0 +1,116 @@
+//! Layouts of a download, and archives as bad input.
+
+use std::{fs, os::unix::fs::symlink};
+
+use predicates::str::contains;
+
+use crate::{
+    grade::{WAITS, grade, results, with_one_case},
+    support::{Folder, has_tool, zip},
+};
+
+/// Each student's mark, or the start of why they need review.
+pub fn outcomes(folder: &Folder) -> Vec<String> {
+    let rows =
+        results(folder).into_iter().map(|(name, row)| match row["status"].as_str().unwrap() {
+            "needs-review" if row["mark"].is_null() => {
+                format!("{name}: {}", row["reason"].as_str().unwrap())
+            }
+            status => format!("{name}: {status} {}", row["mark"]),
+        });
+    rows.collect()
+}
+
+#[test]
+fn each_top_level_file_folder_or_zip_is_a_student_and_clutter_is_not() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let other = "int main(void) { return 1; }";
+    let project = zip(&[
+        ("p\\main.c", WAITS),
+        ("__MACOSX/p/._main.c", other),
+        ("p/env/pyvenv.cfg", ""),
+        ("p/env/bin/tool.py", "input()"),
+        ("p/cmake-build-debug/probe.c", other),
+    ]);
+    let files: [(&str, &[u8]); 9] = [
+        ("one.c", WAITS.as_bytes()),
+        ("one.pdf", b""),
+        ("README.md", b""),
+        (".DS_Store", b""),
+        ("clone/src/a.c", WAITS.as_bytes()),
+        ("clone/.git/hooks/b.c", other.as_bytes()),
+        ("clone/node_modules/c.js", b"process.stdin"),
+        ("twice/main.c", WAITS.as_bytes()),
+        ("twice/outer.ZIP", &zip(&[("inner.zip", &project)])),
+    ];
+    let on_disk = files.iter().fold(with_one_case(), |folder, (name, content)| {
+        folder.with(format!("class/{name}"), content)
+    });
+    let zipped = with_one_case()
+        .with("class.zip", zip(&files.map(|(name, content)| (format!("class/{name}"), content))));
+    for (folder, download) in [(on_disk, "class"), (zipped, "class.zip")] {
+        grade(&folder, &[download, "--cases", "own"]).success();
+        assert_eq!(
+            outcomes(&folder),
+            ["clone", "one", "twice"].map(|name| format!("{name}: marked 100.0"))
+        );
+    }
+}
+
+#[test]
+fn a_bad_archive_needs_review_and_the_class_goes_on() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let program = zip(&[("a.c", WAITS)]);
+    let deep = (0..3).fold(program.clone(), |inner, _| zip(&[("inner.zip", inner)]));
+    let many: Vec<_> = (0..1001).map(|n| (format!("{n}.txt"), "")).collect();
+    let mebibytes = zip(&[("zeros.txt", vec![0; 4 << 20])]);
+    let large: Vec<_> = (0..26).map(|n| (format!("{n}.zip"), &mebibytes)).collect();
+    let folder = with_one_case()
+        .with("class/absolute.zip", zip(&[("/a.c", WAITS)]))
+        .with("class/cut.zip", &program[..40])
+        .with("class/deep.zip", deep)
+        .with("class/fine.zip", &program)
+        .with("class/large.zip", zip(&large))
+        .with("class/many.zip", zip(&many))
+        .with("class/packed.rar", "")
+        .with("class/slip.zip", zip(&[("a/../../../a.c", WAITS)]))
+        .with("answer.c", WAITS);
+    fs::create_dir(folder.path("class/link")).unwrap();
+    symlink(folder.path("answer.c"), folder.path("class/link/a.c")).unwrap();
+    grade(&folder, &["class", "--cases", "own"]).code(1).stdout(contains("Marked 1 of 9 students"));
+    let wanted = [
+        "absolute: the archive's entry /a.c points outside",
+        "cut: cannot read cut.zip",
+        "deep: zips or folders are nested past the limit",
+        "fine: marked 100",
+        "large: the files are larger than the limit",
+        "link: no program in a known language among a.c (a link",
+        "many: there are more files than the limit",
+        "packed: cannot open packed.rar",
+        "slip: the archive's entry a/../../../a.c points outside",
+    ];
+    for (outcome, wanted) in outcomes(&folder).iter().zip(wanted) {
+        assert!(outcome.starts_with(wanted), "{outcome}");
+    }
+}
+
+#[test]
+fn names_keep_their_accents_and_stay_text() {
+    let mut download = zip(&[
+        ("Mu?oz_1_assignsubmission_file_a.pdf", ""),
+        ("=A1\x1b_2_assignsubmission_onlinetext/t.html", ""),
+    ]);
+    // As Windows writes it: code page 850, and no flag for UTF-8.
+    while let Some(at) = download.windows(5).position(|name| name == b"Mu?oz") {
+        download[at + 2] = 0xa4;
+    }
+    let folder = Folder::new().with("download.zip", download);
+    grade(&folder, &["download.zip"]).code(1).stdout(contains("=A1\\x1b"));
+    assert_eq!(outcomes(&folder)[1], "Muñoz: no program in a known language among a.pdf");
+    assert!(folder.read("marks/marks.csv").contains("\n'=A1\\x1b,2,needs-review,"));
+    assert!(folder.read("marks/feedback/Muñoz_1.txt").starts_with("No mark yet"));
+}

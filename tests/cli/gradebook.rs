@@ -1,0 +1,105 @@
+//! Gradebooks however they were saved. In each sample, `@` stands where the one new mark goes.
+
+use predicates::str::contains;
+
+use crate::{
+    grade::{WAITS, grade, with_one_case},
+    support::{Folder, has_tool, utf16},
+};
+
+/// Student 1 earns a third, student 2 needs review, and student 3 is in no gradebook.
+fn class() -> Folder {
+    let wrong = |folder: Folder, name| {
+        folder
+            .with(format!("own/{name}.in"), "1.1\n1.1\n*\n")
+            .with(format!("own/{name}.out"), "Failed movement of O\nWaiting for play ...\n")
+    };
+    ["b", "c"]
+        .into_iter()
+        .fold(with_one_case(), wrong)
+        .with("class/a_1_assignsubmission_file/a.c", WAITS)
+        .with("class/b_2_assignsubmission_file/b.pdf", "")
+        .with("class/c_3_assignsubmission_file/c.pdf", "")
+}
+
+fn latin_1(text: &str) -> Vec<u8> {
+    text.chars().map(|c| u8::try_from(c).unwrap()).collect()
+}
+
+#[test]
+fn only_the_marks_change() {
+    if !has_tool("gcc") {
+        return;
+    }
+    type Save = fn(&str) -> Vec<u8>;
+    let utf8: Save = |text| text.into();
+    let samples: [(&str, &[&str], Save, &str); 6] = [
+        (
+            "Identificador;Nombre;Calificación;Calificación máxima\r\nParticipante2;Ñ;2,5;5\r\nParticipante1;\"a;\nb\";@;5",
+            &[],
+            latin_1,
+            "1,67",
+        ),
+        (
+            "\u{feff}Identifier,Grade,\"Maximum grade\"\n\"Participant 1\",@,\"10,000\"\n\nParticipant 2,,\"10,000\"\n",
+            &[],
+            utf8,
+            "\"3,330\"",
+        ),
+        (
+            "sep=\t\nIdentifier\tGrade\tMaximum Grade\nParticipant 2\t7\t100.00\nParticipant 1\t@\t100.00\n\t\t\n",
+            &[],
+            utf16,
+            "33.30",
+        ),
+        (
+            "ID,Bewertung,Bestwertung\nTeilnehmer/in1,@,3\nTeilnehmer/in2,,3\n",
+            &["--column", "bewertung"],
+            utf8,
+            "1",
+        ),
+        (
+            "Student;ID;Quiz (7);Triqui (8)\n;;;Manual Posting\nPoints Possible;;1,00;6,00\nB;2;1,00;EX\nA;1;0,50;@\n",
+            &["--column", "Triqui"],
+            utf8,
+            "2,00",
+        ),
+        (
+            "Student,ID,Triqui (8),Final Score\nPoints Possible,,30,(read only)\nA,1,@,\nB,2,,\n",
+            &[],
+            utf8,
+            "10",
+        ),
+    ];
+    for (sample, options, save, mark) in samples {
+        let folder = class().with("book.csv", save(&sample.replace('@', "0")));
+        grade(
+            &folder,
+            &[&["class", "--cases", "own", "--gradebook", "book.csv"], options].concat(),
+        )
+        .code(1)
+        .stderr(contains("c (3) is not in the gradebook"));
+        let filled = std::fs::read(folder.path("marks/gradebook.csv")).unwrap();
+        assert_eq!(
+            filled.escape_ascii().to_string(),
+            save(&sample.replace('@', mark)).escape_ascii().to_string()
+        );
+    }
+}
+
+#[test]
+fn a_gradebook_that_cannot_be_filled_is_refused_before_any_marking() {
+    let samples = [
+        ("name,mark\na,1\n", "expected Moodle's grading worksheet"),
+        ("Student,ID,A (7),B (8)\nPoints Possible,,1,1\na,1,,\n", "it could be `A (7)`, `B (8)`"),
+        ("Student,ID,A (7)\na,1,\n", "Points Possible"),
+        ("Identifier,Grade,Scale\nParticipant 1,,Good\n", "line 2: the maximum is `Good`"),
+        ("Identifier,Grade,Maximum Grade\nParticipant 1,4,5,5\n", "line 2 has 4 cells"),
+        ("Identifier,Grade,Maximum Grade\nParticipant 9,,5\n", "none of the download's students"),
+    ];
+    for (sample, error) in samples {
+        let folder = class().with("book.csv", sample);
+        grade(&folder, &["class", "--gradebook", "book.csv"]).code(2).stderr(contains(error));
+        assert!(!folder.path("marks").exists());
+    }
+}
