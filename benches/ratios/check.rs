@@ -4,13 +4,11 @@ use std::{
     fs,
     path::Path,
     process::{Command, Stdio},
-    thread,
-    time::Duration,
 };
 
 use crate::{
     TRIQUI,
-    measure::{Job, median_times, output, peak_mib, show_mib},
+    measure::{Job, median_times, output, show_mib, watch},
 };
 
 const CASES: usize = 500;
@@ -42,13 +40,7 @@ pub fn run(scratch: &Path, baseline: &str) {
     for jobs in ["2", "64"] {
         let mut check = Command::new(TRIQUI);
         check.args(["check", "--cases", cases, "--jobs", jobs, "--", "yes"]);
-        let mut child = check.stdout(Stdio::null()).spawn().unwrap();
-        let mut peak = None;
-        while child.try_wait().unwrap().is_none() {
-            peak = peak_mib(&child).or(peak);
-            thread::sleep(Duration::from_millis(1));
-        }
-        assert_eq!(child.wait().unwrap().code(), Some(1));
+        let (_, peak) = watch(check.stdout(Stdio::null()), 1);
         println!("a flooding program, --jobs {jobs}: {}", show_mib(peak));
     }
 }

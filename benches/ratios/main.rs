@@ -2,6 +2,7 @@
 
 mod check;
 mod computer;
+mod grade;
 mod judge;
 mod limits;
 mod measure;
@@ -25,11 +26,12 @@ fn main() {
     let baseline = scratch.path().join("baseline");
     measure::output(Command::new("cc").args(["-O2", "benches/baseline.c", "-o"]).arg(&baseline));
 
-    let parts: [(&str, Part); 5] = [
+    let parts: [(&str, Part); 6] = [
         ("judge", judge::run),
         ("startup", startup::run),
         ("limits", limits::run),
         ("check", check::run),
+        ("grade", grade::run),
         ("computer", computer::run),
     ];
     for (name, run) in parts {

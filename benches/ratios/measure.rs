@@ -2,7 +2,8 @@ use std::{
     fs::{self, File},
     path::Path,
     process::{Child, Command, Stdio},
-    time::Instant,
+    thread,
+    time::{Duration, Instant},
 };
 
 /// A program and its arguments, with the file on its standard input.
@@ -37,6 +38,17 @@ pub fn median_times(jobs: &[Job], rounds: usize) -> Vec<f64> {
         .iter_mut()
         .map(|times| *times.select_nth_unstable_by(rounds / 2, f64::total_cmp).1)
         .collect()
+}
+
+/// Runs a command, which must exit with `code`. Returns its seconds and its own peak MiB.
+pub fn watch(command: &mut Command, code: i32) -> (f64, Option<f64>) {
+    let (started, mut child, mut peak) = (Instant::now(), command.spawn().unwrap(), None);
+    while child.try_wait().unwrap().is_none() {
+        peak = peak_mib(&child).or(peak);
+        thread::sleep(Duration::from_millis(2));
+    }
+    assert_eq!(child.wait().unwrap().code(), Some(code));
+    (started.elapsed().as_secs_f64(), peak)
 }
 
 /// A running process's peak resident memory so far, where Linux's /proc tells it.
