@@ -24,7 +24,7 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum SuiteName {
-    /// About a hundred cases, each aimed at a kind of mistake
+    /// 120 cases, each aimed at a kind of mistake
     Core,
     /// Core, and a case for each of the 5,478 positions
     Full,

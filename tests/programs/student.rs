@@ -93,7 +93,7 @@ fn other(player: char) -> char {
 fn play(moves: &[usize]) -> Game {
     let (mut game, mut grid, mut turn) = (Game::default(), [' '; 9], 'X');
     let mut just_failed = false;
-    for (index, &cell) in moves.iter().enumerate() {
+    for &cell in moves {
         let taken = grid[cell] != ' ';
         if game.winner.is_some() || game.tie {
             game.extra += usize::from(!(has("restart-only-on-free-cells") && taken));
@@ -113,7 +113,8 @@ fn play(moves: &[usize]) -> Game {
             grid[cell] = if has("failed-move-overwrites") { turn } else { grid[cell] };
             turn = if has("failed-move-loses-the-turn") { other(turn) } else { turn };
             game.marks -= usize::from(has("failed-move-is-uncounted-twice") && game.marks > 0);
-            game.tie |= has("failed-moves-fill-the-board") && index == 8;
+            game.marks += usize::from(has("failed-moves-fill-the-board"));
+            game.tie |= game.marks == 9;
             continue;
         }
         just_failed = false;

@@ -8,6 +8,7 @@
 //! | `{entry}`, `{main}` | The file that starts the program, and the class that does |
 //! | `{sources}` | That file and its helpers, a word each |
 //! | `{folder}`, `{folders}` | The folders on the way to a source: a word each, or one search path |
+//! | `{other_folders}` | That search path, without the folder of the entry |
 //! | `{out}` | A folder for what is built |
 //! | `{heap}` | Half the memory limit, in MiB |
 
@@ -65,7 +66,9 @@ pub const LANGUAGES: [Language; 5] = [
         build: "{tool} -I -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}",
         extra_flags: &[],
         run: "{tool} -B -s -Xutf8 {entry}",
-        environment: &[("PYTHONHASHSEED", "0"), ("PYTHONPATH", "{folders}")],
+        // Python adds the entry's folder itself, once installed packages have run their start-up
+        // code. Any sooner, that code would import a student's `random.py`.
+        environment: &[("PYTHONHASHSEED", "0"), ("PYTHONPATH", "{other_folders}")],
         by_hand: (None, "python3 {entry}"),
         sample: "print(input())\n",
     },

@@ -91,6 +91,11 @@ impl Project<'_> {
                 "sources" => each(&self.sources),
                 "folder" => each(&self.folders),
                 "folders" => env::join_paths(&self.folders).into_iter().collect(),
+                "other_folders" => {
+                    let others =
+                        self.folders.iter().filter(|&&f| Some(f) != self.sources[0].parent());
+                    env::join_paths(others).into_iter().collect()
+                }
                 "out" => each(&[self.out]),
                 "heap" => vec![(memory_bytes >> 21).to_string().into()],
                 unknown => vec![format!("{{{unknown}}}").into()],

@@ -104,6 +104,8 @@ fn experiments_alone_charge_a_whole_fault_its_own_rule() {
     let mut charged_otherwise: Vec<&str> = faults.iter().map(|fault| &*fault.name.id).collect();
     charged_otherwise.dedup();
     // These show as another rule's mistake too, and only their names tell that they are one.
-    let known = "repeated-move-is-ignored reads-nine-moves long-playlist-stops-program";
+    let known = "repeated-move-is-ignored reads-nine-moves long-playlist-stops-program \
+        restart-after-nine-moves tie-when-last-cell-is-taken last-win-is-not-seen \
+        tie-does-not-end-game unfinished-has-a-winner tie-when-nobody-can-win waiting-after-each-move";
     assert_eq!(charged_otherwise.join(" "), known);
 }

@@ -6,7 +6,7 @@ use crate::{
     rules::{Cell, Cells, Outcome, Player},
 };
 
-/// One departure from the rules. `play.rs` has the exact meaning of each.
+/// One departure from the rules. `play/` has the exact meaning of each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
     // Reading a move.
@@ -19,7 +19,8 @@ pub enum Effect {
     MissesTakenCell,
     RewordsFailure,
     FailuresComeLast,
-    GroupsFailures,
+    GroupsFailuresXFirst,
+    GroupsFailuresOFirst,
     KeepsLastFailure,
     KeepsOneFailureEach,
     Overwrites,
@@ -41,6 +42,8 @@ pub enum Effect {
     EmptyLineWins,
     FullLineWins,
     LastCellDecides,
+    LastCellWins,
+    CountRunsOn,
     FirstTwoWin,
     LastTwoWin,
     MixedPairWinsForX,
@@ -61,6 +64,7 @@ pub enum Effect {
     RewordsRestart,
     RestartsEachTime,
     RestartsAtOnce,
+    RestartComesFirst,
     RestartsNeedlessly,
     StarIsAMove,
     FailsAfterEnd,
@@ -106,6 +110,7 @@ pub struct Moment {
     pub failures: usize,
     pub extras: usize,
     pub has_just_failed: bool,
+    pub is_at_star: bool,
     /// The line being tested, or the one that won, and whose it is.
     pub line: Cells,
     pub holder: Player,
@@ -140,7 +145,7 @@ pub struct Fault {
     /// Whether a condition narrows it, as to the moves of O.
     pub is_partial: bool,
     /// A bit for each [`Effect`].
-    pub(super) effects: u64,
+    pub(super) effects: u128,
     pub(super) says: &'static [Say],
     /// It applies at the moments that meet both of these.
     pub(super) when: [When; 2],
@@ -152,7 +157,7 @@ pub struct Fault {
 }
 
 impl Effect {
-    pub const fn bit(self) -> u64 {
+    pub const fn bit(self) -> u128 {
         1 << self as u32
     }
 }

@@ -28,10 +28,13 @@ pub fn restarts(list: &mut Catalogue) {
         .when(|_| true);
     list.add("restart-when-unfinished", &[RestartsNeedlessly], "Your program prints the restart message when the game is unfinished")
         .when(|now| now.end.is_none());
+    list.add("restart-after-nine-moves", &[OmitsRestart, RestartsNeedlessly],
+        "Your program prints the restart message when the playlist has more than nine moves, and not when moves follow the end")
+        .when(|now| !now.is_at_star || now.length > 9);
     list.add("restart-twice", &[RewordsRestart], "Your program prints the restart message twice")
         .saying(&[Usual, Usual]);
     list.add("restart-before-verdict", &[RestartsAtOnce], "Your program prints the restart message before the verdict")
-        .or_only(&OF_AN_END[..4]);
+        .or_only(&OF_AN_END[..4]).or().doing(&[RestartComesFirst]);
     list.add("restart-for-each-move-before-verdict", &[RestartsAtOnce, RestartsEachTime],
         "Your program prints the restart message for each move after the end, and before the verdict");
     list.add("restart-replaces-verdict", &[RewordsVerdict],

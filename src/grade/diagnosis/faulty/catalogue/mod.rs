@@ -107,6 +107,6 @@ impl Catalogue {
     }
 }
 
-fn bits(effects: &[Effect]) -> u64 {
+fn bits(effects: &[Effect]) -> u128 {
     effects.iter().fold(0, |bits, effect| bits | effect.bit())
 }

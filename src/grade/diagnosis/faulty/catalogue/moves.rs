@@ -54,11 +54,12 @@ pub fn failed_moves(list: &mut Catalogue) {
         .or().when(|now| now.length > 9);
     list.add("failures-come-last", &[FailuresComeLast],
         "Your program prints the failed moves after the verdict, and not before it");
-    list.add("failures-are-grouped", &[GroupsFailures],
-        "Your program prints the failed moves grouped by player, and not in the order they happened");
+    list.add("failures-are-grouped", &[GroupsFailuresXFirst],
+        "Your program prints the failed moves grouped by player, and not in the order they happened")
+        .or().doing(&[GroupsFailuresOFirst]);
     list.add("only-last-failure", &[KeepsLastFailure], "Your program reports only the last failed move of a game");
     list.add("one-failure-for-each-player", &[KeepsOneFailureEach], "Your program reports at most one failed move for each player")
-        .or().doing(&[KeepsOneFailureEach, GroupsFailures]);
+        .or().doing(&[KeepsOneFailureEach, GroupsFailuresXFirst]);
     list.add("taken-cell-is-played", &[MissesTakenCell],
         "Your program lets a player mark a cell that is taken, with no message").or_only(OF_A_FAILED_MOVE);
     list.add("failure-is-played-anyway", &[Overwrites, PassesTurn, CountsFailure],

@@ -58,7 +58,14 @@ pub fn searches(list: &mut Catalogue) {
         "Your program sees the end of the game only when another move comes");
     list.add("empty-line-hides-win", &[EmptyLineEndsSearch],
         "Your program misses some wins when another line is still empty")
-        .breaking(&[Rule::StraightLines]).or_only(&OF_A_LINE[..3]);
+        .breaking(&[Rule::StraightLines]).or_only(&OF_A_LINE[..3])
+        .or().doing(&[MissesLine]).when(follows_an_empty_line).or_only(&OF_A_LINE[..2]);
+    list.add("count-runs-on", &[CountRunsOn],
+        "Your program adds up a player's marks across rows or columns, so it misses some wins and gives others")
+        .when(|now| !Cells::DIAGONALS.contains(&now.line)).breaking(&[Rule::StraightLines]).or_only(&OF_A_LINE[..2]);
+    list.add("diagonal-needs-the-other", &[MissesLine], "Your program sees a diagonal only when the player has both")
+        .when(|now| Cells::DIAGONALS.contains(&now.line) && !now.marks_of(now.holder).covers(Cells::DIAGONALS[0] | Cells::DIAGONALS[1]))
+        .breaking(&[Rule::Diagonals]);
     list.add("empty-line-wins", &[EmptyLineWins], "Your program takes three empty cells for a winning line")
         .or_only(OF_A_LINE).or().doing(&[EmptyLineWins, RewordsVerdict]).saying(&[Garbled])
         .when(|now| now.taken().without(now.line) == now.taken() && (now.end.is_none() || now.is_won()) && now.count > 0)
@@ -67,6 +74,8 @@ pub fn searches(list: &mut Catalogue) {
         .or_only(OF_A_LINE);
     list.add("last-cell-decides", &[LastCellDecides],
         "Your program gives a win for any full line to the player on its last cell").or_only(OF_A_LINE);
+    list.add("last-cell-wins", &[LastCellWins], "Your program gives a win for one mark on the last cell of a line")
+        .or_only(&OF_A_LINE[..4]);
     list.add("two-marks-win", &[FirstTwoWin], "Your program gives a win for the first two cells of a line")
         .or_only(&OF_A_LINE[..4]);
     list.add("last-two-marks-win", &[LastTwoWin], "Your program gives a win for the last two cells of a line")
@@ -119,4 +128,11 @@ pub fn announcements(list: &mut Catalogue) {
 /// Whether the move in hand is at this place of the line, from 0.
 fn is_closed_at(now: &Moment, place: usize) -> bool {
     now.line.iter().nth(place).is_some_and(|cell| now.cell.contains(cell))
+}
+
+/// Whether an earlier row is empty, for a row, or an earlier column, for a column.
+fn follows_an_empty_line(now: &Moment) -> bool {
+    let kind = Cells::LINES[..6].chunks(3).find(|kind| kind.contains(&now.line));
+    let mut earlier = kind.unwrap_or_default().iter().take_while(|&&line| line != now.line);
+    earlier.any(|&line| now.taken().without(line) == now.taken())
 }

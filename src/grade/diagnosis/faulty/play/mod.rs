@@ -1,11 +1,13 @@
 //! One game, as a faulty referee plays it.
 
+mod outcome;
+
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{
     Fault, Model,
     fault::{Effect, Effect::*, Moment, Say},
-    habits::{Fullness, Tested, Timing},
+    habits::{Tested, Timing},
 };
 use crate::{
     grade::{compare::Meaning, diagnosis::Answer},
@@ -26,7 +28,7 @@ type Flow = ControlFlow<Stop>;
 struct Play<'a> {
     model: &'a Model<'a>,
     /// The effects of all the model's faults, so that most questions cost one test.
-    effects: u64,
+    effects: u128,
     now: Moment,
     said: Vec<Meaning>,
     has_said_verdict: bool,
@@ -50,6 +52,7 @@ pub fn answer(model: &Model, moves: &[Cell]) -> Answer {
         failures: 0,
         extras: 0,
         has_just_failed: false,
+        is_at_star: false,
         line: none,
         holder: Player::X,
     };
@@ -242,80 +245,6 @@ impl<'a> Play<'a> {
         Continue(())
     }
 
-    fn outcome(&mut self, mover: Player, tested: Tested) -> Option<Outcome> {
-        let winner = match tested {
-            Tested::Mover => self.winner_among(&[mover], mover),
-            Tested::BothOnEachLine => self.winner_among(&Player::BOTH, mover),
-            Tested::XThenO => Player::BOTH.into_iter().find_map(|p| self.winner_among(&[p], mover)),
-        };
-        let is_full = match self.model.habits.fullness {
-            Fullness::CountIsNine => self.now.count == 9,
-            Fullness::CountReachesNine => self.now.count >= 9,
-            Fullness::NoFreeCell => self.now.taken() == Cells::FULL,
-        };
-        let is_tie = is_full && !self.does(MissesTie) || self.does(TiesEarly);
-        match winner {
-            Some(winner) if !(is_tie && self.does(TieBeatsWin)) => Some(Outcome::Win(winner)),
-            _ => is_tie.then_some(Outcome::Tie),
-        }
-    }
-
-    fn winner_among(&mut self, players: &[Player], mover: Player) -> Option<Player> {
-        for line in self.model.habits.lines() {
-            self.now.line = line;
-            if self.now.taken().without(line) == self.now.taken() {
-                if self.does(EmptyLineEndsSearch) {
-                    return None;
-                } else if self.does(EmptyLineWins) {
-                    return Some(mover);
-                }
-            }
-            for &player in players {
-                self.now.holder = player;
-                if self.wins_on_line() {
-                    return self.named_for_line();
-                }
-            }
-        }
-        let mut false_wins = self.model.lines.false_wins.iter();
-        let held = false_wins.find(|win| {
-            players.contains(&win.winner)
-                && self.now.marks_of(win.winner).covers(win.own)
-                && self.now.marks_of(!win.winner).covers(win.others)
-        });
-        held.map(|win| win.winner)
-    }
-
-    fn named_for_line(&self) -> Option<Player> {
-        let mut namers =
-            self.fault_with(NamesOtherCell).into_iter().flat_map(|fault| &fault.namers);
-        let Some(&(_, cell)) = namers.find(|(line, _)| *line == self.now.line) else {
-            return Some(self.now.holder);
-        };
-        Player::BOTH.into_iter().find(|&player| self.now.marks_of(player).contains(cell))
-    }
-
-    fn wins_on_line(&self) -> bool {
-        let Moment { line, holder, .. } = self.now;
-        let (own, others) = (self.now.marks_of(holder), self.now.marks_of(!holder));
-        if own.covers(line) {
-            return !self.does(MissesLine) && !self.model.lines.unseen.contains(&(holder, line));
-        }
-        let holds = |place| line.iter().nth(place).is_some_and(|cell| own.contains(cell));
-        let has_one = |marks| line.without(marks).count() == 2;
-        let is_full = (own | others).covers(line);
-        is_full
-            && self.does(FullLineWins)
-            && (self.model.habits.tested == Tested::Mover || holds(0))
-            || is_full && self.does(LastCellDecides) && holds(2)
-            || self.does(FirstTwoWin) && holds(0) && holds(1)
-            || self.does(LastTwoWin) && holds(1) && holds(2)
-            || self.does(MixedPairWinsForX)
-                && holder == Player::X
-                && has_one(own)
-                && has_one(others)
-    }
-
     fn say_verdict(&mut self) -> Flow {
         self.stop_if(HangsAtVerdict, Stop::Hangs)?;
         let (verdict, lines) = match self.now.end {
@@ -347,8 +276,10 @@ impl<'a> Play<'a> {
         let [by_x, by_o, restart] =
             [Message::XFailed, Message::OFailed, Message::Restart].map(Meaning::Message);
         let is_failure = |said: &Meaning| [by_x, by_o].contains(said);
-        if self.does(GroupsFailures) {
-            self.said.sort_by_key(|said| (!is_failure(said), *said == by_o));
+        for (effect, last) in [(GroupsFailuresXFirst, by_o), (GroupsFailuresOFirst, by_x)] {
+            if self.does(effect) {
+                self.said.sort_by_key(|said| (!is_failure(said), *said == last));
+            }
         }
         if self.does(KeepsOneFailureEach) {
             let mut seen = Vec::new();
@@ -367,6 +298,7 @@ impl<'a> Play<'a> {
     }
 
     fn finish(&mut self) -> Flow {
+        self.now.is_at_star = true;
         if self.model.habits.timing == Timing::Recomputed && !self.does(ChecksBeforeMove) {
             let tested = match self.model.habits.tested {
                 Tested::Mover => Tested::XThenO,
@@ -379,6 +311,9 @@ impl<'a> Play<'a> {
         self.restarts_due += usize::from(self.does(StarIsAMove));
         self.restarts_due = self.restarts_due.max(self.does(RestartsNeedlessly).into());
         self.say_restarts();
+        if self.does(RestartComesFirst) {
+            self.said.sort_by_key(|said| *said != Meaning::Message(Message::Restart));
+        }
         self.say(None, SpeaksAtStar);
         Continue(())
     }
