@@ -6,7 +6,7 @@ use crate::{
         Rule,
         diagnosis::faulty::{
             conditions::{OF_A_LINE, OF_A_WIN},
-            fault::{Effect::*, Moment, Say::*},
+            fault::{Effect::*, Moment, Say::*, When},
             lines::in_words,
         },
     },
@@ -60,6 +60,11 @@ pub fn searches(list: &mut Catalogue) {
         "Your program misses some wins when another line is still empty")
         .breaking(&[Rule::StraightLines]).or_only(&OF_A_LINE[..3])
         .or().doing(&[MissesLine]).when(follows_an_empty_line).or_only(&OF_A_LINE[..2]);
+    let unguarded: [When; 3] = [|now| now.line == Cells::LINES[0], |now| now.line == Cells::LINES[1], |now| now.line == Cells::LINES[3]];
+    for is_the_line in unguarded {
+        list.add("empty-line-hides-win", &[EmptyLineEndsSearch], "Your program misses some wins when another line is still empty")
+            .when(is_the_line).breaking(&[Rule::StraightLines]).edit(|fault| fault.is_partial = true);
+    }
     list.add("count-runs-on", &[CountRunsOn],
         "Your program adds up a player's marks across rows or columns, so it misses some wins and gives others")
         .when(|now| !Cells::DIAGONALS.contains(&now.line)).breaking(&[Rule::StraightLines]).or_only(&OF_A_LINE[..2]);
