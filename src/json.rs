@@ -21,6 +21,64 @@ pub fn line(value: &impl Serialize) -> Vec<u8> {
     line
 }
 
+/// `text` as a JSON string.
+pub fn quoted(text: &str) -> Vec<u8> {
+    let mut json = line(&text);
+    json.pop();
+    json
+}
+
+/// A JSON object in the making, for rows that come by the million. Unlike serde, it does not look
+/// for what to escape in keys and words that have nothing to escape.
+#[derive(Default)]
+pub struct Object(Vec<u8>);
+
+impl Object {
+    /// Adds a value that is JSON already.
+    #[inline(always)]
+    pub fn json(&mut self, key: &str, value: &[u8]) -> &mut Object {
+        self.0.push(if self.0.is_empty() { b'{' } else { b',' });
+        self.0.push(b'"');
+        self.0.extend_from_slice(key.as_bytes());
+        self.0.extend_from_slice(b"\":");
+        self.0.extend_from_slice(value);
+        self
+    }
+
+    /// Adds a string that needs no escapes.
+    #[inline(always)]
+    pub fn word(&mut self, key: &str, word: &[u8]) -> &mut Object {
+        self.json(key, b"\"").0.extend_from_slice(word);
+        self.0.push(b'"');
+        self
+    }
+
+    #[inline(always)]
+    pub fn number(&mut self, key: &str, number: u64) -> &mut Object {
+        match u8::try_from(number) {
+            Ok(digit @ 0..=9) => self.json(key, &[b'0' + digit]),
+            _ => self.json(key, itoa::Buffer::new().format(number).as_bytes()),
+        }
+    }
+
+    /// Adds `error`, as the judge and `grid` both give it.
+    pub fn error(&mut self, line: u64, column: usize, message: &str) -> &mut Object {
+        let mut error = Object::default();
+        error.number("line", line).number("column", column as u64);
+        error.json("message", &quoted(message)).0.push(b'}');
+        self.json("error", &error.0)
+    }
+
+    /// Writes the object, and empties it for the next.
+    #[inline]
+    pub fn write_line(&mut self, out: &mut impl Write) -> io::Result<()> {
+        self.0.extend_from_slice(b"}\n");
+        let written = out.write_all(&self.0);
+        self.0.clear();
+        written
+    }
+}
+
 /// JSON itself escapes only the first 32 control characters; terminals obey more.
 struct TerminalSafe;
 

@@ -50,6 +50,7 @@ mod playlist;
 mod random;
 mod render;
 mod rules;
+mod shell;
 #[cfg(test)]
 mod testing;
 mod text;

@@ -20,22 +20,30 @@ pub fn run(scratch: &Path, baseline: &str) {
     };
     let lf = write("lf", &clean);
     let crlf = write("crlf", &clean.replace('\n', "\r\n"));
-    let commas = write("commas", &clean.replace('.', ","));
     let arrows = write("arrows", &clean.replace('\n', " -> ").replace("* -> ", "*\n"));
-    let bracketed = |line: &str| match line.split_once('.') {
-        Some((row, column)) => format!("({row}, {column})\n"),
-        None => format!("{line}\n"),
+    let respelt = |name: &str, form: &str| {
+        let line = |line: &str| match line.split_once('.') {
+            Some((row, column)) => form.replace('r', row).replace('c', column) + "\n",
+            None => format!("{line}\n"),
+        };
+        write(name, &clean.lines().map(line).collect::<String>())
     };
-    let brackets = write("brackets", &clean.lines().map(bracketed).collect::<String>());
+    let [brackets, spaces] = [respelt("brackets", "(r, c)"), respelt("spaces", "r c")];
+    let [semicolons, quoted] = [respelt("semicolons", "r;c"), respelt("quoted", r#""r","c""#)];
+    let lists = write("lists", &workload::lists(&games));
     let grids = write("grids", &workload::grids(&games));
 
     // Each job's last member says how X's win, O's win and a tie read in its output.
     let messages = ["is: X", "is: O", "Tie"];
-    let jobs: [(&str, Job, [&str; 3]); 8] = [
+    let jobs: [(&str, Job, [&str; 3]); 12] = [
         ("C baseline", (&[baseline], &lf), messages),
         ("LF", (&[TRIQUI], &lf), messages),
         ("CRLF", (&[TRIQUI], &crlf), messages),
-        ("commas", (&[TRIQUI], &commas), messages),
+        ("--strict", (&[TRIQUI, "--strict"], &lf), messages),
+        ("r c lines", (&[TRIQUI], &spaces), messages),
+        ("r;c lines", (&[TRIQUI], &semicolons), messages),
+        ("quoted CSV", (&[TRIQUI], &quoted), messages),
+        ("--lines lists", (&[TRIQUI, "--lines"], &lists), messages),
         ("arrow lines", (&[TRIQUI], &arrows), messages),
         ("(r, c) lines", (&[TRIQUI], &brackets), messages),
         ("--format json", (&[TRIQUI, "--format", "json"], &lf), ["x-wins", "o-wins", "\"tie"]),

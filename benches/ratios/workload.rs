@@ -38,3 +38,9 @@ pub fn playlists(games: &[Game]) -> String {
 pub fn grids(games: &[Game]) -> String {
     games.iter().map(|game| format!("{}\n", game.board)).collect()
 }
+
+/// Each game on a line, as Python prints a list of pairs.
+pub fn lists(games: &[Game]) -> String {
+    let pairs = |game: &Game| game.moves.iter().map(|c| (c.row(), c.column())).collect::<Vec<_>>();
+    games.iter().map(|game| format!("{:?}\n", pairs(game))).collect()
+}

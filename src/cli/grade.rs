@@ -111,6 +111,11 @@ fn checked_gradebook(
             (printable(&student.name), student.id.as_ref().map_or("no id".to_owned(), printable));
         tell(format_args!("{}: warning: {name} ({id}) is not in the gradebook", text::name(path)));
     }
+    let is_excused = |id: &String| gradebook.is_excused(id);
+    for student in download.students.iter().filter(|student| student.id.iter().any(is_excused)) {
+        let name = printable(&student.name);
+        tell(format_args!("{}: warning: {name} is excused, and stays so", text::name(path)));
+    }
     Ok(gradebook)
 }
 

@@ -1,14 +1,17 @@
 use std::{
-    ffi::OsString,
-    io::{self, BufWriter, IsTerminal, StdoutLock, Write},
+    ffi::{OsStr, OsString},
+    io::{self, BufWriter, StdoutLock, Write},
 };
 
-use super::{Exit, Failure, exit::tell};
+use super::{Exit, Failure, format::Format, open::open, suggest};
 use crate::{
-    grid::{self, GridError, Grids, Question, StreamError},
+    grid::{self, Grid, GridError, Grids, Item, StreamError, Symbols},
+    json::{Object, quoted},
     rules::Board,
-    text::excerpt,
+    text::{self, excerpt},
 };
+
+const HOW_TO_TYPE: &str = "type a grid of nine cells a line, like 112221211";
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -16,97 +19,143 @@ Examples:
   triqui grid 112221211              Prints 2
   triqui grid --status XO./.X./...   Prints o-to-move
   triqui grid -- ---XXXOO-           A grid that starts with a dash
-  triqui grid < grids.txt            One answer for each grid")]
+  triqui grid --file boards.csv      One answer for each grid
+  triqui grid --symbols 1,-1,0 < boards.json")]
 pub struct Args {
-    /// Grids to judge; with none, they are read from standard input
-    #[arg(value_name = "GRID")]
+    /// Grids to judge; with none, and no --file, they are read from standard input
+    #[arg(value_name = "GRID", conflicts_with = "files")]
     grids: Vec<OsString>,
+    /// Read the grids in this file; it may be given again, and `-` is standard input
+    #[arg(long = "file", value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+    files: Vec<OsString>,
+    /// What stands for each player's mark and for an empty cell, as in 1,-1,0
+    #[arg(long, value_name = "FIRST,SECOND,EMPTY", allow_hyphen_values = true)]
+    symbols: Option<Symbols>,
     /// Judge as play with X first: x-wins, o-wins, tie, x-to-move, o-to-move or illegal: REASON
     #[arg(long)]
     status: bool,
-    /// Print `invalid` for a bad grid and go on
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Print `invalid` for a bad grid and go on, also after an unreadable file
     #[arg(long)]
     keep_going: bool,
 }
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
+    let symbols = args.symbols.clone().unwrap_or_default();
     let mut answers = Answers {
-        out: BufWriter::new(io::stdout().lock()),
-        question: if args.status { Question::Status } else { Question::Winner },
-        keep_going: args.keep_going,
+        args,
+        out: BufWriter::with_capacity(64 << 10, io::stdout().lock()),
+        file: b"null".to_vec(),
+        row: Object::default(),
         exit,
     };
-    if args.grids.is_empty() {
-        answers.for_stdin()?;
+    for (line, text) in (1..).zip(&args.grids) {
+        let bytes = text.as_encoded_bytes();
+        answers.give(Grid { line, board: grid::parse(bytes, &symbols) }, |error| {
+            format!("grid `{}`: {error}{}", excerpt(bytes), suggest::hint(text))
+        })?;
     }
-    for grid in &args.grids {
-        let grid = grid.as_encoded_bytes();
-        answers.give(grid::parse(grid), |error| format!("grid `{}`: {error}", excerpt(grid)))?;
+    let stdin = (args.grids.is_empty() && args.files.is_empty()).then(|| OsString::from("-"));
+    for file in args.files.iter().chain(&stdin) {
+        match answers.for_file(file, symbols.clone()) {
+            Err(unreadable @ Failure::Trouble(_)) if args.keep_going => {
+                answers.exit.report(unreadable)
+            }
+            answered => answered?,
+        }
     }
-    answers.out.flush().map_err(Failure::Output)
+    answers.flush()
 }
 
 struct Answers<'a> {
+    args: &'a Args,
     out: BufWriter<StdoutLock<'static>>,
-    question: Question,
-    keep_going: bool,
+    /// The current file's name, as JSON.
+    file: Vec<u8>,
+    row: Object,
     exit: &'a mut Exit,
 }
 
 impl Answers<'_> {
-    fn for_stdin(&mut self) -> Result<(), Failure> {
-        if io::stdin().is_terminal() {
-            tell("type a grid of nine cells a line, like 112221211; Ctrl-D quits");
-        }
-        let mut grids = Grids::new(io::stdin().lock());
-        let mut any = false;
+    fn for_file(&mut self, file: &OsStr, symbols: Symbols) -> Result<(), Failure> {
+        self.flush()?;
+        let name = text::name(file);
+        self.file = quoted(&file.to_string_lossy());
+        let mut grids = Grids::new(open(file, HOW_TO_TYPE)?, symbols);
         loop {
             match grids.next(|| self.out.flush()) {
-                Ok(Some((line, board))) => {
-                    self.give(board, |error| format!("-:{line}:{}: {error}", error.column()))?;
+                Ok(Some(Item::Grid(grid))) => {
+                    let line = grid.line;
+                    self.give(grid, |error| format!("{name}:{line}:{}: {error}", error.column()))?;
                 }
-                Ok(None) if any => return Ok(()),
-                Ok(None) => {
-                    return self.refuse("-:1:1: no grid: expected 9 cells, like 112221211".into());
+                Ok(Some(Item::Warning { line, message })) => {
+                    self.flush()?;
+                    self.exit.warn(format_args!("{name}:{line}:1"), message);
                 }
-                Err(error @ StreamError::LineTooLong(_)) => {
-                    return self.refuse(format!("-:{error}"));
-                }
+                Ok(None) => return Ok(()),
                 Err(StreamError::Read(error)) => {
-                    return Err(Failure::Trouble(format!("-: {error}")));
+                    return Err(Failure::Trouble(format!("{name}: {error}")));
                 }
                 Err(StreamError::Flush(error)) => return Err(Failure::Output(error)),
             }
-            any = true;
         }
     }
 
-    fn give(
-        &mut self,
-        board: Result<Board, GridError>,
-        describe: impl Fn(GridError) -> String,
-    ) -> Result<(), Failure> {
-        match board.and_then(|board| self.question.answer(board)) {
-            Ok(answer) => self.print(&answer),
-            Err(error) => self.refuse(describe(error)),
+    #[inline(always)]
+    fn give(&mut self, grid: Grid, describe: impl Fn(&GridError) -> String) -> Result<(), Failure> {
+        let judged = grid.board.and_then(|board| match grid::winner(board) {
+            // Two winners have a status, but no one winner.
+            Err(_) if self.args.status => Ok((board, None)),
+            winner => Ok((board, Some(winner?))),
+        });
+        match judged {
+            Ok((board, winner)) => self.print(grid.line, board, winner).map_err(Failure::Output),
+            Err(error) => self.refuse(grid.line, &error, describe(&error)),
         }
     }
 
-    fn refuse(&mut self, message: String) -> Result<(), Failure> {
-        if self.keep_going {
-            self.print("invalid")?;
+    #[inline(always)]
+    fn print(&mut self, line: u64, board: Board, winner: Option<u8>) -> io::Result<()> {
+        match (self.args.format, winner) {
+            (Format::Text, Some(winner)) if !self.args.status => {
+                self.out.write_all(&[b'0' + winner, b'\n'])
+            }
+            (Format::Text, _) => writeln!(self.out, "{}", grid::status(board)),
+            (Format::Json, _) => self.print_json(line, board, winner),
         }
-        self.out.flush().map_err(Failure::Output)?;
-        if !self.keep_going {
+    }
+
+    fn print_json(&mut self, line: u64, board: Board, winner: Option<u8>) -> io::Result<()> {
+        self.row.json("file", &self.file).number("line", line).word("board", &board.digits());
+        match winner {
+            Some(winner) => self.row.number("winner", winner.into()),
+            None => self.row.json("winner", b"null"),
+        };
+        self.row.word("status", grid::status(board).as_bytes()).write_line(&mut self.out)
+    }
+
+    #[cold]
+    fn refuse(&mut self, line: u64, error: &GridError, message: String) -> Result<(), Failure> {
+        let printed = match self.args.format {
+            _ if !self.args.keep_going => Ok(()),
+            Format::Text => self.out.write_all(b"invalid\n"),
+            Format::Json => {
+                self.row.json("file", &self.file).number("line", line);
+                self.row.json("board", b"null").json("winner", b"null").word("status", b"invalid");
+                self.row.error(line, error.column(), &error.to_string()).write_line(&mut self.out)
+            }
+        };
+        printed.and_then(|()| self.out.flush()).map_err(Failure::Output)?;
+        if !self.args.keep_going {
             return Err(Failure::Invalid(message));
         }
         self.exit.report(Failure::Invalid(message));
         Ok(())
     }
 
-    fn print(&mut self, answer: &str) -> Result<(), Failure> {
-        let written =
-            self.out.write_all(answer.as_bytes()).and_then(|()| self.out.write_all(b"\n"));
-        written.map_err(Failure::Output)
+    fn flush(&mut self) -> Result<(), Failure> {
+        self.out.flush().map_err(Failure::Output)
     }
 }

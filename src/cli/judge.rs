@@ -1,12 +1,9 @@
 use std::{
     ffi::{OsStr, OsString},
-    fs::File,
-    io::{self, BufWriter, ErrorKind, IsTerminal, Read},
+    io::{self, BufWriter},
 };
 
-use clap::ValueEnum;
-
-use super::{Exit, Failure, exit::tell, suggest, wording};
+use super::{Exit, Failure, format::Format, open::open, wording};
 use crate::{
     playlist::{
         Explainer, Formatter, JsonFormatter, JudgeError, Notice, Options, TextFormatter,
@@ -19,6 +16,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   triqui < game.in                   Judge a playlist
   echo '1.1 2.2 1.1 *' | triqui      Judge moves on one line
+  triqui --lines games.txt           Judge a list with a game on each line
   triqui -H --keep-going *.in        Judge many files, past any bad game
   triqui --format json games.in      One JSON object for each game
   triqui --explain game.in           What happened, move by move
@@ -27,6 +25,8 @@ Exit codes:
   0  Done, whoever won
   1  The playlist, grid or program is at fault
   2  triqui could not do its job";
+
+const HOW_TO_TYPE: &str = "type moves as row.column (1.1 to 3.3), one a line; * ends a game";
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -48,20 +48,15 @@ pub struct Args {
     /// Take only the exercise's own form: one `r.c` or `*` a line
     #[arg(long)]
     strict: bool,
+    /// Take each line as one game, with or without its `*`
+    #[arg(long, conflicts_with = "strict")]
+    lines: bool,
     /// Go on after an invalid game or an unreadable file
     #[arg(long)]
     keep_going: bool,
     /// For people: list each move, point out mistakes and draw the board
     #[arg(long)]
     explain: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    /// The exercise's messages
-    Text,
-    /// One object a line for each game
-    Json,
 }
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
@@ -87,7 +82,8 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
 }
 
 fn judge_files(args: &Args, mut formatter: impl Formatter, exit: &mut Exit) -> Result<(), Failure> {
-    let options = Options { first: args.first, strict: args.strict, keep_going: args.keep_going };
+    let &Args { first, strict, lines, keep_going, .. } = args;
+    let options = Options { first, strict, lines, keep_going };
     for file in &args.files {
         match judge_file(file, options, &mut formatter, exit) {
             Err(unreadable @ Failure::Trouble(_)) if args.keep_going => exit.report(unreadable),
@@ -110,24 +106,11 @@ fn judge_file(
         Notice::Invalid(error) => exit.report(invalid(error)),
     };
     formatter.start_input(file);
-    judge_input(open(file)?, options, formatter, &mut notify).map_err(|error| match error {
-        JudgeError::Invalid(error) => invalid(error),
-        JudgeError::Read(error) => Failure::Trouble(format!("{name}: {error}")),
-        JudgeError::Write(error) => Failure::Output(error),
-    })
-}
-
-fn open(file: &OsStr) -> Result<Box<dyn Read>, Failure> {
-    if file == "-" {
-        if io::stdin().is_terminal() {
-            tell("type moves as row.column (1.1 to 3.3), one a line; * ends a game, Ctrl-D quits");
+    judge_input(open(file, HOW_TO_TYPE)?, options, formatter, &mut notify).map_err(|error| {
+        match error {
+            JudgeError::Invalid(error) => invalid(error),
+            JudgeError::Read(error) => Failure::Trouble(format!("{name}: {error}")),
+            JudgeError::Write(error) => Failure::Output(error),
         }
-        return Ok(Box::new(io::stdin().lock()));
-    }
-    let opened = File::open(file).map_err(|error| {
-        let meant = suggest::instead_of_file(file).filter(|_| error.kind() == ErrorKind::NotFound);
-        let hint = meant.map(|command| format!("; did you mean `triqui {command}`?"));
-        Failure::Trouble(format!("{}: {error}{}", text::name(file), hint.unwrap_or_default()))
-    })?;
-    Ok(Box::new(opened))
+    })
 }

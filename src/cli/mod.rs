@@ -4,6 +4,7 @@ mod cases;
 mod check;
 mod completions;
 mod exit;
+mod format;
 mod grade;
 mod grid;
 mod history;
@@ -11,6 +12,7 @@ mod interrupt;
 mod judge;
 mod man;
 mod marking;
+mod open;
 mod play;
 mod progress;
 mod scores;
@@ -20,7 +22,10 @@ mod wording;
 
 use std::{env, io, process::ExitCode};
 
-use clap::{Parser, Subcommand};
+use clap::{
+    Parser, Subcommand,
+    error::ErrorKind::{ArgumentConflict, UnknownArgument},
+};
 
 use exit::{Exit, Failure};
 
@@ -49,8 +54,8 @@ struct Cli {
 enum Command {
     /// Print 1 or 2 for the player who has a line on a grid, or 0
     ///
-    /// A grid is nine cells, row by row: 1, 2 and 0, or X, O and one of `. _ -`.
-    /// Spaces, `/`, `|` and `,` are ignored.
+    /// A grid is nine cells, row by row: 1, 2 and 0, or X, O and one of `. _ - b`. It may be on
+    /// one line, a row of CSV, a JSON or Python list, or drawn on several lines.
     Grid(grid::Args),
     /// Write a test suite for the exercise, with the judge's outputs
     Cases(cases::Args),
@@ -112,11 +117,10 @@ fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), Failure> {
 fn explain_usage(error: &clap::Error, exit: &mut Exit) -> Result<(), Failure> {
     if error.use_stderr() {
         exit.trouble();
+        let is_misplaced = matches!(error.kind(), UnknownArgument | ArgumentConflict);
+        if let Some(command) = is_misplaced.then(suggest::instead_of_usage).flatten() {
+            return Err(Failure::Trouble(format!("did you mean `{command}`?")));
+        }
     }
-    error.print().map_err(Failure::Output)?;
-    let first = env::args_os().nth(1).filter(|_| error.use_stderr());
-    if let Some(command) = first.as_deref().and_then(suggest::mistyped_subcommand) {
-        exit::tell(format_args!("did you mean `triqui {command}`?"));
-    }
-    Ok(())
+    error.print().map_err(Failure::Output)
 }

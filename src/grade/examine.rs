@@ -10,7 +10,10 @@ use super::{
     observe::{Observation, Observer, Verdict, simplest_first},
     run::Ending,
 };
-use crate::{playlist::Message, rules::Cell};
+use crate::{
+    playlist::{Message, Messages, Wording},
+    rules::Cell,
+};
 
 /// How many different failures on a teacher's own cases are explained.
 const CUSTOM_MISTAKE_LIMIT: usize = 3;
@@ -197,10 +200,17 @@ fn constant_mistake(seen: &[Seen]) -> Option<Mistake> {
     Some(Mistake { kind: Kind::Constant, rules, example: example(shown) })
 }
 
-/// The verdict, and the first pair of messages that differ.
-fn symptom(seen: &Observation) -> (Verdict, Option<[&Option<String>; 2]>) {
+/// The verdict, and the first pair of messages that differ, whichever wording a teacher chose.
+fn symptom(seen: &Observation) -> (Verdict, Option<[Option<String>; 2]>) {
+    let [example, statement] = [Wording::Example, Wording::Statement].map(Messages::from);
+    let reworded = |text: &String| {
+        let known = Message::ALL.into_iter().find(|&message| example.text(message) == text);
+        known.map_or(text.as_str(), |message| statement.text(message)).to_owned()
+    };
     let difference = match &seen.comparison {
-        Some(Comparison::Wrong { expected, got, .. }) => Some([expected, got]),
+        Some(Comparison::Wrong { expected, got, .. }) => {
+            Some([expected.as_ref().map(reworded), got.clone()])
+        }
         _ => None,
     };
     (seen.verdict(false), difference)

@@ -3,6 +3,7 @@
 use super::{
     Grade, GradeError, Program, Runner, Terms,
     build::{Builder, Limits},
+    doubt::doubt,
     download::{Download, Student},
     examine::examine,
     outcome::{Marked, Obstacle},
@@ -40,7 +41,11 @@ impl<'a> Grader<'a> {
     ) -> Result<Grade, GradeError> {
         let result = download.unpack(student).map_err(Obstacle::review).and_then(|submission| {
             let built = self.builder.build(&submission)?;
-            self.mark(&built.program, threads, progress).map_err(Obstacle::review)
+            let marked = self.mark(&built.program, threads, progress).map_err(Obstacle::review)?;
+            match doubt(&marked.findings, &submission, built.program.is_confined()) {
+                Some(reason) => Err(Obstacle::review(reason)),
+                None => Ok(marked),
+            }
         });
         if result.is_err() {
             self.runner.check_not_stopped()?;

@@ -8,6 +8,7 @@ mod build;
 mod case;
 mod compare;
 mod diagnosis;
+mod doubt;
 mod download;
 mod encoding;
 mod error;

@@ -17,7 +17,9 @@ impl Headings {
         let text = String::from_utf8_lossy(without_comment(line));
         let text = text.trim_start_matches(is_wrapping);
         let text = text.trim_end_matches(|c| is_wrapping(c) || matches!(c, ',' | ';'));
-        if text.contains(|c: char| c.is_control() && c != '\t') {
+        // Two equal names, as in `nan,nan`, stand where a move was lost.
+        let is_lost_move = names(text).is_some_and(|[a, b]| a.to_lowercase() == b.to_lowercase());
+        if is_lost_move || text.contains(|c: char| c.is_control() && c != '\t') {
             return None;
         }
         let (kind, is_taken) = match (is_header(text), is_title(text)) {
@@ -35,13 +37,15 @@ impl Headings {
     }
 }
 
+/// The two sides of the first separator.
+fn names(text: &str) -> Option<[&str; 2]> {
+    let names = text.split_once([',', ';']).or_else(|| text.split_once(char::is_whitespace))?;
+    Some([names.0, names.1].map(|name| name.trim_matches(is_wrapping)))
+}
+
 fn is_header(text: &str) -> bool {
-    let is_name = |name: &str| {
-        let name = name.trim_matches(is_wrapping);
-        !name.is_empty() && name.chars().all(is_letter)
-    };
-    let names = text.split_once([',', ';']).or_else(|| text.split_once(char::is_whitespace));
-    names.is_some_and(|(first, second)| is_name(first) && is_name(second))
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(is_letter);
+    names(text).is_some_and(|names| names.into_iter().all(is_name))
         || ["move", "moves", "playlist"].iter().any(|word| text.eq_ignore_ascii_case(word))
 }
 
@@ -90,7 +94,9 @@ mod tests {
     #[test]
     fn what_might_be_a_move_is_no_heading() {
         let lines = ["l.l", "pass", "Move 2.2", "row 1 col 1", "X 1", "a,b,c", "The end *", "r1,c"];
-        for line in lines.into_iter().chain(["Move ２.２", "abc \0def", ",a,b", "pass !"]) {
+        let lost = ["nan,nan", "NaN nan", "\"None\", \"None\"", "NA;NA;;", "<NA>,<NA>", "n/a, n/a"];
+        let others = ["Move ２.２", "abc \0def", ",a,b", "pass !"];
+        for line in lines.into_iter().chain(lost).chain(others) {
             assert!(!admitted(&[line]), "{line}");
         }
     }

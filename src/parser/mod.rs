@@ -1,14 +1,19 @@
 //! A line of text to moves. It knows the syntax, in docs/playlists.md, and nothing of play.
 
 mod error;
+mod fast_path;
 mod heading;
 mod moves;
-pub mod plain;
+mod recovery;
+mod syntax;
 #[cfg(test)]
 mod tests;
 mod token;
 
 pub use error::{Problem, SyntaxError};
+pub use fast_path::Shapes;
 pub use heading::Headings;
-pub use moves::{Moves, parse_exact, parse_line};
-pub use token::ends_in_star;
+pub use moves::{Moves, parse_line};
+pub use recovery::stars_in;
+pub use syntax::Syntax;
+pub use token::{Token, token, without_comment};

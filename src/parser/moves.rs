@@ -16,30 +16,22 @@ const NESTING_LIMIT: usize = 100;
 pub struct Moves {
     pub squares: Vec<Square>,
     pub ends_game: bool,
+    /// Room for [`Parser::unclosed`].
+    brackets: Vec<(usize, u8)>,
 }
 
 /// Reads the moves of `line` for a board of `size` by `size`.
 pub fn parse_line(line: &[u8], size: u8, moves: &mut Moves) -> Result<(), SyntaxError> {
     moves.squares.clear();
     moves.ends_game = false;
-    Parser { line, at: 0, size, unclosed: Vec::new() }.line(moves).map_err(|error| {
-        match memchr::memchr(0, line) {
-            Some(nul) => SyntaxError { column: text::column(line, nul), problem: Problem::Binary },
-            None => error,
-        }
+    moves.brackets.clear();
+    let mut parser = Parser { line, at: 0, size, unclosed: std::mem::take(&mut moves.brackets) };
+    let parsed = parser.line(moves);
+    moves.brackets = parser.unclosed;
+    parsed.map_err(|error| match memchr::memchr(0, line) {
+        Some(nul) => SyntaxError { column: text::column(line, nul), problem: Problem::Binary },
+        None => error,
     })
-}
-
-/// Like [`parse_line`], but takes only `r.c` or `*`.
-pub fn parse_exact(line: &[u8], size: u8, moves: &mut Moves) -> Result<(), SyntaxError> {
-    let offset = match line {
-        [b'*'] | [b'0'..=b'9', b'.', b'0'..=b'9'] => return parse_line(line, size, moves),
-        [b'0'..=b'9', b'.', b'0'..=b'9', ..] => 3,
-        [b'0'..=b'9', b'.', ..] => 2,
-        [b'0'..=b'9' | b'*', ..] => 1,
-        _ => 0,
-    };
-    Err(SyntaxError { column: offset + 1, problem: Problem::NotExact(text::excerpt(line)) })
 }
 
 struct Parser<'a> {

@@ -81,13 +81,3 @@ fn broken_lines_are_refused_where_they_break() {
     assert_all_read(&["1\0.\0"], "2:Binary");
     assert_all_read(&[&"(".repeat(500)], "101:TooDeep");
 }
-
-#[test]
-fn a_bad_line_can_still_end_in_a_star() {
-    for line in ["*", "4.4 *", "***", "['x', '*'],, # end"] {
-        assert!(ends_in_star(line.as_bytes()), "{line}");
-    }
-    for line in ["", "* 1.1", "1.1 # *"] {
-        assert!(!ends_in_star(line.as_bytes()), "{line}");
-    }
-}

@@ -55,7 +55,7 @@ fn rare_token(text: &[u8]) -> (Token, usize) {
 }
 
 /// Each token before the comment, with its offset.
-fn tokens(line: &[u8]) -> impl Iterator<Item = (usize, Token)> {
+pub fn tokens(line: &[u8]) -> impl Iterator<Item = (usize, Token)> {
     let mut next = 0;
     std::iter::from_fn(move || {
         let (offset, (token, len)) = (next, token(&line[next..]));
@@ -67,11 +67,4 @@ fn tokens(line: &[u8]) -> impl Iterator<Item = (usize, Token)> {
 pub fn without_comment(line: &[u8]) -> &[u8] {
     let end = tokens(line).last().map(|(offset, _)| offset + token(&line[offset..]).1);
     &line[..end.unwrap_or(0)]
-}
-
-/// Whether a line, valid or not, has a `*` with nothing after it but what may follow one.
-pub fn ends_in_star(line: &[u8]) -> bool {
-    use Token::{Close, Comma, Quote, Semicolon, Space, Star, Tab};
-    let may_follow = |token| matches!(token, Space | Tab | Comma | Semicolon | Close(_) | Quote(_));
-    tokens(line).map(|(_, token)| token).filter(|&token| !may_follow(token)).last() == Some(Star)
 }

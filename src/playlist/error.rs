@@ -57,6 +57,8 @@ pub(super) enum Fault {
     NoPlaylist,
     #[error("the game that starts on line {0} has no end: expected `*` (was the input cut short?)")]
     Unended(u64),
+    #[error("a game starts after a `*` on this line: expected each game to start on a new line")]
+    SharesALine,
 }
 
 /// Something to tell the user while judging goes on.

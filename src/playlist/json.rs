@@ -3,64 +3,44 @@ use std::{
     io::{self, Write},
 };
 
-use serde::Serialize;
-
 use super::{Formatter, PlaylistError, game::Game};
-use crate::rules::{Cell, Event};
+use crate::{
+    json::{Object, quoted},
+    rules::{Cell, Event},
+};
 
 /// One JSON object a line for each game.
 pub struct JsonFormatter<W> {
     out: W,
-    file: String,
+    /// The input's name, quoted.
+    file: Vec<u8>,
     games: u64,
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
-    game: u64,
-    file: &'a str,
-    line: u64,
-    result: &'a str,
-    board: String,
-    x_failed: u64,
-    o_failed: u64,
-    extra_moves: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<RowError>,
-}
-
-#[derive(Serialize)]
-struct RowError {
-    line: u64,
-    column: usize,
-    message: String,
+    row: Object,
 }
 
 impl<W: Write> JsonFormatter<W> {
     pub fn new(out: W) -> Self {
-        JsonFormatter { out, file: String::new(), games: 0 }
+        JsonFormatter { out, file: quoted(""), games: 0, row: Object::default() }
     }
 
-    fn write(&mut self, game: &Game, result: &str, error: Option<RowError>) -> io::Result<()> {
+    #[inline]
+    fn describe(&mut self, game: &Game, result: &str) {
         self.games += 1;
-        let row = Row {
-            game: self.games,
-            file: &self.file,
-            line: game.line,
-            result,
-            board: game.referee.board().to_string(),
-            x_failed: game.x_failed,
-            o_failed: game.o_failed,
-            extra_moves: game.extra_moves,
-            error,
-        };
-        crate::json::write_line(&mut self.out, &row)
+        self.row
+            .number("game", self.games)
+            .json("file", &self.file)
+            .number("line", game.line)
+            .word("result", result.as_bytes())
+            .word("board", &game.referee.board().digits())
+            .number("x_failed", game.x_failed)
+            .number("o_failed", game.o_failed)
+            .number("extra_moves", game.extra_moves);
     }
 }
 
 impl<W: Write> Formatter for JsonFormatter<W> {
     fn start_input(&mut self, name: &OsStr) {
-        self.file = name.to_string_lossy().into_owned();
+        self.file = quoted(&name.to_string_lossy());
     }
 
     fn played(&mut self, _: &Game, _: Cell, _: Event) -> io::Result<()> {
@@ -68,13 +48,13 @@ impl<W: Write> Formatter for JsonFormatter<W> {
     }
 
     fn ended(&mut self, game: &Game) -> io::Result<()> {
-        self.write(game, game.referee.status().name(), None)
+        self.describe(game, game.referee.status().name());
+        self.row.write_line(&mut self.out)
     }
 
     fn refused(&mut self, game: &Game, error: &PlaylistError) -> io::Result<()> {
-        let error =
-            RowError { line: error.line(), column: error.column(), message: error.message() };
-        self.write(game, "invalid", Some(error))
+        self.describe(game, "invalid");
+        self.row.error(error.line(), error.column(), &error.message()).write_line(&mut self.out)
     }
 
     fn flush(&mut self) -> io::Result<()> {

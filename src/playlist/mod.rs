@@ -5,8 +5,8 @@ mod explain;
 mod formatter;
 mod game;
 mod json;
+mod judge;
 mod messages;
-mod reader;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -18,8 +18,8 @@ pub use explain::Explainer;
 pub use formatter::Formatter;
 pub use game::Game;
 pub use json::JsonFormatter;
+pub use judge::{Options, judge_input};
 pub use messages::{Message, Messages, MessagesError, Wording};
-pub use reader::{Options, judge_input};
 pub use text::TextFormatter;
 
 /// Judges every game in `input` and writes the exercise's messages to `output`.

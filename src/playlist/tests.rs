@@ -19,22 +19,21 @@ fn transcript(input: &[u8], chunks: &[usize], options: Options) -> [String; 3] {
 
 fn options() -> impl Strategy<Value = Options> {
     let rarely = || prop::bool::weighted(0.15);
-    (rarely(), rarely(), any::<bool>()).prop_map(|(first, strict, keep_going)| Options {
-        first,
-        strict,
-        keep_going,
-    })
+    (rarely(), rarely(), rarely(), any::<bool>())
+        .prop_map(|(first, strict, lines, keep_going)| Options { first, strict, lines, keep_going })
 }
 
 fn playlists() -> impl Strategy<Value = String> {
     let line = prop_oneof![
-            40 => "[1-3][.,][1-3]",
-            6 => r"\*",
-            6 => r"([1-3]\.[1-3] -> ){1,12}(\*|[1-3]\.[1-3])",
-            3 => r"([1-3][.,][1-3](, | |,|,,| , )){1,6}\*",
-    1 => r"([0-4][.,][1-3] -> ){1,3}(\*|\* x|)",
-            2 => r"[0-4/a][.,; -][0-4:]|Example 1|row,col|# note||\* ",
-        ];
+        40 => "[1-3][.,][1-3]",
+        6 => r"\*",
+        6 => r"([1-3]\.[1-3] -> ){1,12}(\*|[1-3]\.[1-3])",
+        3 => r"([1-3][.,][1-3](, | |,|,,| , )){1,6}\*",
+        8 => r#"\([0-3], [1-4]\)|"[1-3]","[1-3]"|[1-3] [1-3] # [1-3]\r?[1-3]|\[\]"#,
+        3 => r"\[(\([1-3],[1-3]\), ){2,4}\([0-3],[1-3]\)\]",
+        1 => r"([0-4][.,][1-3] -> ){1,3}(\*|\* x|)",
+        2 => r"[0-4/a][.,; -][0-4:]|Example 1|row,col|# note||\* ",
+    ];
     let line_end = prop_oneof![6 => Just("\n"), 3 => Just("\r\n"), 1 => Just("\r")];
     prop::collection::vec((line, line_end).prop_map(|(line, end)| line + end), 0..60)
         .prop_map(|lines| lines.concat())

@@ -98,6 +98,14 @@ impl Board {
         }
     }
 
+    /// The nine digits that it displays as.
+    #[inline]
+    pub(crate) fn digits(self) -> [u8; 9] {
+        Cell::ALL.map(|cell| {
+            b'0' + u8::from(self.x.contains(cell)) + 2 * u8::from(self.o.contains(cell))
+        })
+    }
+
     pub(crate) fn taken(self) -> Cells {
         self.x | self.o
     }
@@ -144,12 +152,6 @@ impl fmt::Display for Status {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Cell::ALL.into_iter().try_for_each(|cell| {
-            f.write_char(match self.mark(cell) {
-                None => '0',
-                Some(Player::X) => '1',
-                Some(Player::O) => '2',
-            })
-        })
+        self.digits().into_iter().try_for_each(|digit| f.write_char(digit.into()))
     }
 }

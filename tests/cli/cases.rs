@@ -43,7 +43,7 @@ fn inputs(files: &BTreeMap<String, String>) -> impl Iterator<Item = (&str, &Stri
 
 #[test]
 fn core_is_small_distinct_and_holds_the_examples() {
-    let files = written(&["--wording", "example"]);
+    let files = written(&[]);
     let playlists: BTreeSet<_> = inputs(&files).map(|(_, playlist)| playlist).collect();
     assert!(playlists.len() <= 120 && files.len() == 2 * playlists.len());
     for name in [

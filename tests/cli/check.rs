@@ -226,7 +226,7 @@ fn a_teachers_own_cases_count_one_by_one_however_they_were_saved() {
         [&json!(66.7), &json!("1.1\n1.2\n*\n")]
     );
     let silent = report(&folder, &["--cases", "own"], &[&STUDENT, "fails-silently"]);
-    assert_eq!(silent["mistakes"][0]["playlist"], "1.1\n1.1\n*\n");
+    assert_eq!(silent["shortest"]["playlist"], "1.1\n1.1\n*\n");
 }
 
 #[test]

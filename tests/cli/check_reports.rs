@@ -148,3 +148,13 @@ fn gradescope_gets_the_mark_and_every_output_as_text() {
         );
     }
 }
+
+#[test]
+fn a_misspelt_message_is_quoted() {
+    let report =
+        text_report(&Folder::new(), &["sh", "-c", r#""$0" | sed s/Waiting/Wating/"#, BINARY]);
+    assert!(
+        report.contains("should be `Waiting for play ...`, not `Wating for play ...`"),
+        "{report}"
+    );
+}

@@ -1,4 +1,4 @@
-//! The core suite meets each criterion that docs/grading.md states.
+//! The core suite meets each criterion that docs/other-graders.md states.
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
@@ -41,6 +41,19 @@ fn each_line_is_won_by_each_player_on_each_cell_and_at_the_earliest() {
             for cell in line {
                 assert_some(|game| won(game) && game.placed.last() == Some(&cell));
             }
+        }
+    }
+}
+
+#[test]
+fn each_line_is_won_beside_the_cells_that_an_else_if_tests_first() {
+    for line in LINES {
+        let cells: &[usize] =
+            if line[1] == 4 && line[0] % 2 == 0 { &[0, 2, 6, 8] } else { &[0, 4] };
+        for &cell in cells {
+            assert_some(|game| {
+                PLAYERS.iter().any(|&p| lines_of(game, p) == [line] && game.grid[cell] == p)
+            });
         }
     }
 }

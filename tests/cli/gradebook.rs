@@ -103,3 +103,12 @@ fn a_gradebook_that_cannot_be_filled_is_refused_before_any_marking() {
         assert!(!folder.path("marks").exists());
     }
 }
+
+#[test]
+fn an_excused_student_stays_excused() {
+    let export = "Student,ID,Lab (9)\nPoints Possible,,10\na,1,EX\n";
+    let folder = class().with("export.csv", export);
+    grade(&folder, &["class", "--cases", "own", "--gradebook", "export.csv"])
+        .stderr(contains("a is excused"));
+    assert_eq!(folder.read("marks/gradebook.csv"), export);
+}

@@ -1,6 +1,6 @@
 use predicates::str::contains;
 
-use crate::support::{triqui, utf16};
+use crate::support::{Folder, json_lines, triqui, utf16};
 
 #[test]
 fn a_grid_that_starts_with_a_dash_goes_after_two() {
@@ -32,4 +32,35 @@ fn errors_name_the_cause_and_the_place() {
 fn status_accepts_an_illegal_position_but_not_a_bad_grid() {
     triqui(&["grid", "--status", "111222000"], "").success().stdout("illegal: two winners\n");
     triqui(&["grid", "--status", "1\x1b"], "").code(1).stderr(contains(r"grid `1\x1b`: "));
+}
+
+#[test]
+fn json_tells_each_grids_place_in_each_file() {
+    let folder =
+        Folder::new().with("a", "# two\n112221211\n\nXXX\nOO.\n...\n").with("b", "12\n111222000");
+    let args = "grid --format json --keep-going --file a --file none --file b --file -";
+    let ran = folder.run(&args.split(' ').collect::<Vec<_>>(), "000000000").code(2);
+    let keys = ["file", "line", "board", "winner", "status"];
+    let rows: Vec<_> =
+        json_lines(&ran).iter().map(|row| keys.map(|key| row[key].to_string()).join(" ")).collect();
+    assert_eq!(
+        rows,
+        [
+            r#""a" 2 "112221211" 2 "illegal: play after a win""#,
+            r#""a" 4 "111220000" 1 "x-wins""#,
+            r#""b" 1 null null "invalid""#,
+            r#""b" 2 null null "invalid""#,
+            r#""-" 1 "000000000" 0 "x-to-move""#,
+        ]
+    );
+    assert_eq!(json_lines(&ran)[2]["error"]["message"], "expected 9 cells, found 2");
+}
+
+#[test]
+fn a_bad_line_is_answered_before_the_next_is_read() {
+    let mut grid = Folder::new().talk(&["grid", "--keep-going"]);
+    for (line, answer) in [("12\n", "invalid"), ("112221211\n", "2"), ("x,,,,x,,,,x\n", "1")] {
+        grid.say(line);
+        assert_eq!(grid.hear().unwrap(), answer);
+    }
 }

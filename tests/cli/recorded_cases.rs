@@ -51,9 +51,10 @@ fn grid() {
 
 #[test]
 fn the_exercises_examples() {
-    for (example, args) in [(1, &[][..]), (2, &["--wording", "example"]), (3, &[])] {
-        let read =
-            |extension| fs::read(fixture(&format!("example-{example}.{extension}"))).unwrap();
-        triqui(args, read("in")).success().stdout(read("out")).stderr("");
+    let read = |name: &str| fs::read(fixture(&format!("example-{name}"))).unwrap();
+    for example in 1..=3 {
+        let ran = triqui(&[], read(&format!("{example}.in")));
+        ran.success().stdout(read(&format!("{example}.out"))).stderr("");
     }
+    triqui(&["--wording", "example"], read("2.in")).stdout(read("2.example-wording.txt"));
 }

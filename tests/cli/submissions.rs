@@ -57,6 +57,25 @@ fn python() {
 }
 
 #[test]
+fn what_triqui_itself_keeps_from_working_needs_review() {
+    if !has_tool("python3") {
+        return;
+    }
+    let package = "it is a Python package: mark it with `triqui check -- python3 -m PACKAGE`";
+    assert_outcome(&[("p/__main__.py", b"from . import game"), ("p/game.py", b"input()")], package);
+    let needs_library: (_, &[u8]) = ("a.py", b"import not_installed");
+    assert_outcome(&[needs_library], "marked 0.0");
+    assert_outcome(
+        &[needs_library, ("env/pyvenv.cfg", b"")],
+        "it needs a library that was handed in with it, and those are not unpacked",
+    );
+    assert_outcome(
+        &[("out/a.py", b"input()")],
+        "no program in a known language among out/ (a folder that tools make)",
+    );
+}
+
+#[test]
 fn java() {
     if !has_tool("javac") {
         return;

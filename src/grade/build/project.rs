@@ -7,9 +7,12 @@ use std::{
 };
 
 use super::{Limits, languages::Language, toolchain::Toolchain};
-use crate::grade::{
-    Program,
-    run::{Replay, Sandbox, shell_word},
+use crate::{
+    grade::{
+        Program,
+        run::{Replay, Sandbox},
+    },
+    shell,
 };
 
 /// A build gets at least this much memory, whatever a run gets.
@@ -57,10 +60,9 @@ impl Project<'_> {
 
     fn by_hand(&self, template: &str) -> String {
         let words = self.expanded(template, 0).into_iter().map(|word| {
-            let own_name = Path::new(&word).strip_prefix(self.top).map_or(&*word, Path::as_os_str);
-            shell_word(own_name.as_encoded_bytes())
+            Path::new(&word).strip_prefix(self.top).map_or(&*word, Path::as_os_str).to_owned()
         });
-        words.collect::<Vec<_>>().join(" ")
+        shell::command(&words.collect::<Vec<_>>())
     }
 
     fn sandbox(&self, memory_bytes: u64) -> Sandbox {

@@ -26,6 +26,8 @@ const SPARE_MESSAGES: usize = 250;
 /// A teacher's own line that is longer than this must be printed exactly. Looking for it at every
 /// place would take quadratic time.
 const OWN_LINE_BYTES: usize = 500;
+const LONGEST_MISSPELLING: usize = 60;
+const MISSPELLING_LIKENESS: f64 = 0.7;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Comparison {
@@ -94,13 +96,13 @@ impl Comparer {
         else {
             return (Comparison::Right(flaws(&output, &text, &seen)), Vec::new());
         };
-        let wrong = Comparison::Wrong {
-            place: place + 1,
-            expected: wanted.get(place).map(|wanted| wanted.phrase.text.clone()),
-            got: seen
-                .get(place)
-                .map(|seen| seen.quote(&text).chars().take(OWN_LINE_BYTES).collect()),
-        };
+        let expected = wanted.get(place).map(|wanted| wanted.phrase.text.clone());
+        let start = place.checked_sub(1).map_or(0, |before| seen[before].span.end);
+        let gap = &text[start..seen.get(place).map_or(text.len(), |next| next.span.start)];
+        let got = expected.as_ref().and_then(|expected| misspelling(expected, gap));
+        let got = got.or(seen.get(place).map(|seen| seen.quote(&text)));
+        let got = got.map(|got| got.chars().take(OWN_LINE_BYTES).collect());
+        let wrong = Comparison::Wrong { place: place + 1, expected, got };
         (wrong, seen.iter().map(|seen| seen.phrase.meaning).collect())
     }
 
@@ -148,6 +150,13 @@ impl Comparer {
         self.vocabulary.phrases().for_each(|phrase| own.add(&phrase.text, phrase.meaning));
         Ok(Cow::Owned(own))
     }
+}
+
+/// A line of `text` that was surely meant to be `message`.
+fn misspelling<'a>(message: &str, text: &'a str) -> Option<&'a str> {
+    let lines = text.lines().take(SPARE_MESSAGES).map(str::trim);
+    let mut lines = lines.filter(|line| line.len().max(message.len()) <= LONGEST_MISSPELLING);
+    lines.find(|line| strsim::normalized_levenshtein(line, message) >= MISSPELLING_LIKENESS)
 }
 
 /// `output` as a terminal would show it, without colour codes and the like.

@@ -23,6 +23,7 @@ const RIVAL_LIMIT: usize = 24;
 /// For each claim: the games on which it shows, and the games one move away on which it does not.
 const SHOWING_GAMES: usize = 8;
 const NEAR_MISSES: usize = 5;
+const LINES_PLAYED_ON: usize = 3;
 /// Each of these costs two time limits.
 const ENDLESS_GAME_LIMIT: usize = 2;
 
@@ -149,6 +150,7 @@ fn challenges(
             games.extend(differing(rival, 1).into_iter().cloned());
         }
     }
+    games.extend(playing_on(&model.lines.unseen));
     // Each false win is a guess of its own, so each is challenged apart.
     let without_a_false_win = (0..model.lines.false_wins.len()).map(|index| {
         let mut false_wins = model.lines.false_wins.clone();
@@ -170,6 +172,25 @@ fn challenges(
         games.extend(chosen);
     }
     games
+}
+
+/// "Never sees a win" is false of a program that sees it on a later move. So each unseen line is
+/// made, and then followed by a mark on each other cell.
+fn playing_on(unseen: &[(Player, Cells)]) -> impl Iterator<Item = Vec<Cell>> {
+    let once_a_line = unseen
+        .iter()
+        .filter(|&&(player, line)| player == Player::X || !unseen.contains(&(Player::X, line)));
+    once_a_line.take(LINES_PLAYED_ON).flat_map(|&(player, line)| {
+        Cells::FULL.without(line).iter().map(move |later| {
+            let mut others = Cells::default();
+            for cell in Cells::FULL.without(line.with(later)).iter() {
+                others = if others.with(cell).has_line() { others } else { others.with(cell) };
+            }
+            let own = line.iter().chain([later]);
+            let turns = others.iter().zip(own).flat_map(|(other, own)| [other, own]);
+            turns.skip(usize::from(player == Player::X)).collect()
+        })
+    })
 }
 
 /// `moves` with one move dropped, changed or added.

@@ -31,6 +31,8 @@ pub struct Submission {
     pub files: Vec<PathBuf>,
     /// The names of reports, links and the like, to tell what there was instead of a program.
     pub ignored: Vec<String>,
+    /// Whether a folder of installed libraries was among what is ignored.
+    pub has_libraries: bool,
 }
 
 impl Submission {
@@ -38,7 +40,7 @@ impl Submission {
         let folder = private_folder()?;
         let file = folder.path().join(name);
         fs::write(&file, text)?;
-        Ok(Submission { folder, files: vec![file], ignored: Vec::new() })
+        Ok(Submission { folder, files: vec![file], ignored: Vec::new(), has_libraries: false })
     }
 }
 
@@ -73,7 +75,8 @@ pub struct Unpacker {
 impl Unpacker {
     pub fn new() -> Result<Unpacker, UnpackError> {
         let folder = private_folder().map_err(|error| UnpackError::NoFolder(error.kind()))?;
-        let submission = Submission { folder, files: Vec::new(), ignored: Vec::new() };
+        let submission =
+            Submission { folder, files: Vec::new(), ignored: Vec::new(), has_libraries: false };
         Ok(Unpacker {
             submission,
             bytes_left: SIZE_LIMIT_MIB << 20,
@@ -91,17 +94,25 @@ impl Unpacker {
     pub fn add_from_disk(&mut self, origin: &Path, path: &[String]) -> Result<(), UnpackError> {
         let is_environment =
             |folder: &Path| clutter::ENVIRONMENT_MARKERS.iter().any(|m| folder.join(m).exists());
-        let walk = WalkDir::new(origin).follow_root_links(false).sort_by_file_name().into_iter();
-        let wanted = walk.filter_entry(|entry| {
-            let name = entry.file_name().to_string_lossy();
-            let is_clutter = entry.file_type().is_dir()
-                && (clutter::is_tool_folder(&name) || is_environment(entry.path()));
-            entry.depth() == 0 || !(clutter::is_hidden(&name) || is_clutter)
-        });
-        for entry in wanted {
+        let mut walk =
+            WalkDir::new(origin).follow_root_links(false).sort_by_file_name().into_iter();
+        while let Some(entry) = walk.next() {
             let entry = entry.map_err(|error| {
                 unreadable(path, error.io_error().map_or(io::ErrorKind::Other, io::Error::kind))
             })?;
+            let (name, is_folder) =
+                (entry.file_name().to_string_lossy(), entry.file_type().is_dir());
+            let is_environment = is_folder && is_environment(entry.path());
+            let is_tool_folder = is_folder && clutter::is_tool_folder(&name) || is_environment;
+            if entry.depth() > 0 && (is_tool_folder || clutter::is_hidden(&name)) {
+                if is_tool_folder {
+                    self.ignore_folder(&name, is_environment);
+                }
+                if is_folder {
+                    walk.skip_current_dir();
+                }
+                continue;
+            }
             let below = entry.path().strip_prefix(origin).into_iter().flat_map(Path::iter);
             let below = below.map(|part| names::decoded(part.as_encoded_bytes()));
             let path: Vec<String> = path.iter().cloned().chain(below).collect();
@@ -138,11 +149,15 @@ impl Unpacker {
             else {
                 continue;
             };
-            let is_clutter = path.iter().any(|part| clutter::is_hidden(part))
-                || folders.iter().any(|folder| clutter::is_tool_folder(folder))
-                || (1..path.len().min(DEPTH_LIMIT))
-                    .any(|depth| environments.contains(&path[..depth]));
-            if is_clutter {
+            let depths = 1..path.len().min(DEPTH_LIMIT);
+            let environment =
+                depths.map(|depth| &path[..depth]).find(|folder| environments.contains(folder));
+            let tool_folder = environment
+                .and_then(<[_]>::last)
+                .or(folders.iter().find(|folder| clutter::is_tool_folder(folder)));
+            if let Some(folder) = tool_folder {
+                self.ignore_folder(folder, environment.is_some());
+            } else if path.iter().any(|part| clutter::is_hidden(part)) {
                 continue;
             } else if archive.by_index_data(index).is_ok_and(|entry| entry.is_symlink()) {
                 self.ignore(format!("{name} (a link)"));
@@ -208,8 +223,14 @@ impl Unpacker {
         Ok(())
     }
 
+    fn ignore_folder(&mut self, name: &str, is_environment: bool) {
+        self.submission.has_libraries |= is_environment || name == "node_modules";
+        self.ignore(format!("{name}/ (a folder that tools make)"));
+    }
+
     fn ignore(&mut self, name: String) {
-        if self.submission.ignored.len() < FILE_LIMIT {
+        let ignored = &self.submission.ignored;
+        if ignored.len() < FILE_LIMIT && ignored.last() != Some(&name) {
             self.submission.ignored.push(name);
         }
     }

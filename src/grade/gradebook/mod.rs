@@ -14,6 +14,8 @@ use crate::text::excerpt;
 const SIZE_LIMIT_MIB: u64 = 64;
 /// A title, or Excel's `sep=` line, may come before the header.
 const HEADER_SEARCH_ROWS: usize = 10;
+/// What Canvas writes in place of the mark of a student who is excused.
+const EXCUSED: &str = "EX";
 
 pub struct Gradebook {
     sheet: Sheet,
@@ -28,6 +30,7 @@ struct Row {
     index: usize,
     id: String,
     maximum: f64,
+    is_excused: bool,
 }
 
 impl Gradebook {
@@ -75,10 +78,14 @@ impl Gradebook {
         self.students.iter().find(|row| row.id == id).map(|row| row.maximum)
     }
 
+    pub fn is_excused(&self, id: &str) -> bool {
+        self.students.iter().any(|row| row.id == id && row.is_excused)
+    }
+
     /// The file with these marks, by id. Every other byte stays as it was.
     pub fn filled(&self, marks: &HashMap<String, f64>) -> Vec<u8> {
         self.sheet.with(self.students.iter().filter_map(|row| {
-            let mark = marks.get(&row.id)?;
+            let mark = marks.get(&row.id).filter(|_| !row.is_excused)?;
             let needed = mark.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
             let text =
                 format!("{mark:.*}", self.decimals.max(needed)).replace('.', self.decimal_mark);
@@ -115,19 +122,19 @@ fn student_rows<'a>(
                 ));
             }
             let written = columns.maximum.map_or(points_possible, |column| row.get(column));
-            let written = &*written
-                .ok_or(
-                    "it does not give this column's maximum, such as Canvas's `Points Possible`",
-                )?
-                .text;
+            let field = written.ok_or(
+                "it does not give this column's maximum, such as Canvas's `Points Possible`",
+            )?;
+            let written = &*field.text;
             let maximum = number(written).filter(|&maximum| maximum > 0.0).ok_or_else(|| {
                 format!(
                     "line {}: the maximum is `{}`: expected a number above 0",
-                    line(),
+                    sheet.line_of(field),
                     excerpt(written)
                 )
             })?;
-            Ok((Row { index, id, maximum }, written))
+            let is_excused = row[columns.mark].text.eq_ignore_ascii_case(EXCUSED);
+            Ok((Row { index, id, maximum, is_excused }, written))
         },
     );
     students.collect()

@@ -8,10 +8,10 @@ use crate::{
         encoding::utf8_or_windows_1252,
         findings::Example,
         observe::Observation,
-        run::{Ending, Replay, shell_word},
+        run::{Ending, Replay},
     },
     playlist::Game,
-    render,
+    render, shell,
     text::{excerpt, printable, shorten, visible},
 };
 
@@ -122,13 +122,7 @@ fn side_by_side(expected: &[u8], output: &[u8], shows_spaces: bool) -> String {
 fn command(replay: &Replay, case: &Case) -> String {
     let program = &replay.run;
     match case.file.as_deref().and_then(|file| file.file_name()) {
-        _ if case.input.is_empty() => format!("{program} < /dev/null"),
-        Some(file) if case.input.len() > PLAYLIST_CHARS => {
-            format!("{program} < {}", shell_word(file.as_encoded_bytes()))
-        }
-        _ => {
-            let words: Vec<String> = lines(&case.input).map(shell_word).collect();
-            format!("printf '%s\\n' {} | {program}", words.join(" "))
-        }
+        Some(file) if case.input.len() > PLAYLIST_CHARS => shell::with_input_file(program, file),
+        _ => shell::with_input(program, lines(&case.input)),
     }
 }

@@ -49,7 +49,7 @@ pub fn short_reason(grade: &Grade) -> Option<String> {
 fn error_line<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
     let names_error = |line: &&str| {
         !line.starts_with(char::is_whitespace)
-            && ["rror", "xception"].iter().any(|word| line.contains(word))
+            && ["rror", "xception", "undefined reference"].iter().any(|word| line.contains(word))
     };
     lines.clone().find(names_error).or_else(|| lines.find(|line| !line.trim().is_empty()))
 }

@@ -21,7 +21,7 @@ use std::{
 
 use gate::Gate;
 use handle::Handle;
-pub use program::{PLACEHOLDER, Program, Replay, shell_word};
+pub use program::{PLACEHOLDER, Program, Replay};
 pub use protocol::{Ending, Run};
 pub use sandbox::{Sandbox, private_folder};
 pub use supervisor::{SUPERVISE_FLAG, confinement_gaps, supervise};

@@ -5,10 +5,7 @@ use std::{
 };
 
 use super::Sandbox;
-use crate::{
-    grade::GradeError,
-    text::{self, printable},
-};
+use crate::{grade::GradeError, shell, text};
 
 /// Stands for each submission's path in a command.
 pub const PLACEHOLDER: &str = "{}";
@@ -34,10 +31,9 @@ pub struct Replay {
 
 impl Program {
     pub fn new(executable: &OsStr, arguments: &[OsString]) -> Program {
-        let words = std::iter::once(executable).chain(arguments.iter().map(OsString::as_os_str));
-        let words: Vec<String> = words.map(|word| shell_word(word.as_encoded_bytes())).collect();
+        let words = [&[executable.to_owned()], arguments].concat();
         Program {
-            replay: Replay { build: None, run: words.join(" ") },
+            replay: Replay { build: None, run: shell::command(&words) },
             executable: executable.to_owned(),
             arguments: arguments.to_vec(),
             is_submission: false,
@@ -73,15 +69,6 @@ impl Program {
         let name = Path::new(&self.executable).file_name().filter(|_| self.sandbox.is_some());
         let program = text::name(name.unwrap_or(&self.executable));
         GradeError::Run { program, problem: problem.to_string() }
-    }
-}
-
-/// `word` quoted for a shell. What cannot be shown as it is takes the `$'…'` form.
-pub fn shell_word(word: &[u8]) -> String {
-    let shown = printable(word);
-    match shlex::try_quote(&shown) {
-        Ok(quoted) if shown.as_bytes() == word => quoted.into_owned(),
-        _ => format!("$'{}'", word.escape_ascii()),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The core suite, derived from the coverage criteria in docs/grading.md.
+//! The core suite, derived from the coverage criteria in docs/other-graders.md.
 
 use super::{Plan, picker::Picker, written};
 use crate::{

@@ -49,6 +49,9 @@ pub fn from_folder(
         if let Some(objection) = objection {
             warn(answer, objection);
         }
+        if !input.contains(&b'*') {
+            warn(&file, "no `*` ends the playlist, so a right program may fail on it".to_owned());
+        }
         cases.push(Case { name, rule: Rule::Custom, input, expected, moves, file: Some(file) });
     }
     if cases.is_empty() {

@@ -9,6 +9,9 @@ pub struct Picker {
     random: Random,
     /// Three cells that are not a line, and a player yet to hold them in a game they do not win.
     untested: Vec<(Player, Cells)>,
+    /// A line, and a cell that no winner on that line has held yet. In a chain of `else if`, a mark
+    /// on that cell can hide the line.
+    unhidden: Vec<(Cells, Cell)>,
 }
 
 impl Picker {
@@ -20,7 +23,13 @@ impl Picker {
         triples.dedup();
         let untested =
             triples.into_iter().flat_map(|cells| Player::BOTH.map(|player| (player, cells)));
-        Picker { random: Random::new(0), untested: untested.collect() }
+        let hiding = Cells::LINES.into_iter().flat_map(|line| {
+            let is_diagonal = Cells::DIAGONALS.contains(&line);
+            let cells: &[usize] = if is_diagonal { &[0, 2, 6, 8] } else { &[0, 4] };
+            cells.iter().map(move |&index| (line, Cell::ALL[index]))
+        });
+        let unhidden = hiding.filter(|&(line, cell)| !line.contains(cell)).collect();
+        Picker { random: Random::new(0), untested: untested.collect(), unhidden }
     }
 
     /// Whether every player has held every three cells that are not a line.
@@ -53,10 +62,12 @@ impl Picker {
             // O holds fewer cells than X, so its triples are the harder to cover.
             let news: usize =
                 newly_tested.map(|&(player, _)| if player == Player::O { 3 } else { 1 }).sum();
-            Some(((merit, news), start))
+            let hides = self.unhidden.iter().any(|&pair| wins_beside(end(start), pair));
+            Some(((merit, hides, news), start))
         });
         let best = rated.max_by(|a, b| a.0.cmp(&b.0)).map_or(Referee::new(), |(_, start)| start);
         self.untested.retain(|&triple| !tests(end(best), triple));
+        self.unhidden.retain(|&pair| !wins_beside(end(best), pair));
         moves_to(best, &mut self.random).into_iter().chain(last).collect()
     }
 }
@@ -65,6 +76,12 @@ impl Picker {
 fn tests(position: Referee, (player, cells): (Player, Cells)) -> bool {
     let marks = position.board().marks(player);
     marks.covers(cells) && !marks.has_line()
+}
+
+/// Whether a player has this line alone, and holds this cell too.
+fn wins_beside(position: Referee, (line, cell): (Cells, Cell)) -> bool {
+    let marks = Player::BOTH.map(|player| position.board().marks(player));
+    marks.iter().any(|marks| marks.covers(line.with(cell)) && marks.lines().count() == 1)
 }
 
 /// Moves that reach `position`, none of them failed or extra.

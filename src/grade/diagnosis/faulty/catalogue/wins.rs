@@ -65,6 +65,10 @@ pub fn searches(list: &mut Catalogue) {
         list.add("empty-line-hides-win", &[EmptyLineEndsSearch], "Your program misses some wins when another line is still empty")
             .when(is_the_line).breaking(&[Rule::StraightLines]).edit(|fault| fault.is_partial = true);
     }
+    list.add("first-cell-hides-win", &[MissesLine], "Your program misses a win away from 1.1 when the winner holds 1.1 too")
+        .when(|now| is_hidden_by(now, Cell::ALL[0])).or_only(&OF_A_LINE[2..4]);
+    list.add("centre-hides-win", &[MissesLine], "Your program misses a win away from 2.2 when the winner holds 2.2 too")
+        .when(|now| is_hidden_by(now, Cell::ALL[4])).breaking(&[Rule::StraightLines]);
     list.add("count-runs-on", &[CountRunsOn],
         "Your program adds up a player's marks across rows or columns, so it misses some wins and gives others")
         .when(|now| !Cells::DIAGONALS.contains(&now.line)).breaking(&[Rule::StraightLines]).or_only(&OF_A_LINE[..2]);
@@ -140,4 +144,8 @@ fn follows_an_empty_line(now: &Moment) -> bool {
     let kind = Cells::LINES[..6].chunks(3).find(|kind| kind.contains(&now.line));
     let mut earlier = kind.unwrap_or_default().iter().take_while(|&&line| line != now.line);
     earlier.any(|&line| now.taken().without(line) == now.taken())
+}
+
+fn is_hidden_by(now: &Moment, cell: Cell) -> bool {
+    !now.line.contains(cell) && now.marks_of(now.holder).contains(cell)
 }

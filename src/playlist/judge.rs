@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use super::{Formatter, JudgeError, Notice, PlaylistError, error::Fault, game::Game};
 use crate::{
     input::{LineError, Lines},
-    parser::{self, Headings, Moves, plain},
+    parser::{Headings, Moves, Shapes, Syntax, stars_in},
     rules::Cell,
     text::excerpt,
 };
@@ -16,8 +16,20 @@ pub struct Options {
     pub first: bool,
     /// Take only the exercise's own form.
     pub strict: bool,
+    /// Take each line as one game, with or without its `*`.
+    pub lines: bool,
     /// Report an invalid game and go on with the next.
     pub keep_going: bool,
+}
+
+impl Options {
+    fn syntax(self) -> Syntax {
+        match self {
+            Options { strict: true, .. } => Syntax::Exact,
+            Options { lines: true, .. } => Syntax::GameALine,
+            _ => Syntax::Any,
+        }
+    }
 }
 
 /// Judges the games of one input. The formatter is flushed before every wait and every notice.
@@ -36,6 +48,7 @@ pub fn judge_input(
         any_ended: false,
         skipping: false,
         headings: Headings::default(),
+        shapes: Shapes::new(options.syntax()),
         moves: Moves::default(),
         cells: Vec::new(),
     };
@@ -54,16 +67,19 @@ struct Judge<'a, F> {
     /// Passing over the rest of an invalid game.
     skipping: bool,
     headings: Headings,
+    shapes: Shapes,
     moves: Moves,
     cells: Vec<Cell>,
 }
 
 impl<F: Formatter> Judge<'_, F> {
     fn run(&mut self, lines: &mut Lines<impl Read>) -> Result<(), JudgeError> {
-        let Options { first, strict, .. } = self.options;
-        while !(first && self.any_ended) {
-            if !(first || strict || self.skipping) {
-                self.plain_lines(lines).map_err(JudgeError::Write)?;
+        loop {
+            if !(self.skipping || self.has_all_it_wants()) {
+                self.lines_of_known_shapes(lines).map_err(JudgeError::Write)?;
+            }
+            if self.has_all_it_wants() {
+                return Ok(());
             }
             if lines.would_wait() {
                 self.formatter.flush().map_err(JudgeError::Write)?;
@@ -73,39 +89,42 @@ impl<F: Formatter> Judge<'_, F> {
                 Ok(None) => return self.end_of_input(lines.count()),
                 Err(LineError::Io(error)) => return Err(JudgeError::Read(error)),
                 Err(LineError::TooLong) => {
-                    return self.refuse(PlaylistError::new(
-                        lines.count() + 1,
-                        1,
-                        Fault::LineTooLong,
-                    ));
+                    let line = lines.count() + 1;
+                    return self.refuse(PlaylistError::new(line, 1, Fault::LineTooLong));
                 }
             }
         }
-        Ok(())
     }
 
-    /// The fast path: takes buffered lines for as long as they are plain.
+    fn has_all_it_wants(&self) -> bool {
+        self.options.first && self.any_ended
+    }
+
+    /// The fast path: takes lines straight from the read buffer, for as long as it can.
     #[inline(never)]
-    fn plain_lines(&mut self, lines: &mut Lines<impl Read>) -> io::Result<()> {
+    fn lines_of_known_shapes(&mut self, lines: &mut Lines<impl Read>) -> io::Result<()> {
         let mut rest = lines.buffered();
         let mut number = lines.count();
         // A local copy can live in registers.
         let mut game = self.game;
-        loop {
+        while !self.has_all_it_wants() {
             if !game.has_moves() {
                 game.line = number + 1;
             }
-            while let Some((cell, after)) = plain::move_line(rest) {
+            let lone_move = self.shapes.lone_move();
+            while let Some((cell, after)) = lone_move.read(rest) {
                 let event = game.play(cell);
                 self.formatter.played(&game, cell, event)?;
                 (rest, number) = (after, number + 1);
             }
-            let Some(after) = plain::star_line(rest, &mut self.cells) else { break };
+            let Some((ends_game, after)) = self.shapes.read(rest, &mut self.cells) else { break };
             for &cell in &self.cells {
                 let event = game.play(cell);
                 self.formatter.played(&game, cell, event)?;
             }
-            self.end(&std::mem::take(&mut game))?;
+            if ends_game {
+                self.end(&std::mem::take(&mut game))?;
+            }
             (rest, number) = (after, number + 1);
         }
         self.game = game;
@@ -115,14 +134,17 @@ impl<F: Formatter> Judge<'_, F> {
 
     fn any_line(&mut self, number: u64, line: &[u8]) -> Result<(), JudgeError> {
         if self.skipping {
-            self.skipping = !parser::ends_in_star(line);
-            return Ok(());
+            return self.skip(number, line);
         }
-        let parse = if self.options.strict { parser::parse_exact } else { parser::parse_line };
-        let Err(error) = parse(line, 3, &mut self.moves) else {
+        let Err(error) = self.options.syntax().parse(line, &mut self.moves) else {
             return self.play_moves(number).map_err(JudgeError::Write);
         };
-        let may_be_heading = !(self.options.strict || self.game.has_moves());
+        let may_be_heading = match self.options.syntax() {
+            Syntax::Any => !self.game.has_moves(),
+            Syntax::Exact => false,
+            // Further down, a skipped line would leave the verdicts out of step with the list.
+            Syntax::GameALine => !self.any_ended,
+        };
         let (column, problem) = match may_be_heading.then(|| self.headings.admit(line)).flatten() {
             Some(Ok(kind)) => {
                 return self.warn(number, format!("skipped the {kind} `{}`", excerpt(line)));
@@ -131,7 +153,19 @@ impl<F: Formatter> Judge<'_, F> {
             None => (error.column, error.problem),
         };
         self.refuse(PlaylistError::new(number, column, Fault::Syntax(problem)))?;
-        self.skipping = !parser::ends_in_star(line);
+        if self.options.syntax() == Syntax::GameALine { Ok(()) } else { self.skip(number, line) }
+    }
+
+    /// Passes over a line of an invalid game. Any other game on that line is invalid too.
+    fn skip(&mut self, number: u64, line: &[u8]) -> Result<(), JudgeError> {
+        let stars = stars_in(line);
+        if stars.count > 0 && !self.options.first {
+            self.skipping = false;
+            for _ in 1..stars.count + usize::from(stars.is_followed) {
+                self.refuse(PlaylistError::new(number, 1, Fault::SharesALine))?;
+            }
+        }
+        self.skipping = stars.count == 0 || stars.is_followed;
         Ok(())
     }
 

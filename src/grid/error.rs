@@ -1,0 +1,65 @@
+use crate::{rules::Board, text};
+
+/// Why a text is not a grid.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{fault}")]
+pub struct GridError {
+    column: usize,
+    fault: Box<Fault>,
+}
+
+impl GridError {
+    pub(super) fn at(line: &[u8], offset: usize, fault: Fault) -> GridError {
+        GridError { column: text::column(line, offset), fault: Box::new(fault) }
+    }
+
+    /// The column, from 1, of the character at fault; 1 if the fault is the whole grid's.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Fault {
+    #[error(
+        "unexpected `{0}`: a cell is 1, 2 or 0, or else X, O or one of . _ - b (see --symbols)"
+    )]
+    Character(String),
+    #[error("unexpected `{0}`: a cell is one of the symbols {1}")]
+    NotASymbol(String, String),
+    #[error(
+        "letters mixed with digits, where a 0 might be an O: name yours, as in --symbols X,0,."
+    )]
+    LettersAndDigits,
+    #[error("this could be nine cells, or three numbers like 1.0: name yours with --symbols")]
+    Decimals,
+    #[error("expected 9 cells, found {0}")]
+    Length(usize),
+    #[error("expected 9 cells, found 9 and an empty one among them")]
+    EmptyAmongNine,
+    #[error("expected 3 cells in this row of the grid, found {0}")]
+    RowLength(usize),
+    #[error("expected three rows of 3 cells, found {0}")]
+    MissingRows(usize),
+    #[error("expected a blank line after a grid's three rows")]
+    NoBlankLine,
+    #[error("nine dashes may be a divider: remove it, or write an empty grid as 000000000")]
+    Divider,
+    #[error(
+        "these three lines could be the one grid {drawn}, or the three grids {}, {} and {}: \
+         write empty cells as `.`", listed[0], listed[1], listed[2]
+    )]
+    TwoReadings { drawn: Board, listed: [Board; 3] },
+    #[error("both players have a line: expected one winner at most")]
+    TwoWinners,
+    #[error("{}: expected a grid of 9 cells", crate::input::LineError::TooLong)]
+    LineTooLong,
+    #[error("no grid: expected 9 cells, like 112221211")]
+    NoGrid,
+}
+
+impl From<Fault> for GridError {
+    fn from(fault: Fault) -> GridError {
+        GridError { column: 1, fault: Box::new(fault) }
+    }
+}

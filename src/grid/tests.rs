@@ -1,0 +1,253 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::{Chunked, damaged, seeded};
+
+/// Each grid's digits, `!LINE` for an error and `?LINE` for a warning.
+fn read_in_chunks(input: &[u8], symbols: Symbols, chunks: &[usize]) -> String {
+    let mut grids = Grids::new(Chunked::new(input, chunks), symbols);
+    let items = std::iter::from_fn(|| grids.next(|| Ok(())).unwrap()).map(|item| match item {
+        Item::Grid(Grid { board: Ok(board), .. }) => board.to_string(),
+        Item::Grid(Grid { line, .. }) => format!("!{line}"),
+        Item::Warning { line, .. } => format!("?{line}"),
+    });
+    items.collect::<Vec<_>>().join(" ")
+}
+
+fn read(input: &str) -> String {
+    read_in_chunks(input.as_bytes(), Symbols::default(), &[usize::MAX])
+}
+
+#[track_caller]
+fn assert_reads(cases: &[(&str, &str)]) {
+    let wrong = cases.iter().filter(|(input, wanted)| read(input) != *wanted);
+    let wrong: Vec<_> = wrong.map(|(input, wanted)| (input, wanted, read(input))).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+/// A way to write a board: a template with a `?` for each cell, and the texts of X, O and empty.
+type Form = (&'static str, [&'static str; 3]);
+
+const DIGITS: [&str; 3] = ["1", "2", "0"];
+const DOTS: [&str; 3] = ["X", "O", "."];
+const SPACES: [&str; 3] = ["X", "O", " "];
+const NOTHING: [&str; 3] = ["x", "o", ""];
+
+const ON_ONE_LINE: &[Form] = &[
+    ("?????????", DIGITS),
+    ("?????????", DOTS),
+    ("???/???/??? # note", DOTS),
+    ("[???][???][???]", DIGITS),
+    ("?,?,?,,?,?,?,,?,?,?,,", DIGITS),
+    ("[[?, ?, ?], [?, ?, ?], [?, ?, ?]],", DIGITS),
+    ("[[?, ?, ?], [?, ?, ?], [?, ?, ?]]", SPACES),
+    ("\"[?,?,?,?,?,?,?,?,?]\"", DIGITS),
+    ("(?, ?, ?, ?, ?, ?, ?, ?, ?,)", ["'X'", "'O'", "None"]),
+    ("[[?,?,?],[?,?,?],[?,?,?]]", ["\"X\"", "\"O\"", "null"]),
+    ("[\"?\",\"?\",\"?\",\"?\",\"?\",\"?\",\"?\",\"?\",\"?\"]", NOTHING),
+    ("['?' '?' '?' '?' '?' '?' '?' '?' '?']", SPACES),
+    ("[\"???\", \"???\", \"???\"]", SPACES),
+    ("“?????????”", SPACES),
+    ("?;?;?;?;?;?;?;?;?", ["x", "o", "b"]),
+    ("| ? | ? | ? | ? | ? | ? | ? | ? | ? |", SPACES),
+];
+
+/// In these a line could be a row too, or a blank line.
+const WITH_BLANKS: &[Form] = &[
+    ("?????????", SPACES),
+    ("?,?,?,?,?,?,?,?,?", NOTHING),
+    ("?\t?\t?\t?\t?\t?\t?\t?\t?", NOTHING),
+    ("\"?\";\"?\";\"?\";\"?\";\"?\";\"?\";\"?\";\"?\";\"?\"", NOTHING),
+];
+
+const DRAWN: &[Form] = &[
+    ("???\n???\n???", DIGITS),
+    ("???\n???\n???", ["X", "O", "-"]),
+    ("???\n---\n???\n---\n???", ["X", "O", "-"]),
+    ("? ? ?\n? ? ?\n? ? ?", ["X", "O", "_"]),
+    ("?,?,?\n?,?,?\n?,?,?", NOTHING),
+    ("???\n???\n???", SPACES),
+    ("? ? ?\n? ? ?\n? ? ?", SPACES),
+    ("?|?|?\n-+-+-\n?|?|?\n-+-+-\n?|?|?", SPACES),
+    ("? | ? | ?\n---------\n? | ? | ?\n---------\n? | ? | ?", SPACES),
+    (" ? | ? | ?\n---|---|---\n ? | ? | ?\n---|---|---\n ? | ? | ?", SPACES),
+    ("---------\n| ? ? ? |\n| ? ? ? |\n| ? ? ? |\n---------", SPACES),
+    ("+-+-+-+\n|?|?|?|\n+-+-+-+\n|?|?|?|\n+-+-+-+\n|?|?|?|\n+-+-+-+", SPACES),
+    ("┌───┬───┬───┐\n│ ? │ ? │ ? │\n│ ? │ ? │ ? │\n│ ? │ ? │ ? │\n└───┴───┴───┘", SPACES),
+    (
+        "   |   |   \n ? | ? | ? \n___|___|___\n   |   |   \n ? | ? | ? \n___|___|___\n   |   |   \n \
+         ? | ? | ? \n   |   |   ",
+        SPACES,
+    ),
+    ("[?][?][?]\n[?][?][?]\n[?][?][?]", SPACES),
+    ("    1  2  3\n 1  ?  ?  ?\n 2 [?][?][?]\n 3  ?  ?  ?", DOTS),
+    ("[[? ? ?]\n [? ? ?]\n [? ? ?]]", DIGITS),
+    ("[\n  [\"?\", \"?\", \"?\"],\n  [\"?\", \"?\", \"?\"],\n  [\"?\", \"?\", \"?\"]\n]", NOTHING),
+    ("[\n  \"???\",\n  \"???\",\n  \"???\"\n],", SPACES),
+    ("[\n?,\n?,\n?,\n?,\n?,\n?,\n?,\n?,\n?\n]", ["\"X\"", "\"O\"", "\"\""]),
+    ("[\n[\n?,\n?,\n?\n],\n[\n?,\n?,\n?\n],\n[\n?,\n?,\n?\n]\n]", DIGITS),
+];
+
+fn written((template, [x, o, empty]): Form, board: &str) -> String {
+    let cells = board.bytes().map(|digit| [empty, x, o][usize::from(digit - b'0')]);
+    template.split('?').zip(cells.chain([""])).flat_map(|(text, cell)| [text, cell]).collect()
+}
+
+fn boards() -> impl Strategy<Value = Vec<String>> {
+    let sparse = "(0|0|0|1|2){9}".prop_filter("a mark", |board| board != "000000000");
+    prop::collection::vec(prop_oneof![sparse, "[12][012]{8}"], 1..6)
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn every_form_gives_back_its_boards(boards in boards()) {
+        let forms = ON_ONE_LINE.iter().map(|form| (form, "\n"));
+        for (&form, gap) in forms.chain(DRAWN.iter().map(|form| (form, "\n\n"))) {
+            let texts: Vec<String> = boards.iter().map(|board| written(form, board)).collect();
+            let input = texts.join(gap) + "\n";
+            prop_assert_eq!(read(&input), boards.join(" "), "\n{}", input);
+            prop_assert_eq!(texts[0].parse::<Board>().map(|b| b.to_string()), Ok(boards[0].clone()));
+        }
+    }
+
+    #[test]
+    fn a_list_with_blanks_loses_no_board(mut boards in boards(), empty_at in 0..12usize) {
+        boards.insert(empty_at.min(boards.len()), "000000000".to_owned());
+        // Just three lines may be one drawing, which has a test of its own.
+        prop_assume!(boards.len() != 3 && boards.iter().any(|board| board.contains('0') && board != "000000000"));
+        boards.sort_by_key(|board| !board.contains('0'));
+        for &form in WITH_BLANKS {
+            let input: String = boards.iter().map(|board| written(form, board) + "\n").collect();
+            prop_assert_eq!(read(&input), boards.join(" "), "\n{}", input);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    /// Read a byte at a time, no line is ever whole in the buffer when the fast path looks.
+    #[test]
+    fn any_bytes_get_an_answer_however_they_are_cut(bytes in damaged(
+        "Boards\n112221211\nxo.b_-xox\r\n,,,,,,,,\n[\"X O\",'é',null]\n 1 2 3\nX|O|\n-+-\n| x\u{a0}o |\n___\n\n[\n1,\n"
+    )) {
+        let whole = read_in_chunks(&bytes, Symbols::default(), &[usize::MAX]);
+        prop_assert!(whole.split(' ').any(|item| item.starts_with('!') || item.len() == 9));
+        prop_assert_eq!(read_in_chunks(&bytes, Symbols::default(), &[1]), whole);
+    }
+}
+
+#[test]
+fn three_lines_are_one_board_only_if_their_marks_line_up() {
+    assert_reads(&[
+        ("XO X     \nX O X    \nO   X   X\n", "120100000 102010000 200010001"),
+        ("X,,,,X,,,,O\nX,,,,X,,,,O\nX,,,,X,,,,O\n", "100010002 100010002 100010002"),
+        ("X  / O /  X\nXO /X  /   \nXOX/   /   \n", "100020001 120100000 121000000"),
+        ("X   O   X\nO   X   O\nO   X   X\n", "121212211"),
+        ("X,O,X,,,,,,\nO,X,O,,,,,,\nO,X,X,,,,,,\n,,,,,,,,\n", "121212211"),
+        ("X,,O,,X\nO,,X,,O\nO,,X,,X\n", "121212211"),
+        ("X   O   X\nO X O\nOXX\n", "121212211"),
+        ("XXXOO    \nXOX      \nOXX      \nXXO      \n", "111220000 121000000 211000000 112000000"),
+        ("X   O   X\nO       O\n    X   X\n", "!1"),
+        ("X O X    \n O X O   \nO X X    \n", "!1"),
+        ("X,,O,X\nX,O,,X\nO,X,O\n", "!1"),
+    ]);
+    let error = "X   O   X\nO       O\n    X   X\n".parse::<Board>().unwrap_err().to_string();
+    assert!(
+        error.contains("grid 121202011, or the three grids 100020001, 200000002 and"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_row_of_nine_empty_fields_follows_the_files_habit() {
+    assert_reads(&[
+        (",,,,,,,,", "000000000"),
+        (",,,,,,,,\n1,1,2,2,2,1,2,1,1\n,,,,,,,,\n", "112221211"),
+        ("x,o,x,o,x,o,o,x,x\n,,,,,,,,\n", "121212211 ?2"),
+    ]);
+}
+
+#[test]
+fn drawings_may_follow_each_other_without_a_blank_line_if_something_ends_them() {
+    let framed = |middle| format!("---------\n|       |\n| {middle} |\n|       |\n---------\n");
+    assert_reads(&[
+        (&(framed("     ") + &framed("  X  ") + &framed("O X  ")), "000000000 000010000 000210000"),
+        ("[[1 1 2]\n [2 2 1]\n [2 1 1]]\n[[1 0 0]\n [0 0 0]\n [0 0 0]]\n", "112221211 100000000"),
+        (
+            "XXX\nOO.\n...\n# next\nO..\n...\n...\n=====\nX..\n...\n...",
+            "111220000 200000000 100000000",
+        ),
+        ("X|X|X\nO O -\n---\n,,\n120\n000\n000", "111220000 120000000"),
+        ("XXX\nOO.\n...\n100000000\n", "111220000 100000000"),
+        ("XXX\nOO.\n...\nXXX\nOO.\n...\n\n100000000", "!4 100000000"),
+        (&("XO.\n".repeat(99) + "\n100000000"), "!4 100000000"),
+    ]);
+}
+
+#[test]
+fn a_spoilt_drawing_gets_one_answer() {
+    let drawings = [
+        ("XX\nOO.\n...", 1),
+        ("XéX\nOO.\n...", 1),
+        ("X0X\n.0.\nX0.", 1),
+        ("XXX\nOO.", 1),
+        (" X | O | X \n O | X | O ", 1),
+        ("XXX\nOO\n.", 3),
+        ("111\n22\n0", 2),
+        ("XXX\n220\n...", 2),
+        ("XXO\n---\nOXO\n---", 4),
+    ];
+    for (drawing, line) in drawings {
+        assert_reads(&[(&format!("{drawing}\n\nX..\n...\n..."), &format!("!{line} 100000000"))]);
+    }
+}
+
+#[test]
+fn each_spoilt_line_gets_its_own_answer() {
+    assert_reads(&[
+        ("12\n1122\n\n---------\n11222121x\n112\n100000000", "!1 !2 !4 !5 !6 100000000"),
+        ("2\nXXX\nOO.\n...\n1\n\n3\n4\nO..\n...\n...", "!1 111220000 !5 !7 !8 200000000"),
+        (
+            "11222121 \n1.0,2.0,0.0\nX,,O,X,O,X,O,X,O,X\n--------\n_________",
+            "!1 !2 !3 !4 000000000",
+        ),
+        ("[1,1,2,2,2,1,2,1,]\n[1,1,2,2,2,1,2,1],\n", "!1 !2"),
+    ]);
+}
+
+#[test]
+fn headings_and_labels_are_skipped_but_never_a_grid() {
+    assert_reads(&[
+        (
+            "Final boards\na,b,c,d,e,f,g,h,i,won\nx,x,x,o,o,,,,,true\no,,,,,,,,,-1",
+            "?1 ?2 ?3 111220000 200000000",
+        ),
+        ("0,1,2,3,4,5,6,7,8\n1,1,2,2,2,1,2,1,1", "?1 112221211"),
+        ("board,result\n112221211,\"O wins, at last\"", "?1 ?2 112221211"),
+        ("Game 1\n======\n112221211\nGame two\n100000000", "?1 112221211 !4 100000000"),
+        ("Game 1: 112221211\n100000000", "!1 100000000"),
+        ("x,x,x,o,o,q,b,b,b\n100000000", "!1 100000000"),
+        ("nan,nan,nan\n100000000", "!1 100000000"),
+        ("112221211,122111122\n112221211,12211112z\n1,1,2,2,2,1,2,1,1,2", "!1 !2 !3"),
+    ]);
+}
+
+#[test]
+fn own_symbols() {
+    let read = |symbols: &str, input: &str| {
+        read_in_chunks(input.as_bytes(), symbols.parse().unwrap(), &[usize::MAX])
+    };
+    assert_eq!(
+        read("1,-1,0", "[[ 1 -1  0]\n [ 0  1 -1]\n [ 0  0  1]]\n112221211\n"),
+        "120012001 !4"
+    );
+    assert_eq!(read("2,1,0", "000000000\n112221211\n"), "000000000 221112122");
+    assert_eq!(read("+,-,", "+- \n---\n  +\n"), "120222001");
+    assert_eq!(read("❌,⭕,⬜", "❌⭕⬜\n⬜❌⬜\n⬜⭕❌"), "120010021");
+    for bad in ["X,O", "X,X,.", ",O,.", "X,O,.,_", "a b,O,.", "|,O,."] {
+        assert!(bad.parse::<Symbols>().is_err(), "{bad}");
+    }
+}

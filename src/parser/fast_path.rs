@@ -1,0 +1,164 @@
+//! The fast path: lines that differ only in their rows and columns are parsed only once.
+//!
+//! The general parser reads the first `(1, 2)`, and leaves its shape here. Every later line of that
+//! shape, such as `(3, 1)`, takes one masked comparison. No form of line is known in advance.
+
+use super::{Moves, Syntax};
+use crate::rules::Cell;
+
+const CHUNK: usize = 16;
+/// These bound the memory. Other lines are left to the general parser.
+const LONGEST_LINE: usize = 256;
+const SHAPES_OF_A_LENGTH: usize = 16;
+
+/// The shapes of the lines of one input.
+pub struct Shapes {
+    syntax: Syntax,
+    /// By the length of the line, with its line end.
+    by_length: Vec<Vec<Shape>>,
+    /// The latest shapes of the two commonest kinds, which are tried before a line's end is sought.
+    lone_move: LoneMove,
+    lone_star: (Pattern, usize),
+}
+
+struct Shape {
+    patterns: Vec<Pattern>,
+    /// The offsets of each move's row and column.
+    moves: Vec<[usize; 2]>,
+    ends_game: bool,
+}
+
+/// The shape of a short line that holds one move and no `*`.
+#[derive(Clone, Copy)]
+pub struct LoneMove {
+    pattern: Pattern,
+    length: usize,
+    digits: [usize; 2],
+}
+
+/// The bits that a chunk of a line must have.
+#[derive(Clone, Copy)]
+struct Pattern {
+    mask: u128,
+    bits: u128,
+}
+
+impl Pattern {
+    const NOTHING: Pattern = Pattern { mask: 0, bits: 1 };
+
+    /// `mask` may be shorter than a chunk, and then whatever follows it fits.
+    fn new((text, mask): (&[u8], &[u8])) -> Pattern {
+        let number = |bytes: &[u8]| bytes.iter().rfold(0, |sum, &byte| sum << 8 | u128::from(byte));
+        Pattern { mask: number(mask), bits: number(text) & number(mask) }
+    }
+
+    #[inline(always)]
+    fn fits(self, chunk: &[u8; CHUNK]) -> bool {
+        u128::from_le_bytes(*chunk) & self.mask == self.bits
+    }
+}
+
+impl LoneMove {
+    /// The move, if the first line of `text` has this shape, and what follows that line.
+    #[inline(always)]
+    pub fn read<'a>(&self, text: &'a [u8]) -> Option<(Cell, &'a [u8])> {
+        let chunk = text.first_chunk().filter(|chunk| self.pattern.fits(chunk))?;
+        let [row, column] = self.digits;
+        Some((cell(chunk[row % CHUNK], chunk[column % CHUNK])?, &text[self.length % CHUNK..]))
+    }
+}
+
+impl Shapes {
+    pub fn new(syntax: Syntax) -> Shapes {
+        let lone_move = LoneMove { pattern: Pattern::NOTHING, length: 0, digits: [0; 2] };
+        Shapes { syntax, by_length: Vec::new(), lone_move, lone_star: (Pattern::NOTHING, 0) }
+    }
+
+    pub fn lone_move(&self) -> LoneMove {
+        self.lone_move
+    }
+
+    /// Puts the moves of the first line of `text` in `cells`. Returns whether that line ends a
+    /// game, and what follows it. `None` leaves the line to the general parser.
+    #[inline(always)]
+    pub fn read<'a>(&mut self, text: &'a [u8], cells: &mut Vec<Cell>) -> Option<(bool, &'a [u8])> {
+        cells.clear();
+        let (star, length) = self.lone_star;
+        if star.fits(text.first_chunk()?) {
+            return Some((true, &text[length..]));
+        }
+        self.read_by_length(text, cells)
+    }
+
+    #[inline(never)]
+    fn read_by_length<'a>(
+        &mut self,
+        text: &'a [u8],
+        cells: &mut Vec<Cell>,
+    ) -> Option<(bool, &'a [u8])> {
+        let length = 1 + memchr::memchr(b'\n', &text[..text.len().min(LONGEST_LINE)])?;
+        let chunks = text.as_chunks().0.get(..length.div_ceil(CHUNK))?;
+        if self.by_length.len() <= length {
+            self.by_length.resize_with(length + 1, Vec::new);
+        }
+        let shapes = &mut self.by_length[length];
+        let fits =
+            |shape: &Shape| shape.patterns.iter().zip(chunks).all(|(p, chunk)| p.fits(chunk));
+        let shape = match shapes.iter().position(fits) {
+            Some(index) => &shapes[index],
+            None if shapes.len() == SHAPES_OF_A_LENGTH => return None,
+            None => {
+                shapes.push(Shape::of(&text[..length], self.syntax)?);
+                shapes.last()?
+            }
+        };
+        for &[row, column] in &shape.moves {
+            cells.push(cell(text[row], text[column])?);
+        }
+        let pattern = shape.patterns[0];
+        match (&shape.moves[..], shape.ends_game) {
+            _ if length >= CHUNK => {}
+            (&[digits], false) => self.lone_move = LoneMove { pattern, length, digits },
+            ([], true) => self.lone_star = (pattern, length),
+            _ => {}
+        }
+        Some((shape.ends_game, &text[length..]))
+    }
+}
+
+impl Shape {
+    /// `line` includes its LF.
+    #[cold]
+    fn of(line: &[u8], syntax: Syntax) -> Option<Shape> {
+        let content = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n"))?;
+        let mut parsed = Moves::default();
+        // A lone CR ends a line too, even inside a comment.
+        if content.contains(&b'\r') || syntax.parse(content, &mut parsed).is_err() {
+            return None;
+        }
+        // On this board each number is one digit, and only a comment can have more of them.
+        let digits = (0..line.len()).filter(|&offset| line[offset].is_ascii_digit());
+        let digits: Vec<usize> = digits.take(2 * parsed.squares.len()).collect();
+        let mut mask = vec![u8::MAX; line.len()];
+        digits.iter().for_each(|&offset| mask[offset] = !DIGIT_BITS);
+        Some(Shape {
+            patterns: line.chunks(CHUNK).zip(mask.chunks(CHUNK)).map(Pattern::new).collect(),
+            moves: digits.as_chunks().0.to_vec(),
+            ends_game: parsed.ends_game,
+        })
+    }
+}
+
+/// The bits in which the digits from 0 to 3 differ.
+const DIGIT_BITS: u8 = 0b11;
+
+#[inline(always)]
+fn cell(row: u8, column: u8) -> Option<Cell> {
+    static CELLS: [[Option<Cell>; 4]; 4] = {
+        const fn row(row: u8) -> [Option<Cell>; 4] {
+            [None, Cell::new(row, 1), Cell::new(row, 2), Cell::new(row, 3)]
+        }
+        [[None; 4], row(1), row(2), row(3)]
+    };
+    CELLS[usize::from(row & DIGIT_BITS)][usize::from(column & DIGIT_BITS)]
+}
