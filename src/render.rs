@@ -19,8 +19,15 @@ pub fn styled(style: Style, text: impl Display) -> String {
 pub struct Look {
     pub mark: Option<Player>,
     pub last_move: bool,
-    /// Shown by brackets as well as colour, so that it survives a pipe.
-    pub in_line: bool,
+    pub in_line: Option<Highlight>,
+}
+
+/// How the marks of a completed line stand out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Highlight {
+    Colour,
+    /// These survive a pipe.
+    Brackets,
 }
 
 impl Look {
@@ -30,9 +37,12 @@ impl Look {
             Player::X => AnsiColor::Cyan,
             Player::O => AnsiColor::Yellow,
         };
-        let style = colour.on_default().bold();
+        let style = match self.in_line {
+            Some(Highlight::Colour) => GOOD.underline(),
+            _ => colour.on_default().bold(),
+        };
         let mark = styled(if self.last_move { style.invert() } else { style }, mark);
-        match self.in_line {
+        match self.in_line == Some(Highlight::Brackets) {
             true => format!("{}{mark}{}", styled(GOOD, '['), styled(GOOD, ']')),
             false => format!(" {mark} "),
         }
@@ -56,7 +66,9 @@ pub fn final_board(marks: Board) -> Vec<String> {
     board(3, |square| Look {
         mark: Cell::at(square).and_then(|cell| marks.mark(cell)),
         last_move: false,
-        in_line: Cell::at(square).is_some_and(|cell| winning.contains(cell)),
+        in_line: Cell::at(square)
+            .is_some_and(|cell| winning.contains(cell))
+            .then_some(Highlight::Brackets),
     })
 }
 

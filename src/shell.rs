@@ -20,7 +20,8 @@ pub fn echo(line: &str) -> String {
 
 /// `command` with these lines as its standard input.
 pub fn with_input<'a>(command: &str, lines: impl Iterator<Item = &'a [u8]>) -> String {
-    let words: Vec<String> = lines.map(word).collect();
+    // PowerShell would take a bare `1.1` for a number, and might print it as `1,1`.
+    let words: Vec<String> = lines.map(if cfg!(windows) { quoted } else { word }).collect();
     match cfg!(windows) {
         true => format!("echo {} | {command}", words.join(" ")),
         false if words.is_empty() => format!("{command} < /dev/null"),
@@ -38,13 +39,20 @@ pub fn with_input_file(command: &str, file: &OsStr) -> String {
     }
 }
 
-/// `text` as one word. What cannot be shown as it is takes the `$'…'` form.
+/// `text` as one word.
 fn word(text: &[u8]) -> String {
     let shown = printable(text);
     let is_plain = |c: char| c.is_alphanumeric() || "-_./:=+".contains(c) || c == SEPARATOR;
     if !shown.is_empty() && shown.as_bytes() == text && shown.chars().all(is_plain) {
-        shown
-    } else if cfg!(windows) {
+        return shown;
+    }
+    quoted(text)
+}
+
+/// In a POSIX shell, what cannot be shown as it is takes the `$'…'` form.
+fn quoted(text: &[u8]) -> String {
+    let shown = printable(text);
+    if cfg!(windows) {
         format!("'{}'", shown.replace('\'', "''"))
     } else if shown.as_bytes() == text {
         format!("'{}'", shown.replace('\'', r"'\''"))

@@ -12,7 +12,7 @@ use crate::play::HistoryFile;
 pub struct Args {
     /// The history file [default: $TRIQUI_HISTORY, else triqui/history.txt in your data folder]
     #[arg(long, value_name = "FILE")]
-    history: Option<PathBuf>,
+    pub history: Option<PathBuf>,
 }
 
 impl Args {

@@ -16,6 +16,7 @@ mod open;
 mod play;
 mod progress;
 mod scores;
+mod screen;
 mod suggest;
 mod suite;
 mod wording;
@@ -72,7 +73,7 @@ enum Command {
     /// Play against the computer, on a board from 3x3 to 20x20
     ///
     /// On 3x3 the first line wins. On larger boards play fills the board, and the most
-    /// three-in-a-rows wins. Type `quit` to leave.
+    /// three-in-a-rows wins. You may type `hint`, `help` or `quit`.
     Play(play::Args),
     /// Print the all-time table of `triqui play`, most wins first
     Scores(scores::Args),
@@ -89,7 +90,7 @@ pub fn run() -> ExitCode {
         return ExitCode::from(if served.is_ok() { 0 } else { 2 });
     }
     let mut exit = Exit::default();
-    let result = match Cli::try_parse() {
+    let result = match Cli::try_parse_from(wild::args_os()) {
         Ok(cli) => dispatch(cli, &mut exit),
         Err(error) => explain_usage(&error, &mut exit),
     };
@@ -107,7 +108,7 @@ fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), Failure> {
         Some(Command::Check(args)) => check::run(&args, exit),
         Some(Command::Grade(args)) => grade::run(&args, exit),
         Some(Command::Play(args)) => play::run(args),
-        Some(Command::Scores(args)) => scores::run(&args),
+        Some(Command::Scores(args)) => scores::run(&args, exit),
         Some(Command::Completions(args)) => completions::run(&args),
         Some(Command::Man(_)) => man::run(),
     }

@@ -5,10 +5,11 @@ use std::{
 
 use clap::ValueEnum;
 
-use super::{Failure, history};
+use super::{Failure, exit::tell, history, screen::screen};
 use crate::{
     play::{self, Level, Name, PlayError, Settings, Size},
     rules::Player,
+    text,
 };
 
 #[derive(clap::Args)]
@@ -62,12 +63,20 @@ pub fn run(args: Args) -> Result<(), Failure> {
         computer_first: args.computer_first,
         // The standard library seeds its hashers from the system.
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
+        screen: screen(),
     };
     let out = BufWriter::new(anstream::stdout().lock());
-    play::play(io::stdin().lock(), out, &settings, &args.history.file()?).map_err(|error| {
-        match error {
+    let history = args.history.file()?;
+    let on_wait = || {
+        tell(format_args!(
+            "{}: waiting for another program's lock, to save",
+            text::name(&history.0)
+        ))
+    };
+    play::play(io::stdin().lock(), out, &settings, &history, &on_wait).map_err(
+        |error| match error {
             PlayError::Write(error) => Failure::Output(error),
             error => Failure::trouble(error),
-        }
-    })
+        },
+    )
 }

@@ -1,7 +1,7 @@
 use std::io::Write;
 
-use super::{Failure, history};
-use crate::play::Name;
+use super::{Exit, Failure, format::Format, history, screen::screen};
+use crate::{play::Name, text};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -12,11 +12,21 @@ pub struct Args {
     /// Highlight this player
     #[arg(long)]
     name: Option<Name>,
+    /// The form of the output
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
     #[command(flatten)]
     history: history::Args,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
     let history = args.history.file()?.load().map_err(Failure::trouble)?;
-    writeln!(anstream::stdout(), "{}", history.table(args.name.as_ref())).map_err(Failure::Output)
+    if let Some(missing) = args.history.history.as_ref().filter(|path| !path.exists()) {
+        exit.warn(text::name(missing), "no such file, so there are no scores");
+    }
+    let report = match args.format {
+        Format::Text => (history.table(args.name.as_ref(), screen().width) + "\n").into_bytes(),
+        Format::Json => history.json(),
+    };
+    anstream::stdout().write_all(&report).map_err(Failure::Output)
 }

@@ -34,7 +34,11 @@ pub fn hint(culprit: &OsStr) -> String {
 pub fn instead_of_usage() -> Option<String> {
     let words: Words = env::args_os().skip(1).collect();
     let is_no_file = |at: &usize| !Path::new(&words[*at]).exists();
+    let is_grid = words.first().is_some_and(|first| first == "grid");
     with_double_dash(&words)
+        .or_else(|| {
+            (1..words.len()).filter(|_| is_grid).find_map(|at| with_file_options(&words, at))
+        })
         .or_else(|| (0..words.len()).filter(is_no_file).find_map(|at| with_subcommand(&words, at)))
 }
 
@@ -42,7 +46,7 @@ pub fn instead_of_usage() -> Option<String> {
 fn with_moves_piped(words: &[OsString], at: usize) -> Option<String> {
     let (mut playlist, mut moves) = (Vec::new(), Moves::default());
     for word in words[at..].iter().map_while(|word| word.to_str()) {
-        if moves.ends_game || parse_line(word.as_bytes(), 3, &mut moves).is_err() {
+        if parse_line(word.as_bytes(), 3, &mut moves).is_err() {
             break;
         }
         playlist.push(word);
@@ -53,7 +57,13 @@ fn with_moves_piped(words: &[OsString], at: usize) -> Option<String> {
     let is_option = |word: &&OsString| !Path::new(word).exists();
     let after = words[at..].iter().skip_while(|word| !word.as_encoded_bytes().starts_with(b"-"));
     let options: Words = words[..at].iter().chain(after).filter(is_option).cloned().collect();
-    Some(format!("{} | {}", shell::echo(&playlist.join(" ")), working(&options)?))
+    let (command, line) = (working(&options)?, playlist.join(" "));
+    Some(match parse_line(line.as_bytes(), 3, &mut moves) {
+        Ok(()) if !options.contains(&"--strict".into()) => {
+            format!("{} | {command}", shell::echo(&line))
+        }
+        _ => shell::with_input(&command, playlist.iter().map(|word| word.as_bytes())),
+    })
 }
 
 /// A subcommand that is mistyped, missing, needless or not first.
@@ -71,7 +81,13 @@ fn with_subcommand(words: &[OsString], at: usize) -> Option<String> {
         grid::parse(words[at].as_encoded_bytes(), &Symbols::default()).ok()?;
         words.insert(0, "grid".into());
     }
-    working(&words).or_else(|| with_double_dash(&words))
+    let is_grid = words.first().is_some_and(|first| first == "grid");
+    let has_no_subcommand = words.first().and_then(|first| nearest_subcommand(first)).is_none();
+    let mended_further = (0..words.len()).find_map(|at| match is_grid {
+        true => with_file_options(&words, at),
+        false => with_moves_piped(&words, at).filter(|_| has_no_subcommand),
+    });
+    mended_further.or_else(|| working(&words)).or_else(|| with_double_dash(&words))
 }
 
 /// `triqui grid boards.csv`
@@ -85,7 +101,7 @@ fn with_file_options(words: &[OsString], at: usize) -> Option<String> {
     }
     let mut mended = Words::new();
     for (index, word) in words.iter().enumerate() {
-        if (index == at || index > 0 && is_file(word)) && words[index - 1] != "--file" {
+        if index > 0 && (index == at || is_file(word)) && words[index - 1] != "--file" {
             mended.push("--file".into());
         }
         mended.push(word.clone());

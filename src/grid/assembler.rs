@@ -2,10 +2,10 @@
 //!
 //! A line that may be a row is held until its neighbours show what it is.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, ops::Range};
 
 use super::{
-    Fault, GridError, Symbols, drawing, fields, heading,
+    Fault, GridError, Symbols, drawing, heading,
     line::{Line, Role},
 };
 use crate::{parser::without_comment, rules::Board, text::excerpt};
@@ -40,8 +40,8 @@ pub struct Assembler {
     pub items: VecDeque<Item>,
     pub symbols: Symbols,
     held: Vec<Line>,
-    /// The held lines are under a ruler, so each row starts with its number.
-    are_numbered: bool,
+    /// The span of the ruler above the held lines. Under it, each row starts with its number.
+    ruler: Option<Range<usize>>,
     /// The rest of a drawing that was too long, and has had its error.
     is_skipping: bool,
     /// Since the last blank line there has been a board with blanks, so such lines are no rows.
@@ -64,7 +64,7 @@ impl Assembler {
     pub fn is_idle(&self) -> bool {
         self.items.is_empty()
             && self.held.is_empty()
-            && !(self.are_numbered || self.is_skipping || self.open_list.is_some())
+            && !(self.ruler.is_some() || self.is_skipping || self.open_list.is_some())
     }
 
     /// Notes a board that the fast path has read.
@@ -77,12 +77,12 @@ impl Assembler {
     }
 
     pub fn take(&mut self, number: u64, text: &[u8]) {
-        let line = match self.are_numbered {
-            true => Line::read(number, &without_row_number(text), &self.symbols),
-            false => Line::read(number, text, &self.symbols),
+        let line = match &self.ruler {
+            Some(ruler) => Line::read(number, &under_ruler(text, ruler), &self.symbols),
+            None => Line::read(number, text, &self.symbols),
         };
         let text = without_comment(text);
-        let has_brackets = fields::has_brackets(text);
+        let (has_brackets, role) = (line.has_brackets, line.role);
         if let Some((start, mut list)) = self.open_list.take() {
             let is_one_cell = line.cells.count <= 1 && line.cells.fields <= 2 && !has_brackets;
             if is_one_cell && list.len() < LIST_BYTES {
@@ -106,7 +106,10 @@ impl Assembler {
             return self.warn(number, format!("skipped the {kind} `{}`", excerpt(text)));
         }
         self.place(line);
-        if has_brackets && closes_a_list(text) {
+        if role == Role::Ruler {
+            self.ruler =
+                Some(text.len() - text.trim_ascii_start().len()..text.trim_ascii_end().len());
+        } else if has_brackets && closes_a_list(text) {
             self.end_if_drawn();
         }
     }
@@ -140,10 +143,7 @@ impl Assembler {
                 self.is_a_list = false;
             }
             Role::Aside => self.end_if_drawn(),
-            Role::Ruler => {
-                self.end_drawing();
-                self.are_numbered = true;
-            }
+            Role::Ruler => self.end_drawing(),
             Role::Whole => self.place_whole(line),
             Role::Row if is_also_a_board && self.is_a_list => self.place_whole(line),
             Role::Row if line.is_hollow() && !line.has_bars && self.is_ended_by_a_hollow_line() => {
@@ -238,7 +238,7 @@ impl Assembler {
     fn end_drawing(&mut self) {
         let are_boards = self.holds_only_boards();
         let mut lines = std::mem::take(&mut self.held);
-        (self.are_numbered, self.is_skipping) = (false, false);
+        (self.ruler, self.is_skipping) = (None, false);
         if let Some(last_bad) = lines.iter().rposition(|line| line.role == Role::BadRow) {
             // After a stray line, a whole drawing may still follow. Fewer rows were its own.
             lines.drain(..=last_bad);
@@ -249,37 +249,21 @@ impl Assembler {
         let is_framed = lines.iter().filter(|line| line.has_bars).count() >= 3;
         let has_rows =
             lines.iter().any(|line| line.role != Role::Divider && (is_framed || !line.is_hollow()));
-        let drawn = drawing::board(&lines);
-        let start = lines
-            .iter()
-            .find(|line| !line.is_hollow() || line.has_bars)
-            .map_or(0, |line| line.number);
-        if !has_rows
-            || are_boards && lines.iter().any(|line| line.role == Role::Row && line.board.is_ok())
-        {
-            return self.end_list(lines, drawn.ok(), start);
-        }
+        let is_listed = |line: &Line| line.role == Role::Row && line.board.is_ok();
+        let drawn = match !has_rows || are_boards && lines.iter().any(is_listed) {
+            true => drawing::rather_than_a_list(&lines).filter(|_| has_rows && !self.is_a_list),
+            false => Some(drawing::board(&lines)),
+        };
+        let start = lines.iter().find(|line| !line.is_hollow() || line.has_bars);
         match drawn {
-            Ok(board) => self.answer(start, Ok(board)),
-            Err((line, error)) => self.answer(line, Err(error)),
+            Some(Ok(board)) => self.answer(start.map_or(1, |line| line.number), Ok(board)),
+            Some(Err((line, error))) => self.answer(line, Err(error)),
+            None => self.end_list(lines),
         }
     }
 
-    /// Answers lines that each can stand alone, and that together may be `drawn`.
-    fn end_list(&mut self, lines: Vec<Line>, drawn: Option<Board>, start: u64) {
-        let rows = drawing::rows(&lines).filter(|_| !self.is_a_list);
-        if let (Some(drawn), Some(rows)) = (drawn, rows) {
-            let is_aligned = drawing::is_aligned(rows);
-            if is_aligned && rows.iter().all(|row| row.cells.count == 3) {
-                return self.answer(start, Ok(drawn));
-            }
-            if let [Ok(a), Ok(b), Ok(c)] = rows.map(|row| row.board.clone())
-                && (is_aligned || drawing::is_aligned_but_for_indents(rows))
-            {
-                let listed = [a, b, c];
-                return self.answer(start, Err(Fault::TwoReadings { drawn, listed }.into()));
-            }
-        }
+    /// Answers lines that each can stand alone.
+    fn end_list(&mut self, lines: Vec<Line>) {
         lines
             .iter()
             .filter(|line| line.role == Role::Row && !line.is_hollow())
@@ -312,6 +296,9 @@ impl Assembler {
     }
 
     fn answer_alone(&mut self, line: Line) {
+        if line.is_hollow() && line.role == Role::Row && line.number > 1 {
+            self.warn(line.number, "took a blank row for an empty grid".to_owned());
+        }
         if let Some(label) =
             line.cells.label.filter(|_| line.board.is_ok() && !self.has_warned_of_label)
         {
@@ -337,12 +324,19 @@ fn closes_a_list(text: &[u8]) -> bool {
     count(b")]}") > count(b"([{")
 }
 
-/// The number becomes a space, so that the columns stay where they are.
-fn without_row_number(text: &[u8]) -> Vec<u8> {
+/// A row without its number. If it is bare marks, it is cut to the ruler, which shows its columns.
+fn under_ruler(text: &[u8], ruler: &Range<usize>) -> Vec<u8> {
     let mut text = text.to_vec();
     let first = text.iter_mut().find(|byte| !b" \t|".contains(byte));
     if let Some(number @ (b'1'..=b'3' | b'a'..=b'c' | b'A'..=b'C')) = first {
         *number = b' ';
+        let is_outside = |(at, byte): (usize, &u8)| {
+            *byte != b' ' && !(ruler.contains(&at) && byte.is_ascii_alphabetic())
+        };
+        if !text.iter().enumerate().any(is_outside) {
+            text.resize(ruler.end, b' ');
+            text.drain(..ruler.start);
+        }
     }
     text
 }

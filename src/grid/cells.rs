@@ -59,7 +59,9 @@ impl LineCells {
         alone.add(line, field, symbols);
         // A second board with one bad character must not vanish as a label.
         let is_foreign = alone.error.is_some() && !is_nearly_a_board(line, field, symbols);
-        is_foreign || is_tenth && (2..9).contains(&alone.count)
+        let is_of_the_other_kind =
+            self.has_letters && alone.has_digits || self.has_digits && alone.has_letters;
+        is_foreign || is_tenth && ((2..9).contains(&alone.count) || is_of_the_other_kind)
     }
 
     fn add(&mut self, line: &[u8], field: &Field, symbols: &Symbols) {

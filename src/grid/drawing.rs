@@ -28,12 +28,37 @@ pub fn board(lines: &[Line]) -> Result<Board, (u64, GridError)> {
     if let Some(row) = rows.iter().find(|row| has_letters && row.cells.has_digits) {
         return Err((row.number, Fault::LettersAndDigits.into()));
     }
+    // A line as wide as a board may have lost its blanks, unless the rows line up.
+    let is_wide = |row: &&Line| {
+        row.leaves_blanks()
+            || row.allows_spaces_as_cells && row.cells.fields == 1 && row.cells.widths[0] >= 9
+    };
+    if rows.iter().all(|row| is_complete(row))
+        && !is_aligned(rows)
+        && let Some(row) = rows.into_iter().find(is_wide)
+    {
+        return Err((row.number, Fault::RowOrGrid.into()));
+    }
     let misfit = || rows.into_iter().find(|row| !is_complete(row)).unwrap_or(rows[0]);
     let length = |row: &Line| match row.cells.written[..] {
         [first, _, last] => last.field - first.field + 1,
         _ => row.cells.count,
     };
     placed(rows).ok_or_else(|| (misfit().number, Fault::RowLength(length(misfit())).into()))
+}
+
+/// For lines that each could be a board: the one board that they draw, or an error if they can be
+/// read both ways. `None` if they are a list.
+pub fn rather_than_a_list(lines: &[Line]) -> Option<Result<Board, (u64, GridError)>> {
+    let rows = rows(lines)?;
+    let drawn = placed(rows)?;
+    if is_centred(rows) || is_aligned(rows) && rows.iter().all(|row| row.cells.count == 3) {
+        return Some(board(lines));
+    }
+    let [Ok(a), Ok(b), Ok(c)] = rows.map(|row| row.board.clone()) else { return None };
+    let error = Fault::TwoReadings { drawn, listed: [a, b, c] };
+    (is_aligned(rows) || is_aligned_but_for_indents(rows))
+        .then(|| Err((rows[0].number, error.into())))
 }
 
 pub fn rows(lines: &[Line]) -> Option<Rows<'_>> {
@@ -66,9 +91,13 @@ pub fn rows(lines: &[Line]) -> Option<Rows<'_>> {
 /// In a tall drawing, each row has lines of padding above and below it.
 pub fn rows_between_dividers(lines: &[Line]) -> Option<Rows<'_>> {
     let bands = lines.split(|line| line.role == Role::Divider).filter(|band| !band.is_empty());
+    let is_tall = bands.clone().all(|band| band.len() > 1);
     let rows = bands.map(|band| {
         let mut marked = band.iter().filter(|line| !line.is_hollow());
-        marked.next().or(band.first()).filter(|_| marked.next().is_none())
+        marked
+            .next()
+            .or(band.first())
+            .filter(|_| marked.next().is_none() && (is_tall || band.len() == 1))
     });
     rows.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
@@ -96,11 +125,20 @@ fn placed(rows: Rows) -> Option<Board> {
 
 /// Whether the marks of these rows stand in just three columns.
 pub fn is_aligned(rows: Rows) -> bool {
+    let places: BTreeSet<_> = cells(rows).map(|(_, cell)| (cell.field, cell.offset)).collect();
+    // In `[X  ][ O ][  X]`, the place within a field counts too.
+    let is_in_thirds = rows.iter().any(|row| row.cells.fields == 3 && row.leaves_blanks());
     Layout::of(rows).is_some_and(|layout| layout.used_columns(rows).is_some())
+        && (places.len() == 3 || !is_in_thirds)
+}
+
+/// Whether every row is three fields, with its marks in their middles, as in `[ X ][   ][ O ]`.
+fn is_centred(rows: Rows) -> bool {
+    rows.iter().all(|row| row.cells.fields == 3) && cells(rows).all(|(_, cell)| cell.offset == 1)
 }
 
 /// Whether these are three full rows that differ only in how far they are indented.
-pub fn is_aligned_but_for_indents(rows: Rows) -> bool {
+fn is_aligned_but_for_indents(rows: Rows) -> bool {
     let gaps = |row: &Line| match row.cells.written[..] {
         [a, b, c] if row.cells.fields == 1 => Some([b.offset - a.offset, c.offset - b.offset]),
         _ => None,
@@ -126,7 +164,10 @@ impl Layout {
     fn of(rows: Rows) -> Option<Layout> {
         let is_framed = |row: &&Line| {
             let cells = &row.cells;
-            row.has_bars && cells.fields == 3 && cells.written.iter().all(|cell| cell.field == 1)
+            row.has_bars
+                && cells.fields == 3
+                && cells.widths[1] >= 3
+                && cells.written.iter().all(|cell| cell.field == 1)
         };
         let are_spaced = rows.iter().all(|row| row.allows_spaces_as_cells)
             || rows.iter().all(|row| row.cells.count == 3);

@@ -50,6 +50,11 @@ pub(super) enum Fault {
          write empty cells as `.`", listed[0], listed[1], listed[2]
     )]
     TwoReadings { drawn: Board, listed: [Board; 3] },
+    #[error(
+        "this line could be a row, or a grid with six empty cells: \
+         line up the rows, or write empty cells as `.`"
+    )]
+    RowOrGrid,
     #[error("both players have a line: expected one winner at most")]
     TwoWinners,
     #[error("{}: expected a grid of 9 cells", crate::input::LineError::TooLong)]

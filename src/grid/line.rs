@@ -35,6 +35,7 @@ pub struct Line {
     /// What it is on its own.
     pub board: Result<Board, GridError>,
     pub has_bars: bool,
+    pub has_brackets: bool,
     pub has_dashes: bool,
     pub allows_spaces_as_cells: bool,
 }
@@ -47,6 +48,7 @@ impl Line {
             number,
             role: Role::Whole,
             board: Err(Fault::Length(cells.count).into()),
+            has_brackets: fields::has_brackets(text),
             has_dashes: text.contains(&b'-'),
             has_bars: fields::has_bars(text),
             allows_spaces_as_cells: symbols.allow_spaces_as_cells() && !cells.spells_empty_cells(),
@@ -54,7 +56,18 @@ impl Line {
         };
         line.board = line.as_board(text);
         line.role = line.role_of(text, text.len() < whole.len());
+        if line.role == Role::Whole && line.is_underlined_row(text) {
+            let padded: Vec<u8> =
+                text.iter().map(|&byte| if byte == b'_' { b' ' } else { byte }).collect();
+            return Line { board: line.board, ..Line::read(number, &padded, symbols) };
+        }
         line
+    }
+
+    /// `_X_|_O_|___` may be a board, or one row of a drawing.
+    fn is_underlined_row(&self, text: &[u8]) -> bool {
+        let is_underlined = |field: &[u8]| matches!(field, [b'_', _, b'_']);
+        self.cells.count == 9 && text.trim_ascii().split(|&byte| byte == b'|').all(is_underlined)
     }
 
     fn as_board(&self, text: &[u8]) -> Result<Board, GridError> {
@@ -85,7 +98,11 @@ impl Line {
         // ` X | O | X ` is three padded cells, but `XO / X /O  ` is three rows.
         let is_in_characters = match (fields, widths) {
             (1, [9, ..]) => true,
-            (3, [3, 3, 3]) => written.iter().any(|cell| cell.offset != 1),
+            (3, [3, 3, 3]) => {
+                self.has_brackets
+                    || text.contains(&b'/')
+                    || written.iter().any(|cell| cell.offset != 1)
+            }
             _ => false,
         };
         if is_in_characters && self.allows_spaces_as_cells {
@@ -103,7 +120,7 @@ impl Line {
         let is_bare = *count == 0 && *fields <= 1 && !self.has_bars;
         if is_bare && (has_comment || *fields == 0) {
             return Role::Aside;
-        } else if is_bare && widths[0] < 3 && !fields::has_brackets(text) {
+        } else if is_bare && widths[0] < 3 && !self.has_brackets {
             return Role::Blank;
         } else if !has_mark && is_drawn_line(text) {
             return if *count == 3 && error.is_none() { Role::Dashes } else { Role::Divider };
@@ -112,7 +129,7 @@ impl Line {
         }
         // Nine fields may be a spreadsheet's padding only around three adjacent cells, or none.
         let is_padded = match written[..] {
-            [] => !fields::has_brackets(text) && !self.has_bars,
+            [] => !self.has_brackets && !self.has_bars,
             [first, _, last] => last.field - first.field == 2,
             _ => false,
         };
@@ -127,9 +144,9 @@ impl Line {
         }
     }
 
-    /// Whether it shows no cell at all. It may still be a row of three empty ones.
+    /// Whether it may be only padding or a blank line, though it may be a row of blanks too.
     pub fn is_hollow(&self) -> bool {
-        self.cells.count == 0
+        self.cells.count == 0 && !self.has_brackets
     }
 
     /// Whether it is a board in which some empty cell is a blank.

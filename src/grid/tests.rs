@@ -79,6 +79,8 @@ const DRAWN: &[Form] = &[
          ? | ? | ? \n   |   |   ",
         SPACES,
     ),
+    ("[ ? ][ ? ][ ? ]\n[ ? ][ ? ][ ? ]\n[ ? ][ ? ][ ? ]", SPACES),
+    ("  1 2 3\n1 ? ? ?\n2 ? ? ?\n3 ? ? ?", SPACES),
     ("[?][?][?]\n[?][?][?]\n[?][?][?]", SPACES),
     ("    1  2  3\n 1  ?  ?  ?\n 2 [?][?][?]\n 3  ?  ?  ?", DOTS),
     ("[[? ? ?]\n [? ? ?]\n [? ? ?]]", DIGITS),
@@ -120,7 +122,9 @@ proptest! {
         boards.sort_by_key(|board| !board.contains('0'));
         for &form in WITH_BLANKS {
             let input: String = boards.iter().map(|board| written(form, board) + "\n").collect();
-            prop_assert_eq!(read(&input), boards.join(" "), "\n{}", input);
+            let read = read(&input);
+            let grids: Vec<_> = read.split(' ').filter(|item| !item.starts_with('?')).collect();
+            prop_assert_eq!(grids, boards.clone(), "\n{}", input);
         }
     }
 }
@@ -148,7 +152,12 @@ fn three_lines_are_one_board_only_if_their_marks_line_up() {
         ("X   O   X\nO   X   O\nO   X   X\n", "121212211"),
         ("X,O,X,,,,,,\nO,X,O,,,,,,\nO,X,X,,,,,,\n,,,,,,,,\n", "121212211"),
         ("X,,O,,X\nO,,X,,O\nO,,X,,X\n", "121212211"),
-        ("X   O   X\nO X O\nOXX\n", "121212211"),
+        ("X O X\nO  X O\nOXX\n", "121212211"),
+        ("[X  ][ O ][  X]\n[X  ][O  ][X  ]\n[ O ][ X ][ O ]\n", "100020001 100200100 020010020"),
+        ("[   ][   ][X  ]\n[   ][   ][   ]\n[OOX][XXO][XOX]\n", "000000100 000000000 221112121"),
+        ("_X_|_X_|_X_\n_O_|_O_|___\n   |   |   \n\n_X_|_O_|___\n", "111220000 010020000"),
+        ("XO X\nX O X\nO   X   X\n", "!3"),
+        ("XO X      \nX O X     \nO   X   X \n", "!1"),
         ("XXXOO    \nXOX      \nOXX      \nXXO      \n", "111220000 121000000 211000000 112000000"),
         ("X   O   X\nO       O\n    X   X\n", "!1"),
         ("X O X    \n O X O   \nO X X    \n", "!1"),
@@ -165,6 +174,7 @@ fn three_lines_are_one_board_only_if_their_marks_line_up() {
 fn a_row_of_nine_empty_fields_follows_the_files_habit() {
     assert_reads(&[
         (",,,,,,,,", "000000000"),
+        ("x,,,,,,,,\n,,,,,,,,\n", "100000000 ?2 000000000"),
         (",,,,,,,,\n1,1,2,2,2,1,2,1,1\n,,,,,,,,\n", "112221211"),
         ("x,o,x,o,x,o,o,x,x\n,,,,,,,,\n", "121212211 ?2"),
     ]);
@@ -184,6 +194,18 @@ fn drawings_may_follow_each_other_without_a_blank_line_if_something_ends_them() 
         ("XXX\nOO.\n...\n100000000\n", "111220000 100000000"),
         ("XXX\nOO.\n...\nXXX\nOO.\n...\n\n100000000", "!4 100000000"),
         (&("XO.\n".repeat(99) + "\n100000000"), "!4 100000000"),
+    ]);
+}
+
+#[test]
+fn rows_of_blanks_keep_their_place() {
+    let (empty, full) = ("['', '', '']\n", "['X', 'O', 'X']\n");
+    assert_reads(&[
+        (&[empty, empty, empty, "\n", empty, empty, full].concat(), "000000000 000000121"),
+        (&[empty, empty, full, full, full, empty].concat(), "!4"),
+        (" |O|\n-+-+-\n |X|\n-+-+-\n | |\n", "020010000"),
+        ("  1 2 3\n1 X O\n2 X O\n3 X\n", "120120100"),
+        (" | |\n-+-\nO|X|\n-+-\n | |\nX| |X\n-+-\n |O|\n-+-\n | |\n", "!3"),
     ]);
 }
 
@@ -225,6 +247,7 @@ fn headings_and_labels_are_skipped_but_never_a_grid() {
             "Final boards\na,b,c,d,e,f,g,h,i,won\nx,x,x,o,o,,,,,true\no,,,,,,,,,-1",
             "?1 ?2 ?3 111220000 200000000",
         ),
+        ("x,x,x,o,o,b,b,b,b,1", "?1 111220000"),
         ("0,1,2,3,4,5,6,7,8\n1,1,2,2,2,1,2,1,1", "?1 112221211"),
         ("board,result\n112221211,\"O wins, at last\"", "?1 ?2 112221211"),
         ("Game 1\n======\n112221211\nGame two\n100000000", "?1 112221211 !4 100000000"),

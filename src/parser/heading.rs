@@ -17,9 +17,7 @@ impl Headings {
         let text = String::from_utf8_lossy(without_comment(line));
         let text = text.trim_start_matches(is_wrapping);
         let text = text.trim_end_matches(|c| is_wrapping(c) || matches!(c, ',' | ';'));
-        // Two equal names, as in `nan,nan`, stand where a move was lost.
-        let is_lost_move = names(text).is_some_and(|[a, b]| a.to_lowercase() == b.to_lowercase());
-        if is_lost_move || text.contains(|c: char| c.is_control() && c != '\t') {
+        if is_lost_move(text) || text.contains(|c: char| c.is_control() && c != '\t') {
             return None;
         }
         let (kind, is_taken) = match (is_header(text), is_title(text)) {
@@ -41,6 +39,14 @@ impl Headings {
 fn names(text: &str) -> Option<[&str; 2]> {
     let names = text.split_once([',', ';']).or_else(|| text.split_once(char::is_whitespace))?;
     Some([names.0, names.1].map(|name| name.trim_matches(is_wrapping)))
+}
+
+/// Two equal names, or a program's word for a missing value, stand where a move was lost.
+fn is_lost_move(text: &str) -> bool {
+    const MISSING: [&str; 6] = ["nan", "none", "null", "nil", "na", "undefined"];
+    names(&text.to_lowercase()).is_some_and(|[first, second]| {
+        first == second || MISSING.contains(&first) || MISSING.contains(&second)
+    })
 }
 
 fn is_header(text: &str) -> bool {
@@ -95,7 +101,7 @@ mod tests {
     fn what_might_be_a_move_is_no_heading() {
         let lines = ["l.l", "pass", "Move 2.2", "row 1 col 1", "X 1", "a,b,c", "The end *", "r1,c"];
         let lost = ["nan,nan", "NaN nan", "\"None\", \"None\"", "NA;NA;;", "<NA>,<NA>", "n/a, n/a"];
-        let others = ["Move ２.２", "abc \0def", ",a,b", "pass !"];
+        let others = ["nan 2", "nan nan nan", "Move ２.２", "abc \0def", ",a,b", "pass !"];
         for line in lines.into_iter().chain(lost).chain(others) {
             assert!(!admitted(&[line]), "{line}");
         }

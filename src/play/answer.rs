@@ -101,29 +101,21 @@ pub fn letter(text: &str) -> Result<Player, BadAnswer> {
     }
 }
 
-/// A letter and a size. One that is already set may be left out, or given again.
-pub fn setup(
-    text: &str,
-    set_letter: Option<Player>,
-    set_size: Option<Size>,
-) -> Result<(Player, Size), BadAnswer> {
+/// A letter, and perhaps a size.
+pub type Setup = (Player, Option<Size>);
+
+/// The letter may be left out if one is `known`.
+pub fn setup(text: &str, known: Option<Player>) -> Result<Setup, BadAnswer> {
     let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';');
     let (first, rest) =
         text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
-    let letter = match set_letter {
+    let letter = match known {
         Some(letter) if first.is_empty() => letter,
         _ => letter(if first.is_empty() { text } else { first })?,
     };
-    let size = match (set_size, rest.trim_start_matches(is_gap)) {
-        (Some(size), "") => size,
-        (_, size) => size.parse()?,
-    };
-    if set_letter.is_some_and(|set| set != letter) {
-        Err(BadAnswer::AlreadySet("letter"))
-    } else if set_size.is_some_and(|set| set != size) {
-        Err(BadAnswer::AlreadySet("size"))
-    } else {
-        Ok((letter, size))
+    match rest.trim_start_matches(is_gap) {
+        "" if known.is_none() => Ok((letter, None)),
+        size => Ok((letter, Some(size.parse()?))),
     }
 }
 
@@ -141,10 +133,10 @@ pub fn square(line: &[u8], size: u8) -> Result<Square, BadAnswer> {
     }
 }
 
-pub fn yes_or_no(text: &str) -> Result<bool, BadAnswer> {
+pub fn another_round(text: &str) -> Result<bool, BadAnswer> {
     match text.to_ascii_lowercase().as_str() {
         "y" | "yes" => Ok(true),
-        "n" | "no" => Ok(false),
+        "n" | "no" | "end" | "quit" => Ok(false),
         _ => Err(BadAnswer::YesOrNo(text.to_owned())),
     }
 }
@@ -161,13 +153,12 @@ mod tests {
     #[test]
     fn a_letter_and_a_size() {
         for text in ["o 4x4", "O 4", "o,4X4", "o, 4 × 4", "o4"] {
-            assert_eq!(setup(text, None, None), Ok((Player::O, Size(4))), "{text}");
+            assert_eq!(setup(text, None), Ok((Player::O, Some(Size(4)))), "{text}");
         }
         let faults = [
             ("", BadAnswer::Letter(String::new())),
             ("0 3x3", BadAnswer::Letter("0 3x3".into())),
             ("xo 3", BadAnswer::Letter("xo".into())),
-            ("x", BadAnswer::Size(String::new())),
             ("x 3x3x3", BadAnswer::Size("3x3x3".into())),
             ("x 3x4", BadAnswer::NotSquare),
             ("x 2", BadAnswer::SizeRange),
@@ -175,18 +166,16 @@ mod tests {
             ("x 99999999999999999999", BadAnswer::SizeRange),
         ];
         for (text, fault) in faults {
-            assert_eq!(setup(text, None, None), Err(fault), "{text}");
+            assert_eq!(setup(text, None), Err(fault), "{text}");
         }
     }
 
     #[test]
-    fn what_is_set_may_be_left_out_but_not_changed() {
-        let chosen = Ok((Player::O, Size(20)));
-        assert_eq!(setup("20x20", Some(Player::O), None), chosen);
-        assert_eq!(setup("o 20", Some(Player::O), None), chosen);
-        assert_eq!(setup("o", None, Some(Size(20))), chosen);
-        assert_eq!(setup("x 20", Some(Player::O), None), Err(BadAnswer::AlreadySet("letter")));
-        assert_eq!(setup("o 3", None, Some(Size(20))), Err(BadAnswer::AlreadySet("size")));
+    fn the_letter_may_come_first_and_the_size_after() {
+        assert_eq!(setup("o", None), Ok((Player::O, None)));
+        assert_eq!(setup("20x20", Some(Player::O)), Ok((Player::O, Some(Size(20)))));
+        assert_eq!(setup("x 20", Some(Player::O)), Ok((Player::X, Some(Size(20)))));
+        assert_eq!(setup("", Some(Player::O)), Err(BadAnswer::Size(String::new())));
     }
 
     #[test]

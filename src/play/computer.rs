@@ -1,4 +1,4 @@
-use super::{game::Game, search};
+use super::{position::Position, search};
 use crate::{
     random::Random,
     rules::{Player, Square, perfect},
@@ -13,26 +13,26 @@ pub enum Level {
 
 impl Level {
     /// The computer's move, or `None` if the game is over.
-    pub(super) fn choose(self, game: &Game, random: &mut Random) -> Option<Square> {
-        let me = game.turn()?;
-        match (self, game) {
-            (Level::Random, _) => random.pick(game.squares_with(None)),
-            (Level::Greedy, _) => richest(game, me, random)
-                .or_else(|| richest(game, !me, random))
-                .or_else(|| Level::Random.choose(game, random)),
-            (Level::Best, Game::FirstLineWins(referee)) => {
+    pub(super) fn choose(self, position: &Position, random: &mut Random) -> Option<Square> {
+        let me = position.turn()?;
+        match (self, position) {
+            (Level::Random, _) => random.pick(position.squares_with(None)),
+            (Level::Greedy, _) => richest(position, me, random)
+                .or_else(|| richest(position, !me, random))
+                .or_else(|| Level::Random.choose(position, random)),
+            (Level::Best, Position::FirstLineWins(referee)) => {
                 random.pick(perfect::best_moves(*referee)).map(Square::from)
             }
-            (Level::Best, Game::MostLinesWin(board)) => search::best_move(board, random),
+            (Level::Best, Position::MostLinesWin(board)) => search::best_move(board, random),
         }
     }
 }
 
 /// A free square where `player` would score most, if they can score at all.
-fn richest(game: &Game, player: Player, random: &mut Random) -> Option<Square> {
-    let points = |square| game.points(square, player);
-    let most = game.squares_with(None).map(points).max().filter(|&most| most > 0)?;
-    random.pick(game.squares_with(None).filter(|&square| points(square) == most))
+fn richest(position: &Position, player: Player, random: &mut Random) -> Option<Square> {
+    let points = |square| position.points(square, player);
+    let most = position.squares_with(None).map(points).max().filter(|&most| most > 0)?;
+    random.pick(position.squares_with(None).filter(|&square| points(square) == most))
 }
 
 #[cfg(test)]
@@ -42,17 +42,17 @@ mod tests {
     use super::*;
     use crate::rules::{Outcome, Referee, Status};
 
-    fn after(size: u8, moves: &[(u8, u8)]) -> Game {
-        let mut game = Game::new(size);
-        moves.iter().for_each(|&(row, column)| game.play(Square { row, column }));
-        game
+    fn after(size: u8, moves: &[(u8, u8)]) -> Position {
+        let mut position = Position::new(size);
+        moves.iter().for_each(|&(row, column)| position.play(Square { row, column }));
+        position
     }
 
     /// How often each square is chosen, over this many tries.
-    fn choices(level: Level, game: &Game, tries: usize) -> HashMap<(u8, u8), usize> {
+    fn choices(level: Level, position: &Position, tries: usize) -> HashMap<(u8, u8), usize> {
         let (mut random, mut counts) = (Random::new(1), HashMap::new());
         for _ in 0..tries {
-            let square = level.choose(game, &mut random).unwrap();
+            let square = level.choose(position, &mut random).unwrap();
             *counts.entry((square.row, square.column)).or_default() += 1;
         }
         counts
@@ -87,7 +87,7 @@ mod tests {
                 Status::ToMove(player) if player == computer => {
                     let allowed: Vec<_> = perfect::best_moves(position).collect();
                     let chosen =
-                        Level::Best.choose(&Game::FirstLineWins(position), &mut Random::new(0));
+                        Level::Best.choose(&Position::FirstLineWins(position), &mut Random::new(0));
                     assert!(allowed.iter().any(|&cell| Some(cell.into()) == chosen));
                     allowed
                 }
@@ -102,20 +102,20 @@ mod tests {
 
     #[test]
     fn best_plays_the_end_of_a_large_game_perfectly() {
-        fn lead(game: &Game, square: Square) -> i64 {
-            let (me, mut game) = (game.turn().unwrap(), game.clone());
-            game.play(square);
-            let reply = game.squares_with(None).map(|reply| lead(&game, reply)).max();
-            reply.map_or(game.score(me) as i64 - game.score(!me) as i64, |theirs| -theirs)
+        fn lead(position: &Position, square: Square) -> i64 {
+            let (me, mut position) = (position.turn().unwrap(), position.clone());
+            position.play(square);
+            let reply = position.squares_with(None).map(|reply| lead(&position, reply)).max();
+            reply.map_or(position.score(me) as i64 - position.score(!me) as i64, |theirs| -theirs)
         }
         for seed in 0..20 {
-            let (mut game, mut random) = (Game::new(5), Random::new(seed));
+            let (mut position, mut random) = (Position::new(5), Random::new(seed));
             for _ in 0..18 + seed % 2 {
-                game.play(Level::Random.choose(&game, &mut random).unwrap());
+                position.play(Level::Random.choose(&position, &mut random).unwrap());
             }
-            let chosen = Level::Best.choose(&game, &mut random).unwrap();
-            let best = game.squares_with(None).map(|square| lead(&game, square)).max();
-            assert_eq!(Some(lead(&game, chosen)), best, "seed {seed}");
+            let chosen = Level::Best.choose(&position, &mut random).unwrap();
+            let best = position.squares_with(None).map(|square| lead(&position, square)).max();
+            assert_eq!(Some(lead(&position, chosen)), best, "seed {seed}");
         }
     }
 }

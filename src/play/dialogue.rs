@@ -1,19 +1,16 @@
-//! The course of a round. A step that returns `None` means that the person has left.
+//! The questions around the rounds. A step that returns `None` means that the person has left.
 
-use std::{
-    cmp::Ordering,
-    io::{self, Read, Write},
-};
+use std::io::{Read, Write};
 
 use super::{
-    HistoryFile, Level, Name, PlayError, Score, Size, answer, console::Console, game::Game,
+    HistoryFile, Level, Name, PlayError, Screen, Size, answer, console::Console, round::Round,
 };
-use crate::{
-    random::Random,
-    render::{self, Look, STRONG, styled},
-    rules::{Player, Square},
-    text::printable,
-};
+use crate::{random::Random, rules::Player, text::printable};
+
+const HELP: &str = "\
+Give a name, then a letter and a size such as x 3x3. Sizes go from 3 to 20.
+The rules follow once the board is chosen. Type quit to leave.";
+const AGAIN: &str = "Would you like to go for another round or just end this game? (yes/no)";
 
 /// What the command line has settled for every round.
 pub struct Settings {
@@ -23,22 +20,23 @@ pub struct Settings {
     pub level: Level,
     pub computer_first: bool,
     pub seed: u64,
+    pub screen: Screen,
 }
 
-/// Plays rounds until the person has had enough.
+/// Plays rounds until the person has had enough. Calls `on_wait` if another game delays a save.
 pub fn play(
     input: impl Read,
     output: impl Write,
     settings: &Settings,
     history: &HistoryFile,
+    on_wait: &dyn Fn(),
 ) -> Result<(), PlayError> {
     let mut dialogue = Dialogue {
-        console: Console::new(input, output),
+        console: Console::new(input, output, settings.screen),
         settings,
         random: Random::new(settings.seed),
-        seat: if settings.computer_first { Player::O } else { Player::X },
     };
-    let played = dialogue.rounds(history);
+    let played = dialogue.rounds(history, on_wait);
     let flushed = dialogue.console.flush();
     played.and(flushed.map_err(PlayError::Write))
 }
@@ -47,40 +45,40 @@ struct Dialogue<'a, R, W> {
     console: Console<R, W>,
     settings: &'a Settings,
     random: Random,
-    /// The person's side in the game, where X moves first. Their letter is only for show.
-    seat: Player,
 }
 
 impl<R: Read, W: Write> Dialogue<'_, R, W> {
-    fn rounds(&mut self, history: &HistoryFile) -> Result<(), PlayError> {
-        // Nobody should play a round that cannot be recorded.
-        history.load()?;
+    fn rounds(&mut self, history: &HistoryFile, on_wait: &dyn Fn()) -> Result<(), PlayError> {
+        history.check_can_record()?;
         self.console.say("Welcome to Tic-Tac-Toe game!")?;
-        let mut last_name = None;
+        let (mut last_name, mut last_setup) = (None, None);
         loop {
+            self.console.help = HELP.to_owned();
             let Some(name) = self.ask_name(last_name)? else { return Ok(()) };
-            let Some((letter, Size(size))) = self.ask_setup()? else { return Ok(()) };
-            let mut game = Game::new(size);
-            let Some(last_move) = self.play_out(&mut game, letter)? else { return Ok(()) };
-
-            // The result is saved first, so that a closed output cannot lose it.
-            let score = self.score(&game);
-            let saved = history.record(&name, score);
-            let shown =
-                self.draw(&game, letter, Some(last_move)).and_then(|()| self.announce(&game));
-            saved.map_err(|error| PlayError::NotSaved { score, error })?;
+            let Some((letter, size)) = self.ask_setup(last_setup)? else { return Ok(()) };
+            let mut round = Round::new(&mut self.console, self.settings, letter, size);
+            if !round.play_out(&mut self.random)? {
+                return Ok(());
+            }
+            // The result is saved even if the output has closed.
+            let (shown, score) = (round.show_result(), round.score());
+            if !round.used_a_hint {
+                let saved = history.record(&name, score, on_wait);
+                saved.map_err(|error| PlayError::NotSaved { score, error })?;
+            }
             shown?;
 
-            let question = "Would you like to go for another round? (yes/no)";
-            let again = self
-                .console
-                .ask_or_quit(question, |line| answer::yes_or_no(answer::text(line)?))?;
-            let Some(again) = again else { return Ok(()) };
-            let all_time = history.load()?;
-            if !again {
-                return Ok(self.console.say(all_time.table(Some(&name)))?);
+            self.console.help =
+                "Answer yes to play again, or no to see the table and leave.".into();
+            match self.console.ask(AGAIN, |line| answer::another_round(answer::text(line)?))? {
+                Some(true) => history.check_can_record()?,
+                Some(false) => {
+                    let table = history.load()?.table(Some(&name), self.settings.screen.width);
+                    return Ok(self.console.say(table)?);
+                }
+                None => return Ok(()),
             }
-            last_name = Some(name);
+            (last_name, last_setup) = (Some(name), Some((letter, size)));
         }
     }
 
@@ -92,7 +90,7 @@ impl<R: Read, W: Write> Dialogue<'_, R, W> {
             self.console
                 .say(format_args!("Press Enter to play as {} again.", printable(last.as_str())))?;
         }
-        self.console.ask("Please enter the player name:", |line| {
+        self.console.ask_or_quit("Please enter the player name:", |line| {
             match (answer::text(line)?, &last) {
                 ("", Some(last)) => Ok(last.clone()),
                 (name, _) => name.parse(),
@@ -100,76 +98,43 @@ impl<R: Read, W: Write> Dialogue<'_, R, W> {
         })
     }
 
-    fn ask_setup(&mut self) -> Result<Option<(Player, Size)>, PlayError> {
-        let Settings { letter, size, .. } = *self.settings;
-        let question = match (letter, size) {
-            (Some(letter), Some(size)) => return Ok(Some((letter, size))),
-            (Some(_), None) => "Please choose the game size (i.e. 3x3):",
-            (None, Some(_)) => "Please choose your letter (x,o):",
-            (None, None) => "Please choose your letter (x,o) followed by game size (i.e. 3x3):",
-        };
-        self.console.ask_or_quit(question, |line| answer::setup(answer::text(line)?, letter, size))
-    }
-
-    /// Takes turns until the game is over, and returns its last move.
-    fn play_out(&mut self, game: &mut Game, letter: Player) -> Result<Option<Square>, PlayError> {
-        let mut last_move = None;
-        while let Some(turn) = game.turn() {
-            self.draw(game, letter, last_move)?;
-            last_move =
-                if turn == self.seat { self.ask_move(game)? } else { self.computer_move(game)? };
-            let Some(square) = last_move else { break };
-            game.play(square);
-        }
-        Ok(last_move)
-    }
-
-    fn ask_move(&mut self, game: &Game) -> Result<Option<Square>, PlayError> {
-        let question = "Please enter the coordinates of your next move (row,column):";
-        self.console.ask_or_quit(question, |line| match answer::square(line, game.size())? {
-            square if game.mark(square).is_some() => Err(answer::BadAnswer::Taken(square)),
-            square => Ok(square),
-        })
-    }
-
-    fn computer_move(&mut self, game: &Game) -> io::Result<Option<Square>> {
-        let square = self.settings.level.choose(game, &mut self.random);
-        if let Some(Square { row, column }) = square {
-            self.console.say(format_args!("Computer's move: {row},{column}"))?;
-        }
-        Ok(square)
-    }
-
-    fn score(&self, game: &Game) -> Score {
-        Score { player: game.score(self.seat), computer: game.score(!self.seat) }
-    }
-
-    fn draw(&mut self, game: &Game, letter: Player, last_move: Option<Square>) -> io::Result<()> {
-        let Score { player, computer } = self.score(game);
-        let board = render::board(game.size(), |square| Look {
-            mark: game.mark(square).map(|side| if side == self.seat { letter } else { !letter }),
-            last_move: last_move == Some(square),
-            in_line: game.mark(square).is_some_and(|side| game.points(square, side) > 0),
-        });
-        let score =
-            styled(STRONG, format_args!("Your Score: {player} | Computer Score: {computer}"));
-        self.console.say(format_args!("\n{score}\n{}\n", board.join("\n")))
-    }
-
-    fn announce(&mut self, game: &Game) -> io::Result<()> {
-        let moves = |side| game.squares_with(Some(side)).count();
-        let result = match game.score(self.seat).cmp(&game.score(!self.seat)) {
-            Ordering::Greater => {
-                format!("Congratulations! You won the game in just {} moves.", moves(self.seat))
+    /// Asks for what the command line has not set. An empty answer keeps the `last` round's.
+    fn ask_setup(
+        &mut self,
+        last: Option<(Player, Size)>,
+    ) -> Result<Option<(Player, Size)>, PlayError> {
+        let (mut letter, mut size) = (self.settings.letter, self.settings.size);
+        loop {
+            let question = match (letter, size) {
+                (Some(letter), Some(size)) => return Ok(Some((letter, size))),
+                (Some(_), None) => "Please choose the game size (i.e. 3x3):",
+                (None, Some(_)) => "Please choose your letter (x,o):",
+                (None, None) => "Please choose your letter (x,o) followed by game size (i.e. 3x3):",
+            };
+            let kept = last.map(|(last_letter, size)| (letter.unwrap_or(last_letter), size));
+            if let Some((letter, Size(side))) = kept {
+                self.console.say(format_args!("Press Enter to play {letter} on {side}x{side}."))?;
             }
-            Ordering::Less => {
-                format!(
-                    "Unfortunately, you lost the game! The computer won in {} moves.",
-                    moves(!self.seat)
-                )
-            }
-            Ordering::Equal => "It's a draw.".to_owned(),
-        };
-        self.console.say(format_args!("{result} This round is now over!"))
+            let answer =
+                self.console.ask_or_quit(question, |line| match (answer::text(line)?, kept) {
+                    ("", Some((letter, size))) => Ok((letter, Some(size))),
+                    (text, _) => self.settings.allowed(answer::setup(text, letter)?),
+                })?;
+            let Some((chosen_letter, chosen_size)) = answer else { return Ok(None) };
+            (letter, size) = (Some(chosen_letter), chosen_size.or(size));
+        }
+    }
+}
+
+impl Settings {
+    /// An answer may repeat what the command line has set, but not change it.
+    fn allowed(&self, (letter, size): answer::Setup) -> Result<answer::Setup, answer::BadAnswer> {
+        if self.letter.is_some_and(|set| set != letter) {
+            Err(answer::BadAnswer::AlreadySet("letter"))
+        } else if self.size.zip(size).is_some_and(|(set, size)| set != size) {
+            Err(answer::BadAnswer::AlreadySet("size"))
+        } else {
+            Ok((letter, size))
+        }
     }
 }

@@ -4,14 +4,16 @@ mod answer;
 mod computer;
 mod console;
 mod dialogue;
-mod game;
 mod history;
+mod position;
+mod round;
 mod search;
 
 use std::io;
 
 pub use answer::{Name, Size, letter};
 pub use computer::Level;
+pub use console::Screen;
 pub use dialogue::{Settings, play};
 pub use history::{HistoryError, HistoryFile, Score};
 

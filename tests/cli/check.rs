@@ -1,21 +1,17 @@
 //! Verdicts and marks, on the family of wrong programs in tests/programs/student.rs.
 
-use std::{collections::BTreeSet, process::Command, sync::LazyLock};
+use std::{collections::BTreeSet, env::consts::EXE_SUFFIX, path::Path, sync::LazyLock};
 
 use predicates::str::contains;
 use serde_json::{Value, json};
 
 use crate::support::{BINARY, Folder, json_lines, stderr, stdout, triqui, utf16};
 
-/// Cargo builds examples only for an unfiltered `cargo test`, so it is asked here.
+/// The family of wrong programs. Cargo builds it beside the binary, as an example.
 pub static STUDENT: LazyLock<String> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--quiet", "--example", "student", "--message-format", "json"]);
-    let built = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
-    let mut artifacts = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
-    artifacts
-        .find_map(|artifact| Some(artifact.unwrap()["executable"].as_str()?.to_owned()))
-        .unwrap()
+    let path = Path::new(BINARY).with_file_name("examples").join(format!("student{EXE_SUFFIX}"));
+    assert!(path.exists(), "run `cargo test` without --test, or first `cargo build --examples`");
+    path.to_str().unwrap().to_owned()
 });
 
 /// Each mistake, under the rules it costs.

@@ -1,10 +1,13 @@
-use std::fs;
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+};
 
 use predicates::{prelude::*, str::contains};
 
 use crate::{
     play::{QUICK, play_round, whole_round},
-    support::{BINARY, Conversation, Folder, finish, fixture, stdout, utf16},
+    support::{BINARY, Conversation, Folder, finish, fixture, has_tool, stdout, utf16},
 };
 
 const GUEST: &str =
@@ -51,13 +54,16 @@ fn python_reads_back_any_name() {
     for name in names.iter().chain(&names) {
         folder.run(&lose_as(name), whole_round(3)).success();
     }
+    assert!(!scores(&folder).contains('\u{202e}'));
+    if !has_tool("python3") {
+        return;
+    }
     let script = "import ast, json\n\
         lines = open('h', encoding='utf-8').read().splitlines()\n\
         print(json.dumps([(n, r['games_played']) for l in lines for n, r in ast.literal_eval(l).items()]))";
     let read = stdout(&finish(folder.command("python3", &["-c", script]), "").success());
     let read: Vec<(String, u32)> = serde_json::from_str(&read).unwrap();
     assert_eq!(read, names.map(|name| (name.to_owned(), 2)));
-    assert!(!scores(&folder).contains('\u{202e}'));
 }
 
 #[test]
@@ -105,9 +111,13 @@ fn a_file_that_cannot_be_understood_is_never_overwritten() {
 
 #[test]
 fn twenty_games_finishing_at_once_record_twenty_results() {
-    let folder = Folder::new();
+    let folder = Folder::new().with("h", "");
     let mut games: Vec<_> = (0..20).map(|_| waiting_game(&folder, "Guest")).collect();
     games.iter_mut().for_each(|game| game.say(whole_round(3)));
+    // On Windows, a reader is in the way of a save.
+    let reader = fs::File::open(folder.path("h"));
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    drop(reader);
     assert!(games.into_iter().all(|game| game.end().0 == Some(0)));
     let saved = folder.read("h");
     assert!(
@@ -132,15 +142,20 @@ fn a_failed_save_is_reported_with_the_score() {
 }
 
 /// A limit on file size has the system kill the game in the middle of its write.
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_kill_during_a_save_leaves_the_old_file() {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+
     let stored: String = (0..100).map(|n| GUEST.replace("Guest", &n.to_string())).collect();
     let folder = Folder::new().with("h", &stored);
-    let limited =
-        [&["-c", "ulimit -c 0; ulimit -f 2; exec \"$@\"", "sh", BINARY], &lose_as("A")[..]]
-            .concat();
-    finish(folder.command("sh", &limited), whole_round(3)).interrupted();
+    let mut game = waiting_game(&folder, "A");
+    for resource in [Resource::Fsize, Resource::Core] {
+        let limit = Rlimit { current: Some(1000), maximum: Some(1000) };
+        prlimit(Some(Pid::from_child(&game.child)), resource, limit).unwrap();
+    }
+    game.say(whole_round(3));
+    assert_eq!(game.end().0, None);
     assert_eq!(folder.read("h"), stored);
     folder.run(&lose_as("A"), whole_round(3)).success();
     assert_eq!(folder.read("h").lines().count(), 101);
@@ -183,4 +198,61 @@ fn the_flag_comes_before_the_variable_and_that_before_the_data_folder() {
     run(&["scores"], "variable").stdout(contains("by-variable"));
     run(&["play"], "").stdout(contains("by-variable").not());
     assert!(folder.read(".local/share/triqui/history.txt").starts_with("{'by-default'"));
+}
+
+#[test]
+fn a_history_that_cannot_be_saved_is_refused_before_the_round() {
+    let nearly_full = GUEST.replace("Guest", &"a".repeat((16 << 20) - 200));
+    let folder = Folder::new().with("full", nearly_full).with("file", "");
+    for history in ["full", "file/below"] {
+        folder.run(&["play", "--history", history], "A\n").code(2).stdout("");
+    }
+}
+
+#[test]
+fn the_score_is_shown_and_the_wait_is_told_while_the_history_is_locked() {
+    let folder = Folder::new();
+    let lock = fs::File::create_new(folder.path("h.lock")).unwrap();
+    lock.lock().unwrap();
+    let mut game = folder.talk(&lose_as("A"));
+    game.say(whole_round(3));
+    while !game.hear().unwrap().contains("you lost") {}
+    let mut told = String::new();
+    BufReader::new(game.child.stderr.as_mut().unwrap()).read_line(&mut told).unwrap();
+    assert!(told.contains("waiting") && !folder.path("h").exists(), "{told}");
+    drop(lock);
+    assert!(game.end().0 == Some(0) && folder.read("h").contains("(0, 1)"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_keeps_the_group_and_where_it_may_the_owner() {
+    use std::os::unix::{
+        fs::{MetadataExt, PermissionsExt, chown},
+        process::CommandExt,
+    };
+
+    let folder = Folder::new().with("h", GUEST);
+    if chown(folder.path("h"), Some(61001), Some(61000)).is_err() {
+        return crate::support::say_skipped("root");
+    }
+    let set_mode =
+        |name, mode| fs::set_permissions(folder.path(name), PermissionsExt::from_mode(mode));
+    let owners = || fs::metadata(folder.path("h")).map(|file| (file.uid(), file.gid())).unwrap();
+    set_mode("h", 0o660).unwrap();
+    folder.run(&lose_as("Root"), whole_round(3)).success();
+    assert_eq!(owners(), (61001, 61000));
+
+    // The other user may not be able to reach the build folder. `cp` keeps the copy from being busy.
+    finish(folder.command("cp", &[BINARY, "triqui"]), "").success();
+    let as_another_member = || {
+        let mut command = folder.command("./triqui", &lose_as("Member"));
+        command.uid(61002).gid(61000);
+        finish(command, whole_round(3))
+    };
+    set_mode("", 0o1777).unwrap();
+    as_another_member().code(2).stdout("").stderr(contains("sticky"));
+    set_mode("", 0o777).unwrap();
+    as_another_member().success();
+    assert_eq!(owners(), (61002, 61000));
 }

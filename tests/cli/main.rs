@@ -27,7 +27,10 @@ mod messages;
 mod model;
 mod play;
 mod recorded_cases;
+mod scores;
 mod streams;
 #[cfg(unix)]
 mod submissions;
 mod support;
+#[cfg(windows)]
+mod windows;

@@ -3,7 +3,7 @@ use predicates::{prelude::*, str::contains};
 use crate::support::{Conversation, Folder, stdout, triqui};
 
 pub const QUICK: &[&str] = &["play", "--history", "h", "--letter", "x", "--size", "3"];
-const AGAIN: &str = "Would you like to go for another round? (yes/no)";
+const AGAIN: &str = "Would you like to go for another round or just end this game? (yes/no)";
 
 /// Every cell in turn, then `no`. Moves left over when the round ends are asked past.
 pub fn whole_round(size: usize) -> String {
@@ -120,6 +120,7 @@ fn leaving_records_nothing() {
     for answers in [
         "",
         "Guest\n",
+        "quit\n1,1\n1,2\n1,3\n2,1\n2,2\n2,3\n3,1\n3,2\n3,3\n",
         "Guest\n1,1\n",
         "Guest\n1,1\n QUIT \n1,2\n1,3\n2,1\n2,2\n2,3\n3,1\n3,2\n3,3\n",
     ] {
@@ -164,8 +165,75 @@ fn a_round_on_a_terminal_is_in_colour() {
     }
     screen += &terminal.exp_eof().unwrap();
     let (cyan_x, last_o, line, row) =
-        ("\x1b[36mX", "\x1b[7m\x1b[33mO", "\x1b[32m[", "\n> \x1b[1m\x1b[32mGuest");
+        ("\x1b[36mX", "\x1b[7m\x1b[33mO", "\x1b[4m\x1b[32mO", "\n> \x1b[1m\x1b[32mGuest");
     for styled in [cyan_x, last_o, line, row] {
         assert!(screen.contains(styled), "{styled:?} in {screen:?}");
+    }
+    assert!(!screen.contains(']'), "{screen:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_largest_board_and_its_prompt_fit_a_small_terminal() {
+    let folder = Folder::new();
+    let mut terminal =
+        folder.on_terminal(&["play", "--history", "h", "--name", "A", "--seed", "1"]);
+    terminal.exp_string("3x3): ").unwrap();
+    for (answer, first_line) in [("x 20", "Move with"), ("1,1", "Computer's move")] {
+        terminal.send_line(answer).unwrap();
+        let screen = terminal.exp_string("(row,column): ").unwrap();
+        let screen = anstream::adapter::strip_str(&screen).to_string();
+        assert!(screen.starts_with(first_line) && screen.lines().count() == 24, "{screen}");
+        assert!(screen.lines().all(|line| line.len() < 80), "{screen}");
+    }
+}
+
+#[test]
+fn the_rules_come_first_and_help_repeats_them() {
+    for (size, goal) in [("3", "The first to get three"), ("6", "Play fills the board")] {
+        let output = stdout(&triqui(&["play", "--history", "h"], format!("A\nx\n{size}\nHELP\n")));
+        assert!(
+            output.contains("3x3):\nPlease choose the game size (i.e. 3x3):\nMove with row,column")
+        );
+        assert_eq!(output.matches(&format!("hint, help or quit.\n{goal}")).count(), 2);
+    }
+}
+
+#[test]
+fn a_round_with_a_hint_is_not_recorded_and_says_so() {
+    let folder = Folder::new();
+    let args = [QUICK, &["--name", "A", "--seed", "1"]].concat();
+    // After 1,1 and 1,2 against this seed, only 1,3 wins at once.
+    let answers = "1,1\n1,2\nhint\n1,3\nend\n";
+    let output = stdout(&folder.run(&args, answers).success());
+    assert!(
+        output.contains("Hint: try 1,3.") && output.contains("not recorded.\nWould"),
+        "{output}"
+    );
+    assert!(output.ends_with("Previous scores\n") && !folder.path("h").exists());
+    folder
+        .run(&args, answers.replace("hint\n", "").replace("end", "quit"))
+        .stdout(contains("> A "));
+}
+
+#[test]
+fn enter_keeps_the_letter_and_the_size() {
+    let folder = Folder::new();
+    let mut game = folder.talk(&["play", "--history", "h"]);
+    for (answers, size) in
+        [("A\no 4\n", 4), ("yes\n\n\n", 4), ("yes\n\nx\n\n", 4), ("yes\n\no\nx 5\n", 5)]
+    {
+        game.say(answers);
+        let (_, board) = play_round(&mut game, size);
+        let letter = if answers.contains('x') { 'X' } else { 'O' };
+        assert_eq!((board.len(), board[0]), (size * size, letter));
+    }
+}
+
+#[test]
+fn an_answer_cannot_change_what_the_command_line_set() {
+    for (option, answer) in [(["--letter", "o"], "x 3"), (["--size", "4"], "x 3")] {
+        let args = [&["play", "--history", "h", "--name", "A"], &option[..]].concat();
+        triqui(&args, answer).stdout(contains("Sorry, the command line has already set"));
     }
 }

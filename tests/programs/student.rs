@@ -1,11 +1,23 @@
 //! A student's solution to the exercise, with the mistake that its argument names.
 
-use std::{env, io};
+mod mistake;
+
+use std::{env, fs::File, io, process::Command, sync::LazyLock, thread, time::Duration};
+
+use clap::Parser;
+use mistake::Mistake::{self, *};
+
+#[derive(Parser)]
+struct Args {
+    #[arg(default_value = "right")]
+    mistake: Mistake,
+}
 
 type Grid = [char; 9];
 
-fn has(bug: &str) -> bool {
-    env::args().nth(1).is_some_and(|name| name == bug)
+fn has(mistake: Mistake) -> bool {
+    static ARGS: LazyLock<Args> = LazyLock::new(Args::parse);
+    ARGS.mistake == mistake
 }
 
 fn lines_seen(player: char, last: usize, marks: usize) -> Vec<[usize; 3]> {
@@ -17,36 +29,36 @@ fn lines_seen(player: char, last: usize, marks: usize) -> Vec<[usize; 3]> {
             lines.drain(hidden);
         }
     };
-    blind("no-rows", 0..3, true);
-    blind("no-last-row", 2..3, true);
-    blind("no-columns", 3..6, true);
-    blind("no-middle-column-for-o", 4..5, player == 'O');
-    blind("no-diagonals", 6..8, true);
-    blind("no-up-diagonal", 7..8, true);
-    blind("no-down-diagonal-for-o", 6..7, player == 'O');
-    blind("centre-checks-one-diagonal", 7..8, last == 4);
-    blind("tie-before-diagonals", 6..8, marks == 9);
-    blind("tie-before-lines", 0..8, marks == 9);
-    blind("checks-from-move-six", 0..8, marks < 6);
-    blind("o-cannot-win", 0..8, player == 'O');
-    let imagined: [(&str, &[[usize; 3]]); 4] = [
-        ("rows-wrap", &[[1, 2, 3], [5, 6, 7]]),
-        ("diagonal-steps-by-two", &[[4, 6, 8]]),
-        ("diagonals-wrap", &[[1, 5, 6]]),
-        ("mistyped-line", &[[2, 5, 7]]),
+    blind(NoRows, 0..3, true);
+    blind(NoLastRow, 2..3, true);
+    blind(NoColumns, 3..6, true);
+    blind(NoMiddleColumnForO, 4..5, player == 'O');
+    blind(NoDiagonals, 6..8, true);
+    blind(NoUpDiagonal, 7..8, true);
+    blind(NoDownDiagonalForO, 6..7, player == 'O');
+    blind(CentreChecksOneDiagonal, 7..8, last == 4);
+    blind(TieBeforeDiagonals, 6..8, marks == 9);
+    blind(TieBeforeLines, 0..8, marks == 9);
+    blind(ChecksFromMoveSix, 0..8, marks < 6);
+    blind(OCannotWin, 0..8, player == 'O');
+    let imagined: [(Mistake, &[[usize; 3]]); 4] = [
+        (RowsWrap, &[[1, 2, 3], [5, 6, 7]]),
+        (DiagonalStepsByTwo, &[[4, 6, 8]]),
+        (DiagonalsWrap, &[[1, 5, 6]]),
+        (MistypedLine, &[[2, 5, 7]]),
     ];
-    lines.extend(imagined.into_iter().filter(|(bug, _)| has(bug)).flat_map(|(_, lines)| lines));
+    lines.extend(imagined.into_iter().filter(|&(bug, _)| has(bug)).flat_map(|(_, lines)| lines));
     lines
 }
 
 fn wins(grid: &Grid, player: char, last: usize, marks: usize) -> bool {
     let mut lines = lines_seen(player, last, marks);
-    if has("empty-line-ends-the-search") {
+    if has(EmptyLineEndsTheSearch) {
         let empty = lines.iter().position(|line| line.iter().all(|&cell| grid[cell] == ' '));
         lines.truncate(empty.unwrap_or(8));
     }
     let complete = lines.iter().filter(|line| line.iter().all(|&cell| grid[cell] == player));
-    if has("exactly-one-line") { complete.count() == 1 } else { complete.count() > 0 }
+    if has(ExactlyOneLine) { complete.count() == 1 } else { complete.count() > 0 }
 }
 
 fn is_dead(grid: &Grid) -> bool {
@@ -62,15 +74,15 @@ fn read_moves() -> Vec<usize> {
         let (row, column) = line.split_once('.').unwrap();
         moves.push(row.parse::<usize>().unwrap() * 3 + column.parse::<usize>().unwrap() - 4);
     }
-    assert!(!(has("crashes-with-no-moves") && moves.is_empty()), "index out of range");
-    assert!(!(has("array-of-a-hundred") && moves.len() > 100), "index out of range");
-    if has("reads-nine-moves") {
+    assert!(!(has(CrashesWithNoMoves) && moves.is_empty()), "index out of range");
+    assert!(!(has(ArrayOfAHundred) && moves.len() > 100), "index out of range");
+    if has(ReadsNineMoves) {
         moves.truncate(9);
     }
-    if has("drops-the-last-move") {
+    if has(DropsTheLastMove) {
         moves.pop();
     }
-    if has("drops-repeated-lines") {
+    if has(DropsRepeatedLines) {
         moves.dedup();
     }
     moves
@@ -96,24 +108,24 @@ fn play(moves: &[usize]) -> Game {
     for &cell in moves {
         let taken = grid[cell] != ' ';
         if game.winner.is_some() || game.tie {
-            game.extra += usize::from(!(has("restart-only-on-free-cells") && taken));
-            game.extra -= usize::from(has("restart-only-on-taken-cells") && !taken);
-            if !(has("plays-on-after-a-win") && !taken || has("fails-after-the-end") && taken) {
+            game.extra += usize::from(!(has(RestartOnlyOnFreeCells) && taken));
+            game.extra -= usize::from(has(RestartOnlyOnTakenCells) && !taken);
+            if !(has(PlaysOnAfterAWin) && !taken || has(FailsAfterTheEnd) && taken) {
                 continue;
             }
         }
-        let unseen = has("own-mark-is-free") && grid[cell] == turn
-            || has("corner-is-never-taken") && cell == 8;
-        if taken && !unseen && !(has("retries-once") && just_failed) {
-            let named = if has("names-the-cells-owner") { grid[cell] } else { turn };
-            if !(has("reports-a-run-once") && just_failed) {
-                game.failures.push(if has("names-the-opponent") { other(turn) } else { named });
+        let unseen =
+            has(OwnMarkIsFree) && grid[cell] == turn || has(CornerIsNeverTaken) && cell == 8;
+        if taken && !unseen && !(has(RetriesOnce) && just_failed) {
+            let named = if has(NamesTheCellsOwner) { grid[cell] } else { turn };
+            if !(has(ReportsARunOnce) && just_failed) {
+                game.failures.push(if has(NamesTheOpponent) { other(turn) } else { named });
             }
             just_failed = true;
-            grid[cell] = if has("failed-move-overwrites") { turn } else { grid[cell] };
-            turn = if has("failed-move-loses-the-turn") { other(turn) } else { turn };
-            game.marks -= usize::from(has("failed-move-is-uncounted-twice") && game.marks > 0);
-            game.marks += usize::from(has("failed-moves-fill-the-board"));
+            grid[cell] = if has(FailedMoveOverwrites) { turn } else { grid[cell] };
+            turn = if has(FailedMoveLosesTheTurn) { other(turn) } else { turn };
+            game.marks -= usize::from(has(FailedMoveIsUncountedTwice) && game.marks > 0);
+            game.marks += usize::from(has(FailedMovesFillTheBoard));
             game.tie |= game.marks == 9;
             continue;
         }
@@ -123,10 +135,10 @@ fn play(moves: &[usize]) -> Game {
         if wins(&grid, turn, cell, game.marks) {
             game.by_diagonal =
                 [[0, 4, 8], [2, 4, 6]].iter().any(|line| line.map(|cell| grid[cell]) == [turn; 3]);
-            game.winner = Some(if has("names-the-next-player") { other(turn) } else { turn });
+            game.winner = Some(if has(NamesTheNextPlayer) { other(turn) } else { turn });
         }
-        game.tie |= game.marks == if has("tie-at-eight") { 8 } else { 9 };
-        game.tie |= has("tie-when-nobody-can-win") && is_dead(&grid);
+        game.tie |= game.marks == if has(TieAtEight) { 8 } else { 9 };
+        game.tie |= has(TieWhenNobodyCanWin) && is_dead(&grid);
         turn = other(turn);
     }
     game
@@ -134,56 +146,71 @@ fn play(moves: &[usize]) -> Game {
 
 fn messages(game: &Game, moves: &[usize]) -> Vec<String> {
     let mut failures = game.failures.clone();
-    if has("groups-failures-by-player") {
+    if has(GroupsFailuresByPlayer) {
         failures.sort();
     }
-    failures.retain(|_| !has("fails-silently"));
+    failures.retain(|_| !has(FailsSilently));
     let mut messages: Vec<String> =
         failures.iter().map(|player| format!("Failed movement of {player}")).collect();
     let verdict = match game.winner {
-        Some(_) if has("nine-moves-are-a-tie") && moves.len() == 9 && game.extra > 0 => {
-            "Tie".to_owned()
-        }
+        Some(_) if has(NineMovesAreATie) && moves.len() == 9 && game.extra > 0 => "Tie".to_owned(),
         Some(player) => format!("The winner is: {player}"),
-        None if game.tie && !has("no-tie") || has("no-waiting") => "Tie".to_owned(),
+        None if game.tie && !has(NoTie) || has(NoWaiting) => "Tie".to_owned(),
         None => "Waiting for play ...".to_owned(),
     };
-    messages.insert(if has("verdict-before-failures") { 0 } else { messages.len() }, verdict);
+    messages.insert(if has(VerdictBeforeFailures) { 0 } else { messages.len() }, verdict);
     let restarts = match game.winner {
-        _ if has("no-restart") => 0,
-        None if has("no-restart-after-a-tie") => 0,
-        Some('O') if has("no-restart-after-o-wins") => 0,
-        Some('O') if has("no-restart-after-o-wins-a-diagonal") && game.by_diagonal => 0,
-        Some(_) if has("no-restart-after-a-ninth-move-win") && game.marks == 9 => 0,
-        Some(_) if has("restart-after-every-win") => 1,
-        _ if has("restart-for-each-move") => game.extra,
-        _ if has("restart-needs-two-moves") => usize::from(game.extra > 1),
-        _ if has("restart-counts-failed-moves") => usize::from(moves.len() > game.marks),
-        _ if has("no-restart-once-a-move-failed") && !failures.is_empty() => 0,
+        _ if has(NoRestart) => 0,
+        None if has(NoRestartAfterATie) => 0,
+        Some('O') if has(NoRestartAfterOWins) => 0,
+        Some('O') if has(NoRestartAfterOWinsADiagonal) && game.by_diagonal => 0,
+        Some(_) if has(NoRestartAfterANinthMoveWin) && game.marks == 9 => 0,
+        Some(_) if has(RestartAfterEveryWin) => 1,
+        _ if has(RestartForEachMove) => game.extra,
+        _ if has(RestartNeedsTwoMoves) => usize::from(game.extra > 1),
+        _ if has(RestartCountsFailedMoves) => usize::from(moves.len() > game.marks),
+        _ if has(NoRestartOnceAMoveFailed) && !failures.is_empty() => 0,
         _ => game.extra.min(1),
     };
     messages.extend(vec!["Restart the game".to_owned(); restarts]);
-    if has("restart-before-the-verdict") && restarts > 0 {
+    if has(RestartBeforeTheVerdict) && restarts > 0 {
         messages.rotate_right(1);
     }
     messages
 }
 
+/// Starts a child that holds `child.lock` for a minute, and does not wait for it.
+#[allow(clippy::zombie_processes)]
+fn leave_a_child() {
+    let mut child = Command::new(env::current_exe().unwrap());
+    let mut child =
+        child.arg("is-that-child").stdout(std::process::Stdio::piped()).spawn().unwrap();
+    io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+}
+
 fn main() {
+    if has(LeavesAChild) {
+        leave_a_child();
+    } else if has(IsThatChild) {
+        let lock = File::create("child.lock").unwrap();
+        lock.lock_shared().unwrap();
+        println!("locked");
+        return thread::sleep(Duration::from_secs(60));
+    }
     let moves = read_moves();
     let mut output = messages(&play(&moves), &moves).join("\n") + "\n";
-    if has("example-wording") {
+    if has(ExampleWording) {
         output = output.replace("Failed movement of X", "X's failed move");
     }
-    if has("zero-for-o") {
+    if has(ZeroForO) {
         output = output.replace(": O", ": 0");
     }
-    if has("prompts") || has("prompts-and-no-tie") {
+    if has(Prompts) || has(PromptsAndNoTie) {
         let prompts = "Enter a move".repeat(moves.len() + 1);
         output = format!("If the board fills: Tie\n{prompts}{output}");
     }
-    if has("prompts-and-no-tie") {
+    if has(PromptsAndNoTie) {
         output = output.replace("moveTie", "move").replace("\nTie", "\n");
     }
-    print!("{}", if has("constant") { "The winner is: X\n" } else { &output });
+    print!("{}", if has(Constant) { "The winner is: X\n" } else { &output });
 }

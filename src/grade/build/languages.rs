@@ -53,7 +53,8 @@ pub const LANGUAGES: [Language; 5] = [
         extensions: &["py", "pyw"],
         headers: &[],
         start: Start::Script { reads_input: &["input", "stdin", "open(0"] },
-        tools: &["python3", "python", "py"],
+        // On Windows, `python3` is often only a link to the Store.
+        tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
         locate: Some((
             &[
                 "-I",
@@ -69,7 +70,7 @@ pub const LANGUAGES: [Language; 5] = [
         // Python adds the entry's folder itself, once installed packages have run their start-up
         // code. Any sooner, that code would import a student's `random.py`.
         environment: &[("PYTHONHASHSEED", "0"), ("PYTHONPATH", "{other_folders}")],
-        by_hand: (None, "python3 {entry}"),
+        by_hand: (None, if cfg!(windows) { "py {entry}" } else { "python3 {entry}" }),
         sample: "print(input())\n",
     },
     Language {

@@ -41,7 +41,21 @@ pub fn parts(name: &[u8]) -> Vec<String> {
 /// `name` with `_` for what some system refuses in a file's name, or in a search path.
 pub fn portable(name: &str) -> String {
     let is_refused = |c: char| crate::text::steers_display(c) || "<>:;\"/\\|?*".contains(c);
-    name.replace(is_refused, "_")
+    let mut name = name.replace(is_refused, "_");
+    // Windows takes `aux.c` for a device, and drops a name's last dots and spaces.
+    if cfg!(windows) && is_a_device_on_windows(&name) {
+        name.insert(0, '_');
+    }
+    if cfg!(windows) && name.ends_with(['.', ' ']) {
+        name.push('_');
+    }
+    name
+}
+
+fn is_a_device_on_windows(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_lowercase();
+    let port = stem.strip_suffix(|c: char| c.is_ascii_digit());
+    matches!(port, Some("com" | "lpt")) || ["con", "prn", "aux", "nul"].contains(&&*stem)
 }
 
 /// The name without its extension, and the extension in lower case.

@@ -15,6 +15,9 @@ use super::{
 };
 use crate::grade::GradeError;
 
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+
 /// Dropping it ends the supervisor, which first ends whatever it is running.
 pub struct Handle {
     supervisor: Child,
@@ -43,6 +46,9 @@ impl Handle {
             let folder = scratch.insert(private_folder()?);
             sandbox.prepare(folder.path(), &mut command, &mut setup)?;
         }
+        // With a hidden console of its own, it has no terminal and Ctrl-C reaches only triqui.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
         // What `clear` prints would otherwise depend on the teacher's terminal.
         let mut supervisor = command.env("TERM", "dumb").stderr(Stdio::null()).spawn()?;
         let replies = supervisor.stdout.take().map(BufReader::new);

@@ -1,18 +1,23 @@
 //! Loading and saving, so that no result is ever lost.
 
 use std::{
-    fs::{self, File, OpenOptions},
-    io::{self, ErrorKind, Write},
+    fs::{self, File},
+    io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
-use super::{History, Name, Score, format};
+use super::{
+    History, Name, Score, format,
+    replace::{Lock, Replacement, once_not_busy},
+};
 use crate::{
     input::{TextError, read_text},
     text,
 };
 
 const LIMIT_MIB: usize = 16;
+/// One result adds no more than this, with the longest name in escapes.
+const RESULT_BYTES: usize = 1200;
 /// As many symbolic links as Linux follows.
 const LINK_LIMIT: usize = 40;
 
@@ -27,6 +32,8 @@ pub struct HistoryError {
 enum Problem {
     #[error(" {0}")]
     Io(#[from] io::Error),
+    #[error(" it cannot be saved: {0}")]
+    Save(io::Error),
     #[error(" {0}")]
     Text(#[from] TextError),
     #[error(" a history must be an ordinary file")]
@@ -43,10 +50,37 @@ impl HistoryFile {
         read(&self.0).map_err(|problem| self.error(problem))
     }
 
-    /// Adds one result to whatever the file holds by now.
-    pub fn record(&self, name: &Name, score: Score) -> Result<(), HistoryError> {
-        update(&behind_links(&self.0), |history| history.add(name, score))
-            .map_err(|problem| self.error(problem))
+    /// Does all of a save but its last step, so that nobody plays a round that will be lost.
+    pub fn check_can_record(&self) -> Result<(), HistoryError> {
+        let rehearse = || {
+            let text = read(&self.0)?.to_string() + &" ".repeat(RESULT_BYTES);
+            let (path, _) = self.real_path_and_lock().map_err(Problem::Save)?;
+            replacement(&path, &text).map(drop)
+        };
+        rehearse().map_err(|problem| self.error(problem))
+    }
+
+    /// Adds one result to whatever the file holds by now. Calls `on_wait` if it is locked.
+    pub fn record(
+        &self,
+        name: &Name,
+        score: Score,
+        on_wait: &dyn Fn(),
+    ) -> Result<(), HistoryError> {
+        let save = || {
+            let (path, lock) = self.real_path_and_lock()?;
+            let _held = lock.take(on_wait)?;
+            let mut history = read(&path)?;
+            history.add(name, score);
+            Ok(replacement(&path, &history.to_string())?.commit()?)
+        };
+        save().map_err(|problem| self.error(problem))
+    }
+
+    fn real_path_and_lock(&self) -> io::Result<(PathBuf, Lock)> {
+        let path = std::path::absolute(behind_links(&self.0))?;
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        Lock::beside(&path).map(|lock| (path, lock))
     }
 
     fn error(&self, problem: Problem) -> HistoryError {
@@ -61,47 +95,14 @@ fn read(path: &Path) -> Result<History, Problem> {
         Ok(metadata) if !metadata.is_file() => return Err(Problem::NotAFile),
         _ => {}
     }
-    Ok(format::parse(&read_text(File::open(path)?, LIMIT_MIB)?)?)
+    Ok(format::parse(&read_text(once_not_busy(|| File::open(path))?, LIMIT_MIB)?)?)
 }
 
-fn update(path: &Path, change: impl FnOnce(&mut History)) -> Result<(), Problem> {
-    let path = std::path::absolute(path)?;
-    let folder = path.parent().ok_or(Problem::NotAFile)?;
-    fs::create_dir_all(folder)?;
-    let lock = lock_beside(&path)?;
-
-    let mut history = read(&path)?;
-    change(&mut history);
-    let text = history.to_string();
+fn replacement(path: &Path, text: &str) -> Result<Replacement, Problem> {
     if text.len() > LIMIT_MIB << 20 {
         return Err(TextError::TooLarge(LIMIT_MIB).into());
     }
-
-    // Opening for writing respects a read-only history, which a rename would not. A new history
-    // takes the lock's permissions, which are those of any new file.
-    let permissions = match OpenOptions::new().append(true).open(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => lock.metadata()?.permissions(),
-        old => old?.metadata()?.permissions(),
-    };
-    let mut new = tempfile::Builder::new().prefix(".triqui-").tempfile_in(folder)?;
-    new.as_file_mut().write_all(text.as_bytes())?;
-    new.as_file().set_permissions(permissions)?;
-    new.as_file().sync_all()?;
-    new.persist(&path).map_err(io::Error::from)?;
-    // Makes the rename survive a power cut. Not every system can sync a folder.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
-}
-
-/// Waits for the lock. It is a file of its own because each save replaces the history's.
-fn lock_beside(path: &Path) -> io::Result<File> {
-    let mut name = path.as_os_str().to_owned();
-    name.push(".lock");
-    let created = OpenOptions::new().append(true).create(true).open(&name);
-    // Another user's lock file may be open to reading only, which is enough.
-    let lock = created.or_else(|error| File::open(&name).map_err(|_| error))?;
-    lock.lock()?;
-    Ok(lock)
+    Replacement::prepare(path, text.as_bytes()).map_err(Problem::Save)
 }
 
 /// The file that `path` leads to, even if it does not exist yet, so that a link stays a link.

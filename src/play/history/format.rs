@@ -5,6 +5,7 @@ use std::{collections::HashMap, fmt};
 use super::{
     History, Record, Score,
     literal::{Cursor, LiteralError, quoted},
+    pairs,
 };
 use crate::text::excerpt;
 
@@ -22,7 +23,7 @@ pub struct FormatError {
 impl fmt::Display for History {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.records.iter().try_for_each(|record @ Record { name, played, won, .. }| {
-            let (name, scores) = (quoted(name), record.scores_text());
+            let (name, scores) = (quoted(name), pairs(&record.scores));
             writeln!(
                 f,
                 "{{{name}: {{'{PLAYED}': {played}, '{WON}': {won}, '{SCORES}': [{scores}]}}}}"

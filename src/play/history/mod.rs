@@ -3,16 +3,12 @@
 mod file;
 mod format;
 mod literal;
-
-use std::cmp::Reverse;
+mod replace;
+mod table;
 
 pub use file::{HistoryError, HistoryFile};
 
 use super::Name;
-use crate::{
-    render::{self, GOOD, STRONG, styled},
-    text::printable,
-};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Score {
@@ -28,12 +24,10 @@ struct Record {
     scores: Vec<Score>,
 }
 
-impl Record {
-    /// The scores as Python writes pairs.
-    fn scores_text(&self) -> String {
-        let pair = |score: &Score| format!("({}, {})", score.player, score.computer);
-        self.scores.iter().map(pair).collect::<Vec<_>>().join(", ")
-    }
+/// `scores` as Python writes pairs.
+fn pairs(scores: &[Score]) -> String {
+    let pair = |score: &Score| format!("({}, {})", score.player, score.computer);
+    scores.iter().map(pair).collect::<Vec<_>>().join(", ")
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -52,25 +46,5 @@ impl History {
         record.played = record.played.saturating_add(1);
         record.won = record.won.saturating_add((score.player > score.computer).into());
         record.scores.push(score);
-    }
-
-    /// The all-time table, most wins first, with the `current` player's row marked.
-    pub fn table(&self, current: Option<&Name>) -> String {
-        let mut records: Vec<&Record> = self.records.iter().collect();
-        records.sort_by_key(|record| (Reverse(record.won), &record.name));
-        let titles = ["Player", "Games played", "Games won", "Previous scores"];
-        let mut rows = vec![titles.map(String::from).to_vec()];
-        rows.extend(records.iter().map(|record| {
-            let Record { name, played, won, .. } = record;
-            vec![printable(name), played.to_string(), won.to_string(), record.scores_text()]
-        }));
-        let current =
-            records.iter().position(|record| Some(&*record.name) == current.map(Name::as_str));
-        let lines = render::table(&rows).into_iter().enumerate().map(|(row, line)| match row {
-            0 => format!("  {}", styled(STRONG, line)),
-            _ if Some(row - 1) == current => format!("> {}", styled(GOOD, line)),
-            _ => format!("  {line}"),
-        });
-        lines.collect::<Vec<_>>().join("\n")
     }
 }

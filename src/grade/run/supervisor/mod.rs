@@ -107,6 +107,10 @@ fn is_a_shortage(error: &io::Error) -> bool {
 fn ending_of(status: ExitStatus) -> Ending {
     match status.code() {
         Some(0) => Ending::Success,
+        // Windows reports a crash as a code from 0xC0000000 up.
+        Some(code) if cfg!(windows) && (-0x4000_0000..-0x3000_0000).contains(&code) => {
+            Ending::Killed(status.to_string())
+        }
         Some(code) => Ending::Status(code),
         // Whether a core was dumped depends on the machine.
         None => Ending::Killed(status.to_string().replace(" (core dumped)", "")),

@@ -1,40 +1,43 @@
-//! Without process groups, only the program itself is ended.
+//! A program and its descendants, held in a job object and ended together.
 
 use std::{
     io,
-    process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus},
+    process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus},
 };
+
+use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
 /// This process, as the parent of programs.
 pub struct Parent;
 
-/// Dropping it ends the program.
-pub struct ProcessTree(Child);
+/// Dropping it ends every process in it.
+pub struct ProcessTree(Box<dyn ChildWrapper>);
 
 impl Parent {
     pub fn become_one(_memory_bytes: Option<u64>) -> io::Result<Parent> {
         Ok(Parent)
     }
 
-    pub fn spawn(&mut self, mut command: Command) -> io::Result<ProcessTree> {
-        command.spawn().map(ProcessTree)
+    pub fn spawn(&mut self, command: Command) -> io::Result<ProcessTree> {
+        CommandWrap::from(command).wrap(JobObject).spawn().map(ProcessTree)
     }
 }
 
 impl ProcessTree {
     pub fn take_pipes(&mut self) -> (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>) {
-        (self.0.stdin.take(), self.0.stdout.take(), self.0.stderr.take())
+        (self.0.stdin().take(), self.0.stdout().take(), self.0.stderr().take())
     }
 
+    /// Asks about the program alone: the job would wait for its children too.
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
-        self.0.try_wait()
+        self.0.inner_mut().try_wait()
     }
 }
 
 impl Drop for ProcessTree {
     fn drop(&mut self) {
-        // These fail only if the process is gone already.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        // These fail only if the processes are gone already.
+        let _ = self.0.start_kill();
+        let _ = self.0.inner_mut().wait();
     }
 }

@@ -1,70 +1,70 @@
 use crate::rules::{Cell, Player, Referee, ScoredBoard, Square, Status};
 
-/// A round's game, by the rules for its size. X stands for whoever moves first.
+/// Where a round stands, by the rules for its size. X stands for whoever moves first.
 #[derive(Clone)]
-pub enum Game {
+pub enum Position {
     FirstLineWins(Referee),
     MostLinesWin(ScoredBoard),
 }
 
-impl Game {
-    pub fn new(size: u8) -> Game {
+impl Position {
+    pub fn new(size: u8) -> Position {
         match size {
-            3 => Game::FirstLineWins(Referee::new()),
-            _ => Game::MostLinesWin(ScoredBoard::new(size)),
+            3 => Position::FirstLineWins(Referee::new()),
+            _ => Position::MostLinesWin(ScoredBoard::new(size)),
         }
     }
 
     pub fn size(&self) -> u8 {
         match self {
-            Game::FirstLineWins(_) => 3,
-            Game::MostLinesWin(board) => board.size(),
+            Position::FirstLineWins(_) => 3,
+            Position::MostLinesWin(board) => board.size(),
         }
     }
 
     /// Whose turn it is, or `None` once the game is over.
     pub fn turn(&self) -> Option<Player> {
         match self {
-            Game::FirstLineWins(referee) => match referee.status() {
+            Position::FirstLineWins(referee) => match referee.status() {
                 Status::ToMove(player) => Some(player),
                 Status::Over(_) => None,
             },
-            Game::MostLinesWin(board) => board.turn(),
+            Position::MostLinesWin(board) => board.turn(),
         }
     }
 
     pub fn play(&mut self, square: Square) {
         match self {
-            Game::FirstLineWins(referee) => {
+            Position::FirstLineWins(referee) => {
                 *referee = Cell::at(square).map_or(*referee, |cell| referee.after(cell));
             }
-            Game::MostLinesWin(board) => board.play(square),
+            Position::MostLinesWin(board) => board.play(square),
         }
     }
 
     pub fn mark(&self, square: Square) -> Option<Player> {
         match self {
-            Game::FirstLineWins(referee) => referee.board().mark(Cell::at(square)?),
-            Game::MostLinesWin(board) => board.mark(square),
+            Position::FirstLineWins(referee) => referee.board().mark(Cell::at(square)?),
+            Position::MostLinesWin(board) => board.mark(square),
         }
     }
 
     pub fn score(&self, player: Player) -> u64 {
         match self {
-            Game::FirstLineWins(referee) => referee.board().marks(player).has_line().into(),
-            Game::MostLinesWin(board) => board.score(player),
+            Position::FirstLineWins(referee) => referee.board().marks(player).has_line().into(),
+            Position::MostLinesWin(board) => board.score(player),
         }
     }
 
     /// What `player`'s mark on `square` scores, whether or not it is there yet.
     pub fn points(&self, square: Square, player: Player) -> u64 {
         match self {
-            Game::FirstLineWins(referee) => {
+            Position::FirstLineWins(referee) => {
                 let marks = referee.board().marks(player);
                 let in_line = |cell| marks.with(cell).lines().any(|line| line.contains(cell));
                 Cell::at(square).is_some_and(in_line).into()
             }
-            Game::MostLinesWin(board) => board.points(square, player),
+            Position::MostLinesWin(board) => board.points(square, player),
         }
     }
 
