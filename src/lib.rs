@@ -1,6 +1,6 @@
 //! A tic-tac-toe referee.
 //!
-//! [`judge`] turns a playlist into the exercise's exact messages:
+//! [`judge()`] turns a playlist into the exercise's exact messages:
 //!
 //! ```
 //! use triqui::{Wording, judge};
@@ -34,29 +34,47 @@
 //! # Ok::<(), triqui::GridError>(())
 //! ```
 //!
+//! [`games()`] gives each game's result as a value, with the command's [`Options`].
+//!
 //! Code written against these items keeps working in later releases. Enums marked
 //! `#[non_exhaustive]` may gain cases, and the text of an error may change.
+//!
+//! All of this needs no Cargo feature. The default ones, `cli`, `grade` and `play`, build only the
+//! command, so a library's user can turn them off with `default-features = false`.
 
 #![deny(missing_docs)]
+// The core has helpers that only the optional parts call. The full build finds any that none does.
+#![cfg_attr(not(all(feature = "grade", feature = "play")), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
 mod cli;
+mod formatter;
+#[cfg(feature = "grade")]
 mod grade;
 mod grid;
 mod input;
+#[cfg(feature = "cli")]
 mod json;
+mod judge;
 mod parser;
+#[cfg(feature = "play")]
 mod play;
-mod playlist;
+#[cfg(any(feature = "grade", feature = "play"))]
 mod random;
+#[cfg(feature = "cli")]
 mod render;
 mod rules;
+#[cfg(feature = "cli")]
 mod shell;
 #[cfg(test)]
 mod testing;
 mod text;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_cli;
-pub use grid::GridError;
-pub use playlist::{JudgeError, PlaylistError, Wording, judge};
+pub use formatter::{Message, Messages, Wording};
+pub use grid::{GridError, GridErrorKind};
+pub use judge::{Games, JudgeError, JudgedGame, Options, Warning, games, judge};
+pub use parser::{PlaylistError, PlaylistErrorKind};
 pub use rules::{Board, Cell, Event, Illegal, Outcome, Player, Referee, Status};

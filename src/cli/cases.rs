@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::{Exit, Failure, exit::tell, suite, wording};
+use super::{CommandError, Exit, exit::tell, suite, wording};
 use crate::{grade::Layout, text};
 
 /// VPL splits its time limit across the cases, and by default has enough for about this many.
@@ -37,14 +37,14 @@ enum LayoutName {
     Vpl,
 }
 
-pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
+pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let cases = args.suite.cases(&args.wording.messages()?)?;
     let layout = match args.layout {
         LayoutName::Flat => Layout::Flat,
         LayoutName::Icpc => Layout::Icpc,
         LayoutName::Vpl => Layout::Vpl,
     };
-    layout.write(&cases, &args.folder).map_err(Failure::trouble)?;
+    layout.write(&cases, &args.folder).map_err(CommandError::trouble)?;
     let (count, folder, wording) = (cases.len(), text::name(&args.folder), args.wording.describe());
     tell(format_args!(
         "wrote {count} cases to {folder} in {wording}; other graders accept only that"

@@ -6,7 +6,7 @@ use std::{
 
 use clap::ValueEnum;
 
-use super::{Exit, Failure, marking, progress::Progress};
+use super::{CommandError, Exit, marking, progress::Progress};
 use crate::{
     grade::{
         Download, Grade, Grader, Limits, Obstacle, PLACEHOLDER, Program, Terms,
@@ -54,14 +54,14 @@ enum Format {
     Gradescope,
 }
 
-pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
+pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     match &args.path {
         Some(path) => check_submission(path, args, exit),
         None => check_commands(args, exit),
     }
 }
 
-fn check_submission(path: &Path, args: &Args, exit: &mut Exit) -> Result<(), Failure> {
+fn check_submission(path: &Path, args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let download = Download::of_one(path)?;
     let (terms, runner) = (args.marking.terms(true, exit)?, args.marking.runner()?);
     let grader = Grader::new(&terms, &runner, args.marking.limits()?);
@@ -71,14 +71,14 @@ fn check_submission(path: &Path, args: &Args, exit: &mut Exit) -> Result<(), Fai
     drop(progress);
     let mut printer = Printer::new(args, &terms);
     let Err(Obstacle::NeedsReview(reason)) = &grade.result else { return printer.add(grade, exit) };
-    let no_mark = Failure::Trouble(format!("{}: {}", text::name(path), printable(reason)));
+    let no_mark = CommandError::Trouble(format!("{}: {}", text::name(path), printable(reason)));
     if matches!(args.format, Format::Json | Format::Csv) {
         printer.add(grade, exit)?;
     }
     Err(no_mark)
 }
 
-fn check_commands(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
+fn check_commands(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let programs = programs(args, exit)?;
     let (terms, runner) = (args.marking.terms(false, exit)?, args.marking.runner()?);
     let grader = Grader::new(&terms, &runner, Limits::default());
@@ -96,20 +96,20 @@ fn check_commands(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
 }
 
 /// Each program, with what reports call it.
-fn programs(args: &Args, exit: &mut Exit) -> Result<Vec<(String, Program)>, Failure> {
+fn programs(args: &Args, exit: &mut Exit) -> Result<Vec<(String, Program)>, CommandError> {
     let (executable, arguments) =
-        args.command.split_first().ok_or(Failure::trouble("no command"))?;
+        args.command.split_first().ok_or(CommandError::trouble("no command"))?;
     let command = Program::new(executable, arguments);
     if args.each.is_empty() {
         return Ok(vec![(command.replay.run.clone(), command)]);
     }
     if !command.has_placeholder() {
-        return Err(Failure::Trouble(format!(
+        return Err(CommandError::Trouble(format!(
             "--each needs {PLACEHOLDER} in the command, to stand for each path"
         )));
     }
     if args.format == Format::Gradescope && args.each.len() > 1 {
-        return Err(Failure::trouble(
+        return Err(CommandError::trouble(
             "--format gradescope reports on one program, but --each names several",
         ));
     }
@@ -134,7 +134,7 @@ impl<'a> Printer<'a> {
         Printer { args, terms, has_started: false, class: Vec::new() }
     }
 
-    fn add(&mut self, grade: Grade, exit: &mut Exit) -> Result<(), Failure> {
+    fn add(&mut self, grade: Grade, exit: &mut Exit) -> Result<(), CommandError> {
         if !grade.is_full() {
             exit.at_fault();
         }
@@ -155,7 +155,7 @@ impl<'a> Printer<'a> {
         })
     }
 
-    fn finish(self) -> Result<(), Failure> {
+    fn finish(self) -> Result<(), CommandError> {
         if self.class.is_empty() {
             return Ok(());
         }
@@ -166,7 +166,7 @@ impl<'a> Printer<'a> {
     }
 }
 
-fn print(report: &[u8]) -> Result<(), Failure> {
+fn print(report: &[u8]) -> Result<(), CommandError> {
     let mut out = anstream::stdout().lock();
-    out.write_all(report).and_then(|()| out.flush()).map_err(Failure::Output)
+    out.write_all(report).and_then(|()| out.flush()).map_err(CommandError::Output)
 }

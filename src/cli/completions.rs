@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, Failure};
+use super::{Cli, CommandError};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -15,9 +15,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(args: &Args) -> Result<(), CommandError> {
     // The generator panics on a failed write, so it gets a buffer.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "triqui", &mut script);
-    io::stdout().write_all(&script).map_err(Failure::Output)
+    io::stdout().write_all(&script).map_err(CommandError::Output)
 }

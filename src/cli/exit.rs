@@ -9,7 +9,7 @@ use std::{
 const WARNING_LIMIT: u64 = 10;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Failure {
+pub enum CommandError {
     /// The thing judged is at fault: exit 1.
     #[error("{0}")]
     Invalid(String),
@@ -20,15 +20,16 @@ pub enum Failure {
     Output(io::Error),
 }
 
-impl Failure {
-    pub fn trouble(error: impl Display) -> Failure {
-        Failure::Trouble(error.to_string())
+impl CommandError {
+    pub fn trouble(error: impl Display) -> CommandError {
+        CommandError::Trouble(error.to_string())
     }
 }
 
-impl From<crate::grade::GradeError> for Failure {
-    fn from(error: crate::grade::GradeError) -> Failure {
-        Failure::trouble(error)
+#[cfg(feature = "grade")]
+impl From<crate::grade::GradeError> for CommandError {
+    fn from(error: crate::grade::GradeError) -> CommandError {
+        CommandError::trouble(error)
     }
 }
 
@@ -48,12 +49,12 @@ impl Exit {
         self.code = 2;
     }
 
-    pub fn report(&mut self, failure: Failure) {
+    pub fn report(&mut self, failure: CommandError) {
         match &failure {
             // The reader has all it wants.
-            Failure::Output(error) if error.kind() == ErrorKind::BrokenPipe => return,
-            Failure::Invalid(_) => self.at_fault(),
-            Failure::Trouble(_) | Failure::Output(_) => self.trouble(),
+            CommandError::Output(error) if error.kind() == ErrorKind::BrokenPipe => return,
+            CommandError::Invalid(_) => self.at_fault(),
+            CommandError::Trouble(_) | CommandError::Output(_) => self.trouble(),
         }
         tell(failure);
     }

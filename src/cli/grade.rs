@@ -6,7 +6,7 @@ use std::{
 
 use clap::ValueHint;
 
-use super::{Exit, Failure, exit::tell, marking, progress::Progress};
+use super::{CommandError, Exit, exit::tell, marking, progress::Progress};
 use crate::{
     grade::{Download, GradeError, Gradebook, Grader, Results, locked},
     text::{self, counted, printable},
@@ -38,7 +38,7 @@ pub struct Args {
     marking: marking::Args,
 }
 
-pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
+pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let download = Download::of_class(&args.download)?;
     if is_inside(&args.out, &args.download) {
         return Err(GradeError::file(
@@ -68,7 +68,9 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
     let (summary, out) = (summary?, text::name(&args.out));
     if let Err(error) = marked {
         let (done, all) = (summary.students(), counted(download.students.len(), "student"));
-        return Err(Failure::Trouble(format!("{error}; {out} has the results of {done} of {all}")));
+        return Err(CommandError::Trouble(format!(
+            "{error}; {out} has the results of {done} of {all}"
+        )));
     }
     if summary.needs_review() {
         exit.at_fault();
@@ -79,7 +81,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
         "{}\n\nThe marks and the feedback are in {out}",
         sections.join("\n\n")
     )
-    .map_err(Failure::Output)
+    .map_err(CommandError::Output)
 }
 
 /// Reads the gradebook, and reports each student who is not in it.

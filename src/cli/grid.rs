@@ -3,7 +3,7 @@ use std::{
     io::{self, BufWriter, StdoutLock, Write},
 };
 
-use super::{Exit, Failure, format::Format, open::open, suggest};
+use super::{CommandError, Exit, format::Format, open::open, suggest};
 use crate::{
     grid::{self, Grid, GridError, Grids, Item, StreamError, Symbols},
     json::{Object, quoted},
@@ -42,7 +42,7 @@ pub struct Args {
     keep_going: bool,
 }
 
-pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
+pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let symbols = args.symbols.clone().unwrap_or_default();
     let mut answers = Answers {
         args,
@@ -60,7 +60,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
     let stdin = (args.grids.is_empty() && args.files.is_empty()).then(|| OsString::from("-"));
     for file in args.files.iter().chain(&stdin) {
         match answers.for_file(file, symbols.clone()) {
-            Err(unreadable @ Failure::Trouble(_)) if args.keep_going => {
+            Err(unreadable @ CommandError::Trouble(_)) if args.keep_going => {
                 answers.exit.report(unreadable)
             }
             answered => answered?,
@@ -79,7 +79,7 @@ struct Answers<'a> {
 }
 
 impl Answers<'_> {
-    fn for_file(&mut self, file: &OsStr, symbols: Symbols) -> Result<(), Failure> {
+    fn for_file(&mut self, file: &OsStr, symbols: Symbols) -> Result<(), CommandError> {
         self.flush()?;
         let name = text::name(file);
         self.file = quoted(&file.to_string_lossy());
@@ -96,22 +96,28 @@ impl Answers<'_> {
                 }
                 Ok(None) => return Ok(()),
                 Err(StreamError::Read(error)) => {
-                    return Err(Failure::Trouble(format!("{name}: {error}")));
+                    return Err(CommandError::Trouble(format!("{name}: {error}")));
                 }
-                Err(StreamError::Flush(error)) => return Err(Failure::Output(error)),
+                Err(StreamError::Flush(error)) => return Err(CommandError::Output(error)),
             }
         }
     }
 
     #[inline(always)]
-    fn give(&mut self, grid: Grid, describe: impl Fn(&GridError) -> String) -> Result<(), Failure> {
+    fn give(
+        &mut self,
+        grid: Grid,
+        describe: impl Fn(&GridError) -> String,
+    ) -> Result<(), CommandError> {
         let judged = grid.board.and_then(|board| match grid::winner(board) {
             // Two winners have a status, but no one winner.
             Err(_) if self.args.status => Ok((board, None)),
             winner => Ok((board, Some(winner?))),
         });
         match judged {
-            Ok((board, winner)) => self.print(grid.line, board, winner).map_err(Failure::Output),
+            Ok((board, winner)) => {
+                self.print(grid.line, board, winner).map_err(CommandError::Output)
+            }
             Err(error) => self.refuse(grid.line, &error, describe(&error)),
         }
     }
@@ -137,7 +143,12 @@ impl Answers<'_> {
     }
 
     #[cold]
-    fn refuse(&mut self, line: u64, error: &GridError, message: String) -> Result<(), Failure> {
+    fn refuse(
+        &mut self,
+        line: u64,
+        error: &GridError,
+        message: String,
+    ) -> Result<(), CommandError> {
         let printed = match self.args.format {
             _ if !self.args.keep_going => Ok(()),
             Format::Text => self.out.write_all(b"invalid\n"),
@@ -147,15 +158,15 @@ impl Answers<'_> {
                 self.row.error(line, error.column(), &error.to_string()).write_line(&mut self.out)
             }
         };
-        printed.and_then(|()| self.out.flush()).map_err(Failure::Output)?;
+        printed.and_then(|()| self.out.flush()).map_err(CommandError::Output)?;
         if !self.args.keep_going {
-            return Err(Failure::Invalid(message));
+            return Err(CommandError::Invalid(message));
         }
-        self.exit.report(Failure::Invalid(message));
+        self.exit.report(CommandError::Invalid(message));
         Ok(())
     }
 
-    fn flush(&mut self) -> Result<(), Failure> {
-        self.out.flush().map_err(Failure::Output)
+    fn flush(&mut self) -> Result<(), CommandError> {
+        self.out.flush().map_err(CommandError::Output)
     }
 }

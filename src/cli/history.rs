@@ -4,7 +4,7 @@ use std::{env, path::PathBuf};
 
 use etcetera::BaseStrategy;
 
-use super::Failure;
+use super::CommandError;
 use crate::play::HistoryFile;
 
 #[derive(clap::Args)]
@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn file(&self) -> Result<HistoryFile, Failure> {
+    pub fn file(&self) -> Result<HistoryFile, CommandError> {
         let from_env = || env::var_os("TRIQUI_HISTORY").filter(|path| !path.is_empty());
         let in_data_folder = || {
             Some(
@@ -29,6 +29,7 @@ impl Args {
         };
         let path =
             self.history.clone().or_else(|| from_env().map(PathBuf::from)).or_else(in_data_folder);
-        path.map(HistoryFile).ok_or_else(|| Failure::trouble("no home folder: give --history FILE"))
+        path.map(HistoryFile)
+            .ok_or_else(|| CommandError::trouble("no home folder: give --history FILE"))
     }
 }

@@ -4,13 +4,13 @@ use std::sync::{Arc, atomic::AtomicBool};
 
 use signal_hook::{consts, flag};
 
-use super::Failure;
+use super::CommandError;
 
 /// A flag that is set on Ctrl-C and the like, so that finished marks can be written first.
-pub fn stop_flag() -> Result<Arc<AtomicBool>, Failure> {
+pub fn stop_flag() -> Result<Arc<AtomicBool>, CommandError> {
     let stop = Arc::new(AtomicBool::new(false));
     for signal in [consts::SIGINT, consts::SIGTERM].into_iter().chain(unless_ignored()) {
-        flag::register(signal, stop.clone()).map_err(Failure::trouble)?;
+        flag::register(signal, stop.clone()).map_err(CommandError::trouble)?;
     }
     Ok(stop)
 }

@@ -3,16 +3,21 @@ use std::{
     io::{self, BufWriter},
 };
 
-use super::{Exit, Failure, format::Format, open::open, wording};
+use super::{CommandError, Exit, format::Format, open::open, wording};
 use crate::{
-    playlist::{
-        Explainer, Formatter, JsonFormatter, JudgeError, Notice, Options, TextFormatter,
-        judge_input,
-    },
+    formatter::{Explainer, Formatter, JsonFormatter, TextFormatter},
+    judge::{JudgeError, Notice, Options, judge_input},
     text,
 };
 
-pub const EXAMPLES: &str = "\
+pub const AFTER_HELP: &str = "\
+Messages:
+  Failed movement of X    At once, for a move on a taken cell; also of O
+  The winner is: X        At the *, if a player has a line; also O
+  Tie                     At the *, if the board is full with no line
+  Waiting for play ...    At the *, if the game is unfinished
+  Restart the game        Last, if any move followed a win or a tie
+
 Examples:
   triqui < game.in                   Judge a playlist
   echo '1.1 2.2 1.1 *' | triqui      Judge moves on one line
@@ -59,7 +64,7 @@ pub struct Args {
     explain: bool,
 }
 
-pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
+pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let messages = args.wording.messages()?;
     let out = || BufWriter::with_capacity(64 << 10, io::stdout().lock());
     match (args.format, args.explain) {
@@ -76,17 +81,26 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
         }
         (Format::Json, false) => judge_files(args, JsonFormatter::new(out()), exit),
         (Format::Json, true) => {
-            Err(Failure::trouble("--explain is for people: drop it or --format json"))
+            Err(CommandError::trouble("--explain is for people: drop it or --format json"))
         }
     }
 }
 
-fn judge_files(args: &Args, mut formatter: impl Formatter, exit: &mut Exit) -> Result<(), Failure> {
-    let &Args { first, strict, lines, keep_going, .. } = args;
-    let options = Options { first, strict, lines, keep_going };
+fn judge_files(
+    args: &Args,
+    mut formatter: impl Formatter,
+    exit: &mut Exit,
+) -> Result<(), CommandError> {
+    let options = Options::default()
+        .first(args.first)
+        .strict(args.strict)
+        .lines(args.lines)
+        .keep_going(args.keep_going);
     for file in &args.files {
         match judge_file(file, options, &mut formatter, exit) {
-            Err(unreadable @ Failure::Trouble(_)) if args.keep_going => exit.report(unreadable),
+            Err(unreadable @ CommandError::Trouble(_)) if args.keep_going => {
+                exit.report(unreadable)
+            }
             judged => judged?,
         }
     }
@@ -98,19 +112,21 @@ fn judge_file(
     options: Options,
     formatter: &mut impl Formatter,
     exit: &mut Exit,
-) -> Result<(), Failure> {
+) -> Result<(), CommandError> {
     let name = text::name(file);
-    let invalid = |error| Failure::Invalid(format!("{name}:{error}"));
+    let invalid = |error| CommandError::Invalid(format!("{name}:{error}"));
     let mut notify = |notice| match notice {
-        Notice::Warning { line, message } => exit.warn(format_args!("{name}:{line}:1"), message),
+        Notice::Warning(warning) => {
+            exit.warn(format_args!("{name}:{}:1", warning.line()), warning.message())
+        }
         Notice::Invalid(error) => exit.report(invalid(error)),
     };
     formatter.start_input(file);
     judge_input(open(file, HOW_TO_TYPE)?, options, formatter, &mut notify).map_err(|error| {
         match error {
             JudgeError::Invalid(error) => invalid(error),
-            JudgeError::Read(error) => Failure::Trouble(format!("{name}: {error}")),
-            JudgeError::Write(error) => Failure::Output(error),
+            JudgeError::Read(error) => CommandError::Trouble(format!("{name}: {error}")),
+            JudgeError::Write(error) => CommandError::Output(error),
         }
     })
 }

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf, thread, time:
 
 use clap::ValueHint;
 
-use super::{Exit, Failure, exit::tell, interrupt, suite, wording};
+use super::{CommandError, Exit, exit::tell, interrupt, suite, wording};
 use crate::{
     grade::{self, Comparer, Limits, Policy, Rule, Runner, Terms},
     text,
@@ -63,7 +63,7 @@ struct Confinement {
 
 impl Args {
     /// `for_submissions` is false for a command, which is by default compared as `diff` would.
-    pub fn terms(&self, for_submissions: bool, exit: &mut Exit) -> Result<Terms, Failure> {
+    pub fn terms(&self, for_submissions: bool, exit: &mut Exit) -> Result<Terms, CommandError> {
         let default = for_submissions.then_some(SUBMISSION_PRESENTATION);
         let policy = Policy {
             weights: BTreeMap::from_iter(self.weights.iter().copied()),
@@ -71,7 +71,9 @@ impl Args {
             presentation: self.presentation.or(self.lenient.then_some(0.0)).or(default),
         };
         if Rule::ALL.iter().all(|&rule| policy.weight(rule) == 0.0) {
-            return Err(Failure::trouble("--weights gives every rule 0: let one of them count"));
+            return Err(CommandError::trouble(
+                "--weights gives every rule 0: let one of them count",
+            ));
         }
         let messages = self.wording.messages()?;
         let comparer = Comparer::new(&messages, !self.wording.is_chosen());
@@ -85,17 +87,17 @@ impl Args {
         Ok(Terms { cases, messages, comparer, timeout: self.timeout, policy })
     }
 
-    pub fn runner(&self) -> Result<Runner, Failure> {
+    pub fn runner(&self) -> Result<Runner, CommandError> {
         let jobs = self.jobs.or_else(|| thread::available_parallelism().ok());
         Ok(Runner::new(jobs.map_or(1, NonZeroUsize::get), interrupt::stop_flag()?))
     }
 
     /// Also warns of what this system cannot confine.
-    pub fn limits(&self) -> Result<Limits, Failure> {
+    pub fn limits(&self) -> Result<Limits, CommandError> {
         let Confinement { memory, allow_read, no_confine } = &self.confinement;
         let also_readable = allow_read.iter().map(|path| {
             path.canonicalize()
-                .map_err(|error| Failure::Trouble(format!("{}: {error}", text::name(path))))
+                .map_err(|error| CommandError::Trouble(format!("{}: {error}", text::name(path))))
         });
         let also_readable = also_readable.collect::<Result<_, _>>()?;
         let gaps = if *no_confine { None } else { grade::confinement_gaps() };

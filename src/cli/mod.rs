@@ -1,34 +1,44 @@
 //! The command line. Only this module knows clap, the standard streams and exit codes.
 
+#[cfg(feature = "grade")]
 mod cases;
+#[cfg(feature = "grade")]
 mod check;
 mod completions;
 mod exit;
 mod format;
+#[cfg(feature = "grade")]
 mod grade;
 mod grid;
+#[cfg(feature = "play")]
 mod history;
+#[cfg(feature = "grade")]
 mod interrupt;
 mod judge;
 mod man;
+#[cfg(feature = "grade")]
 mod marking;
 mod open;
+#[cfg(feature = "play")]
 mod play;
+#[cfg(feature = "grade")]
 mod progress;
+#[cfg(feature = "play")]
 mod scores;
+#[cfg(feature = "play")]
 mod screen;
 mod suggest;
+#[cfg(feature = "grade")]
 mod suite;
 mod wording;
 
-use std::{env, io, process::ExitCode};
+use std::process::ExitCode;
 
 use clap::{
     Parser, Subcommand,
     error::ErrorKind::{ArgumentConflict, UnknownArgument},
 };
-
-use exit::{Exit, Failure};
+use exit::{CommandError, Exit};
 
 /// A tic-tac-toe referee
 ///
@@ -40,7 +50,7 @@ use exit::{Exit, Failure};
     version,
     args_conflicts_with_subcommands = true,
     max_term_width = 100,
-    after_help = judge::EXAMPLES
+    after_help = judge::AFTER_HELP
 )]
 struct Cli {
     #[command(subcommand)]
@@ -59,23 +69,28 @@ enum Command {
     /// one line, a row of CSV, a JSON or Python list, or drawn on several lines.
     Grid(grid::Args),
     /// Write a test suite for the exercise, with the judge's outputs
+    #[cfg(feature = "grade")]
     Cases(cases::Args),
     /// Mark one program on the exercise, and tell its mistakes
     ///
     /// The program runs once for each case, with the playlist on its standard input. Without
     /// --wording or --messages, either of the exercise's wordings passes. A PATH in Python, Java,
     /// C, C++ or JavaScript is built and confined. A COMMAND can do whatever you can.
+    #[cfg(feature = "grade")]
     Check(check::Args),
     /// Mark a whole class from its download, and write the feedback and the gradebook
     ///
     /// Each submission is built, confined and marked as `triqui check PATH` would.
+    #[cfg(feature = "grade")]
     Grade(grade::Args),
     /// Play against the computer, on a board from 3x3 to 20x20
     ///
     /// On 3x3 the first line wins. On larger boards play fills the board, and the most
     /// three-in-a-rows wins. You may type `hint`, `help` or `quit`.
+    #[cfg(feature = "play")]
     Play(play::Args),
     /// Print the all-time table of `triqui play`, most wins first
+    #[cfg(feature = "play")]
     Scores(scores::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
@@ -85,8 +100,9 @@ enum Command {
 
 /// Runs the `triqui` command.
 pub fn run() -> ExitCode {
-    if env::args_os().nth(1).is_some_and(|first| first == crate::grade::SUPERVISE_FLAG) {
-        let served = crate::grade::supervise(io::stdin().lock(), io::stdout().lock());
+    #[cfg(feature = "grade")]
+    if std::env::args_os().nth(1).is_some_and(|first| first == crate::grade::SUPERVISE_FLAG) {
+        let served = crate::grade::supervise(std::io::stdin().lock(), std::io::stdout().lock());
         return ExitCode::from(if served.is_ok() { 0 } else { 2 });
     }
     let mut exit = Exit::default();
@@ -100,14 +116,19 @@ pub fn run() -> ExitCode {
     exit.code()
 }
 
-fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), Failure> {
+fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), CommandError> {
     match cli.command {
         None => judge::run(&cli.judge, exit),
         Some(Command::Grid(args)) => grid::run(&args, exit),
+        #[cfg(feature = "grade")]
         Some(Command::Cases(args)) => cases::run(&args, exit),
+        #[cfg(feature = "grade")]
         Some(Command::Check(args)) => check::run(&args, exit),
+        #[cfg(feature = "grade")]
         Some(Command::Grade(args)) => grade::run(&args, exit),
+        #[cfg(feature = "play")]
         Some(Command::Play(args)) => play::run(args),
+        #[cfg(feature = "play")]
         Some(Command::Scores(args)) => scores::run(&args, exit),
         Some(Command::Completions(args)) => completions::run(&args),
         Some(Command::Man(_)) => man::run(),
@@ -115,13 +136,13 @@ fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), Failure> {
 }
 
 /// Prints help, the version or a usage error.
-fn explain_usage(error: &clap::Error, exit: &mut Exit) -> Result<(), Failure> {
+fn explain_usage(error: &clap::Error, exit: &mut Exit) -> Result<(), CommandError> {
     if error.use_stderr() {
         exit.trouble();
         let is_misplaced = matches!(error.kind(), UnknownArgument | ArgumentConflict);
         if let Some(command) = is_misplaced.then(suggest::instead_of_usage).flatten() {
-            return Err(Failure::Trouble(format!("did you mean `{command}`?")));
+            return Err(CommandError::Trouble(format!("did you mean `{command}`?")));
         }
     }
-    error.print().map_err(Failure::Output)
+    error.print().map_err(CommandError::Output)
 }

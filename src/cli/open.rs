@@ -6,13 +6,13 @@ use std::{
     io::{self, ErrorKind, IsTerminal, Read},
 };
 
-use super::{Failure, exit::tell, suggest};
+use super::{CommandError, exit::tell, suggest};
 use crate::text;
 
 const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
 /// `-` is standard input. If that is a terminal, the user is told `how_to_type`.
-pub fn open(file: &OsStr, how_to_type: &str) -> Result<Box<dyn Read>, Failure> {
+pub fn open(file: &OsStr, how_to_type: &str) -> Result<Box<dyn Read>, CommandError> {
     if file == "-" {
         if io::stdin().is_terminal() {
             tell(format_args!("{how_to_type}; to quit, press {END_OF_INPUT}"));
@@ -23,7 +23,7 @@ pub fn open(file: &OsStr, how_to_type: &str) -> Result<Box<dyn Read>, Failure> {
         let may_be_no_name =
             matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename);
         let hint = if may_be_no_name { suggest::hint(file) } else { String::new() };
-        Failure::Trouble(format!("{}: {error}{hint}", text::name(file)))
+        CommandError::Trouble(format!("{}: {error}{hint}", text::name(file)))
     })?;
     Ok(Box::new(opened))
 }

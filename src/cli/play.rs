@@ -5,7 +5,7 @@ use std::{
 
 use clap::ValueEnum;
 
-use super::{Failure, exit::tell, history, screen::screen};
+use super::{CommandError, exit::tell, history, screen::screen};
 use crate::{
     play::{self, Level, Name, PlayError, Settings, Size},
     rules::Player,
@@ -50,7 +50,7 @@ enum LevelName {
     Best,
 }
 
-pub fn run(args: Args) -> Result<(), Failure> {
+pub fn run(args: Args) -> Result<(), CommandError> {
     let settings = Settings {
         name: args.name,
         letter: args.letter,
@@ -75,8 +75,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     play::play(io::stdin().lock(), out, &settings, &history, &on_wait).map_err(
         |error| match error {
-            PlayError::Write(error) => Failure::Output(error),
-            error => Failure::trouble(error),
+            PlayError::Write(error) => CommandError::Output(error),
+            error => CommandError::trouble(error),
         },
     )
 }

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use super::{Exit, Failure, format::Format, history, screen::screen};
+use super::{CommandError, Exit, format::Format, history, screen::screen};
 use crate::{play::Name, text};
 
 #[derive(clap::Args)]
@@ -19,8 +19,8 @@ pub struct Args {
     history: history::Args,
 }
 
-pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
-    let history = args.history.file()?.load().map_err(Failure::trouble)?;
+pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
+    let history = args.history.file()?.load().map_err(CommandError::trouble)?;
     if let Some(missing) = args.history.history.as_ref().filter(|path| !path.exists()) {
         exit.warn(text::name(missing), "no such file, so there are no scores");
     }
@@ -28,5 +28,5 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), Failure> {
         Format::Text => (history.table(args.name.as_ref(), screen().width) + "\n").into_bytes(),
         Format::Json => history.json(),
     };
-    anstream::stdout().write_all(&report).map_err(Failure::Output)
+    anstream::stdout().write_all(&report).map_err(CommandError::Output)
 }

@@ -2,10 +2,10 @@
 
 use clap::{ValueEnum, value_parser};
 
-use super::Failure;
+use super::CommandError;
 use crate::{
+    formatter::Messages,
     grade::{Case, suite},
-    playlist::Messages,
 };
 
 #[derive(clap::Args)]
@@ -31,12 +31,12 @@ enum SuiteName {
 }
 
 impl Args {
-    pub fn cases(&self, messages: &Messages) -> Result<Vec<Case>, Failure> {
+    pub fn cases(&self, messages: &Messages) -> Result<Vec<Case>, CommandError> {
         let extras = suite::Extras {
             every_position: self.suite == SuiteName::Full,
             random_cases: self.random.unwrap_or(0) as usize,
             seed: self.seed,
         };
-        suite::generate(extras, messages).map_err(Failure::trouble)
+        suite::generate(extras, messages).map_err(CommandError::trouble)
     }
 }

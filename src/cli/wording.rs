@@ -4,9 +4,9 @@ use std::{fs::File, path::PathBuf};
 
 use clap::ValueEnum;
 
-use super::Failure;
+use super::CommandError;
 use crate::{
-    playlist::{Messages, MessagesError, Wording},
+    formatter::{Messages, MessagesError, Wording},
     text,
 };
 
@@ -26,9 +26,9 @@ pub struct Args {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum WordingName {
-    /// "Failed movement of X", "Failed movement of O" (the default)
+    /// Failed movement of X, Failed movement of O (the default)
     Statement,
-    /// "X's failed move", "Failed O move"
+    /// X's failed move, Failed O move
     Example,
 }
 
@@ -48,7 +48,7 @@ impl Args {
         }
     }
 
-    pub fn messages(&self) -> Result<Messages, Failure> {
+    pub fn messages(&self) -> Result<Messages, CommandError> {
         let messages = Messages::from(match self.wording {
             None | Some(WordingName::Statement) => Wording::Statement,
             Some(WordingName::Example) => Wording::Example,
@@ -57,6 +57,6 @@ impl Args {
         File::open(path)
             .map_err(|error| MessagesError::Unreadable(error.into()))
             .and_then(|file| messages.overridden_by(file))
-            .map_err(|error| Failure::Trouble(format!("{}:{error}", text::name(path))))
+            .map_err(|error| CommandError::Trouble(format!("{}:{error}", text::name(path))))
     }
 }

@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use super::rule::Rule;
 use crate::{
-    playlist::{JudgeError, Messages, Options, TextFormatter, judge_input},
+    formatter::{Messages, TextFormatter},
+    judge::{JudgeError, Options, judge_input},
     rules::Cell,
 };
 
@@ -11,6 +12,8 @@ use crate::{
 pub struct Case {
     pub name: String,
     pub rule: Rule,
+    /// Whether it is one of the exercise's own examples.
+    pub is_example: bool,
     pub input: Vec<u8>,
     pub expected: Vec<u8>,
     /// Known when the case is one game on which the judge agrees; only then can it be shrunk.
@@ -25,7 +28,15 @@ impl Case {
         let lines: String = moves.iter().map(|cell| format!("{cell}\n")).collect();
         let input = (lines + "*\n").into_bytes();
         let expected = judges_output(&input, messages)?;
-        Ok(Case { name, rule: Rule::of(&moves), input, expected, moves: Some(moves), file: None })
+        Ok(Case {
+            name,
+            rule: Rule::of(&moves),
+            is_example: false,
+            input,
+            expected,
+            moves: Some(moves),
+            file: None,
+        })
     }
 }
 

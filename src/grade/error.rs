@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use crate::{playlist::JudgeError, text};
+use crate::{judge::JudgeError, text};
 
 /// A failure of the kit itself, never of the program under test.
 #[derive(Debug, thiserror::Error)]

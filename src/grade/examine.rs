@@ -11,7 +11,7 @@ use super::{
     run::Ending,
 };
 use crate::{
-    playlist::{Message, Messages, Wording},
+    formatter::{Message, Messages, Wording},
     rules::Cell,
 };
 

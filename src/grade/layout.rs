@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use super::{Case, GradeError, new_folder::ensure_unused, suite::EXAMPLES};
+use super::{Case, GradeError, new_folder::ensure_unused};
 use crate::text::excerpt;
 
 const PROBLEM_YAML: &str = "validator_flags: case_sensitive space_change_sensitive\n";
@@ -36,7 +36,8 @@ impl Layout {
         match self {
             Layout::Flat => write_pairs(cases, folder, "out"),
             Layout::Icpc => {
-                let (sample, secret) = cases.split_at(EXAMPLES.len().min(cases.len()));
+                let (sample, secret): (Vec<_>, Vec<_>) =
+                    cases.iter().partition(|case| case.is_example);
                 write_pairs(sample, &folder.join("data").join("sample"), "ans")?;
                 write_pairs(secret, &folder.join("data").join("secret"), "ans")?;
                 write_file(folder, "problem.yaml", PROBLEM_YAML.as_bytes())
@@ -49,8 +50,12 @@ impl Layout {
     }
 }
 
-fn write_pairs(cases: &[Case], folder: &Path, answer_extension: &str) -> Result<(), GradeError> {
-    cases.iter().try_for_each(|case| {
+fn write_pairs<'a>(
+    cases: impl IntoIterator<Item = &'a Case>,
+    folder: &Path,
+    answer_extension: &str,
+) -> Result<(), GradeError> {
+    cases.into_iter().try_for_each(|case| {
         write_file(folder, &format!("{}.in", case.name), &case.input)?;
         write_file(folder, &format!("{}.{answer_extension}", case.name), &case.expected)
     })

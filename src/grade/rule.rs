@@ -1,7 +1,4 @@
-use crate::{
-    playlist::Game,
-    rules::{Cell, Cells, Outcome, Status},
-};
+use crate::rules::{Cell, Cells, Outcome, Status, Tally};
 
 /// The part of the exercise that a case tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,7 +27,7 @@ impl Rule {
 
     /// The rule behind each kind of message that a playlist gives, the verdict's first.
     pub fn needed_by(moves: &[Cell]) -> Vec<Rule> {
-        let game = Game::of(moves);
+        let game = Tally::of(moves);
         let of_verdict = match game.referee.status() {
             Status::ToMove(_) => Rule::Waiting,
             Status::Over(Outcome::Tie) => Rule::Tie,

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::{Case, Comparer, Policy, Rule};
-use crate::playlist::Messages;
+use crate::formatter::Messages;
 
 /// A suite, and the terms on which every program is marked.
 pub struct Terms {

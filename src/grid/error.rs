@@ -13,10 +13,44 @@ impl GridError {
         GridError { column: text::column(line, offset), fault: Box::new(fault) }
     }
 
+    /// What kind of fault it is.
+    pub fn kind(&self) -> GridErrorKind {
+        use Fault::*;
+        match *self.fault {
+            Character(_) | NotASymbol(..) => GridErrorKind::Symbol,
+            LettersAndDigits | Decimals | Divider | TwoReadings { .. } | RowOrGrid => {
+                GridErrorKind::Ambiguous
+            }
+            Length(_) | EmptyAmongNine | RowLength(_) | MissingRows(_) | NoBlankLine
+            | LineTooLong | NoGrid => GridErrorKind::Size,
+            TwoWinners => GridErrorKind::TwoWinners,
+        }
+    }
+
     /// The column, from 1, of the character at fault; 1 if the fault is the whole grid's.
     pub fn column(&self) -> usize {
         self.column
     }
+}
+
+/// The kinds of [`GridError`], to match on.
+///
+/// ```
+/// use triqui::{Board, GridErrorKind};
+///
+/// assert_eq!("1122".parse::<Board>().unwrap_err().kind(), GridErrorKind::Size);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GridErrorKind {
+    /// A character is no cell.
+    Symbol,
+    /// There are not nine cells, or not three rows of three.
+    Size,
+    /// The text could be read in two ways.
+    Ambiguous,
+    /// A winner was asked for, and both players have a line.
+    TwoWinners,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -21,7 +21,7 @@ use std::{borrow::Cow, str::FromStr};
 use assembler::Assembler;
 pub use assembler::{Grid, Item};
 use error::Fault;
-pub use error::GridError;
+pub use error::{GridError, GridErrorKind};
 use line::Line;
 pub use stream::{Grids, StreamError};
 pub use symbols::Symbols;

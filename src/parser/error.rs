@@ -1,3 +1,73 @@
+use crate::input::LineError;
+
+/// What is wrong with a playlist, and where. It displays as `LINE:COLUMN: message`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{line}:{column}: {problem}")]
+pub struct PlaylistError {
+    line: u64,
+    column: usize,
+    problem: Problem,
+}
+
+impl PlaylistError {
+    pub(crate) fn new(line: u64, column: usize, problem: Problem) -> PlaylistError {
+        PlaylistError { line, column, problem }
+    }
+
+    /// What kind of fault it is.
+    pub fn kind(&self) -> PlaylistErrorKind {
+        match self.problem {
+            Problem::OffBoard(..) | Problem::Zero(..) => PlaylistErrorKind::OffBoard,
+            Problem::NotExact(_) => PlaylistErrorKind::NotStrict,
+            Problem::LineTooLong => PlaylistErrorKind::LineTooLong,
+            Problem::NoPlaylist => PlaylistErrorKind::Empty,
+            Problem::Unended(_) => PlaylistErrorKind::Unended,
+            _ => PlaylistErrorKind::Syntax,
+        }
+    }
+
+    /// The line, from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The column, from 1, in characters.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    /// What is wrong and what was expected. The wording may change between releases.
+    pub fn message(&self) -> String {
+        self.problem.to_string()
+    }
+}
+
+/// The kinds of [`PlaylistError`], to match on.
+///
+/// ```
+/// use triqui::{JudgeError, PlaylistErrorKind, games};
+///
+/// let Some(Err(JudgeError::Invalid(error))) = games("*\n1.1".as_bytes(), Default::default()).last()
+/// else { panic!("the second game has no end") };
+/// assert_eq!(error.kind(), PlaylistErrorKind::Unended);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PlaylistErrorKind {
+    /// The text is no move, or could mean two things.
+    Syntax,
+    /// A row or a column is not from 1 to 3.
+    OffBoard,
+    /// Only the exercise's own form was allowed, and a line has another.
+    NotStrict,
+    /// A line is longer than 1 MiB.
+    LineTooLong,
+    /// The input has no game.
+    Empty,
+    /// The last game has no `*`.
+    Unended,
+}
+
 /// What is wrong with a line, and the column where it starts.
 #[derive(Debug, PartialEq, Eq)]
 pub struct SyntaxError {
@@ -6,7 +76,7 @@ pub struct SyntaxError {
 }
 
 /// Each `String` is a printable excerpt of the offending text.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
     #[error("`{0}` is off the board: rows and columns go from 1 to {1}")]
     OffBoard(String, u8),
@@ -44,4 +114,14 @@ pub enum Problem {
     Binary,
     #[error("`{0}` is not the exercise's own form: expected one `r.c` or `*`, then LF or CRLF")]
     NotExact(String),
+    #[error("expected one move, like 2.3")]
+    NotOneMove,
+    #[error("{}: expected a playlist, with a move on each line", LineError::TooLong)]
+    LineTooLong,
+    #[error("no playlist: expected moves like 2.3, one a line, ended by `*`")]
+    NoPlaylist,
+    #[error("the game that starts on line {0} has no end: expected `*` (was the input cut short?)")]
+    Unended(u64),
+    #[error("a game starts after a `*` on this line: expected each game to start on a new line")]
+    SharesALine,
 }

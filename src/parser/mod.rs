@@ -1,5 +1,6 @@
 //! A line of text to moves. It knows the syntax, in docs/playlists.md, and nothing of play.
 
+mod cell;
 mod error;
 mod fast_path;
 mod heading;
@@ -10,7 +11,7 @@ mod syntax;
 mod tests;
 mod token;
 
-pub use error::{Problem, SyntaxError};
+pub use error::{PlaylistError, PlaylistErrorKind, Problem, SyntaxError};
 pub use fast_path::Shapes;
 pub use heading::Headings;
 pub use moves::{Moves, parse_line};

@@ -1,6 +1,6 @@
 //! Alpha-beta search for boards larger than 3×3.
 //!
-//! A three-cell window is worth the points it would yield if the board were filled by coin
+//! A triple of adjacent cells is worth the points it would yield if the board were filled by coin
 //! tosses. In eighths: 0 when empty or shared, and 2, 4 or 8 to a player with one, two or three
 //! marks in it. A move changes that sum by the same amount whoever makes it, building for one
 //! player or blocking the other; that amount is the square's *heat*.
@@ -39,8 +39,8 @@ pub fn best_move(board: &ScoredBoard, random: &mut Random) -> Option<Square> {
 
 /// Squares are named by their index on the board.
 struct Search {
-    windows: Vec<Window>,
-    windows_through: Vec<Vec<usize>>,
+    triples: Vec<MarkedTriple>,
+    triples_through: Vec<Vec<usize>>,
     heat: Vec<i32>,
     taken: Vec<bool>,
     /// The squares that were free when the search began.
@@ -48,12 +48,12 @@ struct Search {
     budget: usize,
 }
 
-struct Window {
+struct MarkedTriple {
     squares: [usize; 3],
     marks: [i8; 2],
 }
 
-impl Window {
+impl MarkedTriple {
     fn heat(&self) -> i32 {
         match self.marks {
             [0, 0 | 1] | [1, 0] => 2,
@@ -66,22 +66,22 @@ impl Window {
 impl Search {
     fn new(board: &ScoredBoard, squares: &[Square]) -> Search {
         let mut search = Search {
-            windows: Vec::new(),
-            windows_through: vec![Vec::new(); squares.len()],
+            triples: Vec::new(),
+            triples_through: vec![Vec::new(); squares.len()],
             heat: vec![0; squares.len()],
             taken: vec![false; squares.len()],
             free: Vec::new(),
             budget: BUDGET,
         };
         for &start in squares {
-            for window in board.windows_through(start).filter(|window| window[0] == start) {
-                let squares = window.map(|square| square.index(board.size()).unwrap_or(0));
-                let window = Window { squares, marks: [0; 2] };
+            for triple in board.triples_through(start).filter(|triple| triple[0] == start) {
+                let squares = triple.map(|square| square.index(board.size()).unwrap_or(0));
+                let triple = MarkedTriple { squares, marks: [0; 2] };
                 for square in squares {
-                    search.windows_through[square].push(search.windows.len());
-                    search.heat[square] += window.heat();
+                    search.triples_through[square].push(search.triples.len());
+                    search.heat[square] += triple.heat();
                 }
-                search.windows.push(window);
+                search.triples.push(triple);
             }
         }
         for (index, &square) in squares.iter().enumerate() {
@@ -96,12 +96,12 @@ impl Search {
     /// Puts `player`'s mark on `square`, or takes it back.
     fn set(&mut self, square: usize, player: Player, taken: bool) {
         self.taken[square] = taken;
-        for &window in &self.windows_through[square] {
-            let window = &mut self.windows[window];
-            let before = window.heat();
-            window.marks[player as usize] += if taken { 1 } else { -1 };
-            let change = window.heat() - before;
-            window.squares.iter().for_each(|&square| self.heat[square] += change);
+        for &triple in &self.triples_through[square] {
+            let triple = &mut self.triples[triple];
+            let before = triple.heat();
+            triple.marks[player as usize] += if taken { 1 } else { -1 };
+            let change = triple.heat() - before;
+            triple.squares.iter().for_each(|&square| self.heat[square] += change);
         }
     }
 

@@ -91,6 +91,19 @@ impl Board {
         Ok(Status::of(turn, self.marks(!turn), self.taken()))
     }
 
+    /// The three cells of each complete line. One move can complete two.
+    ///
+    /// ```
+    /// let board: triqui::Board = "XO./.X./O.X".parse()?;
+    /// let lines: Vec<_> = board.winning_lines().collect();
+    /// assert_eq!(format!("{lines:?}"), "[[1.1, 2.2, 3.3]]");
+    /// # Ok::<(), triqui::GridError>(())
+    /// ```
+    pub fn winning_lines(self) -> impl Iterator<Item = [Cell; 3]> {
+        let lines = self.x.lines().chain(self.o.lines());
+        lines.filter_map(|line| line.iter().collect::<Vec<_>>().try_into().ok())
+    }
+
     pub(crate) fn marks(self, player: Player) -> Cells {
         match player {
             Player::X => self.x,
@@ -116,7 +129,7 @@ impl Board {
 
     /// Every cell that is part of a complete line.
     pub(crate) fn winning_cells(self) -> Cells {
-        self.x.lines().chain(self.o.lines()).flat_map(Cells::iter).collect()
+        self.winning_lines().flatten().collect()
     }
 }
 

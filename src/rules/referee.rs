@@ -1,4 +1,4 @@
-use super::{Board, Cell, Cells, Player, Status};
+use super::{Board, Cell, Cells, Illegal, Outcome, Player, Status};
 
 /// One game, move by move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +52,21 @@ impl Referee {
         Board::new(!self.turn, self.last_mover, self.taken.without(self.last_mover))
     }
 
+    /// The cells on which a mark would be placed: the free ones, or none once the game is over.
+    ///
+    /// ```
+    /// let mut referee = triqui::Referee::new();
+    /// referee.play("2.2".parse()?);
+    /// assert_eq!(referee.legal_moves().count(), 8);
+    /// # Ok::<(), triqui::PlaylistError>(())
+    /// ```
+    pub fn legal_moves(&self) -> impl Iterator<Item = Cell> + use<> {
+        match self.status() {
+            Status::ToMove(_) => self.board().free().iter(),
+            Status::Over(_) => Cells::default().iter(),
+        }
+    }
+
     /// The game as it would stand after `cell`.
     pub(crate) fn after(mut self, cell: Cell) -> Referee {
         self.play(cell);
@@ -66,8 +81,45 @@ fn rare(event: Event) -> Event {
     event
 }
 
+/// Takes up a game from its board, if play with X first can reach that.
+///
+/// ```
+/// use triqui::{Board, Illegal, Player, Referee, Status};
+///
+/// let referee = Referee::try_from("X...O...X".parse::<Board>()?).unwrap();
+/// assert_eq!(referee.status(), Status::ToMove(Player::O));
+/// assert_eq!(Referee::try_from("XX.......".parse::<Board>()?), Err(Illegal::WrongCounts));
+/// # Ok::<(), triqui::GridError>(())
+/// ```
+impl TryFrom<Board> for Referee {
+    type Error = Illegal;
+
+    fn try_from(board: Board) -> Result<Referee, Illegal> {
+        let turn = match board.status()? {
+            Status::ToMove(player) => player,
+            Status::Over(Outcome::Win(winner)) => !winner,
+            Status::Over(Outcome::Tie) => Player::O,
+        };
+        Ok(Referee { turn, last_mover: board.marks(!turn), taken: board.taken() })
+    }
+}
+
 impl Default for Referee {
     fn default() -> Referee {
         Referee::new()
+    }
+}
+
+#[cfg(all(test, feature = "cli"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_position_comes_back_from_its_board_with_its_legal_moves() {
+        for &position in crate::rules::perfect::positions() {
+            assert_eq!(Referee::try_from(position.board()), Ok(position));
+            let placed = Cell::ALL.into_iter().filter(|&cell| position.after(cell) != position);
+            assert!(position.legal_moves().eq(placed));
+        }
     }
 }

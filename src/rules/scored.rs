@@ -3,7 +3,7 @@
 use super::{Player, Square};
 
 /// Three adjacent squares across, down or diagonally.
-pub type Window = [Square; 3];
+pub type Triple = [Square; 3];
 
 /// A square board of any size. X moves first.
 #[derive(Clone, Debug)]
@@ -50,10 +50,10 @@ impl ScoredBoard {
     /// How many three-in-a-rows run through `square`, with `player`'s mark on it.
     pub fn points(&self, square: Square, player: Player) -> u64 {
         let held = |&other: &Square| other == square || self.mark(other) == Some(player);
-        self.windows_through(square).filter(|window| window.iter().all(held)).count() as u64
+        self.triples_through(square).filter(|triple| triple.iter().all(held)).count() as u64
     }
 
-    pub fn windows_through(&self, square: Square) -> impl Iterator<Item = Window> {
+    pub fn triples_through(&self, square: Square) -> impl Iterator<Item = Triple> {
         let directions = [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter();
         let placements =
             directions.flat_map(|direction| [-2, -1, 0].map(|start| (direction, start)));

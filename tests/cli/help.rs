@@ -1,6 +1,6 @@
 use predicates::{prelude::*, str::contains};
 
-use crate::support::{stdout, triqui};
+use crate::support::{Folder, finish, has_tool, stdout, triqui};
 
 fn subcommands() -> Vec<String> {
     let help = stdout(&triqui(&["--help"], "").success().stdout(contains("Examples:")));
@@ -30,6 +30,41 @@ fn completions_know_the_options() {
         triqui(&["completions", shell], "")
             .success()
             .stdout(contains("keep-going").and(contains("lenient")));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_shells_load_their_completions() {
+    let scripts = [
+        ("bash", "source script; complete -p triqui", "_triqui"),
+        ("fish", "source script; complete -C 'triqui --wording '", "statement"),
+    ];
+    for (shell, commands, wanted) in scripts.into_iter().filter(|(shell, ..)| has_tool(shell)) {
+        let folder = Folder::new().with("script", stdout(&triqui(&["completions", shell], "")));
+        finish(folder.command(shell, &["-c", commands]), "")
+            .success()
+            .stderr("")
+            .stdout(contains(wanted));
+    }
+}
+
+#[test]
+fn the_manual_page_is_clean_and_whole() {
+    let page = stdout(&triqui(&["man"], ""));
+    let parts = [
+        r"\-\- <COMMAND>",
+        r"\-\-timeout <SECONDS>",
+        "\nstatement: ",
+        ".SH FILES",
+        ".SH ENVIRONMENT",
+        "Restart the game",
+    ];
+    for part in parts {
+        assert!(page.contains(part), "{part}");
+    }
+    if has_tool("mandoc") {
+        finish(Folder::new().command("mandoc", &["-Tlint"]), page).success().stdout("").stderr("");
     }
 }
 

@@ -3,11 +3,11 @@ use std::{
     io::{BufRead, BufReader},
 };
 
-use predicates::{prelude::*, str::contains};
+use predicates::str::contains;
 
 use crate::{
     play::{QUICK, play_round, whole_round},
-    support::{BINARY, Conversation, Folder, finish, fixture, has_tool, stdout, utf16},
+    support::{Conversation, Folder, finish, fixture, has_tool, stdout, utf16},
 };
 
 const GUEST: &str =
@@ -186,11 +186,13 @@ fn only_an_ordinary_file_can_be_a_history() {
 #[cfg(unix)]
 #[test]
 fn the_flag_comes_before_the_variable_and_that_before_the_data_folder() {
+    use predicates::prelude::*;
+
     let named = |name| GUEST.replace("Guest", name);
     let folder =
         Folder::new().with("flag", named("by-flag")).with("variable", named("by-variable"));
     let run = |args: &[&str], variable| {
-        let mut command = folder.command(BINARY, args);
+        let mut command = folder.command(crate::support::BINARY, args);
         command.env("TRIQUI_HISTORY", variable);
         finish(command, format!("by-default\nx 3\n{}", whole_round(3))).success()
     };
@@ -244,7 +246,7 @@ fn a_save_keeps_the_group_and_where_it_may_the_owner() {
     assert_eq!(owners(), (61001, 61000));
 
     // The other user may not be able to reach the build folder. `cp` keeps the copy from being busy.
-    finish(folder.command("cp", &[BINARY, "triqui"]), "").success();
+    finish(folder.command("cp", &[crate::support::BINARY, "triqui"]), "").success();
     let as_another_member = || {
         let mut command = folder.command("./triqui", &lose_as("Member"));
         command.uid(61002).gid(61000);

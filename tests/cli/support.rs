@@ -66,6 +66,7 @@ pub fn has_tool(tool: &str) -> bool {
 }
 
 /// A zip of these names and contents.
+#[cfg(unix)]
 pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
     for (name, content) in files {

@@ -1,7 +1,7 @@
 //! Learns a program's banner, prompt and farewell from what it prints on the playlist `*`.
 
 use super::{Comparer, Meaning, plain_text, scan::scan};
-use crate::{input::decode_lines, playlist::Message};
+use crate::{formatter::Message, input::decode_lines};
 
 /// These bound the cost of a scan, whatever the program prints.
 const PIECE_LIMIT: usize = 32;

@@ -17,8 +17,8 @@ use vocabulary::Vocabulary;
 
 use super::encoding::utf8_or_windows_1252;
 use crate::{
+    formatter::{Message, Messages, Wording},
     input::decode_lines,
-    playlist::{Message, Messages, Wording},
 };
 
 /// How many messages are read past those expected. No mistake that can be named prints more.

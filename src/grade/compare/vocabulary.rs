@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Bound};
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
 use super::{Flaw, Flaws};
-use crate::playlist::Message;
+use crate::formatter::Message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {

@@ -1,7 +1,7 @@
 use crate::{
+    formatter::Message,
     grade::compare::Meaning,
-    playlist::{Game, Message},
-    rules::{Cell, Event},
+    rules::{Cell, Event, Tally},
 };
 
 /// What a program says to some moves, with its presentation left out.
@@ -21,7 +21,7 @@ pub type Ask<'a> = dyn FnMut(&[Cell]) -> Option<Answer> + 'a;
 impl Answer {
     /// The judge's answer.
     pub fn right(moves: &[Cell]) -> Answer {
-        let (mut game, mut messages) = (Game::default(), Vec::new());
+        let (mut game, mut messages) = (Tally::default(), Vec::new());
         for &cell in moves {
             if let Event::Failed(player) = game.play(cell) {
                 messages.push(Message::failed(player));

@@ -4,10 +4,7 @@ use super::{
     Evidence,
     faulty::{FalseWin, Fault, Habits, LineFaults, Model},
 };
-use crate::{
-    playlist::Game,
-    rules::{Cell, Cells, Player},
-};
+use crate::rules::{Cell, Cells, Player, Tally};
 
 /// How many of the best-fitting faults are tried as the first of two, and beside faults in lines.
 const FIRST_FAULTS: usize = 10;
@@ -165,7 +162,7 @@ impl<'a> Fitter<'a, '_> {
 
 /// Every three or two marks of a game that a slip in one test could take for a win.
 fn false_wins_in(moves: &[Cell]) -> Vec<FalseWin> {
-    let board = Game::of(moves).referee.board();
+    let board = Tally::of(moves).referee.board();
     let taken: Vec<Cell> = board.taken().iter().collect();
     let subsets = (0..1u16 << taken.len()).filter(|bits| matches!(bits.count_ones(), 2 | 3));
     let groups = subsets.map(|bits| -> Cells {

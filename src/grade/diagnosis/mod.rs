@@ -17,8 +17,8 @@ pub use shrink::shrink;
 
 use super::{Rule, suite::random_playlists};
 use crate::{
-    playlist::{Game, Message},
-    rules::Cell,
+    formatter::Message,
+    rules::{Cell, Tally},
 };
 
 /// How many fresh games, from how many random ones, may try to show a rule at work.
@@ -71,7 +71,7 @@ fn is_seen_to_work(rule: Rule, evidence: &[Evidence]) -> bool {
         let kinds = match rule {
             Rule::FailedMove => vec![Message::XFailed, Message::OFailed],
             Rule::Restart => vec![Message::Restart],
-            _ => vec![Game::of(moves).verdict()],
+            _ => vec![Tally::of(moves).verdict()],
         };
         let wanted = right.among(&kinds);
         Rule::needed_by(moves).contains(&rule)

@@ -10,8 +10,7 @@ use super::{
 };
 use crate::{
     grade::{Rule, suite::random_playlists},
-    playlist::Game,
-    rules::{Cell, Cells, Event, Player, Status},
+    rules::{Cell, Cells, Event, Player, Status, Tally},
 };
 
 const ROUND_LIMIT: usize = 10;
@@ -234,7 +233,7 @@ enum Trait {
 }
 
 fn traits(moves: &[Cell]) -> Vec<Trait> {
-    let (mut game, mut traits, mut has_failed) = (Game::default(), Vec::new(), false);
+    let (mut game, mut traits, mut has_failed) = (Tally::default(), Vec::new(), false);
     for &cell in moves {
         let event = game.play(cell);
         let (board, status) = (game.referee.board(), game.referee.status());

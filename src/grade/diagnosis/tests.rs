@@ -5,12 +5,12 @@ use super::{
     *,
 };
 use crate::{
+    formatter::Wording,
     grade::{
         compare::Meaning,
         observe::simplest_first,
         suite::{Extras, generate},
     },
-    playlist::Wording,
     rules::Player,
 };
 
@@ -66,7 +66,7 @@ fn every_fault_can_show() {
 /// Each of these is close to a listed fault, and is not it.
 #[test]
 fn a_mistake_that_is_not_modelled_gets_its_rule_and_no_name() {
-    type Spoils = fn(&Game, &[Cell]) -> bool;
+    type Spoils = fn(&Tally, &[Cell]) -> bool;
     let programs: [(Rule, Message, Spoils); 4] = [
         (Rule::Restart, Message::Restart, |game, _| game.extra_moves % 2 == 1),
         (Rule::Restart, Message::Restart, |_, moves| moves[0].row() == 1),
@@ -79,7 +79,7 @@ fn a_mistake_that_is_not_modelled_gets_its_rule_and_no_name() {
         let mistakes = diagnosed(true, |moves| {
             let mut said = Answer::right(moves).messages().to_vec();
             let is_dropped =
-                Answer::right(moves).has(message) && is_spoilt(&Game::of(moves), moves);
+                Answer::right(moves).has(message) && is_spoilt(&Tally::of(moves), moves);
             said.retain(|&said| !(is_dropped && said == Meaning::Message(message)));
             Answer::Says(said)
         });

@@ -2,9 +2,9 @@
 
 use super::{Answer, Ask, Diagnosed, Evidence, shrink::shrink};
 use crate::{
+    formatter::Message,
     grade::{Rule, compare::Meaning},
-    playlist::{Game, Message},
-    rules::{Cell, Event, Player},
+    rules::{Cell, Event, Player, Tally},
 };
 
 /// The rules that could be behind one failure, the likeliest first.
@@ -124,7 +124,7 @@ impl Tracer<'_, '_> {
 
     /// Tells from which message is wrong, in a game of placed moves only.
     fn suspects(&self, moves: &[Cell], answer: &Answer) -> Suspects {
-        let (game, rule) = (Game::of(moves), Rule::of(moves));
+        let (game, rule) = (Tally::of(moves), Rule::of(moves));
         let (board, verdict) = (game.referee.board(), game.verdict());
         let is_for_waiting = |message| self.waiting.as_ref().is_some_and(|said| said.has(message));
         let has_needless =
@@ -177,6 +177,6 @@ impl Tracer<'_, '_> {
 }
 
 fn without(moves: &[Cell], is_dropped: impl Fn(Event) -> bool) -> Vec<Cell> {
-    let mut game = Game::default();
+    let mut game = Tally::default();
     moves.iter().copied().filter(|&cell| !is_dropped(game.play(cell))).collect()
 }

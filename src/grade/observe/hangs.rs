@@ -2,7 +2,7 @@
 
 use crate::{
     grade::{Case, Rule},
-    playlist::Game,
+    rules::Tally,
 };
 
 const CUSTOM_TIMEOUT_LIMIT: usize = 3;
@@ -40,5 +40,5 @@ pub fn simplest_first(cases: &[Case]) -> Vec<usize> {
 }
 
 fn marks(case: &Case) -> usize {
-    case.moves.as_deref().map_or(0, |moves| Game::of(moves).referee.board().taken().count())
+    case.moves.as_deref().map_or(0, |moves| Tally::of(moves).referee.board().taken().count())
 }

@@ -10,8 +10,9 @@ use crate::{
         observe::Observation,
         run::{Ending, Replay},
     },
-    playlist::Game,
-    render, shell,
+    render,
+    rules::Tally,
+    shell,
     text::{excerpt, printable, shorten, visible},
 };
 
@@ -22,7 +23,7 @@ const PLAYLIST_CHARS: usize = 1500;
 /// The playlist, and the board if it is one game.
 pub fn game(Example { case, .. }: &Example) -> Vec<String> {
     let words: Vec<String> = lines(&case.input).take(PLAYLIST_CHARS).map(printable).collect();
-    let board = case.moves.as_deref().map(|moves| Game::of(moves).referee.board());
+    let board = case.moves.as_deref().map(|moves| Tally::of(moves).referee.board());
     let board = board.filter(|board| board.taken().count() > 0).map(render::final_board);
     [vec![shorten(words.join(" "), PLAYLIST_CHARS)]]
         .into_iter()

@@ -1,10 +1,7 @@
 //! The core suite, derived from the coverage criteria in docs/other-graders.md.
 
 use super::{Plan, picker::Picker, written};
-use crate::{
-    playlist::Game,
-    rules::{Cell, Cells, Outcome, Player, Referee, Status},
-};
+use crate::rules::{Cell, Cells, Outcome, Player, Referee, Status, Tally};
 
 const LINE_NAMES: [&str; 8] =
     ["row-1", "row-2", "row-3", "column-1", "column-2", "column-3", "down", "up"];
@@ -134,7 +131,7 @@ impl Core {
                     let covered = 18 - left(position).map(Cells::count).iter().sum::<usize>();
                     (position.status() == Status::ToMove(player)).then_some(covered)
                 });
-                let position = Game::of(&moves).referee;
+                let position = Tally::of(&moves).referee;
                 untried = left(position);
                 moves.extend(position.board().taken().iter());
                 self.add(format!("{player}-on-every-taken-cell-{number}"), moves);

@@ -7,9 +7,9 @@ use super::{
     pairing::{Pair, pairs_under},
 };
 use crate::{
+    formatter::Messages,
     grade::{Case, Comparer, GradeError, case::judges_output, rule::Rule},
     input::{TextError, read_lines},
-    playlist::Messages,
     text::{self, excerpt},
 };
 
@@ -52,7 +52,15 @@ pub fn from_folder(
         if !input.contains(&b'*') {
             warn(&file, "no `*` ends the playlist, so a right program may fail on it".to_owned());
         }
-        cases.push(Case { name, rule: Rule::Custom, input, expected, moves, file: Some(file) });
+        cases.push(Case {
+            name,
+            rule: Rule::Custom,
+            is_example: false,
+            input,
+            expected,
+            moves,
+            file: Some(file),
+        });
     }
     if cases.is_empty() {
         return Err(GradeError::file(

@@ -11,14 +11,14 @@ pub use random::random_playlists;
 
 use super::{Case, GradeError, rule::Rule};
 use crate::{
+    formatter::Messages,
     parser::{Moves, parse_line},
-    playlist::Messages,
     random::Random,
     rules::{Cell, perfect},
 };
 
 /// The exercise's examples, which open every suite.
-pub const EXAMPLES: [&str; 3] =
+const EXAMPLES: [&str; 3] =
     ["1.1 2.1 1.2 3.1 1.3 3.3 3.2", "1.1 2.2 2.2 1.3 1.3", "1.2 3.3 1.3 1.1 2.1 2.2"];
 
 /// What to add to the core suite.
@@ -43,11 +43,14 @@ pub fn generate(extras: Extras, messages: &Messages) -> Result<Vec<Case>, GradeE
     let random = (1..).zip(random_playlists(extras.random_cases, extras.seed));
     plans.extend(random.map(|(number, moves)| (format!("random-{number}"), moves)));
 
-    let examples = (1..).zip(EXAMPLES).map(|(n, moves)| (format!("example-{n}"), written(moves)));
-    let named = plans
-        .into_iter()
-        .map(|(what, moves)| (format!("{}-{what}", Rule::of(&moves).name()), moves));
-    examples.chain(named).map(|(name, moves)| Ok(Case::judged(name, moves, messages)?)).collect()
+    let examples = (1..).zip(EXAMPLES).map(|(number, moves)| {
+        let case = Case::judged(format!("example-{number}"), written(moves), messages)?;
+        Ok(Case { is_example: true, ..case })
+    });
+    let planned = plans.into_iter().map(|(what, moves)| {
+        Ok(Case::judged(format!("{}-{what}", Rule::of(&moves).name()), moves, messages)?)
+    });
+    examples.chain(planned).collect()
 }
 
 /// The moves of `playlist`, if it is one game with no heading.
@@ -66,5 +69,5 @@ fn one_game(playlist: &[u8]) -> Option<Vec<Cell>> {
 
 /// Moves written out in the source.
 fn written(moves: &str) -> Vec<Cell> {
-    one_game(moves.as_bytes()).unwrap_or_default()
+    one_game(moves.as_bytes()).expect("the source has only valid playlists")
 }

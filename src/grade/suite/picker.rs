@@ -65,7 +65,8 @@ impl Picker {
             let hides = self.unhidden.iter().any(|&pair| wins_beside(end(start), pair));
             Some(((merit, hides, news), start))
         });
-        let best = rated.max_by(|a, b| a.0.cmp(&b.0)).map_or(Referee::new(), |(_, start)| start);
+        let (_, best) =
+            rated.max_by(|a, b| a.0.cmp(&b.0)).expect("some position meets each criterion");
         self.untested.retain(|&triple| !tests(end(best), triple));
         self.unhidden.retain(|&pair| !wins_beside(end(best), pair));
         moves_to(best, &mut self.random).into_iter().chain(last).collect()

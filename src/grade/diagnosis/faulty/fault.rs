@@ -1,8 +1,8 @@
 //! What a fault is made of: some effects, and the moments at which they apply.
 
 use crate::{
+    formatter::Message,
     grade::{Rule, diagnosis::Name},
-    playlist::Message,
     rules::{Cell, Cells, Outcome, Player},
 };
 

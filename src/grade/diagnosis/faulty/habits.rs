@@ -60,7 +60,9 @@ impl Habits {
     }
 
     pub fn all(with_line_orders: bool) -> impl Iterator<Item = Habits> {
-        use {Fullness::*, Tested::*, Timing::*};
+        use Fullness::*;
+        use Tested::*;
+        use Timing::*;
         let orders = if with_line_orders { LINE_ORDERS.len() } else { 1 };
         (0..72 * orders).map(|n| Habits {
             timing: [BothAtOnce, VerdictAtOnce, BothAtStar, Recomputed][n % 4],

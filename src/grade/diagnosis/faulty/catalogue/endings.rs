@@ -2,6 +2,7 @@
 
 use super::Catalogue;
 use crate::{
+    formatter::Message,
     grade::{
         Rule,
         diagnosis::faulty::{
@@ -9,7 +10,6 @@ use crate::{
             fault::{Effect, Effect::*, Moment, Say::*},
         },
     },
-    playlist::Message,
     rules::{Cell, Cells},
 };
 

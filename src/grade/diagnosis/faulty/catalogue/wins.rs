@@ -2,6 +2,7 @@
 
 use super::Catalogue;
 use crate::{
+    formatter::Message,
     grade::{
         Rule,
         diagnosis::faulty::{
@@ -10,7 +11,6 @@ use crate::{
             lines::in_words,
         },
     },
-    playlist::Message,
     rules::{Cell, Cells, Player},
 };
 

@@ -10,8 +10,8 @@ use super::{
     habits::{Tested, Timing},
 };
 use crate::{
+    formatter::Message,
     grade::{compare::Meaning, diagnosis::Answer},
-    playlist::Message,
     rules::{Cell, Cells, Outcome, Player},
 };
 

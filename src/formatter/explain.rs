@@ -3,11 +3,12 @@ use std::{
     io::{self, Write},
 };
 
-use super::{Formatter, PlaylistError, TextFormatter, game::Game, messages::Message};
+use super::{FailedMoves, Formatter, Message, TextFormatter};
 use crate::{
+    parser::PlaylistError,
     render::{self, STRONG, styled},
     rules::{
-        Cell, Event, Outcome, Player, Referee, Status,
+        Cell, Event, Outcome, Referee, Status, Tally,
         perfect::{self, Prospect},
     },
     text,
@@ -20,8 +21,8 @@ pub struct Explainer<W> {
     games: u64,
     moves: u64,
     before: Referee,
-    /// Runs of failed moves, held back until the board is drawn. A game has nine runs at most.
-    failures: Vec<(Player, u64)>,
+    /// Their messages are held back until the board is drawn.
+    failures: FailedMoves,
 }
 
 impl<W: Write> Explainer<W> {
@@ -30,7 +31,7 @@ impl<W: Write> Explainer<W> {
         Explainer { text, input, games: 0, moves: 0, before, failures }
     }
 
-    fn introduce(&mut self, game: &Game) -> io::Result<()> {
+    fn introduce(&mut self, game: &Tally) -> io::Result<()> {
         if self.moves > 0 {
             return Ok(());
         }
@@ -42,7 +43,7 @@ impl<W: Write> Explainer<W> {
         self.text.line(&styled(STRONG, title))
     }
 
-    fn conclude(&mut self, game: &Game) -> io::Result<()> {
+    fn conclude(&mut self, game: &Tally) -> io::Result<()> {
         self.introduce(game)?;
         self.text.line("")?;
         for line in render::final_board(game.referee.board()) {
@@ -50,10 +51,9 @@ impl<W: Write> Explainer<W> {
         }
         self.text.line("")?;
         (self.moves, self.before) = Default::default();
-        for (player, count) in self.failures.drain(..) {
-            (0..count).try_for_each(|_| self.text.say(Message::failed(player)))?;
-        }
-        Ok(())
+        std::mem::take(&mut self.failures)
+            .iter()
+            .try_for_each(|player| self.text.say(Message::failed(player)))
     }
 }
 
@@ -76,7 +76,7 @@ impl<W: Write> Formatter for Explainer<W> {
         self.text.start_input(name);
     }
 
-    fn played(&mut self, game: &Game, cell: Cell, event: Event) -> io::Result<()> {
+    fn played(&mut self, game: &Tally, cell: Cell, event: Event) -> io::Result<()> {
         self.introduce(game)?;
         self.moves += 1;
         let story = match (event, game.referee.status()) {
@@ -90,10 +90,7 @@ impl<W: Write> Formatter for Explainer<W> {
                 )
             }
             (Event::Failed(player), _) => {
-                match self.failures.last_mut() {
-                    Some((last, count)) if *last == player => *count += 1,
-                    _ => self.failures.push((player, 1)),
-                }
+                self.failures.push(player);
                 format!("{player} {cell}  failed: the cell is taken, so {player} moves again")
             }
             (Event::Extra, _) => format!("  {cell}  after the end"),
@@ -102,12 +99,12 @@ impl<W: Write> Formatter for Explainer<W> {
         self.text.line(&format!("{:>3}  {story}", self.moves))
     }
 
-    fn ended(&mut self, game: &Game) -> io::Result<()> {
+    fn ended(&mut self, game: &Tally) -> io::Result<()> {
         self.conclude(game)?;
         self.text.ended(game)
     }
 
-    fn refused(&mut self, game: &Game, error: &PlaylistError) -> io::Result<()> {
+    fn refused(&mut self, game: &Tally, error: &PlaylistError) -> io::Result<()> {
         self.conclude(game)?;
         self.text.refused(game, error)
     }

@@ -1,7 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{Chunked, damaged, seeded};
+use crate::{
+    formatter::{JsonFormatter, Message, Messages},
+    testing::{Chunked, damaged, seeded},
+};
 
 /// Everything a user could see of `input`, read in chunks of these sizes.
 fn transcript(input: &[u8], chunks: &[usize], options: Options) -> [String; 3] {
@@ -19,8 +22,9 @@ fn transcript(input: &[u8], chunks: &[usize], options: Options) -> [String; 3] {
 
 fn options() -> impl Strategy<Value = Options> {
     let rarely = || prop::bool::weighted(0.15);
-    (rarely(), rarely(), rarely(), any::<bool>())
-        .prop_map(|(first, strict, lines, keep_going)| Options { first, strict, lines, keep_going })
+    (rarely(), rarely(), rarely(), any::<bool>()).prop_map(|(first, strict, lines, keep_going)| {
+        Options::default().first(first).strict(strict).lines(lines).keep_going(keep_going)
+    })
 }
 
 fn playlists() -> impl Strategy<Value = String> {
@@ -55,6 +59,28 @@ proptest! {
     }
 
     #[test]
+    fn the_iterator_gives_what_the_command_prints(playlist in playlists(), options in options()) {
+        let [_, json, notices] = transcript(playlist.as_bytes(), &[usize::MAX], options);
+        let mut games = games(playlist.as_bytes(), options);
+        let results: Vec<_> = games.by_ref().collect();
+        let valid: Vec<_> = results.iter().flatten().collect();
+        let rows = json.lines().filter(|row| !row.contains("invalid"));
+        prop_assert_eq!(rows.clone().count(), valid.len());
+        for (row, game) in rows.zip(&valid) {
+            let summary = format!(r#""line":{},"result":"{}","board":"{}""#, game.line(), game.status(), game.board());
+            prop_assert!(row.contains(&summary), "{} {}", row, summary);
+        }
+        let warnings = valid.iter().map(|game| game.warnings().len()).sum::<usize>() + games.take_other_warnings().len();
+        // The transcript judges twice.
+        prop_assert_eq!(2 * warnings, notices.matches("Warning(").count());
+        prop_assert_eq!(2 * (results.len() - valid.len()), notices.matches("Invalid(").count());
+        if valid.len() == results.len() {
+            let text: String = valid.iter().map(|game| game.display(&Messages::default()).to_string()).collect();
+            prop_assert_eq!(text, transcript(playlist.as_bytes(), &[usize::MAX], options)[0].clone());
+        }
+    }
+
+    #[test]
     fn any_bytes_get_a_verdict_or_an_error(
         bytes in damaged("Game 1\nrow,col\n1.1\n\"2\",\"2\" # é\r\n[(1,2),(3,3)] → “*”,\n1 3 -> *\n"),
         options in options(),
@@ -69,7 +95,7 @@ proptest! {
     ) {
         match Messages::from(Wording::Statement).overridden_by(&bytes[..]) {
             Ok(messages) => {
-                let texts = messages::Message::ALL.map(|message| messages.text(message));
+                let texts = Message::ALL.map(|message| messages.text(message));
                 prop_assert!(texts.iter().all(|text| text.lines().count() == 1));
             }
             Err(error) => prop_assert!(!error.to_string().contains(char::is_control)),

@@ -1,31 +1,26 @@
 //! The batch judge: playlists in, verdicts out.
 
 mod error;
-mod explain;
-mod formatter;
-mod game;
-mod json;
-mod judge;
-mod messages;
-#[cfg(test)]
+mod games;
+mod main_loop;
+mod options;
+#[cfg(all(test, feature = "cli"))]
 mod tests;
-mod text;
 
 use std::io::{BufWriter, Read, Write};
 
-pub use error::{JudgeError, Notice, PlaylistError};
-pub use explain::Explainer;
-pub use formatter::Formatter;
-pub use game::Game;
-pub use json::JsonFormatter;
-pub use judge::{Options, judge_input};
-pub use messages::{Message, Messages, MessagesError, Wording};
-pub use text::TextFormatter;
+pub use error::{JudgeError, Notice, Warning};
+pub use games::{Games, JudgedGame, games};
+pub use main_loop::judge_input;
+pub use options::Options;
+
+use crate::formatter::{TextFormatter, Wording};
 
 /// Judges every game in `input` and writes the exercise's messages to `output`.
 ///
 /// It takes every form of playlist that the `triqui` command takes, drops the command's
-/// warnings, and flushes `output` before it waits for more input.
+/// warnings, and flushes `output` before it waits for more input. [`games()`] gives the
+/// warnings, and takes options.
 ///
 /// # Errors
 ///

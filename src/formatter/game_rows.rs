@@ -3,10 +3,11 @@ use std::{
     io::{self, Write},
 };
 
-use super::{Formatter, PlaylistError, game::Game};
+use super::Formatter;
 use crate::{
     json::{Object, quoted},
-    rules::{Cell, Event},
+    parser::PlaylistError,
+    rules::{Cell, Event, Tally},
 };
 
 /// One JSON object a line for each game.
@@ -24,7 +25,7 @@ impl<W: Write> JsonFormatter<W> {
     }
 
     #[inline]
-    fn describe(&mut self, game: &Game, result: &str) {
+    fn describe(&mut self, game: &Tally, result: &str) {
         self.games += 1;
         self.row
             .number("game", self.games)
@@ -43,16 +44,16 @@ impl<W: Write> Formatter for JsonFormatter<W> {
         self.file = quoted(&name.to_string_lossy());
     }
 
-    fn played(&mut self, _: &Game, _: Cell, _: Event) -> io::Result<()> {
+    fn played(&mut self, _: &Tally, _: Cell, _: Event) -> io::Result<()> {
         Ok(())
     }
 
-    fn ended(&mut self, game: &Game) -> io::Result<()> {
+    fn ended(&mut self, game: &Tally) -> io::Result<()> {
         self.describe(game, game.referee.status().name());
         self.row.write_line(&mut self.out)
     }
 
-    fn refused(&mut self, game: &Game, error: &PlaylistError) -> io::Result<()> {
+    fn refused(&mut self, game: &Tally, error: &PlaylistError) -> io::Result<()> {
         self.describe(game, "invalid");
         self.row.error(error.line(), error.column(), &error.message()).write_line(&mut self.out)
     }

@@ -2,35 +2,14 @@
 
 use std::io::{self, Read};
 
-use super::{Formatter, JudgeError, Notice, PlaylistError, error::Fault, game::Game};
+use super::{JudgeError, Notice, Options, Warning};
 use crate::{
+    formatter::Formatter,
     input::{LineError, Lines},
-    parser::{Headings, Moves, Shapes, Syntax, stars_in},
-    rules::Cell,
+    parser::{Headings, Moves, PlaylistError, Problem, Shapes, Syntax, stars_in},
+    rules::{Cell, Tally},
     text::excerpt,
 };
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// Stop after the first game.
-    pub first: bool,
-    /// Take only the exercise's own form.
-    pub strict: bool,
-    /// Take each line as one game, with or without its `*`.
-    pub lines: bool,
-    /// Report an invalid game and go on with the next.
-    pub keep_going: bool,
-}
-
-impl Options {
-    fn syntax(self) -> Syntax {
-        match self {
-            Options { strict: true, .. } => Syntax::Exact,
-            Options { lines: true, .. } => Syntax::GameALine,
-            _ => Syntax::Any,
-        }
-    }
-}
 
 /// Judges the games of one input. The formatter is flushed before every wait and every notice.
 pub fn judge_input(
@@ -39,29 +18,22 @@ pub fn judge_input(
     formatter: &mut impl Formatter,
     notify: &mut dyn FnMut(Notice),
 ) -> Result<(), JudgeError> {
-    let mut lines = if options.strict { Lines::exact(input) } else { Lines::new(input) };
-    let mut judge = Judge {
-        options,
-        formatter,
-        notify,
-        game: Game::default(),
-        any_ended: false,
-        skipping: false,
-        headings: Headings::default(),
-        shapes: Shapes::new(options.syntax()),
-        moves: Moves::default(),
-        cells: Vec::new(),
-    };
-    let judged = judge.run(&mut lines);
+    let mut lines = options.lines_of(input);
+    let mut judge = Judge::new(options, formatter, |_: &mut _, notice| notify(notice));
+    let mut goes_on = Ok(true);
+    while let Ok(true) = goes_on {
+        goes_on = judge.step(&mut lines);
+    }
     judge.formatter.flush().map_err(JudgeError::Write)?;
-    judged
+    goes_on.map(drop)
 }
 
-struct Judge<'a, F> {
+/// The state of judging one input.
+pub struct Judge<F, N> {
+    pub formatter: F,
     options: Options,
-    formatter: &'a mut F,
-    notify: &'a mut dyn FnMut(Notice),
-    game: Game,
+    notify: N,
+    game: Tally,
     /// A game of this input has been judged or refused.
     any_ended: bool,
     /// Passing over the rest of an invalid game.
@@ -72,27 +44,43 @@ struct Judge<'a, F> {
     cells: Vec<Cell>,
 }
 
-impl<F: Formatter> Judge<'_, F> {
-    fn run(&mut self, lines: &mut Lines<impl Read>) -> Result<(), JudgeError> {
-        loop {
-            if !(self.skipping || self.has_all_it_wants()) {
-                self.lines_of_known_shapes(lines).map_err(JudgeError::Write)?;
+impl<F: Formatter, N: FnMut(&mut F, Notice)> Judge<F, N> {
+    pub fn new(options: Options, formatter: F, notify: N) -> Self {
+        Judge {
+            formatter,
+            options,
+            notify,
+            game: Tally::default(),
+            any_ended: false,
+            skipping: false,
+            headings: Headings::default(),
+            shapes: Shapes::new(options.syntax()),
+            moves: Moves::default(),
+            cells: Vec::new(),
+        }
+    }
+
+    /// Takes some buffered lines, or else waits for one. Returns whether there may be more.
+    pub fn step(&mut self, lines: &mut Lines<impl Read>) -> Result<bool, JudgeError> {
+        let taken = lines.count();
+        if !self.skipping {
+            self.lines_of_known_shapes(lines).map_err(JudgeError::Write)?;
+        }
+        if lines.count() > taken {
+            return Ok(!self.has_all_it_wants());
+        }
+        if lines.would_wait() {
+            self.formatter.flush().map_err(JudgeError::Write)?;
+        }
+        match lines.next_line() {
+            Ok(Some((number, line))) => {
+                self.any_line(number, line).map(|()| !self.has_all_it_wants())
             }
-            if self.has_all_it_wants() {
-                return Ok(());
-            }
-            if lines.would_wait() {
-                self.formatter.flush().map_err(JudgeError::Write)?;
-            }
-            match lines.next_line() {
-                Ok(Some((number, line))) => self.any_line(number, line)?,
-                Ok(None) => return self.end_of_input(lines.count()),
-                Err(LineError::Io(error)) => return Err(JudgeError::Read(error)),
-                Err(LineError::TooLong) => {
-                    let line = lines.count() + 1;
-                    return self.refuse(PlaylistError::new(line, 1, Fault::LineTooLong));
-                }
-            }
+            Ok(None) => self.end_of_input(lines.count()).map(|()| false),
+            Err(LineError::Io(error)) => Err(JudgeError::Read(error)),
+            Err(LineError::TooLong) => self
+                .refuse(PlaylistError::new(lines.count() + 1, 1, Problem::LineTooLong))
+                .map(|()| false),
         }
     }
 
@@ -152,7 +140,7 @@ impl<F: Formatter> Judge<'_, F> {
             Some(Err(problem)) => (1, problem),
             None => (error.column, error.problem),
         };
-        self.refuse(PlaylistError::new(number, column, Fault::Syntax(problem)))?;
+        self.refuse(PlaylistError::new(number, column, problem))?;
         if self.options.syntax() == Syntax::GameALine { Ok(()) } else { self.skip(number, line) }
     }
 
@@ -162,7 +150,7 @@ impl<F: Formatter> Judge<'_, F> {
         if stars.count > 0 && !self.options.first {
             self.skipping = false;
             for _ in 1..stars.count + usize::from(stars.is_followed) {
-                self.refuse(PlaylistError::new(number, 1, Fault::SharesALine))?;
+                self.refuse(PlaylistError::new(number, 1, Problem::SharesALine))?;
             }
         }
         self.skipping = stars.count == 0 || stars.is_followed;
@@ -186,12 +174,12 @@ impl<F: Formatter> Judge<'_, F> {
         let (game, line) = (self.game, last_line.max(1));
         match (game.has_moves(), self.any_ended) {
             (false, true) => Ok(()),
-            (false, false) => self.refuse(PlaylistError::new(line, 1, Fault::NoPlaylist)),
+            (false, false) => self.refuse(PlaylistError::new(line, 1, Problem::NoPlaylist)),
             (true, false) if !self.options.strict => {
                 self.warn(line, "no `*` ends the playlist: judged as it stands".to_owned())?;
                 self.end(&game).map_err(JudgeError::Write)
             }
-            (true, _) => self.refuse(PlaylistError::new(line, 1, Fault::Unended(game.line))),
+            (true, _) => self.refuse(PlaylistError::new(line, 1, Problem::Unended(game.line))),
         }
     }
 
@@ -203,7 +191,7 @@ impl<F: Formatter> Judge<'_, F> {
     }
 
     #[inline]
-    fn end(&mut self, game: &Game) -> io::Result<()> {
+    fn end(&mut self, game: &Tally) -> io::Result<()> {
         self.close_game();
         self.formatter.ended(game)
     }
@@ -229,12 +217,12 @@ impl<F: Formatter> Judge<'_, F> {
     }
 
     fn warn(&mut self, line: u64, message: String) -> Result<(), JudgeError> {
-        self.tell(Notice::Warning { line, message })
+        self.tell(Notice::Warning(Warning { line, message }))
     }
 
     fn tell(&mut self, notice: Notice) -> Result<(), JudgeError> {
         let flushed = self.formatter.flush();
-        (self.notify)(notice);
+        (self.notify)(&mut self.formatter, notice);
         flushed.map_err(JudgeError::Write)
     }
 }

@@ -1,13 +1,13 @@
-//! The texts that the judge prints: the exercise's two wordings, or a teacher's own.
+//! A teacher's own messages, from a TOML file.
 
 use std::{collections::BTreeMap, io::Read};
 
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::{Message, Messages};
 use crate::{
     input::{TextError, read_text},
-    rules::Player,
     text::{self, steers_display},
 };
 
@@ -15,21 +15,10 @@ const FILE_LIMIT_MIB: usize = 1;
 /// Keeps the judge's memory small, since it holds a few copies of each message.
 const MESSAGE_LIMIT_CHARS: usize = 10_000;
 
-/// The exercise words a failed move in two ways; its other messages are the same in both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Wording {
-    /// `Failed movement of X` and `Failed movement of O`, as in the exercise's statement.
-    #[default]
-    Statement,
-    /// `X's failed move` and `Failed O move`, as in its second example.
-    Example,
-}
-
-/// The names are the keys of a messages file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+/// The file's keys, in the order of [`Message::ALL`]. They keep serde out of the library's types.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(field_identifier, rename_all = "snake_case")]
-pub enum Message {
+enum Key {
     XWins,
     OWins,
     Tie,
@@ -40,39 +29,6 @@ pub enum Message {
     Invalid,
 }
 
-impl Message {
-    pub const ALL: [Message; 8] = {
-        use Message::*;
-        [XWins, OWins, Tie, Waiting, Restart, XFailed, OFailed, Invalid]
-    };
-
-    pub fn failed(player: Player) -> Message {
-        match player {
-            Player::X => Message::XFailed,
-            Player::O => Message::OFailed,
-        }
-    }
-
-    fn in_wording(self, wording: Wording) -> &'static str {
-        match (self, wording) {
-            (Message::XWins, _) => "The winner is: X",
-            (Message::OWins, _) => "The winner is: O",
-            (Message::Tie, _) => "Tie",
-            (Message::Waiting, _) => "Waiting for play ...",
-            (Message::Restart, _) => "Restart the game",
-            (Message::XFailed, Wording::Statement) => "Failed movement of X",
-            (Message::OFailed, Wording::Statement) => "Failed movement of O",
-            (Message::XFailed, Wording::Example) => "X's failed move",
-            (Message::OFailed, Wording::Example) => "Failed O move",
-            (Message::Invalid, _) => "Invalid playlist",
-        }
-    }
-}
-
-/// A text for each [`Message`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Messages([String; Message::ALL.len()]);
-
 #[derive(Debug, thiserror::Error)]
 pub enum MessagesError {
     #[error(" {0}")]
@@ -82,14 +38,10 @@ pub enum MessagesError {
 }
 
 impl Messages {
-    pub fn text(&self, message: Message) -> &str {
-        &self.0[message as usize]
-    }
-
     /// Replaces the texts that a TOML file gives.
-    pub fn overridden_by(mut self, file: impl Read) -> Result<Messages, MessagesError> {
+    pub(crate) fn overridden_by(mut self, file: impl Read) -> Result<Messages, MessagesError> {
         let toml = read_text(file, FILE_LIMIT_MIB)?;
-        let texts: BTreeMap<Message, Spanned<String>> = toml::from_str(&toml).map_err(|error| {
+        let texts: BTreeMap<Key, Spanned<String>> = toml::from_str(&toml).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             // Quoting the line shows up a no-break space or a curly quote.
             let line = toml.split('\n').nth(toml.get(..offset).unwrap_or("").matches('\n').count());
@@ -99,19 +51,13 @@ impl Messages {
                 &format!("{}, in `{}`", error.message(), text::excerpt(line.unwrap_or(""))),
             )
         })?;
-        for (message, text) in texts {
+        for (key, text) in texts {
             if let Some(problem) = problem_with(text.get_ref()) {
                 return Err(invalid(&toml, text.span().start, &problem));
             }
-            self.0[message as usize] = text.into_inner();
+            self = self.with(Message::ALL[key as usize], text.into_inner());
         }
         Ok(self)
-    }
-}
-
-impl From<Wording> for Messages {
-    fn from(wording: Wording) -> Messages {
-        Messages(Message::ALL.map(|message| message.in_wording(wording).to_owned()))
     }
 }
 

@@ -3,13 +3,10 @@ use std::{
     io::{self, Write},
 };
 
-use super::{
-    Formatter, PlaylistError,
-    game::Game,
-    messages::{Message, Messages},
-};
+use super::{Formatter, Message, Messages};
 use crate::{
-    rules::{Cell, Event},
+    parser::PlaylistError,
+    rules::{Cell, Event, Tally},
     text::printable,
 };
 
@@ -62,7 +59,7 @@ impl<W: Write> Formatter for TextFormatter<W> {
     }
 
     #[inline]
-    fn played(&mut self, _: &Game, _: Cell, event: Event) -> io::Result<()> {
+    fn played(&mut self, _: &Tally, _: Cell, event: Event) -> io::Result<()> {
         match event {
             Event::Failed(player) => self.say(Message::failed(player)),
             Event::Placed(_) | Event::Extra => Ok(()),
@@ -70,15 +67,11 @@ impl<W: Write> Formatter for TextFormatter<W> {
     }
 
     #[inline]
-    fn ended(&mut self, game: &Game) -> io::Result<()> {
-        self.say(game.verdict())?;
-        if game.extra_moves > 0 {
-            self.say(Message::Restart)?;
-        }
-        Ok(())
+    fn ended(&mut self, game: &Tally) -> io::Result<()> {
+        game.closing_messages().try_for_each(|message| self.say(message))
     }
 
-    fn refused(&mut self, _: &Game, _: &PlaylistError) -> io::Result<()> {
+    fn refused(&mut self, _: &Tally, _: &PlaylistError) -> io::Result<()> {
         self.say(Message::Invalid)
     }
 

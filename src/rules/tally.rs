@@ -1,9 +1,8 @@
-use super::messages::Message;
-use crate::rules::{Cell, Event, Outcome, Player, Referee, Status};
+use super::{Cell, Event, Player, Referee};
 
-/// One game of a playlist: the referee, and a tally of the moves it turned down.
+/// A game's referee, and a count of the moves that it turned down.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Game {
+pub struct Tally {
     pub referee: Referee,
     /// The line where the game starts.
     pub line: u64,
@@ -12,9 +11,9 @@ pub struct Game {
     pub extra_moves: u64,
 }
 
-impl Game {
-    pub fn of(moves: &[Cell]) -> Game {
-        let mut game = Game::default();
+impl Tally {
+    pub fn of(moves: &[Cell]) -> Tally {
+        let mut game = Tally::default();
         for &cell in moves {
             game.play(cell);
         }
@@ -36,15 +35,5 @@ impl Game {
     #[inline]
     pub fn has_moves(&self) -> bool {
         self.referee != Referee::new()
-    }
-
-    #[inline]
-    pub fn verdict(&self) -> Message {
-        match self.referee.status() {
-            Status::Over(Outcome::Win(Player::X)) => Message::XWins,
-            Status::Over(Outcome::Win(Player::O)) => Message::OWins,
-            Status::Over(Outcome::Tie) => Message::Tie,
-            Status::ToMove(_) => Message::Waiting,
-        }
     }
 }
