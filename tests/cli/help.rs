@@ -37,8 +37,8 @@ fn completions_know_the_options() {
 #[test]
 fn the_shells_load_their_completions() {
     let scripts = [
-        ("bash", "source script; complete -p triqui", "_triqui"),
-        ("fish", "source script; complete -C 'triqui --wording '", "statement"),
+        ("bash", "source ./script; complete -p triqui", "_triqui"),
+        ("fish", "source ./script; complete -C 'triqui --wording '", "statement"),
     ];
     for (shell, commands, wanted) in scripts.into_iter().filter(|(shell, ..)| has_tool(shell)) {
         let folder = Folder::new().with("script", stdout(&triqui(&["completions", shell], "")));

@@ -64,12 +64,13 @@ fn keep_going_resumes_after_the_next_line_that_ends_in_a_star() {
 
 #[test]
 fn json_counts_games_across_files_and_describes_invalid_ones() {
-    let folder = Folder::new().with("a \"b\"", format!("# note\n\n{X_WINS}"));
-    let args = ["--format", "json", "--keep-going", "-H", "a \"b\"", "-"];
+    let name = if cfg!(windows) { "a 'b'" } else { "a \"b\"" };
+    let folder = Folder::new().with(name, format!("# note\n\n{X_WINS}"));
+    let args = ["--format", "json", "--keep-going", "-H", name, "-"];
     let rows = json_lines(&folder.run(&args, "\n2.2\n2.2\n 1.4\n*\n").code(1));
     let message = "`1.4` is off the board: rows and columns go from 1 to 3";
     let expected = [
-        json!({"game": 1, "file": "a \"b\"", "line": 3, "result": "x-wins", "board": "111220000",
+        json!({"game": 1, "file": name, "line": 3, "result": "x-wins", "board": "111220000",
                "x_failed": 0, "o_failed": 0, "extra_moves": 0}),
         json!({"game": 2, "file": "-", "line": 2, "result": "invalid", "board": "000010000",
                "x_failed": 0, "o_failed": 1, "extra_moves": 0,

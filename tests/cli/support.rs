@@ -50,7 +50,7 @@ pub fn is_thorough() -> bool {
 
 pub fn say_skipped(what: &str) {
     // The harness hides what `eprintln!` prints in a test that passes.
-    writeln!(io::stderr(), "skipped: what needs {what}").unwrap();
+    io::stderr().write_all(format!("skipped: what needs {what}\n").as_bytes()).unwrap();
 }
 
 /// Whether `tool` is installed. If not, it says so.

@@ -97,12 +97,12 @@ mod tests {
 
     const JAVA: &str = r#"/* public class Old { */ package edu.año;
         class Helper { char c = '{'; String s = "\" static void main( {"; void main() {} }
-        public final class Tally { Object o = Tally.class; // }
+        public final class Game { Object o = Game.class; // }
             static class Inner { static public void main(String... a) {} } }"#;
 
     #[test]
     fn comments_and_texts_hide_nothing_and_add_nothing() {
-        let main_classes = vec!["edu.año.Tally$Inner".to_owned()];
+        let main_classes = vec!["edu.año.Game$Inner".to_owned()];
         assert_eq!(
             java(JAVA, "x"),
             JavaOutline { public_class: Some("Game".into()), main_classes }
