@@ -26,7 +26,7 @@ pub struct Look {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Highlight {
     Colour,
-    /// These survive a pipe.
+    /// For output without colour, such as a pipe.
     Brackets,
 }
 

@@ -17,7 +17,7 @@ use crate::{
 
 /// How many different failures on a teacher's own cases are explained.
 const CUSTOM_MISTAKE_LIMIT: usize = 3;
-/// Past this, the pairs of moves alone would take too long to list.
+/// The most moves in a playlist that is shrunk. Trying every pair of moves takes quadratic time.
 const LONGEST_SHRINKABLE: usize = 300;
 
 type Seen<'a> = (&'a Case, &'a Arc<Observation>);
@@ -108,7 +108,8 @@ impl Examiner<'_> {
         mistakes.collect()
     }
 
-    /// A teacher's files are the whole truth, so nothing is named and each case stands alone.
+    /// Findings on a teacher's own cases. Their answers may differ from the judge's, so no mistake
+    /// is named and each case is marked alone.
     fn on_own_cases(&mut self, seen: &[Seen]) -> Findings {
         let mut failed = seen.to_vec();
         failed.retain(|(_, seen)| !seen.has_right_messages());
@@ -189,7 +190,8 @@ fn example(&(case, seen): &Seen) -> Example {
     Example { case: case.clone(), seen: seen.clone() }
 }
 
-/// It costs every rule that has a failed case.
+/// The mistake of a program that does the same on every playlist. It costs every rule that has a
+/// failed case.
 fn constant_mistake(seen: &[Seen]) -> Option<Mistake> {
     let failed = || seen.iter().filter(|(_, seen)| !seen.has_right_messages());
     // With no moves, a program may fail for a reason of its own.

@@ -16,7 +16,7 @@ pub struct Findings {
     pub mistakes: Vec<Mistake>,
     pub losses: BTreeMap<Rule, Loss>,
     pub flaws: Flaws,
-    /// The shortest of the cases that show the most flaws.
+    /// The example for the notes on presentation: the shortest of the cases with the most flaws.
     pub flawed: Option<Example>,
 }
 

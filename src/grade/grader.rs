@@ -59,7 +59,8 @@ impl<'a> Grader<'a> {
         download: &Download,
         finished: impl Fn(usize, Grade) -> Result<(), GradeError> + Sync,
     ) -> Result<(), GradeError> {
-        // Twice as many runs wait as can go on, so a build or a diagnosis leaves no core idle.
+        // The threads add up to about twice `jobs`, so no core idles while one student is built or
+        // diagnosed.
         let jobs = self.runner.jobs();
         let at_once = jobs.min(download.students.len()).max(1);
         let threads = (jobs.saturating_mul(2) / at_once).min(jobs);

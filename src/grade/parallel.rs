@@ -25,7 +25,7 @@ pub fn map<I, T: Send, E: Send>(
     };
     thread::scope(|scope| {
         for _ in 1..threads {
-            // Without this thread, the others do its share.
+            // A failure to start a thread is ignored, since the other threads take its items.
             let _ = thread::Builder::new().spawn_scoped(scope, work_through);
         }
         work_through();

@@ -44,7 +44,8 @@ pub struct Assembler {
     ruler: Option<Range<usize>>,
     /// The rest of a drawing that was too long, and has had its error.
     is_skipping: bool,
-    /// Since the last blank line there has been a board with blanks, so such lines are no rows.
+    /// Whether a one-line board with blank cells has come since the last blank line. Lines like it
+    /// are then boards too, and not rows.
     is_a_list: bool,
     /// A list with a cell on each line, joined into one, and where it starts.
     open_list: Option<(u64, Vec<u8>)>,

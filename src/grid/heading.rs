@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use super::{Symbols, fields};
 use crate::parser::without_comment;
 
-/// A title has a word with so many different letters that are no symbol, and fewer cells than this.
+/// How many different letters that are no symbol a word needs, for its line to be a title.
 const FOREIGN_LETTERS: usize = 3;
+/// A line with this many cells in it may be a spoilt grid, and so is no title.
 const TITLE_CELLS: usize = 5;
 
 /// Names the kind of heading that `line` is, if it is one.

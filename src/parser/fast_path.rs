@@ -7,7 +7,7 @@ use super::{Moves, Syntax};
 use crate::rules::Cell;
 
 const CHUNK: usize = 16;
-/// These bound the memory. Other lines are left to the general parser.
+/// Limits on what is remembered, so that memory stays flat. Other lines go to the general parser.
 const LONGEST_LINE: usize = 256;
 const SHAPES_OF_A_LENGTH: usize = 16;
 

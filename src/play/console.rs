@@ -24,11 +24,13 @@ pub struct Console<R, W> {
     pub screen: Screen,
     /// The reply to `help`.
     pub help: String,
+    /// A board that fills the screen. It is drawn again before a reply would push it off.
+    pub backdrop: Option<String>,
 }
 
 impl<R: Read, W: Write> Console<R, W> {
     pub fn new(input: R, output: W, screen: Screen) -> Self {
-        Console { input: Lines::new(input), output, screen, help: String::new() }
+        Console { input: Lines::new(input), output, screen, help: String::new(), backdrop: None }
     }
 
     pub fn say(&mut self, line: impl Display) -> io::Result<()> {
@@ -54,13 +56,20 @@ impl<R: Read, W: Write> Console<R, W> {
                 return Ok(None);
             };
             if is_word(line, "help") {
-                self.prompt(format!("{}\n{question}", self.help))?;
+                self.reply(&self.help.clone())?;
+                self.prompt(question)?;
                 continue;
             }
             match understand(line) {
                 Ok(answer) => return Ok(Some(answer)),
-                Err(taken @ BadAnswer::Taken(_)) => self.prompt(taken)?,
-                Err(why) => self.prompt(format_args!("Sorry, {why}.\n{question}"))?,
+                Err(taken @ BadAnswer::Taken(_)) => {
+                    self.redraw()?;
+                    self.prompt(&taken.to_string())?;
+                }
+                Err(why) => {
+                    self.reply(&format!("Sorry, {why}."))?;
+                    self.prompt(question)?;
+                }
             }
         }
     }
@@ -78,9 +87,29 @@ impl<R: Read, W: Write> Console<R, W> {
         answer.map(Option::flatten)
     }
 
-    fn prompt(&mut self, question: impl Display) -> io::Result<()> {
-        write!(self.output, "{question}{}", if self.screen.is_terminal { ' ' } else { '\n' })?;
+    /// Says something between two questions.
+    pub fn reply(&mut self, text: &str) -> io::Result<()> {
+        self.redraw()?;
+        self.say(self.wrapped(text))
+    }
+
+    fn redraw(&mut self) -> io::Result<()> {
+        self.backdrop.as_ref().map_or(Ok(()), |board| writeln!(self.output, "{board}"))
+    }
+
+    fn prompt(&mut self, question: &str) -> io::Result<()> {
+        let end = if self.screen.is_terminal { ' ' } else { '\n' };
+        write!(self.output, "{}{end}", self.wrapped(question))?;
         self.flush()
+    }
+
+    /// `text` with a line break before the word that would cross a terminal's edge.
+    fn wrapped(&self, text: &str) -> String {
+        let edge = self.screen.width.filter(|&width| !text.contains('\n') && text.len() >= width);
+        match edge.and_then(|width| text.get(..width)?.rfind(' ')) {
+            Some(space) => format!("{}\n{}", &text[..space], &text[space + 1..]),
+            None => text.to_owned(),
+        }
     }
 }
 

@@ -46,7 +46,9 @@ impl<'a, R: Read, W: Write> Round<'a, R, W> {
     /// Takes turns until the game is over. Returns false if the person left before that.
     pub fn play_out(&mut self, random: &mut Random) -> Result<bool, PlayError> {
         self.console.help = self.rules();
-        self.console.say(self.rules())?;
+        if !self.console.screen.is_terminal {
+            self.console.say(self.rules())?;
+        }
         while let Some(turn) = self.position.turn() {
             // The computer answers at once, so a terminal is spared the board in between.
             if turn == self.seat || !self.console.screen.is_terminal {
@@ -99,7 +101,7 @@ impl<'a, R: Read, W: Write> Round<'a, R, W> {
         let best = Level::Best.choose(&self.position, &mut Random::new(self.settings.seed));
         best.map_or(Ok(()), |Square { row, column }| {
             self.console
-                .say(format_args!("Hint: try {row},{column}. This round will not be recorded."))
+                .reply(&format!("Hint: try {row},{column}. This round will not be recorded."))
         })
     }
 
@@ -131,13 +133,17 @@ impl<'a, R: Read, W: Write> Round<'a, R, W> {
         let (board, Score { player, computer }) = (board.join("\n"), self.score());
         let score =
             styled(STRONG, format_args!("Your Score: {player} | Computer Score: {computer}"));
-        if !screen.is_terminal || position.size() <= LARGEST_ROOMY_SIZE {
-            self.console.say(format_args!("\n{score}\n{board}\n"))
-        } else if self.last_move.is_none() {
-            // The rules are still on the screen, and need the score's row.
-            self.console.say(board)
-        } else {
-            self.console.say(format_args!("{score}\n{board}"))
+        let is_cramped = screen.is_terminal && position.size() > LARGEST_ROOMY_SIZE;
+        let is_first = position.squares_with(Some(self.seat)).next().is_none();
+        self.console.backdrop = (is_cramped && position.turn().is_some()).then(|| board.clone());
+        if screen.is_terminal && is_first {
+            self.console.say(self.rules())?;
+        }
+        match (is_cramped, is_first) {
+            (false, _) => self.console.say(format_args!("\n{score}\n{board}\n")),
+            // The first score is left out, so that the rules fit in 24 rows too.
+            (true, true) => self.console.say(board),
+            (true, false) => self.console.say(format_args!("{score}\n{board}")),
         }
     }
 

@@ -234,7 +234,7 @@ fn a_save_keeps_the_group_and_where_it_may_the_owner() {
         process::CommandExt,
     };
 
-    let folder = Folder::new().with("h", GUEST);
+    let folder = Folder::new().with("h", GUEST).with("h.lock", "");
     if chown(folder.path("h"), Some(61001), Some(61000)).is_err() {
         return crate::support::say_skipped("root");
     }
@@ -242,6 +242,7 @@ fn a_save_keeps_the_group_and_where_it_may_the_owner() {
         |name, mode| fs::set_permissions(folder.path(name), PermissionsExt::from_mode(mode));
     let owners = || fs::metadata(folder.path("h")).map(|file| (file.uid(), file.gid())).unwrap();
     set_mode("h", 0o660).unwrap();
+    set_mode("h.lock", 0o600).unwrap();
     folder.run(&lose_as("Root"), whole_round(3)).success();
     assert_eq!(owners(), (61001, 61000));
 

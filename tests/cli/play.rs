@@ -179,7 +179,12 @@ fn the_largest_board_and_its_prompt_fit_a_small_terminal() {
     let mut terminal =
         folder.on_terminal(&["play", "--history", "h", "--name", "A", "--seed", "1"]);
     terminal.exp_string("3x3): ").unwrap();
-    for (answer, first_line) in [("x 20", "Move with"), ("1,1", "Computer's move")] {
+    for (answer, first_line) in [
+        ("x 20", "Move with"),
+        ("1,1", "Computer's move"),
+        ("help", "    1  2"),
+        ("0,1", "    1  2"),
+    ] {
         terminal.send_line(answer).unwrap();
         let screen = terminal.exp_string("(row,column): ").unwrap();
         let screen = anstream::adapter::strip_str(&screen).to_string();

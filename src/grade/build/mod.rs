@@ -106,7 +106,7 @@ impl<'a> Builder<'a> {
             out: out.path(),
         };
         if let Err(failure) = self.run_build(&project) {
-            // A file that the program does not use must not cost its mark.
+            // The entry point is built again alone, so that a broken and unused file costs no mark.
             project.sources.truncate(1);
             if entry.helpers.is_empty() || self.run_build(&project).is_err() {
                 return Err(failure);

@@ -31,7 +31,7 @@ const SYSTEM_PATHS: [&str; 6] = [
     "/dev/urandom",
     "/sys/devices/system/cpu",
 ];
-/// How the names start of the entries of `/etc` that tools read.
+/// The prefixes of the entries in `/etc` that a confined tool may read.
 const SETTINGS: [&str; 7] =
     ["ld.", "ld-", "alternatives", "localtime", "java", "python", "crypto-policies"];
 

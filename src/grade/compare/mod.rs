@@ -182,7 +182,8 @@ fn flaws(output: &[u8], text: &str, messages: &[Sighting]) -> Flaws {
     } else if str::from_utf8(output).is_err() {
         flaws.insert(Flaw::Accents);
     }
-    // Chatter explains any gap. With no other flaw, a teacher's file has a layout of its own.
+    // An odd gap that no prompt explains is a fault of spacing. So is an inexact output with no
+    // other flaw, which happens when a teacher's file has a layout of its own.
     if (has_odd_gap && !has_chatter) || flaws.is_empty() {
         flaws.insert(Flaw::Spacing);
     }

@@ -9,7 +9,7 @@ use crate::rules::{Cell, Cells, Player, Tally};
 /// How many of the best-fitting faults are tried as the first of two, and beside faults in lines.
 const FIRST_FAULTS: usize = 10;
 const FAULTS_BESIDE_LINES: usize = 4;
-/// A program that seems to have more is doing something else, which these would only imitate.
+/// The most false wins in a model. A program that needs more has some other mistake.
 const FALSE_WIN_LIMIT: usize = 9;
 /// How many unexplained answers are searched for a false win.
 const CLUE_LIMIT: usize = 4;
@@ -85,7 +85,8 @@ impl<'a> Fitter<'a, '_> {
 
     /// Each way to make `model` fit by adding one fault.
     fn completions(&mut self, model: &Model<'a>) -> Vec<Model<'a>> {
-        // Narrow faults in one rule can imitate almost any other fault in it.
+        // Two faults of one rule are not paired if either is partial. Such a pair can fit almost
+        // any mistake in that rule, and would misname it.
         let may_join = |new: &&Fault| {
             model.faults.iter().all(|old| {
                 old.name.id != new.name.id

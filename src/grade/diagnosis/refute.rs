@@ -16,14 +16,15 @@ use crate::{
 const ROUND_LIMIT: usize = 10;
 const POOL_SIZE: usize = 1500;
 const POOL_SEED: u64 = 0x7219;
-/// Fitting starts from so many answers, and takes in the others as they disagree with it.
+/// How many answers a model is first fitted to. Later ones are added only if they contradict it.
 const FIRST_EVIDENCE: usize = 150;
 const RIVAL_LIMIT: usize = 24;
 /// For each claim: the games on which it shows, and the games one move away on which it does not.
 const SHOWING_GAMES: usize = 8;
 const NEAR_MISSES: usize = 5;
 const LINES_PLAYED_ON: usize = 3;
-/// Each of these costs two time limits.
+/// The most fresh games on which the program is expected to hang. Each costs two time limits, since
+/// a timeout is confirmed by a second run.
 const ENDLESS_GAME_LIMIT: usize = 2;
 
 /// One mistake of a model.

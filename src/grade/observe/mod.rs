@@ -30,7 +30,7 @@ const A_WIN: &[u8] = b"1.1\n2.1\n1.2\n2.2\n1.3\n*\n";
 const OPENING_RUNS: usize = 3;
 /// After so many confirmed timeouts, nothing more is run.
 const TIMEOUT_LIMIT: usize = 10;
-/// How many different failures are run again alone, to see if company caused them.
+/// How many different failures are run again alone, to learn whether parallel runs caused them.
 const RECHECK_LIMIT: usize = 12;
 
 /// An observation for each case, or `None` where the case was skipped.

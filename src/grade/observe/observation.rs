@@ -13,7 +13,7 @@ use crate::{
 const SPARE_OUTPUT_BYTES: usize = 4 << 10;
 const STDERR_END_BYTES: usize = 2 << 10;
 
-/// From the failure most worth showing to the least.
+/// The result of one case. The failure that is most useful to show comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Wrong,

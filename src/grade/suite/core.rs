@@ -19,7 +19,7 @@ pub fn plans() -> Vec<Plan> {
     suite.failures_on_every_cell();
     suite.repeated_failures();
     suite.moves_after_the_end();
-    // These have the freest choice, so they cover what the others left.
+    // These come last because many positions suit them, so they can fill the gaps in coverage.
     suite.unfinished_games();
     suite.moves_after_each_line();
     suite.plans
@@ -192,7 +192,7 @@ impl Core {
         );
     }
 
-    /// The lines that no case above follows with a move.
+    /// Adds moves after a win on each line that has no such case yet.
     fn moves_after_each_line(&mut self) {
         let lines: [(Player, &[usize]); 2] =
             [(Player::X, &[1, 2, 3, 5]), (Player::O, &[1, 2, 3, 4, 5, 6, 7])];

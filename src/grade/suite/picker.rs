@@ -7,7 +7,8 @@ use crate::{
 
 pub struct Picker {
     random: Random,
-    /// Three cells that are not a line, and a player yet to hold them in a game they do not win.
+    /// The triples that are no line and still need a case, by player. Holding one without winning
+    /// exposes a false win.
     untested: Vec<(Player, Cells)>,
     /// A line, and a cell that no winner on that line has held yet. In a chain of `else if`, a mark
     /// on that cell can hide the line.

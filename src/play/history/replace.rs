@@ -10,6 +10,8 @@ use std::{
 
 use tempfile::TempPath;
 
+use crate::text;
+
 const PAUSE: Duration = Duration::from_millis(10);
 /// In pauses: how long a wait for the lock goes unmentioned, and how long a busy file is retried.
 const QUIET_PAUSES: usize = 30;
@@ -59,19 +61,18 @@ impl Lock {
     pub fn beside(path: &Path) -> io::Result<Lock> {
         let mut name = path.as_os_str().to_owned();
         name.push(".lock");
-        match File::create_new(&name) {
-            // Whoever may save the file must be able to open its lock.
-            Ok(lock) => {
-                let _ = fs::metadata(path).and_then(|guarded| copy_access(&guarded, &lock));
-                Ok(Lock(lock))
-            }
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                // A network disk may need writing for a lock. Elsewhere reading is enough.
-                let writable = OpenOptions::new().read(true).write(true).open(&name);
-                writable.or_else(|_| File::open(&name)).map(Lock)
-            }
-            Err(error) => Err(error),
+        // Windows cannot lock a file that is open only for appending. Another user's lock may be
+        // open only to reading, which is enough except on some network disks.
+        let opened =
+            OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&name);
+        let lock = opened.or_else(|error| File::open(&name).map_err(|_| error));
+        let lock =
+            lock.map_err(|error| io::Error::other(format!("{}: {error}", text::name(&name))))?;
+        // Whoever may save the file must be able to open its lock. A link leads to some other file.
+        if fs::symlink_metadata(&name).is_ok_and(|own| own.is_file() && own.len() == 0) {
+            let _ = fs::metadata(path).and_then(|guarded| copy_access(&guarded, &lock));
         }
+        Ok(Lock(lock))
     }
 
     /// Takes the lock until this is dropped. Calls `on_wait` if that is not quick.

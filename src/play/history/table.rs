@@ -15,8 +15,11 @@ use crate::{
 const TITLES: [&str; 4] = ["Player", "Games played", "Games won", "Previous scores"];
 /// Every row is padded to the widest name, and a stored name can be of any length.
 const NAME_COLUMNS: usize = 200;
-/// On a terminal, names leave this much for the other columns.
-const OTHER_COLUMNS: usize = 54;
+/// On a terminal narrower than this, the titles are short.
+const NARROW: usize = 70;
+const SHORT_TITLES: [&str; 4] = ["Player", "Played", "Won", "Scores"];
+/// On a terminal, names leave this much for the scores.
+const SCORE_COLUMNS: usize = 24;
 /// The mark of the current player's row, and the gaps between the columns.
 const MARGINS: usize = 8;
 
@@ -38,10 +41,12 @@ impl History {
     /// Most wins first, with the `current` player's row marked. It is cut to fit `width`, if given.
     pub fn table(&self, current: Option<&Name>, width: Option<usize>) -> String {
         let records = self.ranking();
+        let titles = if width.is_some_and(|width| width < NARROW) { SHORT_TITLES } else { TITLES };
         let name_columns = width.map_or(NAME_COLUMNS, |width| {
-            width.saturating_sub(OTHER_COLUMNS).clamp(TITLES[0].len(), NAME_COLUMNS)
+            let others = MARGINS + titles[1].len() + titles[2].len() + SCORE_COLUMNS;
+            width.saturating_sub(others).clamp(width.min(NARROW) / 4, NAME_COLUMNS)
         });
-        let mut rows = vec![TITLES.map(String::from).to_vec()];
+        let mut rows = vec![titles.map(String::from).to_vec()];
         rows.extend(records.iter().map(|Record { name, played, won, .. }| {
             vec![cut(shown_name(name), name_columns), played.to_string(), won.to_string()]
         }));

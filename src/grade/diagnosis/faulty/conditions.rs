@@ -8,7 +8,7 @@ use crate::{
 
 pub struct Condition {
     pub id: &'static str,
-    /// Follows "This happens only".
+    /// The condition in words. It completes the sentence "This happens only".
     pub text: &'static str,
     pub when: When,
     /// The rule that the narrowed fault breaks, where that differs from the whole fault's.

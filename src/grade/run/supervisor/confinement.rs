@@ -29,7 +29,8 @@ pub fn confinement_gaps() -> Option<Vec<&'static str>> {
 /// Confines this thread, and all that it starts, for good.
 pub fn enter(access: &Access) -> io::Result<()> {
     restrict(access).map_err(io::Error::other)?;
-    // Root could otherwise lift the limits. It keeps only its way past file modes.
+    // A program run as root could otherwise raise its limits. It keeps only the capability to
+    // override file modes.
     let kept = capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
     let inheritable = CapabilitySet::empty();
     Ok(set_capabilities(None, CapabilitySets { effective: kept, permitted: kept, inheritable })?)

@@ -81,7 +81,8 @@ impl Catalogue {
         self.edit(|fault| fault.rules = rules)
     }
 
-    /// Such faults are too many to be paired freely, so they count as partial.
+    /// Limits the fault to these cells. It counts as partial, as there are too many such faults to
+    /// try in pairs.
     fn on_cells(&mut self, cells: Vec<(Cell, Cell)>) -> &mut Self {
         self.edit(|fault| (fault.cells, fault.is_partial) = (cells, true))
     }

@@ -27,7 +27,8 @@ type Flow = ControlFlow<Stop>;
 
 struct Play<'a> {
     model: &'a Model<'a>,
-    /// The effects of all the model's faults, so that most questions cost one test.
+    /// A bit for each effect of the model's faults, so that an absent effect is ruled out in one
+    /// test.
     effects: u128,
     now: Moment,
     said: Vec<Meaning>,
