@@ -1,6 +1,7 @@
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// Plain lines
+    #[default]
     Text,
     /// One JSON object a line
     Json,

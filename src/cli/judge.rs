@@ -33,11 +33,11 @@ Exit codes:
 
 const HOW_TO_TYPE: &str = "type moves as row.column (1.1 to 3.3), one a line; * ends a game";
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Playlists to judge, in order; `-` is standard input
-    #[arg(value_name = "FILE", default_value = "-", value_hint = clap::ValueHint::FilePath)]
+    /// Playlists to judge, in order; `-`, or none, is standard input
+    #[arg(value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     files: Vec<OsString>,
     #[command(flatten)]
     wording: wording::Args,
@@ -96,7 +96,8 @@ fn judge_files(
         .strict(args.strict)
         .lines(args.lines)
         .keep_going(args.keep_going);
-    for file in &args.files {
+    let stdin = args.files.is_empty().then(|| OsString::from("-"));
+    for file in args.files.iter().chain(&stdin) {
         match judge_file(file, options, &mut formatter, exit) {
             Err(unreadable @ CommandError::Trouble(_)) if args.keep_going => {
                 exit.report(unreadable)

@@ -10,7 +10,7 @@ use crate::{
     text,
 };
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[group(skip)]
 pub struct Args {
     /// Which of the exercise's two wordings of a failed move to use

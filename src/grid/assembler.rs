@@ -237,9 +237,12 @@ impl Assembler {
 
     /// Answers the held lines.
     fn end_drawing(&mut self) {
+        (self.ruler, self.is_skipping) = (None, false);
+        if self.held.is_empty() {
+            return;
+        }
         let are_boards = self.holds_only_boards();
         let mut lines = std::mem::take(&mut self.held);
-        (self.ruler, self.is_skipping) = (None, false);
         if let Some(last_bad) = lines.iter().rposition(|line| line.role == Role::BadRow) {
             // After a stray line, a whole drawing may still follow. Fewer rows were its own.
             lines.drain(..=last_bad);

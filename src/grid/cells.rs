@@ -4,7 +4,11 @@ use super::{
     Fault, GridError, Symbols,
     fields::{self, Field},
 };
-use crate::{input::space_len, rules::Player, text::excerpt};
+use crate::{
+    input::space_len,
+    rules::Player,
+    text::{column, excerpt},
+};
 
 /// Words that programs print for an empty cell.
 const NOTHINGS: [&str; 2] = ["null", "None"];
@@ -37,11 +41,10 @@ pub struct LineCells {
 impl LineCells {
     /// `line` has no comment.
     pub fn read(line: &[u8], symbols: &Symbols) -> LineCells {
-        let mut cells = LineCells::default();
+        let mut cells = LineCells { written: Vec::with_capacity(9), ..LineCells::default() };
         fields::split(line, |field| {
-            let text = fields::trimmed(&line[field.span.clone()]);
             if cells.is_label(line, &field, symbols) {
-                cells.label = Some(excerpt(text));
+                cells.label = Some(excerpt(fields::trimmed(&line[field.span])));
             } else {
                 cells.add(line, &field, symbols);
             }
@@ -72,7 +75,7 @@ impl LineCells {
             return;
         }
         // In a quoted row or board, such as `"X O"`, each space is an empty cell.
-        let width = crate::text::column(text, text.len()) - 1;
+        let width = if text.is_ascii() { text.len() } else { column(text, text.len()) - 1 };
         let spaces_are_cells = field.is_quoted && matches!(width, 3 | 9);
         let (mut at, mut offset) = (field.span.start, 0);
         while at < field.span.end {

@@ -25,7 +25,8 @@ enum Edge {
 /// Calls `take` with each field of `line`, which has no comment.
 pub fn split(line: &[u8], mut take: impl FnMut(Field)) {
     // Beside another separator, a tab is only padding.
-    let tabs_separate = has_no(line, |edge, token| edge == Edge::Separator && token != Token::Tab);
+    let tabs_separate = line.contains(&b'\t')
+        && has_no(line, |edge, token| edge == Edge::Separator && token != Token::Tab);
     let (mut left, mut start, mut at) = (Edge::LineEnd, 0, 0);
     let mut follows_a_list = false;
     // Quotes around several fields only wrap them, as brackets do.
@@ -90,7 +91,11 @@ fn closing_quote(line: &[u8], mut at: usize, quote: Token) -> Option<Range<usize
 }
 
 /// The edge that starts `text`, if one does, with its token and its length.
+#[inline]
 fn edge_at(text: &[u8]) -> (Option<Edge>, Token, usize) {
+    if text.first().is_some_and(u8::is_ascii_alphanumeric) {
+        return (None, Token::Other, 1);
+    }
     let (token, length) = token(text);
     let edge = match token {
         Token::End => Edge::LineEnd,
@@ -121,11 +126,11 @@ fn has_no(mut text: &[u8], is_such: impl Fn(Edge, Token) -> bool) -> bool {
 }
 
 pub fn has_bars(line: &[u8]) -> bool {
-    (0..line.len()).any(|at| bar(&line[at..]).is_some())
+    line.contains(&b'|') || !line.is_ascii() && (0..line.len()).any(|at| bar(&line[at..]).is_some())
 }
 
 pub fn has_brackets(line: &[u8]) -> bool {
-    !has_no(line, |edge, _| matches!(edge, Edge::Open | Edge::Close))
+    line.iter().any(|byte| matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}'))
 }
 
 /// Whether `text` could be part of a field wherever it stood.

@@ -36,14 +36,14 @@ impl<R: Read> Grids<R> {
         }
     }
 
-    /// The fast path: a line like `112221211`, straight from the read buffer.
+    /// The fast path: a line like `112221211` or `1,1,2,2,2,1,2,1,1`, straight from the read buffer.
     #[inline]
     fn compact_grid(&mut self) -> Option<Grid> {
         let buffered = self.lines.buffered();
-        let (text, rest) = buffered.split_first_chunk().filter(|_| self.assembler.is_idle())?;
+        let (text, rest) = nine_bytes(buffered).filter(|_| self.assembler.is_idle())?;
         let rest = rest.strip_prefix(b"\n").or_else(|| rest.strip_prefix(b"\r\n"))?;
-        let board = self.assembler.symbols.compact_board(text)?;
-        self.assembler.note_compact(text);
+        let board = self.assembler.symbols.compact_board(&text)?;
+        self.assembler.note_compact(&text);
         self.lines.skip(buffered.len() - rest.len(), 1);
         Some(Grid { line: self.lines.count(), board: Ok(board) })
     }
@@ -72,4 +72,15 @@ impl<R: Read> Grids<R> {
         }
         Ok(self.assembler.items.pop_front())
     }
+}
+
+/// The nine bytes that start `text`, bare or with one separator between each two, and the rest.
+#[inline]
+fn nine_bytes(text: &[u8]) -> Option<([u8; 9], &[u8])> {
+    let &[_, separator @ (b',' | b';' | b' ' | b'\t'), ..] = text else {
+        return text.split_first_chunk().map(|(&nine, rest)| (nine, rest));
+    };
+    let (line, rest) = text.split_first_chunk::<17>()?;
+    let is_even = line[1..].iter().step_by(2).all(|&byte| byte == separator);
+    is_even.then(|| (std::array::from_fn(|index| line[2 * index]), rest))
 }

@@ -135,7 +135,7 @@ proptest! {
     /// Read a byte at a time, no line is ever whole in the buffer when the fast path looks.
     #[test]
     fn any_bytes_get_an_answer_however_they_are_cut(bytes in damaged(
-        "Boards\n112221211\nxo.b_-xox\r\n,,,,,,,,\n[\"X O\",'é',null]\n 1 2 3\nX|O|\n-+-\n| x\u{a0}o |\n___\n\n[\n1,\n"
+        "Boards\n112221211\nx;o;b;_;-;x;o;o;.\n1 1 2 0 0 0 2 1 1\nxo.b_-xox\r\n,,,,,,,,\n[\"X O\",'é',null]\n 1 2 3\nX|O|\n-+-\n| x\u{a0}o |\n___\n\n[\n1,\n"
     )) {
         let whole = read_in_chunks(&bytes, Symbols::default(), &[usize::MAX]);
         prop_assert!(whole.split(' ').any(|item| item.starts_with('!') || item.len() == 9));

@@ -65,6 +65,9 @@ pub fn tokens(line: &[u8]) -> impl Iterator<Item = (usize, Token)> {
 }
 
 pub fn without_comment(line: &[u8]) -> &[u8] {
+    if !line.contains(&b'#') {
+        return line;
+    }
     let end = tokens(line).last().map(|(offset, _)| offset + token(&line[offset..]).1);
     &line[..end.unwrap_or(0)]
 }
