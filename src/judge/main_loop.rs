@@ -99,12 +99,17 @@ impl<F: Formatter, N: FnMut(&mut F, Notice)> Judge<F, N> {
             if !game.has_moves() {
                 game.line = number + 1;
             }
-            let lone_move = self.shapes.lone_move();
-            while let Some((cell, after)) = lone_move.read(rest) {
-                let event = game.play(cell);
-                self.formatter.played(&game, cell, event)?;
-                (rest, number) = (after, number + 1);
-            }
+            self.shapes.lone_move().with(
+                #[inline(always)]
+                |lone_move| {
+                    while let Some((cell, after)) = lone_move.read(rest) {
+                        let event = game.play(cell);
+                        self.formatter.played(&game, cell, event)?;
+                        (rest, number) = (after, number + 1);
+                    }
+                    io::Result::Ok(())
+                },
+            )?;
             let Some((ends_game, after)) = self.shapes.read(rest, &mut self.cells) else { break };
             for &cell in &self.cells {
                 let event = game.play(cell);
