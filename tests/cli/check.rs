@@ -55,7 +55,7 @@ pub fn report(folder: &Folder, options: &[&str], command: &[&str]) -> Value {
     let timeout: &[&str] = if options.contains(&"--timeout") { &[] } else { &["--timeout", "60"] };
     let ran = folder
         .run(&[&["check", "--format", "json"], timeout, options, &["--"], command].concat(), "");
-    let report = json_lines(&ran).remove(0);
+    let report = json_lines(&ran).pop().unwrap_or_else(|| panic!("no report: {ran}"));
     ran.code(i32::from(report["mark"] != 100.0));
     report
 }
