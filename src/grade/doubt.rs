@@ -1,10 +1,6 @@
 //! Failures that may come from how triqui runs a submission, and so must not become a zero.
 
-use super::{
-    download::Submission,
-    encoding::utf8_or_windows_1252,
-    findings::{Findings, Kind},
-};
+use super::{download::Submission, encoding::utf8_or_windows_1252, findings::Findings};
 
 /// What a program that fails on every playlist may say, and why that needs a person.
 struct Doubt {
@@ -37,8 +33,7 @@ pub fn doubt(
     submission: &Submission,
     is_confined: bool,
 ) -> Option<&'static str> {
-    let constant =
-        findings.mistakes.iter().find(|mistake| matches!(mistake.kind, Kind::Constant))?;
+    let constant = findings.mistakes.iter().find(|mistake| mistake.is_constant)?;
     let error = utf8_or_windows_1252(&constant.example.seen.stderr_end);
     let fits = |doubt: &&Doubt| {
         doubt.errors.iter().any(|text| error.contains(text))

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{
-    Case, GradeError, Program, Rule, Runner, Terms,
+    Case, GradeError, Rule, Terms,
     compare::{Comparison, Meaning},
     diagnosis::{Answer, Evidence, can_be_seen_to_work, diagnose, shrink},
-    findings::{Example, Findings, Kind, Loss, Mistake},
+    findings::{Example, Findings, Loss, Mistake},
     observe::{Observation, Observer, Verdict, simplest_first},
     run::Ending,
 };
@@ -22,17 +22,8 @@ const LONGEST_SHRINKABLE: usize = 300;
 
 type Seen<'a> = (&'a Case, &'a Arc<Observation>);
 
-/// Runs up to `threads` cases at once, and calls `progress` as each ends.
-pub fn examine(
-    program: &Program,
-    terms: &Terms,
-    runner: &Runner,
-    threads: usize,
-    progress: &(dyn Fn() + Sync),
-) -> Result<Findings, GradeError> {
-    let session = runner.session(program, terms.timeout);
-    let mut observer = Observer::new(session, &terms.comparer, !program.is_confined());
-    let observations = observer.observe_suite(&terms.cases, threads, progress)?;
+pub fn examine(observer: &mut Observer, terms: &Terms) -> Result<Findings, GradeError> {
+    let observations = observer.observe_suite(&terms.cases)?;
     let in_order = simplest_first(&terms.cases).into_iter();
     let seen: Vec<Seen> =
         in_order.filter_map(|at| Some((&terms.cases[at], observations[at].as_ref()?))).collect();
@@ -55,14 +46,14 @@ pub fn examine(
     Ok(findings)
 }
 
-struct Examiner<'a> {
+struct Examiner<'a, 'b> {
     terms: &'a Terms,
-    observer: Observer<'a>,
+    observer: &'a mut Observer<'b>,
     /// Diagnosis knows nothing of processes, so the first error waits here until it returns.
     failure: Option<GradeError>,
 }
 
-impl Examiner<'_> {
+impl Examiner<'_, '_> {
     fn on_the_rules(&mut self, seen: &[Seen]) -> Findings {
         let evidence = seen.iter().filter_map(|(case, seen)| {
             case.moves.clone().map(|moves| (self.answer(&moves, seen), moves))
@@ -70,7 +61,7 @@ impl Examiner<'_> {
         let evidence: Vec<Evidence> = evidence.map(|(answer, moves)| (moves, answer)).collect();
         let is_constant = evidence.windows(2).all(|pair| pair[0].1 == pair[1].1);
         let mistakes = match is_constant {
-            true => constant_mistake(seen).into_iter().collect(),
+            true => constant_mistake(seen, self.terms).into_iter().collect(),
             false => self.diagnosed_mistakes(&evidence),
         };
         let mut findings = Findings { mistakes, ..Findings::default() };
@@ -102,8 +93,14 @@ impl Examiner<'_> {
         let mistakes = diagnosed.into_iter().filter_map(|mut mistake| {
             let shown = Rule::needed_by(&mistake.example);
             mistake.rules.sort_by_key(|rule| !shown.contains(rule));
-            let kind = mistake.name.map_or(Kind::Unnamed, Kind::Named);
-            Some(Mistake { kind, rules: mistake.rules, example: self.try_moves(&mistake.example)? })
+            let (id, text) = match mistake.name {
+                Some(name) => (Some(name.id), name.text),
+                None => {
+                    (None, format!("Your program breaks the rule `{}`.", mistake.rules[0].name()))
+                }
+            };
+            let example = self.try_moves(&mistake.example)?;
+            Some(Mistake { id, text, is_constant: false, rules: mistake.rules, example })
         });
         mistakes.collect()
     }
@@ -117,7 +114,7 @@ impl Examiner<'_> {
             && failed.windows(2).all(|pair| pair[0].1.gist() == pair[1].1.gist())
             && failed.iter().all(|(_, seen)| seen.wrong_messages.is_empty() && seen.has_crashed());
         if is_constant {
-            let mistakes = constant_mistake(seen).into_iter().collect();
+            let mistakes = constant_mistake(seen, self.terms).into_iter().collect();
             return Findings { mistakes, ..Findings::default() };
         }
         failed.sort_by_key(|(case, seen)| {
@@ -129,7 +126,13 @@ impl Examiner<'_> {
                 mistakes.iter().all(|shown| symptom(&shown.example.seen) != symptom(failure.1));
             if is_new && mistakes.len() < CUSTOM_MISTAKE_LIMIT {
                 let example = self.shrunk(failure).unwrap_or_else(|| example(&failure));
-                mistakes.push(Mistake { kind: Kind::Unnamed, rules: vec![Rule::Custom], example });
+                mistakes.push(Mistake {
+                    id: None,
+                    text: "Your program fails one of the teacher's cases.".to_owned(),
+                    is_constant: false,
+                    rules: vec![Rule::Custom],
+                    example,
+                });
             }
         }
         Findings { mistakes, ..Findings::default() }
@@ -192,14 +195,28 @@ fn example(&(case, seen): &Seen) -> Example {
 
 /// The mistake of a program that does the same on every playlist. It costs every rule that has a
 /// failed case.
-fn constant_mistake(seen: &[Seen]) -> Option<Mistake> {
+fn constant_mistake(seen: &[Seen], terms: &Terms) -> Option<Mistake> {
     let failed = || seen.iter().filter(|(_, seen)| !seen.has_right_messages());
     // With no moves, a program may fail for a reason of its own.
     let shown = failed().min_by_key(|(case, _)| case.moves.as_ref().is_some_and(Vec::is_empty))?;
     let mut rules: Vec<Rule> = failed().map(|(case, _)| case.rule).collect();
     rules.sort_by_key(|&rule| (rule != shown.0.rule, rule));
     rules.dedup();
-    Some(Mistake { kind: Kind::Constant, rules, example: example(shown) })
+    let text = format!("Your program {}.", what_it_always_does(shown.1, terms));
+    Some(Mistake { id: None, text, is_constant: true, rules, example: example(shown) })
+}
+
+fn what_it_always_does(seen: &Observation, terms: &Terms) -> String {
+    match &seen.ending {
+        Ending::NotStarted(why) => format!("could not be started: {why}"),
+        Ending::Timeout => {
+            format!("takes over {} s on every playlist that was tried", terms.timeout.as_secs_f64())
+        }
+        Ending::Flood => "prints over 1 MiB on every playlist".into(),
+        _ if seen.has_crashed() => "stops with an error on every playlist".into(),
+        _ if seen.wrong_messages.is_empty() => "never prints any of the exercise's messages".into(),
+        _ => "prints the same messages for every playlist".into(),
+    }
 }
 
 /// The verdict, and the first pair of messages that differ, whichever wording a teacher chose.

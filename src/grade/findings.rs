@@ -5,7 +5,6 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{
     Case, Rule,
     compare::Flaws,
-    diagnosis::Name,
     observe::{Observation, Verdict},
 };
 
@@ -20,6 +19,13 @@ pub struct Findings {
     pub flawed: Option<Example>,
 }
 
+impl Findings {
+    /// A sentence for each fault of presentation.
+    pub fn notes(&self) -> Vec<String> {
+        self.flaws.iter().map(|flaw| flaw.note().to_owned()).collect()
+    }
+}
+
 /// Why a rule is lost.
 #[derive(Clone, Copy)]
 pub enum Loss {
@@ -29,18 +35,26 @@ pub enum Loss {
     Presentation,
 }
 
+impl Loss {
+    pub fn why(self) -> String {
+        match self {
+            Loss::Mistake(index) => format!("mistake {}", index + 1),
+            Loss::NeverSeenToWork => "never seen to work".to_owned(),
+            Loss::Presentation => "presentation".to_owned(),
+        }
+    }
+}
+
 pub struct Mistake {
-    pub kind: Kind,
+    /// Its general name, if it has one.
+    pub id: Option<String>,
+    /// What the program does, for the student.
+    pub text: String,
+    /// The program does the same whatever the playlist, so no game is to blame.
+    pub is_constant: bool,
     /// The rule that the example shows, and then any other that the mistake breaks.
     pub rules: Vec<Rule>,
     pub example: Example,
-}
-
-pub enum Kind {
-    Named(Name),
-    Unnamed,
-    /// The program does the same whatever the playlist, so no game is to blame.
-    Constant,
 }
 
 pub struct Example {

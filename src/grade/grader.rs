@@ -6,6 +6,7 @@ use super::{
     doubt::doubt,
     download::{Download, Student},
     examine::examine,
+    observe::Observer,
     outcome::{Marked, Obstacle},
     parallel,
 };
@@ -78,7 +79,10 @@ impl<'a> Grader<'a> {
         threads: usize,
         progress: &(dyn Fn() + Sync),
     ) -> Result<Marked, GradeError> {
-        let findings = examine(program, self.terms, self.runner, threads, progress)?;
+        let session = self.runner.session(program, self.terms.timeout);
+        let mut observer =
+            Observer::new(session, &self.terms.comparer, !program.is_confined(), threads, progress);
+        let findings = examine(&mut observer, self.terms)?;
         Ok(Marked::new(findings, program.replay.clone(), self.terms))
     }
 }

@@ -41,6 +41,8 @@ pub struct Observer<'a> {
     comparer: &'a Comparer,
     /// Whether the program's runs can reach each other, as through a scratch file.
     shares_files: bool,
+    threads: usize,
+    progress: &'a (dyn Fn() + Sync),
     company: Company,
     chatter: Chatter,
     /// By playlist and expected output.
@@ -53,11 +55,19 @@ pub struct Observer<'a> {
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(session: Session<'a>, comparer: &'a Comparer, shares_files: bool) -> Observer<'a> {
+    pub fn new(
+        session: Session<'a>,
+        comparer: &'a Comparer,
+        shares_files: bool,
+        threads: usize,
+        progress: &'a (dyn Fn() + Sync),
+    ) -> Observer<'a> {
         Observer {
             session,
             comparer,
             shares_files,
+            threads,
+            progress,
             company: Company::Any,
             chatter: Chatter::default(),
             kept: HashMap::new(),
@@ -68,12 +78,8 @@ impl<'a> Observer<'a> {
     }
 
     /// Runs up to `threads` of `cases` at once, and calls `progress` as each ends.
-    pub fn observe_suite(
-        &mut self,
-        cases: &[Case],
-        threads: usize,
-        progress: &(dyn Fn() + Sync),
-    ) -> Result<Observations, GradeError> {
+    pub fn observe_suite(&mut self, cases: &[Case]) -> Result<Observations, GradeError> {
+        let (threads, progress) = (self.threads, self.progress);
         let observations = self.observe_in_order(cases, threads, progress)?;
         if !(self.shares_files && threads > 1 && self.was_disturbed(cases, &observations)?) {
             return Ok(observations);

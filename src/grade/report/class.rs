@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::{for_the_teacher, indented, points, rule_result, short_reason};
 use crate::{
-    grade::{Grade, Obstacle, Rule, Terms, findings::Kind},
+    grade::{Grade, Obstacle, Rule, Terms},
     render::{self, STRONG, styled},
     text::{counted, printable},
 };
@@ -57,8 +57,8 @@ impl Summary {
                 for &rule in terms.rules().iter().filter(|&&rule| !marked.score.passes(rule)) {
                     *self.losses.entry(rule).or_default() += 1;
                 }
-                let mistakes = marked.findings.mistakes.iter().map(|mistake| match mistake.kind {
-                    Kind::Named(_) => for_the_teacher(mistake),
+                let mistakes = marked.findings.mistakes.iter().map(|mistake| match mistake.id {
+                    Some(_) => for_the_teacher(mistake),
                     _ => format!("An unnamed mistake in `{}`.", mistake.rules[0].name()),
                 });
                 let presentation =

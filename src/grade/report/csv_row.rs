@@ -1,6 +1,6 @@
 //! Marks for a spreadsheet.
 
-use super::{rule_result, sentence};
+use super::rule_result;
 use crate::{
     grade::{Grade, Terms},
     text::printable,
@@ -16,8 +16,9 @@ pub fn csv_row(about: &[&str], grade: &Grade, terms: &Terms) -> Vec<u8> {
     let mark = grade.out_of(terms.policy.max).map(|mark| mark.to_string()).unwrap_or_default();
     let rules = terms.rules().iter().map(|&rule| rule_result(grade, rule).unwrap_or_default());
     let findings = || grade.result.iter().map(|marked| &marked.findings);
-    let notes: Vec<_> = findings().flat_map(|found| &found.flaws).map(|flaw| flaw.note()).collect();
-    let mistakes: Vec<_> = findings().flat_map(|found| &found.mistakes).map(sentence).collect();
+    let notes: Vec<_> = findings().flat_map(|found| found.notes()).collect();
+    let mistakes: Vec<_> =
+        findings().flat_map(|found| &found.mistakes).map(|mistake| &*mistake.text).collect();
     let texts = [notes.join(" "), mistakes.join(" ")];
     record(
         about.iter().copied().chain([&*mark]).chain(rules).chain(texts.iter().map(String::as_str)),

@@ -1,13 +1,8 @@
 //! The report for a student.
 
-use super::{example, indented, points, sentence};
+use super::{example, indented, points};
 use crate::{
-    grade::{
-        Grade, Obstacle, Rule, Terms,
-        findings::{Kind, Loss},
-        outcome::Marked,
-        score::Part,
-    },
+    grade::{Grade, Obstacle, Rule, Terms, findings::Loss, outcome::Marked, score::Part},
     render::{self, STRONG, styled},
     text::{counted, printable},
 };
@@ -48,8 +43,8 @@ pub fn feedback(grade: &Grade, terms: &Terms) -> String {
 fn mistakes(marked: &Marked, terms: &Terms) -> Vec<String> {
     let sections = (1..).zip(&marked.findings.mistakes).flat_map(|(number, mistake)| {
         let heading =
-            styled(STRONG, format_args!("Mistake {number}: {}", printable(sentence(mistake))));
-        let is_constant = matches!(mistake.kind, Kind::Constant);
+            styled(STRONG, format_args!("Mistake {number}: {}", printable(&mistake.text)));
+        let is_constant = mistake.is_constant;
         let rules = mistake.rules.iter().filter(|_| !is_constant);
         let rules = rules.map(|rule| format!("\nRule `{}`: {}", rule.name(), rule.sentence()));
         let mut sections = vec![heading + &rules.collect::<String>()];
@@ -66,7 +61,8 @@ fn presentation(marked: &Marked, terms: &Terms) -> Vec<String> {
     let Some(flawed) = &marked.findings.flawed else { return Vec::new() };
     let heading =
         styled(STRONG, "Presentation: the output must be the messages alone, exactly as given.");
-    let notes = indented(marked.findings.flaws.iter().map(|flaw| format!("- {}", flaw.note())));
+    let notes =
+        indented(marked.findings.notes().iter().map(|note| format!("- {}", printable(note))));
     [vec![format!("{heading}\n{notes}")], example::output(flawed, &marked.replay, terms)].concat()
 }
 
@@ -89,7 +85,7 @@ fn sum(marked: &Marked, terms: &Terms) -> Vec<String> {
         let parts: Vec<&Part> = score.parts.iter().filter(|part| part.rule == rule).collect();
         let why = match parts.first().and_then(|part| part.loss) {
             _ if rule == Rule::Custom => "each of the teacher's cases counts the same".to_owned(),
-            loss => loss.map(why_lost).unwrap_or_default(),
+            loss => loss.map(Loss::why).unwrap_or_default(),
         };
         row(rule.name(), &parts, why)
     });
@@ -103,12 +99,4 @@ fn sum(marked: &Marked, terms: &Terms) -> Vec<String> {
     }
     rows.push(vec!["total".into(), String::new(), format!("{} of {max}", score.out_of(max))]);
     vec![format!("{}\n{}", styled(STRONG, "How the mark adds up"), indented(render::table(&rows)))]
-}
-
-pub fn why_lost(loss: Loss) -> String {
-    match loss {
-        Loss::Mistake(index) => format!("mistake {}", index + 1),
-        Loss::NeverSeenToWork => "never seen to work".to_owned(),
-        Loss::Presentation => "presentation".to_owned(),
-    }
 }

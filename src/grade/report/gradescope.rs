@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{feedback, feedback::why_lost, plain, sentence};
+use super::{feedback, plain};
 use crate::{
     grade::{Grade, Terms, findings::Loss, outcome::Marked},
     text::printable,
@@ -33,16 +33,15 @@ fn tests(Marked { score, findings, .. }: &Marked, max: f64) -> Vec<Value> {
     };
     let parts = score.parts.iter().map(|part| {
         let why = part.loss.map(|loss| match loss {
-            Loss::Mistake(index) => format!("\n{}", sentence(&findings.mistakes[index])),
-            other => format!("\nLost: {}.", why_lost(other)),
+            Loss::Mistake(index) => format!("\n{}", findings.mistakes[index].text),
+            other => format!("\nLost: {}.", other.why()),
         });
         let (worth, output) =
             (max * part.worth, part.rule.sentence().to_owned() + &why.unwrap_or_default());
         test(&part.name, [if part.is_earned { worth } else { 0.0 }, worth], part.is_earned, output)
     });
     let presentation = (score.deduction > 0.0).then(|| {
-        let notes: Vec<&str> = findings.flaws.iter().map(|flaw| flaw.note()).collect();
-        test("presentation", [-max * score.deduction, 0.0], false, notes.join("\n"))
+        test("presentation", [-max * score.deduction, 0.0], false, findings.notes().join("\n"))
     });
     parts.chain(presentation).collect()
 }

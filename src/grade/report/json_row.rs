@@ -4,12 +4,12 @@ use std::borrow::Cow;
 
 use serde::{Serialize, Serializer};
 
-use super::{reason, rule_result, sentence};
+use super::{reason, rule_result};
 use crate::{
     grade::{
         Grade, Terms,
         download::Student,
-        findings::{Example, Findings, Kind},
+        findings::{Example, Findings},
     },
     json,
 };
@@ -27,7 +27,7 @@ struct Row<'a> {
     total: usize,
     #[serde(serialize_with = "as_map")]
     rules: Vec<(&'a str, &'a str)>,
-    presentation: Vec<&'a str>,
+    presentation: Vec<String>,
     mistakes: Vec<MistakeRow<'a>>,
     cases: Vec<CaseRow<'a>>,
     shortest: Option<ExampleRow<'a>>,
@@ -43,7 +43,7 @@ struct StudentRow<'a> {
 struct MistakeRow<'a> {
     id: Option<&'a str>,
     rule: &'a str,
-    text: String,
+    text: &'a str,
     #[serde(flatten)]
     example: ExampleRow<'a>,
 }
@@ -66,9 +66,9 @@ pub fn json(grade: &Grade, student: Option<&Student>, terms: &Terms) -> Vec<u8> 
     let nothing = Findings::default();
     let findings = grade.result.as_ref().map_or(&nothing, |marked| &marked.findings);
     let mistakes = findings.mistakes.iter().map(|mistake| MistakeRow {
-        id: if let Kind::Named(name) = &mistake.kind { Some(&name.id) } else { None },
+        id: mistake.id.as_deref(),
         rule: mistake.rules[0].name(),
-        text: sentence(mistake),
+        text: &mistake.text,
         example: example_row(&mistake.example),
     });
     let cases = terms.cases.iter().zip(&findings.verdicts).map(|(case, verdict)| CaseRow {
@@ -91,7 +91,7 @@ pub fn json(grade: &Grade, student: Option<&Student>, terms: &Terms) -> Vec<u8> 
         passed: findings.verdicts.iter().filter(|&&verdict| terms.policy.passes(verdict)).count(),
         total: terms.cases.len(),
         rules: rules.collect(),
-        presentation: findings.flaws.iter().map(|flaw| flaw.note()).collect(),
+        presentation: findings.notes(),
         mistakes: mistakes.collect(),
         cases: cases.collect(),
         shortest: worst.or(findings.flawed.as_ref()).filter(|_| !grade.is_full()).map(example_row),

@@ -13,12 +13,7 @@ pub use feedback::feedback;
 pub use gradescope::gradescope;
 pub use json_row::json;
 
-use super::{
-    Grade, Obstacle, Rule,
-    encoding::utf8_or_windows_1252,
-    findings::{Kind, Mistake},
-    run::Ending,
-};
+use super::{Grade, Obstacle, Rule, encoding::utf8_or_windows_1252, findings::Mistake};
 use crate::text::shorten;
 
 const REASON_CHARS: usize = 300;
@@ -34,7 +29,7 @@ fn reason(grade: &Grade) -> Option<String> {
         Ok(marked) => &marked.findings.mistakes,
         Err(Obstacle::BuildFailed(why) | Obstacle::NeedsReview(why)) => return Some(why.clone()),
     };
-    let mistake = mistakes.iter().find(|mistake| matches!(mistake.kind, Kind::Constant))?;
+    let mistake = mistakes.iter().find(|mistake| mistake.is_constant)?;
     let error = utf8_or_windows_1252(&mistake.example.seen.stderr_end);
     let detail = error_line(error.lines().rev()).map(|line| format!(" {line}"));
     Some(for_the_teacher(mistake) + &detail.unwrap_or_default())
@@ -54,34 +49,8 @@ fn error_line<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> Option<&'
     lines.clone().find(names_error).or_else(|| lines.find(|line| !line.trim().is_empty()))
 }
 
-/// What the mistake is, for the student.
-fn sentence(mistake: &Mistake) -> String {
-    let seen = &mistake.example.seen;
-    let rule = mistake.rules[0];
-    match (&mistake.kind, &seen.ending) {
-        (Kind::Named(name), _) => name.text.clone(),
-        (Kind::Unnamed, _) if rule == Rule::Custom => {
-            "Your program fails one of the teacher's cases.".into()
-        }
-        (Kind::Unnamed, _) => format!("Your program breaks the rule `{}`.", rule.name()),
-        (Kind::Constant, Ending::NotStarted(why)) => {
-            format!("Your program could not be started: {why}.")
-        }
-        (Kind::Constant, Ending::Timeout | Ending::Flood) => {
-            "Your program never ends, on any playlist that was tried.".into()
-        }
-        (Kind::Constant, _) if seen.has_crashed() => {
-            "Your program stops with an error on every playlist.".into()
-        }
-        (Kind::Constant, _) if seen.wrong_messages.is_empty() => {
-            "Your program never prints any of the exercise's messages.".into()
-        }
-        (Kind::Constant, _) => "Your program prints the same messages for every playlist.".into(),
-    }
-}
-
 fn for_the_teacher(mistake: &Mistake) -> String {
-    sentence(mistake).replace("Your program", "The program").replace("your program", "the program")
+    mistake.text.replace("Your program", "The program").replace("your program", "the program")
 }
 
 /// `None` where there is no mark.
