@@ -29,16 +29,6 @@ pub fn with_input<'a>(command: &str, lines: impl Iterator<Item = &'a [u8]>) -> S
     }
 }
 
-/// `command` with this file as its standard input.
-pub fn with_input_file(command: &str, file: &OsStr) -> String {
-    let file = word(file.as_encoded_bytes());
-    if cfg!(windows) {
-        format!("Get-Content {file} | {command}")
-    } else {
-        format!("{command} < {file}")
-    }
-}
-
 /// `text` as one word.
 fn word(text: &[u8]) -> String {
     let shown = printable(text);

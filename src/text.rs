@@ -3,6 +3,7 @@
 use std::{ffi::OsStr, fmt::Write};
 
 const EXCERPT_CHARS: usize = 40;
+const ITEMS_LISTED: usize = 8;
 
 /// `bytes` with escapes in place of whatever could steer a terminal or is not UTF-8.
 pub fn printable(bytes: impl AsRef<[u8]>) -> String {
@@ -47,6 +48,16 @@ pub fn column(line: &[u8], offset: usize) -> usize {
 /// "1 move", "2 moves".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few `items`, made [`printable`], and a count of the rest.
+pub fn listed(items: impl IntoIterator<Item = impl AsRef<[u8]>>, separator: &str) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(ITEMS_LISTED).map(printable).collect();
+    match items.count() {
+        0 => shown.join(separator),
+        more => format!("{} and {more} more", shown.join(separator)),
+    }
 }
 
 /// Control characters, line separators and the marks that reorder text.

@@ -9,8 +9,9 @@ use clap::ValueEnum;
 use super::{CommandError, Exit, marking, progress::Progress};
 use crate::{
     grade::{
-        Download, Grade, Grader, Limits, Obstacle, PLACEHOLDER, Program, Terms,
-        report::{self, Summary},
+        Download, Grade, Grader, HandIn, Limits, Obstacle, PLACEHOLDER, Pace, Program, Terms,
+        check_file,
+        report::{self, Standing, Summary},
     },
     text::{self, printable},
 };
@@ -22,6 +23,7 @@ use crate::{
 Examples:
   triqui check solution.py
   triqui check --presentation 0 project.zip
+  triqui check project --entry src/final.py
   triqui check -- python3 solution.py
   triqui check --format csv --each build/* -- {} > marks.csv"
 )]
@@ -29,6 +31,9 @@ pub struct Args {
     /// A source file, a folder or a zip, to build and run in confinement
     #[arg(required_unless_present = "command", conflicts_with_all = ["command", "each"])]
     path: Option<PathBuf>,
+    /// The file in PATH that starts the program, where several could
+    #[arg(long, value_name = "FILE", conflicts_with = "command")]
+    entry: Option<PathBuf>,
     /// Or a program and its arguments, to run as it is; no shell is involved
     #[arg(last = true, value_name = "COMMAND", conflicts_with = "confinement")]
     command: Vec<OsString>,
@@ -62,32 +67,32 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
 }
 
 fn check_submission(path: &Path, args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let download = Download::of_one(path)?;
+    let (download, hand_in) = (Download::default(), HandIn::at(path)?);
+    // A shell completes the file's path from here, and not from the folder.
+    let file =
+        args.entry.as_ref().map(|file| file.strip_prefix(path).unwrap_or(file).to_string_lossy());
+    let checked = file.as_ref().map_or(Ok(()), |file| check_file(&download, &hand_in, file));
+    checked.map_err(|problem| CommandError::Trouble(format!("{}: {problem}", text::name(path))))?;
     let (terms, runner) = (args.marking.terms(true, exit)?, args.marking.runner()?);
-    let grader = Grader::new(&terms, &runner, args.marking.limits()?);
+    let grader = Grader::new(&terms, &runner, args.marking.limits()?, None);
     let progress = Progress::new(terms.cases.len(), "cases");
-    let grade =
-        grader.submission(&download, &download.students[0], runner.jobs(), &|| progress.step())?;
+    let pace = Pace { threads: runner.jobs(), progress: &|| progress.step() };
+    let grade = grader.submission(&download, &hand_in, file.as_deref(), pace)?;
     drop(progress);
-    let mut printer = Printer::new(args, &terms);
-    let Err(Obstacle::NeedsReview(reason)) = &grade.result else { return printer.add(grade, exit) };
-    let no_mark = CommandError::Trouble(format!("{}: {}", text::name(path), printable(reason)));
-    if matches!(args.format, Format::Json | Format::Csv) {
-        printer.add(grade, exit)?;
-    }
-    Err(no_mark)
+    Printer::new(args, &terms).add(grade, exit)
 }
 
 fn check_commands(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let programs = programs(args, exit)?;
     let (terms, runner) = (args.marking.terms(false, exit)?, args.marking.runner()?);
-    let grader = Grader::new(&terms, &runner, Limits::default());
+    let grader = Grader::new(&terms, &runner, Limits::default(), None);
     let mut printer = Printer::new(args, &terms);
     let (cases, count) = (terms.cases.len(), programs.len());
     let graded = programs.into_iter().enumerate().try_for_each(|(done, (label, program))| {
         let progress = Progress::new(cases * count, "cases");
         progress.set(done * cases);
-        let grade = grader.program(label, &program, &|| progress.step())?;
+        let pace = Pace { threads: runner.jobs(), progress: &|| progress.step() };
+        let grade = grader.command(label, program, pace)?;
         drop(progress);
         printer.add(grade, exit)
     });
@@ -101,7 +106,7 @@ fn programs(args: &Args, exit: &mut Exit) -> Result<Vec<(String, Program)>, Comm
         args.command.split_first().ok_or(CommandError::trouble("no command"))?;
     let command = Program::new(executable, arguments);
     if args.each.is_empty() {
-        return Ok(vec![(command.replay.run.clone(), command)]);
+        return Ok(vec![(command.typed(), command)]);
     }
     if !command.has_placeholder() {
         return Err(CommandError::Trouble(format!(
@@ -135,23 +140,29 @@ impl<'a> Printer<'a> {
     }
 
     fn add(&mut self, grade: Grade, exit: &mut Exit) -> Result<(), CommandError> {
-        if !grade.is_full() {
-            exit.at_fault();
+        let needs_review = matches!(grade.result, Err(Obstacle::NeedsReview(_)));
+        match &grade.result {
+            Err(reason) if needs_review => {
+                exit.report(CommandError::Trouble(printable(format!("{}: {reason}", grade.label))));
+            }
+            _ if !grade.is_full() => exit.at_fault(),
+            _ => {}
         }
         let (terms, is_first) = (self.terms, !std::mem::replace(&mut self.has_started, true));
+        let standing = Standing::alone(&grade, terms);
         print(&match self.args.format {
             Format::Text if !self.args.each.is_empty() => {
                 self.class.push(grade);
                 return Ok(());
             }
-            Format::Text => report::feedback(&grade, terms).into_bytes(),
-            Format::Json => report::json(&grade, None, terms),
+            Format::Text | Format::Gradescope if needs_review => return Ok(()),
+            Format::Text => report::feedback(standing).into_bytes(),
+            Format::Json => report::json(standing),
             Format::Csv => {
-                let header =
-                    if is_first { report::csv_header(&["program"], terms) } else { Vec::new() };
-                [header, report::csv_row(&[&grade.label], &grade, terms)].concat()
+                let header = if is_first { report::csv_header(terms, false) } else { Vec::new() };
+                [header, report::csv_row(standing)].concat()
             }
-            Format::Gradescope => report::gradescope(&grade, terms),
+            Format::Gradescope => report::gradescope(standing),
         })
     }
 
@@ -160,8 +171,8 @@ impl<'a> Printer<'a> {
             return Ok(());
         }
         let mut summary = Summary::default();
-        self.class.iter().for_each(|grade| summary.add(&grade.label, grade, self.terms));
-        let sections = [vec![report::table(&self.class, self.terms)], summary.lessons()].concat();
+        self.class.iter().for_each(|grade| summary.add(Standing::alone(grade, self.terms)));
+        let sections = [vec![report::table(&self.class, self.terms)], summary.sections()].concat();
         print((sections.join("\n\n") + "\n").as_bytes())
     }
 }

@@ -1,16 +1,22 @@
 use std::{
     io::Write,
     path::{self, Path, PathBuf},
-    sync::{Mutex, PoisonError},
 };
 
-use clap::ValueHint;
+use clap::{ValueHint, builder::PossibleValuesParser};
 
 use super::{CommandError, Exit, exit::tell, marking, progress::Progress};
 use crate::{
-    grade::{Download, GradeError, Gradebook, Grader, Results, locked},
+    grade::{
+        Class, Download, GradeError, Gradebook, Grader, Limits, PLATFORMS, Results, Roster, Rule,
+        Terms,
+    },
+    shell,
     text::{self, counted, printable},
 };
+
+/// The options that change no mark.
+const INCIDENTAL_OPTIONS: [&str; 2] = ["--out", "--jobs"];
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -18,14 +24,16 @@ Examples:
   triqui grade download.zip --gradebook worksheet.csv --out marks
   triqui grade submissions --max 5 --weights tie=2 --out marks
 
+Read marks/report.html, fill in marks/decisions.csv, and run the same command again.
+
 Exit codes:
   0  Everyone has a mark
   1  Someone needs review
   2  It could not run, or was interrupted")]
 pub struct Args {
-    /// A zip or a folder: Moodle's or Canvas's, or one file, folder or zip for each student
+    /// A zip or a folder: Moodle's, Canvas's or Blackboard's, or one file, folder or zip for each student
     download: PathBuf,
-    /// A new or empty folder for the marks and the feedback
+    /// The folder for the results: new, empty, or written by an earlier run
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     out: PathBuf,
     /// Moodle's grading worksheet or Canvas's gradebook export, to copy with the marks filled in
@@ -34,91 +42,101 @@ pub struct Args {
     /// The gradebook's column for the marks, where that is not plain
     #[arg(long, value_name = "NAME", requires = "gradebook")]
     column: Option<String>,
+    /// Whose download it is, where its names do not tell
+    #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(PLATFORMS.iter().map(|it| it.name)))]
+    platform: Option<String>,
     #[command(flatten)]
     marking: marking::Args,
 }
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let download = Download::of_class(&args.download)?;
+    let gradebook =
+        args.gradebook.as_deref().map(|path| Gradebook::read(path, args.column.as_deref()));
+    let gradebook = gradebook.transpose()?;
+    let platform =
+        PLATFORMS.iter().find(|platform| Some(platform.name) == args.platform.as_deref());
+    let (download, roster) = Download::of_class(&args.download, platform, gradebook.as_ref())?;
     if is_inside(&args.out, &args.download) {
-        return Err(GradeError::file(
-            &args.out,
-            "it is inside the download: name a folder outside it",
-        )
-        .into());
+        let problem = "it is inside the download: name a folder outside it";
+        return Err(GradeError::file(&args.out, problem).into());
     }
-    let gradebook = args
-        .gradebook
-        .as_deref()
-        .map(|path| checked_gradebook(path, args, &download))
-        .transpose()?;
+    args.gradebook.iter().for_each(|path| warn_of_marks_not_written(path, &roster));
     let (terms, runner) = (args.marking.terms(true, exit)?, args.marking.runner()?);
-    let grader = Grader::new(&terms, &runner, args.marking.limits()?);
-    let results =
-        Mutex::new(Results::create(&args.out, &terms, &download.students, gradebook.as_ref())?);
-
-    let progress = Progress::new(download.students.len(), "students");
+    let limits = args.marking.limits()?;
+    let class = Class {
+        download: &download,
+        roster: &roster,
+        gradebook: gradebook.as_ref(),
+        terms: &terms,
+        title: text::name(args.download.file_name().unwrap_or(args.download.as_os_str())),
+        options: options(&roster, &terms, &limits),
+    };
+    let results = Results::open(&args.out, &class)?;
+    let cache = results.cache();
+    let grader = Grader::new(&terms, &runner, limits, Some(&cache));
+    let progress = Progress::new(results.expected(), "students");
     progress.set(0);
-    let marked = grader.class(&download, |index, grade| {
-        progress.step();
-        locked(&results).add(index, &grade)
-    });
+    let summary = results.mark(&grader, &runner, || progress.step())?;
     drop(progress);
-    let summary = results.into_inner().unwrap_or_else(PoisonError::into_inner).finish();
-    let (summary, out) = (summary?, text::name(&args.out));
-    if let Err(error) = marked {
-        let (done, all) = (summary.students(), counted(download.students.len(), "student"));
-        return Err(CommandError::Trouble(format!(
-            "{error}; {out} has the results of {done} of {all}"
-        )));
-    }
-    if summary.needs_review() {
+    cache.forget_unused();
+
+    if summary.for_review() > 0 {
         exit.at_fault();
     }
-    let sections = [vec![summary.histogram(terms.policy.max)], summary.lessons()].concat();
-    writeln!(
-        anstream::stdout(),
-        "{}\n\nThe marks and the feedback are in {out}",
-        sections.join("\n\n")
-    )
-    .map_err(CommandError::Output)
+    let [page, decisions] =
+        ["report.html", "decisions.csv"].map(|name| text::name(args.out.join(name)));
+    let sections = [
+        vec![format!("Read {} as {}", text::name(&args.download), roster.platform.title)],
+        vec![summary.histogram(terms.policy.max)],
+        summary.sections(),
+        vec![format!("Read {page}. To change a mark, fill in {decisions} and run this again.")],
+    ];
+    writeln!(anstream::stdout(), "{}", sections.concat().join("\n\n")).map_err(CommandError::Output)
 }
 
-/// Reads the gradebook, and reports each student who is not in it.
-fn checked_gradebook(
-    path: &Path,
-    args: &Args,
-    download: &Download,
-) -> Result<Gradebook, GradeError> {
-    let gradebook = Gradebook::read(path, args.column.as_deref())?;
-    let students = download.students.iter();
-    let missing: Vec<_> = students
-        .filter(|student| student.id.as_ref().and_then(|id| gradebook.maximum_for(id)).is_none())
-        .collect();
-    if missing.iter().all(|student| student.id.is_none())
-        && missing.len() == download.students.len()
-    {
-        return Err(GradeError::file(
-            path,
-            "the download has no ids to match: it is neither Moodle's nor Canvas's",
-        ));
-    } else if missing.len() == download.students.len() {
-        return Err(GradeError::file(
-            path,
-            "it has none of the download's students: is it for another assignment?",
-        ));
+/// These are told at once, so that the teacher need not wait to learn of a wrong file.
+fn warn_of_marks_not_written(gradebook: &Path, roster: &Roster) {
+    for student in &roster.students {
+        let problem = match &student.row {
+            None => format!("{} is not in the gradebook", student.title()),
+            Some(row) if row.is_excused() => {
+                format!("{} is excused, and stays so", printable(&student.name))
+            }
+            Some(_) => continue,
+        };
+        tell(format_args!("{}: warning: {problem}", text::name(gradebook)));
     }
-    for student in missing {
-        let (name, id) =
-            (printable(&student.name), student.id.as_ref().map_or("no id".to_owned(), printable));
-        tell(format_args!("{}: warning: {name} ({id}) is not in the gradebook", text::name(path)));
+}
+
+/// What made the marks, for the page.
+fn options(roster: &Roster, terms: &Terms, limits: &Limits) -> Vec<(&'static str, String)> {
+    let (mut words, mut given) = (vec!["triqui".into()], wild::args_os().skip(1));
+    while let Some(word) = given.next() {
+        let text = word.to_string_lossy();
+        match text.split_once('=') {
+            Some((option, _)) if INCIDENTAL_OPTIONS.contains(&option) => {}
+            None if INCIDENTAL_OPTIONS.contains(&&*text) => drop(given.next()),
+            _ => words.push(word),
+        }
     }
-    let is_excused = |id: &String| gradebook.is_excused(id);
-    for student in download.students.iter().filter(|student| student.id.iter().any(is_excused)) {
-        let name = printable(&student.name);
-        tell(format_args!("{}: warning: {name} is excused, and stays so", text::name(path)));
-    }
-    Ok(gradebook)
+    let weight = |rule: &Rule| format!("{}={}", rule.name(), terms.policy.weight(*rule));
+    let confinement = if limits.confined { "confined" } else { "not confined" };
+    vec![
+        ("Command", shell::command(&words)),
+        ("Read as", roster.platform.title.to_owned()),
+        ("Suite", counted(terms.cases.len(), "case")),
+        ("Weights", terms.rules().iter().map(weight).collect::<Vec<_>>().join(", ")),
+        ("Presentation", format!("costs {} of 100", terms.policy.presentation.unwrap_or_default())),
+        (
+            "Each run",
+            format!(
+                "{} s, {} MiB, {confinement}",
+                terms.timeout.as_secs_f64(),
+                limits.memory_bytes >> 20
+            ),
+        ),
+        ("Version", format!("triqui {}", env!("CARGO_PKG_VERSION"))),
+    ]
 }
 
 /// `path` need not exist yet.

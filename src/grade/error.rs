@@ -1,5 +1,6 @@
-use std::path::Path;
+use std::{io, path::Path};
 
+use super::Obstacle;
 use crate::{judge::JudgeError, text};
 
 /// A failure of the kit itself, never of the program under test.
@@ -9,10 +10,18 @@ pub enum GradeError {
     File { path: String, problem: String },
     #[error("cannot run {program}: {problem}")]
     Run { program: String, problem: String },
+    #[error("cannot write in the temporary folder: {}", .0.kind())]
+    Scratch(io::Error),
+    /// Why one submission could not be run.
+    #[error("{0}")]
+    Obstacle(#[from] Obstacle),
     #[error("cannot make a case: {0}")]
     Judge(#[from] JudgeError),
     #[error("VPL would read the message `{0}` as one of its own keys: reword it")]
     VplKey(String),
+    /// Why a class was not marked to the end, and what became of its results.
+    #[error("{0}")]
+    Unfinished(String),
     #[error("interrupted")]
     Interrupted,
 }

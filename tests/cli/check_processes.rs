@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{
     check::{failing, lost, report},
-    support::{BINARY, Conversation, Folder, PATIENCE, finish, json_lines},
+    support::{BINARY, Conversation, Folder, PATIENCE, finish, has_tool, json_lines},
 };
 
 const ANSWER: &str = "echo 'Waiting for play ...'";
@@ -83,10 +83,28 @@ fn a_hang_costs_its_rule_and_skips_what_needs_it_whatever_the_jobs() {
 }
 
 #[test]
-fn a_program_that_always_hangs_is_run_three_times() {
+fn a_program_that_always_hangs_is_run_twice() {
     let folder = Folder::new();
     let report = report(&folder, &["--timeout", "0.3"], &["sh", "-c", "echo >> runs; sleep 600"]);
-    assert!(report["mark"] == 0.0 && folder.read("runs").len() <= 3);
+    assert!(report["mark"] == 0.0 && folder.read("runs").len() <= 2);
+    assert!(report["reason"].as_str().unwrap().contains("over 0.3 s"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn time_spent_waiting_for_a_processor_is_not_the_programs() {
+    // It computes for about 0.1 s, on one processor that it shares with 20 loops of the test's own.
+    let script = format!(
+        "while read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/$$/stat; [ $((user + system)) -lt 10 ]; do :; done; {ANSWER}"
+    );
+    let crowded =
+        "cpu=$(taskset -pc $$ | sed 's/.* //; s/[-,].*//'); taskset -pc $cpu $$ > /dev/null
+        for n in $(seq 20); do (while kill -0 $$; do :; done) 2>&- >&- & done
+        \"$0\" check --cases own --timeout 1 -- sh -c \"$1\"";
+    if has_tool("taskset") {
+        let folder = with_cases(1).with("own/0.in", "*\n");
+        finish(folder.command("sh", &["-c", crowded, BINARY, &script]), "").success();
+    }
 }
 
 #[test]
@@ -141,12 +159,11 @@ fn a_program_never_has_a_terminal() {
 
 #[test]
 fn custom_cases_are_skipped_after_three_timeouts() {
-    let verdicts = own_verdicts(
-        &with_cases(5),
-        &["--timeout", "0.1", "--jobs", "5"],
-        "exec >&- 2>&-; sleep 600",
+    let script = format!(
+        "read move; [ $move = 1.1 -o $move = '*' ] || {{ exec >&- 2>&-; sleep 600; }}; {ANSWER}"
     );
-    assert_eq!(verdicts, ["timeout", "timeout", "timeout", "skipped", "skipped"]);
+    let verdicts = own_verdicts(&with_cases(6), &["--timeout", "0.2", "--jobs", "5"], &script);
+    assert_eq!(verdicts, ["ok", "timeout", "timeout", "skipped", "skipped", "timeout"]);
 }
 
 #[test]

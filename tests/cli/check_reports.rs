@@ -36,14 +36,37 @@ fn class_report(format: &str) -> assert_cmd::assert::Assert {
 }
 
 #[test]
-fn the_command_in_a_report_reproduces_the_failure() {
+fn typing_what_a_report_says_reproduces_the_failure() {
     let folder = Folder::new().with("it's $wrong", format!("'{}' fails-silently", *STUDENT));
     let report = text_report(&folder, &["sh", "it's $wrong"]);
     assert!(
         report.contains("Message 1 should be `Failed movement of O`, not `Waiting for play ...`.")
     );
-    let command = report.lines().find(|line| line.contains("printf")).unwrap();
-    finish(folder.command("sh", &["-c", command]), "").success().stdout("Waiting for play ...\n");
+    let steps = report.split_once("To see it yourself, run `").unwrap().1;
+    let (command, lines) = steps.split_once("` and type these lines:\n").unwrap();
+    let lines = lines.split_once("\n\n").unwrap().0.replace(' ', "");
+    finish(folder.command("sh", &["-c", command]), lines)
+        .success()
+        .stdout("Waiting for play ...\n");
+}
+
+#[test]
+fn two_columns_are_shown_only_where_they_differ() {
+    let folder = Folder::new();
+    let report = text_report(&folder, &["sh", "-c", r#""$0"; exit 7"#, BINARY]);
+    assert!(
+        report.contains("What it printed is right.") && !report.contains("Printed"),
+        "{report}"
+    );
+    let report = text_report(&folder, &["sh", "-c", r#""$0" | sed 20d"#, BINARY]);
+    assert!(report.contains(" lines)  ") && report.contains("Waiting for play ..."), "{report}");
+}
+
+#[test]
+fn a_reason_names_the_signal_and_not_a_harmless_complaint() {
+    let script = "echo 'sh: cls: not found' >&2; kill -SEGV $$";
+    let reason = report(&Folder::new(), &[], &["sh", "-c", script])["reason"].to_string();
+    assert!(reason.contains("SIGSEGV") && !reason.contains("cls"), "{reason}");
 }
 
 #[test]

@@ -19,6 +19,39 @@ pub fn with_one_case() -> Folder {
     Folder::new().with("own/a.in", "1.1\n*\n").with("own/a.out", "Waiting for play ...\n")
 }
 
+/// A right program in C, which is quick to build and to run. `FIRST` is the player who starts.
+pub const RIGHT: &str = r#"#include <stdio.h>
+#ifndef FIRST
+#define FIRST 'X'
+#endif
+int main(void) {
+    char move[9], board[9] = {0}, turn = FIRST, winner = 0;
+    const char *lines = "012345678036147258048246";
+    int marks = 0, extra = 0;
+    while (scanf("%8s", move) == 1 && *move != '*') {
+        char *cell = &board[(move[0] - '1') * 3 + move[2] - '1'];
+        if (winner || marks == 9) extra = 1;
+        else if (*cell) printf("Failed movement of %c\n", turn);
+        else {
+            *cell = turn, marks++;
+            for (const char *l = lines; *l; l += 3)
+                if (board[l[0] - '0'] == turn && board[l[1] - '0'] == turn && board[l[2] - '0'] == turn)
+                    winner = turn;
+            turn ^= 'X' ^ 'O';
+        }
+    }
+    if (winner) printf("The winner is: %c\n", winner);
+    else puts(marks == 9 ? "Tie" : "Waiting for play ...");
+    if (extra) puts("Restart the game");
+    return 0;
+}
+"#;
+
+/// [`RIGHT`] without the diagonals.
+pub fn no_diagonals() -> String {
+    RIGHT.replace("048246", "")
+}
+
 /// Runs `triqui grade` into `marks`, with a generous timeout.
 pub fn grade(folder: &Folder, args: &[&str]) -> assert_cmd::assert::Assert {
     folder.run(&[&["grade", "--out", "marks", "--timeout", "60"], args].concat(), "")
@@ -80,7 +113,7 @@ fn class(wanted: impl Fn(usize) -> bool) -> Vec<Student> {
         .collect()
 }
 
-fn uploads(folder: &Folder) -> Vec<String> {
+pub fn uploads(folder: &Folder) -> Vec<String> {
     let archive =
         zip::ZipArchive::new(Cursor::new(fs::read(folder.path("marks/feedback.zip")).unwrap()));
     archive.unwrap().file_names().map(|name| name.unwrap().into_owned()).collect()
@@ -101,7 +134,12 @@ fn moodles_download_gets_fair_marks_named_mistakes_and_a_filled_worksheet() {
     });
     let worksheet = |mark: &dyn Fn(&Student) -> String| {
         let row = |student: &Student| {
-            format!("\"Participant {}\",x,{},5.00,-\r\n", student.id, mark(student))
+            format!(
+                "\"Participant {}\",Año {},{},5.00,-\r\n",
+                student.id,
+                student.name,
+                mark(student)
+            )
         };
         "\u{feff}Identifier,\"Full name\",Grade,\"Maximum Grade\",\"Last modified (grade)\"\r\n"
             .to_owned()

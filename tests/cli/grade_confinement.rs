@@ -4,7 +4,9 @@ use std::net::TcpListener;
 
 use crate::{
     grade::with_one_case,
-    support::{BINARY, Folder, finish, has_tool, json_lines, say_skipped, stderr, stdout},
+    support::{
+        BINARY, Folder, finish, has_tool, is_thorough, json_lines, say_skipped, stderr, stdout,
+    },
 };
 
 /// The names of the `attempts` that succeed in Python, or `None` if the system cannot tell.
@@ -24,6 +26,7 @@ fn allowed(folder: &Folder, options: &[&str], attempts: &[(&str, String)]) -> Op
     command.args(options).env("SECRET", "1");
     let ran = has_tool("python3").then(|| finish(command, "").code(1))?;
     if stderr(&ran).contains("warning") {
+        assert!(!is_thorough(), "confinement is not whole: {}", stderr(&ran));
         say_skipped("a kernel with all of Landlock");
         return None;
     }

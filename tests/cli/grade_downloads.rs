@@ -2,7 +2,7 @@
 
 use std::{fs, os::unix::fs::symlink};
 
-use predicates::str::contains;
+use predicates::{prelude::*, str::contains};
 
 use crate::{
     grade::{WAITS, grade, results, with_one_case},
@@ -51,7 +51,10 @@ fn each_top_level_file_folder_or_zip_is_a_student_and_clutter_is_not() {
     let zipped = with_one_case()
         .with("class.zip", zip(&files.map(|(name, content)| (format!("class/{name}"), content))));
     for (folder, download) in [(on_disk, "class"), (zipped, "class.zip")] {
-        grade(&folder, &[download, "--cases", "own"]).success();
+        grade(&folder, &[download, "--cases", "own"])
+            .success()
+            .stdout(contains("as one file or folder for each student\n"))
+            .stdout(contains("Ignored in the download\n  .DS_Store\n  README.md\n\n"));
         assert_eq!(
             outcomes(&folder),
             ["clone", "one", "twice"].map(|name| format!("{name}: marked 100.0"))
@@ -84,13 +87,13 @@ fn a_bad_archive_needs_review_and_the_class_goes_on() {
     grade(&folder, &["class", "--cases", "own"]).code(1).stdout(contains("Marked 1 of 9 students"));
     let wanted = [
         "absolute: the archive's entry /a.c points outside",
-        "cut: cannot read cut.zip",
+        "cut: cannot unpack cut.zip",
         "deep: zips or folders are nested past the limit",
         "fine: marked 100",
         "large: the files are larger than the limit",
         "link: no program in a known language among a.c (a link",
         "many: there are more files than the limit",
-        "packed: cannot open packed.rar",
+        "packed: no program in a known language among packed.rar (only zip",
         "slip: the archive's entry a/../../../a.c points outside",
     ];
     for (outcome, wanted) in outcomes(&folder).iter().zip(wanted) {
@@ -113,4 +116,56 @@ fn names_keep_their_accents_and_stay_text() {
     assert_eq!(outcomes(&folder)[1], "Muñoz: no program in a known language among a.pdf");
     assert!(folder.read("marks/marks.csv").contains("\n'=A1\\x1b,2,needs-review,"));
     assert!(folder.read("marks/feedback/Muñoz_1.txt").starts_with("No mark yet"));
+}
+
+#[test]
+fn blackboards_latest_attempts_are_marked() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let name = |user, day, file| format!("Lab 3_{user}_attempt_2026-03-0{day}-10-00-00{file}");
+    let files = [
+        (name("ana", 1, ".txt"), "Name: Ana"),
+        (name("ana", 1, "_a.c"), "int main() {}"),
+        (name("ana", 2, ".txt"), "Name: Ana"),
+        (name("ana", 2, "_a.c"), WAITS),
+        (name("luis", 1, ".txt"), "Name: Luis"),
+        (name("luis", 1, "_b.c"), WAITS),
+    ];
+    let folder = with_one_case().with("download.zip", zip(&files));
+    grade(&folder, &["download.zip", "--cases", "own"])
+        .success()
+        .stdout(contains("as Blackboard's download").and(contains("_a.c (an earlier attempt)")));
+    assert_eq!(outcomes(&folder), ["ana: marked 100.0", "luis: marked 100.0"]);
+}
+
+#[test]
+fn names_that_fit_two_layouts_wait_for_a_person() {
+    let folder =
+        Folder::new().with("class/lab_3_101_ana.pdf", "").with("class/lab_3_102_eva.pdf", "");
+    grade(&folder, &["class"]).code(2).stderr(contains("(--platform canvas) or one file"));
+    grade(&folder, &["class", "--platform", "plain"]).stdout(contains("0 of 2 students"));
+}
+
+#[test]
+fn a_file_that_canvas_may_have_renamed_answers_to_both_names() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let folder = [("ana_7_9", "tablero-2.h"), ("eva_8_8", "tablero.h")].iter().fold(
+        with_one_case(),
+        |folder, (student, included)| {
+            folder
+                .with(
+                    format!("class/{student}1_b-1.c"),
+                    format!("#include \"{included}\"\nint main() {{ f(); }}"),
+                )
+                .with(
+                    format!("class/{student}2_tablero-2.h"),
+                    "static void f() { puts(\"Waiting for play ...\"); }",
+                )
+        },
+    );
+    grade(&folder, &["class", "--cases", "own"]).success();
+    assert_eq!(outcomes(&folder), ["ana: marked 100.0", "eva: marked 100.0"]);
 }

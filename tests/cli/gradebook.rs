@@ -1,14 +1,18 @@
 //! Gradebooks however they were saved. In each sample, `@` stands where the one new mark goes.
 
-use predicates::str::contains;
+use predicates::{prelude::*, str::contains};
 
 use crate::{
-    grade::{WAITS, grade, with_one_case},
+    grade::{WAITS, grade, uploads, with_one_case},
     support::{Folder, has_tool, utf16},
 };
 
 /// Student 1 earns a third, student 2 needs review, and student 3 is in no gradebook.
-fn class() -> Folder {
+fn class(is_canvas: bool) -> Folder {
+    let file = |student: &str, name: &str| match is_canvas {
+        true => format!("class/{student}_9{}_{name}", &student[2..]),
+        false => format!("class/{student}_assignsubmission_file/{name}"),
+    };
     let wrong = |folder: Folder, name| {
         folder
             .with(format!("own/{name}.in"), "1.1\n1.1\n*\n")
@@ -17,12 +21,12 @@ fn class() -> Folder {
     ["b", "c"]
         .into_iter()
         .fold(with_one_case(), wrong)
-        .with("class/a_1_assignsubmission_file/a.c", WAITS)
-        .with("class/b_2_assignsubmission_file/b.pdf", "")
-        .with("class/c_3_assignsubmission_file/c.pdf", "")
+        .with(file("a_1", "a.c"), WAITS)
+        .with(file("b_2", "b.pdf"), "")
+        .with(file("c_3", "c.pdf"), "")
 }
 
-fn latin_1(text: &str) -> Vec<u8> {
+pub fn latin_1(text: &str) -> Vec<u8> {
     text.chars().map(|c| u8::try_from(c).unwrap()).collect()
 }
 
@@ -33,7 +37,13 @@ fn only_the_marks_change() {
     }
     type Save = fn(&str) -> Vec<u8>;
     let utf8: Save = |text| text.into();
-    let samples: [(&str, &[&str], Save, &str); 6] = [
+    let samples: [(&str, &[&str], Save, &str); 7] = [
+        (
+            "Identifier;Grade;Maximum grade\nParticipant 1;@;5\nParticipant 2;;5\n",
+            &[],
+            utf8,
+            "1.67",
+        ),
         (
             "Identificador;Nombre;Calificación;Calificación máxima\r\nParticipante2;Ñ;2,5;5\r\nParticipante1;\"a;\nb\";@;5",
             &[],
@@ -65,14 +75,15 @@ fn only_the_marks_change() {
             "2,00",
         ),
         (
-            "Student,ID,Triqui (8),Final Score\nPoints Possible,,30,(read only)\nA,1,@,\nB,2,,\n",
+            "LastName,FirstName,ID,Triqui (8),Final Score\nPoints Possible,,,30,(read only)\nA,,1,@,\nB,,2,,\n",
             &[],
             utf8,
             "10",
         ),
     ];
     for (sample, options, save, mark) in samples {
-        let folder = class().with("book.csv", save(&sample.replace('@', "0")));
+        let is_canvas = sample.contains("Points Possible");
+        let folder = class(is_canvas).with("book.csv", save(&sample.replace('@', "0")));
         grade(
             &folder,
             &[&["class", "--cases", "own", "--gradebook", "book.csv"], options].concat(),
@@ -93,12 +104,17 @@ fn a_gradebook_that_cannot_be_filled_is_refused_before_any_marking() {
         ("name,mark\na,1\n", "expected Moodle's grading worksheet"),
         ("Student,ID,A (7),B (8)\nPoints Possible,,1,1\na,1,,\n", "it could be `A (7)`, `B (8)`"),
         ("Student,ID,A (7)\na,1,\n", "Points Possible"),
-        ("Identifier,Grade,Scale\nParticipant 1,,Good\n", "line 2: the maximum is `Good`"),
+        (
+            "Identifier,Grade,Scale\nParticipant 1,,Good\n",
+            "a scale of words, which cannot be filled in",
+        ),
+        ("Identifier,Grade,Maximum grade\nParticipant 1,,Good\n", "line 2: the maximum is `Good`"),
+        ("Student,ID,A (7)\nPoints Possible,,1\na,1,\n", "no ids that this gradebook could match"),
         ("Identifier,Grade,Maximum Grade\nParticipant 1,4,5,5\n", "line 2 has 4 cells"),
         ("Identifier,Grade,Maximum Grade\nParticipant 9,,5\n", "none of the download's students"),
     ];
     for (sample, error) in samples {
-        let folder = class().with("book.csv", sample);
+        let folder = class(false).with("book.csv", sample);
         grade(&folder, &["class", "--gradebook", "book.csv"]).code(2).stderr(contains(error));
         assert!(!folder.path("marks").exists());
     }
@@ -107,8 +123,52 @@ fn a_gradebook_that_cannot_be_filled_is_refused_before_any_marking() {
 #[test]
 fn an_excused_student_stays_excused() {
     let export = "Student,ID,Lab (9)\nPoints Possible,,10\na,1,EX\n";
-    let folder = class().with("export.csv", export);
+    let folder = class(true).with("export.csv", export);
     grade(&folder, &["class", "--cases", "own", "--gradebook", "export.csv"])
         .stderr(contains("a is excused"));
     assert_eq!(folder.read("marks/gradebook.csv"), export);
+}
+
+#[test]
+fn each_member_gets_the_groups_mark() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let worksheet = "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 1,Eva,Default group,,5\n\
+        Participant 2,Ana,Team_A,@,5\nParticipant 3,Luis,Team_A,@,5\n";
+    let folder = with_one_case()
+        .with("class/Team A_1_assignsubmission_file/a.c", WAITS)
+        .with("book.csv", worksheet.replace('@', ""));
+    let args = ["class", "--cases", "own", "--gradebook", "book.csv"];
+    grade(&folder, &args).success().stdout(contains("handed in nothing\n  Eva (1)\n"));
+    assert_eq!(folder.read("marks/gradebook.csv"), worksheet.replace('@', "5"));
+    assert_eq!(uploads(&folder), ["Team A_1_assignsubmission_file/feedback.txt"]);
+
+    let folder =
+        folder.with("marks/decisions.csv", "student,id,file,mark,max,comment\nLuis,3,,2,5,\n");
+    grade(&folder, &args).success();
+    assert_eq!(
+        folder.read("marks/gradebook.csv"),
+        worksheet.replacen('@', "5", 1).replace('@', "2")
+    );
+    assert_eq!(uploads(&folder)[1], "Team A_1_assignsubmission_file/feedback Luis_3.txt");
+}
+
+#[test]
+fn the_summary_tells_of_other_names_and_of_replaced_marks() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let worksheet =
+        "Identifier,Full name,Grade,Maximum grade\nParticipant 1,Eva,1.00,3\nParticipant 2,B,2,3\n";
+    grade(
+        &class(false).with("book.csv", worksheet),
+        &["class", "--cases", "own", "--gradebook", "book.csv"],
+    )
+    .stdout(contains("another name for the id\n  a (1)  Eva\n\n"))
+    .stdout(contains("Not in the gradebook\n  c (3)\n\n"))
+    .stdout(contains("replaced").not());
+    let marked = class(false).with("book.csv", worksheet.replace("1.00", "2.50"));
+    grade(&marked, &["class", "--cases", "own", "--gradebook", "book.csv"])
+        .stdout(contains("replaced\n  a (1)  2.50 becomes 1\n\n"));
 }

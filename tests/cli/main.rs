@@ -1,5 +1,7 @@
 //! Tests of the `triqui` binary, as its users run it.
 
+#[cfg(unix)]
+mod again;
 mod cases;
 mod check;
 #[cfg(unix)]
@@ -8,7 +10,11 @@ mod check_processes;
 mod check_reports;
 mod coverage;
 #[cfg(unix)]
+mod decisions;
+#[cfg(unix)]
 mod docs;
+#[cfg(unix)]
+mod doubts;
 mod every_game;
 mod explain;
 #[cfg(unix)]
@@ -25,6 +31,8 @@ mod history;
 mod judge;
 mod messages;
 mod model;
+#[cfg(unix)]
+mod page;
 mod play;
 mod recorded_cases;
 mod scores;

@@ -1,21 +1,23 @@
-//! Finding the entry point, and building it.
+//! Finding the program among a submission's files, and building it.
 
-use predicates::str::contains;
+use predicates::{prelude::*, str::contains};
 
 use crate::{
     grade::{WAITS, grade, with_one_case},
     grade_downloads::outcomes,
-    support::{BINARY, finish, has_tool, utf16},
+    support::{has_tool, utf16},
 };
 
-/// Marks one submission of these files, on one case.
+/// Marks one submission of these files, on one case. `…` in `wanted` stands for any text.
 #[track_caller]
-fn assert_outcome(files: &[(&str, &[u8])], wanted: &str) {
+pub fn assert_outcome(files: &[(&str, &[u8])], wanted: &str) {
     let folder = files.iter().fold(with_one_case(), |folder, (name, content)| {
         folder.with(format!("class/a/{name}"), content)
     });
     grade(&folder, &["class", "--cases", "own"]);
-    assert_eq!(outcomes(&folder), [format!("a: {wanted}")]);
+    let outcome = outcomes(&folder).concat();
+    let (start, end) = wanted.split_once('…').unwrap_or((wanted, wanted));
+    assert!(outcome.starts_with(&format!("a: {start}")) && outcome.contains(end), "{outcome}");
 }
 
 const FULL: &str = "marked 100.0";
@@ -49,30 +51,86 @@ fn python() {
         &[("game.py", solution), ("test_game.py", b"import game\ndef test_it(): pass")],
         FULL,
     );
-    assert_outcome(
-        &[("main.py", solution), ("old.py", solution)],
-        "several programs: main.py, old.py",
-    );
     assert_outcome(&[("a.py", b"if True\n")], "build-failed 0.0");
+    assert_outcome(&[("a.py", b"import b\n"), ("b.py", b"if True:\npass")], "build-failed 0.0");
+    assert_outcome(
+        &[("out/a.py", solution), ("out/a.log", b""), ("hello.py", b"print('Hi')")],
+        FULL,
+    );
+    assert_outcome(
+        &[("src/a.py", b"print(open('data/a.md').read())"), ("data/a.md", b"Waiting for play ...")],
+        FULL,
+    );
 }
 
 #[test]
-fn what_triqui_itself_keeps_from_working_needs_review() {
+fn notebooks_and_renamed_sources_are_read() {
     if !has_tool("python3") {
         return;
     }
-    let package = "it is a Python package: mark it with `triqui check -- python3 -m PACKAGE`";
-    assert_outcome(&[("p/__main__.py", b"from . import game"), ("p/game.py", b"input()")], package);
-    let needs_library: (_, &[u8]) = ("a.py", b"import not_installed");
-    assert_outcome(&[needs_library], "marked 0.0");
+    let notebook = |cells: &[&str]| {
+        let cells =
+            cells.iter().map(|code| serde_json::json!({"cell_type": "code", "source": [code]}));
+        serde_json::json!({"cells": cells.collect::<Vec<_>>()}).to_string().into_bytes()
+    };
+    let cells = ["!pip install colorama\n%time 1", "print('Waiting for play ...')"];
+    assert_outcome(&[("a.ipynb", &notebook(&cells)), ("a.py", b"print('Hello')")], FULL);
+    assert_outcome(&[("a.py", &notebook(&cells))], FULL);
+    assert_outcome(&[("a.py.txt", cells.join("\n").as_bytes())], FULL);
     assert_outcome(
-        &[needs_library, ("env/pyvenv.cfg", b"")],
-        "it needs a library that was handed in with it, and those are not unpacked",
+        &[("a.ipynb", &notebook(&["print(1", cells[1]]))],
+        "the notebook's cells give an error…",
     );
+    assert_outcome(&[("a.ipynb", &notebook(&["print(1"]))], "build-failed 0.0");
+}
+
+#[test]
+fn what_was_not_run_may_be_the_program() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let (wrong, doubt): ((_, &[u8]), _) =
+        (("a.c", b"int main() { puts(\"Tie\"); }"), "a.c gets 0, but the program may be one…");
+    for other in ["Program.cs", "triqui", "triqui.txt", "final.rar"] {
+        assert_outcome(&[wrong, (other, WAITS.as_bytes())], &format!("{doubt}{other}"));
+    }
     assert_outcome(
-        &[("out/a.py", b"input()")],
-        "no program in a known language among out/ (a folder that tools make)",
+        &[wrong, ("b.c", b"#include <windows.h>\nint main() {}")],
+        &format!("{doubt}windows.h"),
     );
+    assert_outcome(&[("a.c", WAITS.as_bytes()), ("Program.cs", b""), ("a.rar", b"")], FULL);
+    let paperwork: [(_, &[u8]); 4] = [
+        wrong,
+        ("Makefile", b"CC=gcc"),
+        ("README.md", b"print(\"Tie\")"),
+        ("out.txt", b"The winner is: X"),
+    ];
+    assert_outcome(&paperwork, "marked 0.0");
+}
+
+#[test]
+fn a_person_can_pick_the_file_and_it_keeps_its_helpers() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let folder = with_one_case()
+        .with("p/src/new.c", "int main() { f(); }")
+        .with("p/src/old.c", "int main() { puts(\"Tie\"); }")
+        .with("p/src/f.c", "void f() { puts(\"Waiting for play ...\"); }");
+    let check =
+        |options: &[&str]| folder.run(&[&["check", "p", "--cases", "own"], options].concat(), "");
+    check(&[]).code(2).stderr(contains("src/new.c gets 100; src/old.c gets 0"));
+    for entry in ["new.c", "src/new.c", "p/src/new.c"] {
+        check(&["--entry", entry]).success();
+    }
+    check(&["--entry", "f.c"])
+        .code(2)
+        .stderr(contains("`f.c` is none of").and(contains("src/old.c")));
+    let folder = folder.with("p/src/old.c", "int main() { puts(\"Hello\"); }");
+    folder
+        .run(&["check", "p", "--cases", "own"], "")
+        .success()
+        .stdout(contains("marked is src/new.c."));
 }
 
 #[test]
@@ -87,6 +145,20 @@ fn java() {
         &[("Juego (1).java", main), ("ayuda.java", helper), ("JuegoTest.java", test)],
         FULL,
     );
+    let older = b"public class Juego { public static void main(String[] a) { System.out.println(\"Hi\"); } }";
+    assert_outcome(
+        &[("Juego.java", older), ("Juego (1).java", main), ("Otra.java.txt", helper)],
+        FULL,
+    );
+}
+
+#[test]
+fn cpp_is_not_damaged_and_may_be_older() {
+    if has_tool("g++") {
+        let source = "\u{feff}#include <stdio.h> // coding exercise 3\n\
+            int main() { char s[9]; gets(s); puts(\"Waiting for play ...\"); }";
+        assert_outcome(&[("a.cpp", source.as_bytes())], FULL);
+    }
 }
 
 #[test]
@@ -104,9 +176,15 @@ fn c() {
         ],
         FULL,
     );
+    let calls: &[u8] = b"int main() { f(); }";
     assert_outcome(
-        &[("v1/a.c", waits), ("v2/a.c", b"int main() {}")],
-        "several programs: v1/a.c, v2/a.c",
+        &[
+            ("v1/a.c", calls),
+            ("v1/f.c", b"void f() { puts(\"Tie\"); }"),
+            ("v2/a.c", calls),
+            ("v2/f.c", b"void f() { puts(\"Waiting for play ...\"); }"),
+        ],
+        "several programs play, and differ: v1/a.c gets 0; v2/a.c gets 100",
     );
     assert_outcome(&[("a.c", b"/* int main() */")], "no program: there is no entry point in a.c");
 }
@@ -121,20 +199,5 @@ fn a_linkers_message_has_no_path_and_no_random_name() {
             first == again && first.contains("could not be built") && !first.contains('/'),
             "{first}"
         );
-    }
-}
-
-#[test]
-fn the_teachers_trouble_is_nobodys_zero() {
-    let folder = with_one_case().with("class/a.c", WAITS).with("class/b.py", "print(input())");
-    let mut without_tools = folder.command(BINARY, &["grade", "class", "--out", "marks"]);
-    without_tools.env("PATH", folder.path("none"));
-    finish(without_tools, "").code(1);
-    assert_eq!(outcomes(&folder)[0], "a: C needs `gcc`, which is not installed or does not work");
-    if has_tool("python3") {
-        folder
-            .run(&["check", "class/b.py", "--timeout", "0.0001"], "")
-            .code(2)
-            .stderr(contains("a known-good Python program fails"));
     }
 }

@@ -1,152 +1,102 @@
-//! Finds the one file that starts a submission. It never guesses.
+//! The files that could start a program, and what to build with each.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use super::{
-    languages::{LANGUAGES, Start},
+    languages::Start,
     outline,
-    source::Source,
+    source::{Files, Source, distance, file_name},
 };
-
-/// The names that say a script starts a program.
-const LAUNCHERS: [&str; 4] = ["main", "__main__", "index", "app"];
-/// Finding who imports whom takes quadratic time.
-const SCRIPT_LIMIT: usize = 200;
 
 pub struct Entry<'a> {
     pub source: &'a Source,
     /// The class to run, in Java.
     pub main: String,
-    /// The other sources to build with it.
-    pub helpers: Vec<&'a Source>,
 }
 
-/// Every way to start the submission. It can be marked only if there is exactly one.
-pub fn candidates(sources: &[Source]) -> Vec<Entry<'_>> {
-    let mut sources = without_copies(sources);
-    if !sources.iter().all(|source| is_scaffolding(source)) {
-        sources.retain(|source| !is_scaffolding(source));
-    }
-    let scripts = Scripts::among(&sources);
-    let mut starts: Vec<(&Source, String)> = Vec::new();
-    for &source in &sources {
-        let mains = match LANGUAGES[source.language].start {
-            Start::Script { .. } => {
-                scripts.may_start(source).then(String::new).into_iter().collect()
-            }
-            Start::MainFunction => {
-                outline::has_main_function(&source.text).then(String::new).into_iter().collect()
-            }
-            Start::MainClass => outline::java(&source.text, source.stem()).main_classes,
-        };
-        starts.extend(mains.into_iter().map(|main| (source, main)));
-    }
-    // A script that never reads its input cannot be the solution, if something else can.
-    if starts.iter().any(|(source, _)| scripts.may_read_input(source)) {
-        starts.retain(|(source, _)| scripts.may_read_input(source));
-    }
-    let is_included = |source: &Source| {
-        let name = format!("{}\"", source.path.file_name().unwrap_or_default().to_string_lossy());
-        let includes = |line: &str| line.contains("include") && line.contains(&name);
-        sources.iter().any(|other| other.text.lines().any(includes))
-    };
-    let helpers_of = |entry: &Source| {
-        let helps = |other: &&Source| {
-            other.language == entry.language && other.path != entry.path && !is_included(other)
-        };
-        sources.iter().copied().filter(helps).collect()
-    };
-    let is_clear = starts.len() == 1;
-    let entries = starts.into_iter().map(|(source, main)| Entry {
-        source,
-        main,
-        helpers: if is_clear { helpers_of(source) } else { Vec::new() },
-    });
-    entries.collect()
-}
-
-/// Students often hand in a zip and its files too. If any two copies differ, all are kept.
-fn without_copies(sources: &[Source]) -> Vec<&Source> {
-    let mut kept: Vec<&Source> = Vec::new();
+/// Every way to start the submission, the least nested first. Running them tells which one plays.
+pub fn entries<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Vec<Entry<'a>> {
+    let (mut entries, mut known) = (Vec::new(), HashSet::new());
     for source in sources {
-        match kept.iter().find(|earlier| earlier.path.file_name() == source.path.file_name()) {
-            Some(earlier) if earlier.text != source.text => return sources.iter().collect(),
-            Some(_) => {}
-            None => kept.push(source),
+        // A copy in the same folder would do just the same.
+        if known.insert((source.name.rsplit_once('/').map(|(folder, _)| folder), &source.text)) {
+            entries.extend(mains(source).into_iter().map(|main| Entry { source, main }));
         }
     }
-    kept
+    entries.sort_by_key(|entry| (entry.source.name.matches('/').count(), entry.source.name.len()));
+    entries
 }
 
-/// Tests and project files, which are no part of the solution.
-fn is_scaffolding(source: &Source) -> bool {
-    let stem = source.stem().to_lowercase();
-    ["setup", "conftest", "__init__", "module-info"].contains(&&*stem)
-        || [".test", ".spec", ".config"].iter().any(|ending| stem.ends_with(ending))
-        || ["import unittest", "from unittest", "import pytest", "org.junit"]
-            .iter()
-            .any(|framework| source.text.contains(framework) && stem.contains("test"))
-        || stem.starts_with("test_") && source.text.contains("def test")
+fn mains(source: &Source) -> Vec<String> {
+    let can_start = match source.language.start {
+        Start::Script => !source.text.trim().is_empty(),
+        Start::MainFunction => outline::has_main_function(&source.text),
+        Start::MainClass => return outline::java(&source.text, source.stem()).main_classes,
+    };
+    can_start.then(String::new).into_iter().collect()
 }
 
-/// Each script, with the words on its lines that import something.
-struct Scripts<'a>(Vec<(&'a Source, BTreeSet<&'a str>)>);
-
-impl<'a> Scripts<'a> {
-    fn among(sources: &[&'a Source]) -> Scripts<'a> {
-        let scripts = sources.iter().filter(|source| input_words(source).is_some());
-        let with_imports = scripts.take(SCRIPT_LIMIT).map(|&source| {
-            let lines = source.text.lines().map(str::trim_start).filter(|line| {
-                ["import ", "from ", "} from "].iter().any(|start| line.starts_with(start))
-                    || (line.contains("require(") && !line.starts_with("//"))
-            });
-            let is_gap = |c: char| !(c.is_alphanumeric() || c == '_' || c == '-');
-            (source, lines.flat_map(|line| line.split(is_gap)).collect())
-        });
-        Scripts(with_imports.collect())
-    }
-
-    fn importers(&self, of: &Source) -> impl Iterator<Item = &'a Source> {
-        let importing = self.0.iter().filter(move |(script, words)| {
-            script.language == of.language && script.path != of.path && words.contains(of.stem())
-        });
-        importing.map(|&(script, _)| script)
-    }
-
-    /// An imported script may still be the program, if it has a part for when it is run itself.
-    fn may_start(&self, script: &Source) -> bool {
-        let can_run_itself =
-            ["__main__", "require.main"].iter().any(|guard| script.text.contains(guard));
-        self.importers(script).all(|importer| {
-            can_run_itself && !LAUNCHERS.contains(&&*importer.stem().to_lowercase())
-        })
-    }
-
-    /// Whether it, or anything it imports, reads input. Compiled languages are taken to.
-    fn may_read_input(&self, source: &Source) -> bool {
-        let mut reached = vec![source];
-        for index in 0.. {
-            let Some(&script) = reached.get(index) else { break };
-            if input_words(script)
-                .is_none_or(|words| words.iter().any(|word| script.text.contains(word)))
-            {
-                return true;
+impl<'a> Entry<'a> {
+    /// The sets of sources to try building, each with the entry first: those that it mentions, then
+    /// all, and then it alone. So a broken file that the program does not need costs no mark.
+    pub fn source_sets(&self, files: &'a Files) -> Vec<Vec<&'a Source>> {
+        let helpers = self.helpers(files);
+        let mut sets: Vec<Vec<&Source>> = Vec::new();
+        for helpers in [self.mentioned(&helpers, files), helpers, Vec::new()] {
+            // Each of these sets holds or is held by the others, so its size tells which it is.
+            if sets.iter().all(|set| set.len() != 1 + helpers.len()) {
+                sets.push([self.source].into_iter().chain(helpers).collect());
             }
-            let words =
-                self.0.iter().find(|(other, _)| other.path == script.path).map(|(_, words)| words);
-            let imported = self.0.iter().map(|&(other, _)| other).filter(|other| {
-                words.is_some_and(|words| words.contains(other.stem()))
-                    && reached.iter().all(|known| known.path != other.path)
-            });
-            reached.extend(imported.collect::<Vec<_>>());
         }
-        false
+        sets
+    }
+
+    /// The sources that could be built with this one. Of several versions, the nearest is taken.
+    fn helpers(&self, files: &'a Files) -> Vec<&'a Source> {
+        let lines = files.code().flat_map(|(_, code)| code.lines());
+        let includes = lines.filter(|line| line.trim_start().starts_with('#'));
+        let included: HashSet<&str> = includes
+            .filter_map(|line| line.split('"').nth(1)?.rsplit(['/', '\\']).next())
+            .collect();
+        let mut helpers: Vec<&Source> = files.sources.iter().collect();
+        helpers.retain(|other| {
+            other.language.name == self.source.language.name
+                && (other.language.start != Start::MainFunction
+                    || mains(other).is_empty() && !included.contains(file_name(&other.path)))
+        });
+        helpers.sort_by_key(|other| distance(&self.source.path, &other.path));
+        let mut names = HashSet::from([file_name(&self.source.path)]);
+        let mut texts = HashSet::from([&self.source.text]);
+        helpers.retain(|other| names.insert(file_name(&other.path)) & texts.insert(&other.text));
+        helpers
+    }
+
+    /// The helpers whose name, or one of whose classes, is a word in the entry, in a header, or in
+    /// another such helper.
+    fn mentioned(&self, helpers: &[&'a Source], files: &'a Files) -> Vec<&'a Source> {
+        let names = |helper: &Source| -> Vec<String> {
+            let is_java = helper.language.start == Start::MainClass;
+            let classes = is_java.then(|| outline::java(&helper.text, helper.stem()).classes);
+            classes.unwrap_or_else(|| words(helper.stem()).take(1).map(String::from).collect())
+        };
+        let mut left: Vec<_> = helpers.iter().map(|&helper| (helper, names(helper))).collect();
+        let mut unread: Vec<&str> = files.headers.iter().map(|header| &*header.text).collect();
+        unread.push(&self.source.text);
+        let mut mentioned = Vec::new();
+        while let Some(text) = unread.pop() {
+            let words: HashSet<&str> = words(text).collect();
+            let is_mentioned = |(_, names): &mut (_, Vec<String>)| {
+                names.iter().any(|name| words.contains(&**name))
+            };
+            for (helper, _) in left.extract_if(.., is_mentioned) {
+                unread.push(&helper.text);
+                mentioned.push(helper);
+            }
+        }
+        mentioned
     }
 }
 
-fn input_words(source: &Source) -> Option<&'static [&'static str]> {
-    match LANGUAGES[source.language].start {
-        Start::Script { reads_input } => Some(reads_input),
-        Start::MainFunction | Start::MainClass => None,
-    }
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !outline::is_in_word(c))
 }

@@ -9,6 +9,7 @@
 //! | `{sources}` | That file and its helpers, a word each |
 //! | `{folder}`, `{folders}` | The folders on the way to a source: a word each, or one search path |
 //! | `{other_folders}` | That search path, without the folder of the entry |
+//! | `{dialect}` | One of the dialects |
 //! | `{out}` | A folder for what is built |
 //! | `{heap}` | Half the memory limit, in MiB |
 
@@ -24,22 +25,27 @@ pub struct Language {
     /// real tool or its home folders, each on a line after this marker.
     pub locate: Option<(&'static [&'static str], &'static str)>,
     pub build: &'static str,
+    /// Each is tried until one builds. There is at least one, which may be empty.
+    pub dialects: &'static [&'static str],
     /// Flags for the build. They are left out where the tool refuses them.
     pub extra_flags: &'static [&'static str],
     pub run: &'static str,
     pub environment: &'static [(&'static str, &'static str)],
-    /// What a student would type to build it and to run it.
-    pub by_hand: (Option<&'static str>, &'static str),
     /// A known-good program, which prints the line that it reads.
     pub sample: &'static str,
 }
 
-/// How the file that starts a program is recognised.
+impl Language {
+    pub fn is_python(&self) -> bool {
+        self.name == "Python"
+    }
+}
+
+/// Which files can start a program.
+#[derive(PartialEq, Eq)]
 pub enum Start {
-    /// No other file imports it. These texts show that a file reads its input.
-    Script {
-        reads_input: &'static [&'static str],
-    },
+    /// Any.
+    Script,
     MainFunction,
     MainClass,
 }
@@ -47,12 +53,18 @@ pub enum Start {
 /// A variable that is never set then has the same value on every run, and so the mark has too.
 const ZEROED_VARIABLES: &str = "-ftrivial-auto-var-init=zero";
 
-pub const LANGUAGES: [Language; 5] = [
+/// The extensions of programs that are not built.
+pub const OTHER_EXTENSIONS: [&str; 26] = [
+    "asm", "bas", "cs", "dart", "f90", "fs", "go", "hs", "jl", "kt", "lua", "m", "ml", "pas",
+    "php", "pl", "psc", "r", "rb", "rkt", "rs", "sb3", "scala", "swift", "ts", "vb",
+];
+
+pub static LANGUAGES: [Language; 5] = [
     Language {
         name: "Python",
         extensions: &["py", "pyw"],
         headers: &[],
-        start: Start::Script { reads_input: &["input", "stdin", "open(0"] },
+        start: Start::Script,
         // On Windows, `python3` is often only a link to the Store.
         tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
         locate: Some((
@@ -60,17 +72,20 @@ pub const LANGUAGES: [Language; 5] = [
                 "-I",
                 "-Xutf8",
                 "-c",
-                "import sys; print('@' + sys.executable); print('@' + sys.base_prefix)",
+                "import site, sys\n\
+                 for path in [sys.executable, sys.base_prefix, *site.getsitepackages()]:\n \
+                     print('@' + path)",
             ],
             "@",
         )),
         build: "{tool} -I -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}",
+        dialects: &[""],
         extra_flags: &[],
-        run: "{tool} -B -s -Xutf8 {entry}",
+        // With `-u`, what it printed is seen even if it is then stopped.
+        run: "{tool} -B -s -u -Xutf8 {entry}",
         // Python adds the entry's folder itself, once installed packages have run their start-up
         // code. Any sooner, that code would import a student's `random.py`.
         environment: &[("PYTHONHASHSEED", "0"), ("PYTHONPATH", "{other_folders}")],
-        by_hand: (None, if cfg!(windows) { "py {entry}" } else { "python3 {entry}" }),
         sample: "print(input())\n",
     },
     Language {
@@ -83,11 +98,11 @@ pub const LANGUAGES: [Language; 5] = [
         build: "{tool} -J-Xms8m -J-Xmx{heap}m -J-XX:+UseSerialGC -J-XX:-UsePerfData \
                 -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -nowarn -proc:none \
                 -sourcepath {folders} -d {out} {sources}",
+        dialects: &[""],
         extra_flags: &[],
         run: "{bin}/java -Xms8m -Xmx{heap}m -XX:+UseSerialGC -XX:-UsePerfData \
               -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {out} {main}",
         environment: &[],
-        by_hand: (Some("javac -d . {sources}"), "java {main}"),
         sample: "public class Sample { public static void main(String[] args) {
             System.out.println(new java.util.Scanner(System.in).nextLine()); } }\n",
     },
@@ -98,11 +113,11 @@ pub const LANGUAGES: [Language; 5] = [
         start: Start::MainFunction,
         tools: &["gcc", "cc", "clang"],
         locate: None,
-        build: "{tool} -std=gnu17 -w -fcommon -iquote{folder} -x c {sources} -o {out}/program -lm",
+        build: "{tool} {dialect} -w -fcommon -iquote{folder} -x c {sources} -o {out}/program -lm",
+        dialects: &["-std=gnu17"],
         extra_flags: &[ZEROED_VARIABLES],
         run: "{out}/program",
         environment: &[],
-        by_hand: (Some("gcc {sources} -o program -lm"), "./program"),
         sample: "#include <stdio.h>\nint main(void) { char s[9]; return !fgets(s, 9, stdin) || fputs(s, stdout) < 0; }\n",
     },
     Language {
@@ -112,26 +127,27 @@ pub const LANGUAGES: [Language; 5] = [
         start: Start::MainFunction,
         tools: &["g++", "c++", "clang++"],
         locate: None,
-        build: "{tool} -std=gnu++2a -w -iquote{folder} -x c++ {sources} -o {out}/program",
+        build: "{tool} {dialect} -w -iquote{folder} -x c++ {sources} -o {out}/program",
+        // Dev-C++ and older courses still have `gets`, and no `std::size` or `std::byte` to clash with.
+        dialects: &["-std=gnu++2a", "-std=gnu++11"],
         extra_flags: &[ZEROED_VARIABLES],
         run: "{out}/program",
         environment: &[],
-        by_hand: (Some("g++ {sources} -o program"), "./program"),
         sample: "#include <iostream>\nint main() { std::string s; std::cin >> s; std::cout << s << '\\n'; }\n",
     },
     Language {
         name: "JavaScript",
         extensions: &["js", "mjs", "cjs"],
         headers: &[],
-        start: Start::Script { reads_input: &["stdin", "readFileSync", "readline", "prompt"] },
+        start: Start::Script,
         tools: &["node", "nodejs"],
         locate: Some((&["-p", "'@' + process.execPath"], "@")),
         build: "{tool} --check {entry}",
+        dialects: &[""],
         extra_flags: &[],
         run: "{tool} {entry}",
         // Node stops if it cannot read the system's TLS settings.
         environment: &[("OPENSSL_CONF", "")],
-        by_hand: (None, "node {entry}"),
         sample: "process.stdout.write(require('fs').readFileSync(0));\n",
     },
 ];

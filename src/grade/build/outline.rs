@@ -1,8 +1,9 @@
-//! Just enough reading of C, C++ and Java to find where a program starts.
+//! Just enough reading of C, C++ and Java to find what a file declares.
 
 /// What a Java file declares.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct JavaOutline {
+    pub classes: Vec<String>,
     pub public_class: Option<String>,
     /// The classes that have `main`, as the `java` command names them.
     pub main_classes: Vec<String>,
@@ -10,6 +11,15 @@ pub struct JavaOutline {
 
 pub fn has_main_function(source: &str) -> bool {
     tokens(source).windows(2).any(|pair| pair == ["main", "("])
+}
+
+/// Each name that comes before a bracket, and whether a type before it makes that a declaration.
+pub fn functions(source: &str) -> Vec<(&str, bool)> {
+    let is_word = |token: &str| token.starts_with(is_in_word);
+    let is_type = |token: &str| is_word(token) && !["return", "else", "do", "new"].contains(&token);
+    let tokens = tokens(source);
+    let functions = tokens.windows(3).filter(|three| is_word(three[1]) && three[2] == "(");
+    functions.map(|three| (three[1], is_type(three[0]))).collect()
 }
 
 /// A `main` outside any class belongs to a class that is named after the file's `stem`.
@@ -29,6 +39,7 @@ pub fn java(source: &str, stem: &str) -> JavaOutline {
                 if before.last() != Some(&".") && name.starts_with(is_in_word) =>
             {
                 declared = Some(*name);
+                outline.classes.push((*name).to_owned());
                 if open.is_empty() && before.contains(&"public") {
                     outline.public_class.get_or_insert_with(|| (*name).to_owned());
                 }
@@ -50,7 +61,7 @@ pub fn java(source: &str, stem: &str) -> JavaOutline {
     outline
 }
 
-fn is_in_word(c: char) -> bool {
+pub fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
@@ -102,10 +113,11 @@ mod tests {
 
     #[test]
     fn comments_and_texts_hide_nothing_and_add_nothing() {
+        let classes = ["Helper", "Game", "Inner"].map(String::from).into();
         let main_classes = vec!["edu.año.Game$Inner".to_owned()];
         assert_eq!(
             java(JAVA, "x"),
-            JavaOutline { public_class: Some("Game".into()), main_classes }
+            JavaOutline { classes, public_class: Some("Game".into()), main_classes }
         );
         assert!(has_main_function("void\nmain (){}"));
         assert!(!has_main_function("// int main() {}\nint domain(int x) { puts(\"main(\"); }"));

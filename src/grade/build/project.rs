@@ -1,54 +1,63 @@
 //! One program's files, and the commands that a language's templates give for them.
 
-use std::{
-    env,
-    ffi::OsString,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeSet, env, ffi::OsString, path::Path};
 
-use super::{Limits, languages::Language, toolchain::Toolchain};
-use crate::{
-    grade::{
-        Program,
-        run::{Replay, Sandbox},
-    },
-    shell,
+use super::{
+    Entry, Files, Limits,
+    source::{Source, distance},
+    toolchain::Toolchain,
 };
+use crate::grade::{Program, run::Sandbox};
 
 /// A build gets at least this much memory, whatever a run gets.
 const BUILD_MEMORY_BYTES: u64 = 1 << 30;
 
 pub struct Project<'a> {
-    pub language: &'a Language,
-    pub toolchain: &'a Toolchain,
-    pub limits: &'a Limits,
-    /// The submission's folder, and the deepest folder in it that holds every source.
-    pub root: &'a Path,
-    pub top: &'a Path,
+    files: &'a Files,
+    entry: &'a Entry<'a>,
     /// The entry point comes first.
-    pub sources: Vec<&'a Path>,
-    pub main: &'a str,
-    pub folders: Vec<&'a Path>,
-    pub data_files: Vec<(PathBuf, PathBuf)>,
-    pub out: &'a Path,
+    sources: Vec<&'a Path>,
+    /// The folders on the way to each source and header, the nearest to the entry point first.
+    folders: Vec<&'a Path>,
+    /// The deepest folder that holds every source and header.
+    top: &'a Path,
+    toolchain: &'a Toolchain,
+    limits: &'a Limits,
+    out: &'a Path,
 }
 
-impl Project<'_> {
-    pub fn build_command(&self) -> Program {
-        let extra = if self.toolchain.takes_extra_flags { self.language.extra_flags } else { &[] };
-        let template = [&[self.language.build], extra].concat().join(" ");
+impl<'a> Project<'a> {
+    pub fn new(
+        files: &'a Files,
+        entry: &'a Entry,
+        sources: &[&'a Source],
+        toolchain: &'a Toolchain,
+        limits: &'a Limits,
+        out: &'a Path,
+    ) -> Project<'a> {
+        let sources: Vec<&Path> = sources.iter().map(|source| &*source.path).collect();
+        let code = || sources.iter().copied().chain(files.headers.iter().map(|file| &*file.path));
+        let folders = code().flat_map(|path| path.ancestors().skip(1));
+        let folders: BTreeSet<&Path> =
+            folders.filter(|folder| folder.starts_with(&files.root)).collect();
+        let top = folders.iter().rfind(|folder| code().all(|path| path.starts_with(folder)));
+        let top = top.copied().unwrap_or(&files.root);
+        let mut folders = Vec::from_iter(folders);
+        folders.sort_by_key(|folder| distance(&entry.source.path, folder));
+        Project { files, entry, sources, folders, top, toolchain, limits, out }
+    }
+
+    pub fn build_command(&self, dialect: &str) -> Program {
+        let build = self.entry.source.language.build.replace("{dialect}", dialect);
+        let template = [&[&*build], self.toolchain.extra_flags].concat().join(" ");
         let sandbox = self.sandbox(self.limits.memory_bytes.max(BUILD_MEMORY_BYTES));
         self.command(&template, Sandbox { build_folder: Some(self.out.to_owned()), ..sandbox })
     }
 
     pub fn run_command(&self) -> Program {
-        let sandbox = self.sandbox(self.limits.memory_bytes);
-        let sandbox = Sandbox { data_files: self.data_files.clone(), ..sandbox };
-        let mut program = self.command(self.language.run, sandbox);
-        let (build, run) = self.language.by_hand;
-        program.replay =
-            Replay { build: build.map(|build| self.by_hand(build)), run: self.by_hand(run) };
-        program
+        let data_files = self.files.data_for(self.entry.source);
+        let sandbox = Sandbox { data_files, ..self.sandbox(self.limits.memory_bytes) };
+        self.command(self.entry.source.language.run, sandbox)
     }
 
     fn command(&self, template: &str, sandbox: Sandbox) -> Program {
@@ -58,20 +67,13 @@ impl Project<'_> {
             .within(sandbox)
     }
 
-    fn by_hand(&self, template: &str) -> String {
-        let words = self.expanded(template, 0).into_iter().map(|word| {
-            Path::new(&word).strip_prefix(self.top).map_or(&*word, Path::as_os_str).to_owned()
-        });
-        shell::command(&words.collect::<Vec<_>>())
-    }
-
     fn sandbox(&self, memory_bytes: u64) -> Sandbox {
-        let settings = self.language.environment.iter().map(|&(name, template)| {
+        let settings = self.entry.source.language.environment.iter().map(|&(name, template)| {
             (name, self.expanded(template, memory_bytes).pop().unwrap_or_default())
         });
         let search_path = env::join_paths(self.toolchain.search_path()).unwrap_or_default();
         Sandbox {
-            own: [self.top, self.root, self.out].map(Path::to_owned).into(),
+            own: [self.top, &self.files.root, self.out].map(Path::to_owned).into(),
             shared: [&self.toolchain.readable[..], &self.limits.also_readable].concat(),
             build_folder: None,
             data_files: Vec::new(),
@@ -89,7 +91,7 @@ impl Project<'_> {
                 "tool" => each(&[&self.toolchain.tool]),
                 "bin" => each(&[&self.toolchain.bin]),
                 "entry" => each(&self.sources[..1]),
-                "main" => vec![self.main.into()],
+                "main" => vec![(&self.entry.main).into()],
                 "sources" => each(&self.sources),
                 "folder" => each(&self.folders),
                 "folders" => env::join_paths(&self.folders).into_iter().collect(),

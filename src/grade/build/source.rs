@@ -1,91 +1,196 @@
-//! A submission's source files, made readable by any compiler.
+//! A submission's files by what they are for, with its sources made readable by any compiler.
 
 use std::{
     fs, io,
     path::{Path, PathBuf},
 };
 
-use encoding_rs::Encoding;
-
 use super::{
-    languages::{LANGUAGES, Start},
-    outline,
+    languages::{LANGUAGES, Language, OTHER_EXTENSIONS, Start},
+    outline, python,
 };
-use crate::grade::{download::Submission, encoding::utf8_or_windows_1252};
+use crate::grade::{
+    download::{Submission, stem_and_extension},
+    encoding::file_text,
+};
+
+/// Files that no source names are copied into each run's folder, if they are as small as this.
+const DATA_FILE_BYTES: u64 = 256 << 10;
+const DATA_FILE_LIMIT: usize = 20;
+/// Files that quote the exercise's messages without being a program.
+const PROSE_EXTENSIONS: [&str; 2] = ["md", "rst"];
 
 pub struct Source {
+    /// Its path in the submission, as it was handed in.
+    pub name: String,
+    /// The file that the compiler gets.
     pub path: PathBuf,
-    /// An index into [`LANGUAGES`].
-    pub language: usize,
+    pub language: &'static Language,
+    pub text: String,
+    /// It is a notebook's cells, which the student may never have run together.
+    pub is_several_cells: bool,
+}
+
+/// A header, or a file that is no source. The text is empty if the file is large or binary.
+pub struct Extra {
+    pub name: String,
+    pub path: PathBuf,
     pub text: String,
 }
 
-impl Source {
-    pub fn stem(&self) -> &str {
-        self.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
-    }
-}
-
-/// A submission's files, by what they are for.
-#[derive(Default)]
 pub struct Files {
+    pub root: PathBuf,
     pub sources: Vec<Source>,
-    pub headers: Vec<PathBuf>,
-    pub others: Vec<PathBuf>,
+    pub headers: Vec<Extra>,
+    pub others: Vec<Extra>,
 }
 
-/// Sorts the files, and saves each source and header again as UTF-8.
-pub fn read(submission: &Submission) -> io::Result<Files> {
-    let mut files = Files::default();
-    for path in submission.files.iter().cloned() {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        match LANGUAGES.iter().position(|language| language.extensions.contains(&&*extension)) {
-            Some(language) => {
-                let mut source = Source { text: saved_as_utf8(&path)?, path, language };
-                if matches!(LANGUAGES[language].start, Start::MainClass) {
-                    name_after_public_class(&mut source)?;
-                }
-                files.sources.push(source);
+/// Whether a file of this name is in a language that can be built.
+pub fn is_code(name: &str) -> bool {
+    language_and_name(name).is_some() || is_header(name)
+}
+
+impl Files {
+    pub fn read(submission: &Submission) -> io::Result<Files> {
+        let root = submission.folder.path().to_owned();
+        let mut files =
+            Files { root, sources: Vec::new(), headers: Vec::new(), others: Vec::new() };
+        for path in submission.files.iter().cloned() {
+            let name = submission.name_of(&path);
+            if let Some((language, file_name)) = language_and_name(file_name(&path)) {
+                files.sources.push(Source::read(name, &path, language, file_name)?);
+                continue;
             }
-            None if LANGUAGES.iter().any(|language| language.headers.contains(&&*extension)) => {
-                saved_as_utf8(&path)?;
-                files.headers.push(path);
+            let is_small = fs::metadata(&path)?.len() <= DATA_FILE_BYTES;
+            let text = if is_small { file_text(&fs::read(&path)?) } else { String::new() };
+            let extra =
+                Extra { name, path, text: if text.contains('\0') { String::new() } else { text } };
+            if is_header(&extra.name) {
+                fs::write(&extra.path, file_text(&fs::read(&extra.path)?))?;
+                files.headers.push(extra);
+            } else {
+                files.others.push(extra);
             }
-            None => files.others.push(path),
+        }
+        Ok(files)
+    }
+
+    pub fn code(&self) -> impl Iterator<Item = (&Path, &str)> + Clone {
+        let sources = self.sources.iter().map(|source| (&*source.path, &*source.text));
+        sources.chain(self.headers.iter().map(|header| (&*header.path, &*header.text)))
+    }
+
+    /// The files that may be a program, but in no language that is built: those with another
+    /// language's extension, and those with a line of code that prints one of `messages`.
+    pub fn unknown_programs(&self, messages: &[&str]) -> Vec<&Extra> {
+        let prints = |line: &str, message: &str| {
+            let words = message.trim_end_matches(['X', 'O', ' ', '.', ':']);
+            let mut starts = line.match_indices(words).map(|(at, _)| &line[..at]);
+            starts.any(|code| code.ends_with(['"', '\'', '`']) && code.contains(['(', '<', '=']))
+        };
+        let may_be_one = |file: &&Extra| {
+            let (_, extension) = stem_and_extension(file_name(&file.path));
+            OTHER_EXTENSIONS.contains(&&*extension)
+                || !PROSE_EXTENSIONS.contains(&&*extension)
+                    && file.text.lines().any(|line| messages.iter().any(|text| prints(line, text)))
+        };
+        self.others.iter().filter(may_be_one).collect()
+    }
+
+    /// The files to copy into the folder where `entry` runs, with their paths there. An editor may
+    /// start a program in its own folder or in the project's, so each goes where it was in the
+    /// nearest folder that holds both.
+    pub fn data_for(&self, entry: &Source) -> Vec<(PathBuf, PathBuf)> {
+        let is_named =
+            |file: &Extra| self.code().any(|(_, code)| code.contains(file_name(&file.path)));
+        let is_small =
+            |file: &Extra| fs::metadata(&file.path).is_ok_and(|m| m.len() <= DATA_FILE_BYTES);
+        let (mut named, mut rest): (Vec<_>, Vec<_>) =
+            self.others.iter().partition(|file| is_named(file));
+        rest.retain(|file| is_small(file));
+        for files in [&mut named, &mut rest] {
+            files.sort_by_key(|file| distance(&entry.path, &file.path));
+        }
+        let mut copies: Vec<(PathBuf, PathBuf)> = Vec::new();
+        for Extra { path, .. } in named.into_iter().chain(rest.into_iter().take(DATA_FILE_LIMIT)) {
+            let there = entry.path.ancestors().find_map(|folder| path.strip_prefix(folder).ok());
+            let is_free = |there: &&Path| {
+                copies.iter().all(|(_, used)| !used.starts_with(there) && !there.starts_with(used))
+            };
+            copies.extend(there.filter(is_free).map(|there| (path.clone(), there.to_owned())));
+        }
+        copies
+    }
+}
+
+impl Source {
+    /// What is run is a copy, if the compiler needs another name than the file has.
+    fn read(
+        name: String,
+        path: &Path,
+        language: &'static Language,
+        mut wanted: String,
+    ) -> io::Result<Source> {
+        let bytes = fs::read(path)?;
+        let (mut text, mut is_several_cells) = (file_text(&bytes), false);
+        if language.is_python() {
+            if let Some(cells) = python::code_cells(&text) {
+                // A cell that starts with `%%` may be in another language.
+                is_several_cells =
+                    cells.len() > 1 || cells.iter().any(|cell| cell.starts_with("%%"));
+                text = cells.join("\n") + "\n";
+            }
+            text = python::without_magics(&text);
+            if text.as_bytes() != bytes {
+                text = python::without_stated_encoding(&text);
+            }
+        } else if language.start == Start::MainClass {
+            // Platforms and browsers rename files, as in `Main (1).java`, and javac refuses those.
+            let stem = stem_and_extension(&wanted).0;
+            let class = outline::java(&text, stem).public_class;
+            wanted = format!("{}.java", class.as_deref().unwrap_or(stem));
+        }
+        let mut target = path.with_file_name(&wanted);
+        if target != path && target.exists() {
+            target = path.with_file_name(format!("{}_", file_name(path))).join(&wanted);
+            target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        }
+        if target != path || text.as_bytes() != bytes {
+            fs::write(&target, &text)?;
+        }
+        Ok(Source { name, path: target, language, text, is_several_cells })
+    }
+
+    pub fn stem(&self) -> &str {
+        stem_and_extension(file_name(&self.path)).0
+    }
+}
+
+/// The language of a file, and a name by which its tools know it. Notepad adds `.txt`.
+fn language_and_name(file: &str) -> Option<(&'static Language, String)> {
+    let (stem, extension) = stem_and_extension(file);
+    match &*extension {
+        "txt" => language_and_name(stem),
+        "ipynb" => language_and_name(&format!("{stem}.py")),
+        _ => {
+            let language =
+                LANGUAGES.iter().find(|language| language.extensions.contains(&&*extension));
+            Some((language?, file.to_owned()))
         }
     }
-    Ok(files)
 }
 
-fn saved_as_utf8(path: &Path) -> io::Result<String> {
-    let bytes = fs::read(path)?;
-    let text = match Encoding::for_bom(&bytes) {
-        Some((encoding, mark)) => {
-            encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
-        }
-        None => utf8_or_windows_1252(&bytes),
-    };
-    if text.as_bytes() != bytes {
-        fs::write(path, without_coding_line(&text))?;
-    }
-    Ok(text)
+fn is_header(name: &str) -> bool {
+    let (_, extension) = stem_and_extension(name);
+    LANGUAGES.iter().any(|language| language.headers.contains(&&*extension))
 }
 
-/// A Python file may state its encoding, which is no longer true once it has been converted.
-fn without_coding_line(text: &str) -> String {
-    let lines = text.split_inclusive('\n').enumerate();
-    let states_coding = |line: &str| line.starts_with('#') && line.contains("coding");
-    lines.map(|(index, line)| if index < 2 && states_coding(line) { "\n" } else { line }).collect()
+pub fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
-/// Platforms and browsers rename files, as in `Main (1).java`, and javac then refuses them.
-fn name_after_public_class(source: &mut Source) -> io::Result<()> {
-    let class = outline::java(&source.text, source.stem()).public_class;
-    let name = format!("{}.java", class.as_deref().unwrap_or(source.stem()));
-    let wanted = source.path.with_file_name(name);
-    if !wanted.exists() {
-        fs::rename(&source.path, &wanted)?;
-        source.path = wanted;
-    }
-    Ok(())
+/// How many folders up from `from`, and then how many down, `to` is.
+pub fn distance(from: &Path, to: &Path) -> (usize, usize) {
+    let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+    (from.iter().count() - shared, to.iter().count() - shared)
 }

@@ -3,7 +3,8 @@
 use std::{
     env, fs,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
+    process::{Command, Output, Stdio},
+    time::SystemTime,
 };
 
 use super::languages::Language;
@@ -35,13 +36,15 @@ const SYSTEM_PATHS: [&str; 6] = [
 const SETTINGS: [&str; 7] =
     ["ld.", "ld-", "alternatives", "localtime", "java", "python", "crypto-policies"];
 
-#[derive(Clone)]
+#[derive(Debug)]
 pub struct Toolchain {
     pub tool: PathBuf,
     /// The folder that the tool really is in, past any link.
     pub bin: PathBuf,
     pub readable: Vec<PathBuf>,
-    pub takes_extra_flags: bool,
+    pub extra_flags: &'static [&'static str],
+    /// When the tool and its libraries last changed.
+    _dates: Vec<Option<SystemTime>>,
 }
 
 impl Toolchain {
@@ -66,6 +69,8 @@ impl Toolchain {
             homes.iter().filter_map(|home| Some(home.join("bin").join(found.file_name()?)));
         let tool = tools.into_iter().chain(in_homes).find(|tool| tool.is_file()).unwrap_or(found);
         let real = if cfg!(unix) { tool.canonicalize().ok()? } else { tool.clone() };
+        let date = |path: &PathBuf| fs::metadata(path).and_then(|file| file.modified()).ok();
+        let _dates = homes.iter().chain([&real]).map(date).collect();
         homes.extend(
             [&tool, &real].into_iter().filter_map(|tool| Some(tool.parent()?.parent()?.into())),
         );
@@ -79,7 +84,11 @@ impl Toolchain {
         readable.push(real.clone());
         readable.sort();
         readable.dedup();
-        Some(Toolchain { bin: real.parent()?.to_owned(), tool, readable, takes_extra_flags: true })
+        // A C compiler that knows the flags can preprocess an empty program with them.
+        let probe = [language.extra_flags, &["-E", "-x", "c", "-"]].concat();
+        let takes_them = language.extra_flags.is_empty() || output(&tool, &probe)?.status.success();
+        let extra_flags = if takes_them { language.extra_flags } else { &[] };
+        Some(Toolchain { bin: real.parent()?.to_owned(), tool, readable, extra_flags, _dates })
     }
 
     /// Compilers look for the assembler and the linker there.
@@ -88,9 +97,13 @@ impl Toolchain {
     }
 }
 
+fn output(tool: &Path, arguments: &[&str]) -> Option<Output> {
+    Command::new(tool).args(arguments).stdin(Stdio::null()).output().ok()
+}
+
 /// `None` if the tool does not work.
 fn paths_told(tool: &Path, arguments: &[&str], marker: &str) -> Option<Vec<PathBuf>> {
-    let told = Command::new(tool).args(arguments).stdin(Stdio::null()).output().ok()?;
+    let told = output(tool, arguments)?;
     let text = String::from_utf8_lossy(&[told.stdout, told.stderr].concat()).into_owned();
     let paths = text.lines().filter_map(|line| line.trim().strip_prefix(marker));
     told.status.success().then(|| paths.map(PathBuf::from).collect())

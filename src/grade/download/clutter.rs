@@ -2,26 +2,16 @@
 
 use super::names::stem_and_extension;
 
-const FOLDERS: [&str; 13] = [
-    "venv",
-    "site-packages",
-    "node_modules",
-    "__pycache__",
-    "nbproject",
-    "cmakefiles",
-    "build",
-    "dist",
-    "target",
-    "out",
-    "obj",
-    "debug",
-    "release",
-];
-const REPORTS: [&str; 20] = [
+/// Tools fill these with sources that are not the student's.
+const TOOL_FOLDERS: [&str; 6] =
+    ["venv", "site-packages", "node_modules", "__pycache__", "nbproject", "cmakefiles"];
+/// Builds fill these, but a student may keep code there too.
+const OUTPUT_FOLDERS: [&str; 7] = ["build", "dist", "target", "out", "obj", "debug", "release"];
+const DOCUMENTS: [&str; 20] = [
     "pdf", "doc", "docx", "odt", "rtf", "ppt", "pptx", "xls", "xlsx", "md", "html", "png", "jpg",
     "jpeg", "gif", "svg", "mp4", "mov", "mkv", "webm",
 ];
-const PRODUCTS: [&str; 11] =
+const COMPILED: [&str; 11] =
     ["class", "jar", "o", "obj", "exe", "out", "dll", "so", "pyc", "pdb", "iml"];
 
 /// A folder that holds one of these is a virtual environment, whatever it is called.
@@ -35,10 +25,17 @@ pub fn is_hidden(name: &str) -> bool {
 }
 
 pub fn is_tool_folder(name: &str) -> bool {
-    FOLDERS.contains(&&*name.to_lowercase()) || name.starts_with("cmake-build-")
+    TOOL_FOLDERS.contains(&&*name.to_lowercase()) || name.starts_with("cmake-build-")
 }
 
-pub fn is_report_or_product(name: &str) -> bool {
-    let (_, extension) = stem_and_extension(name);
-    REPORTS.contains(&&*extension) || PRODUCTS.contains(&&*extension)
+pub fn is_output_folder(name: &str) -> bool {
+    OUTPUT_FOLDERS.contains(&&*name.to_lowercase())
+}
+
+pub fn is_document(name: &str) -> bool {
+    DOCUMENTS.contains(&&*stem_and_extension(name).1)
+}
+
+pub fn is_compiled(name: &str) -> bool {
+    COMPILED.contains(&&*stem_and_extension(name).1)
 }

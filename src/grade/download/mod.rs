@@ -1,49 +1,64 @@
 //! From a platform's download, or one submission, to students with files. It only reads.
 
 mod clutter;
+mod layout;
 mod names;
 mod platform;
 mod roster;
 mod unpack;
 
 use std::{
-    collections::BTreeSet,
+    collections::BTreeMap,
     fs::{self, File},
     io::{self, BufReader, Read, Seek},
     path::{Path, PathBuf},
     sync::Mutex,
 };
 
-pub use names::portable;
+pub use names::{portable, stem_and_extension};
+use platform::Owner;
+pub use platform::{PLATFORMS, Platform};
+pub use roster::{Roster, Student};
 pub use unpack::Submission;
 use unpack::{UnpackError, Unpacker};
 use zip::ZipArchive;
 
-use super::{GradeError, run::locked};
+use super::{GradeError, Gradebook, run::locked};
 
+/// Where the hand-ins' files are.
+#[derive(Default)]
 pub struct Download {
-    pub students: Vec<Student>,
     archive: Option<Mutex<ZipArchive<BufReader<File>>>>,
 }
 
-pub struct Student {
-    pub name: String,
-    /// The platform's id for the student.
-    pub id: Option<String>,
-    /// What the platform's upload wants the student's feedback to be called.
-    pub feedback_name: Option<String>,
+/// The work of one student or one group.
+#[derive(Default)]
+pub struct HandIn {
     /// The file or folder in the download; the first one, if there are several.
-    pub handed_in: String,
+    pub label: String,
+    pub owner: Owner,
+    items: Vec<Item>,
+    /// Files that the platform may have renamed, each with its first name.
+    aliases: Vec<(String, String)>,
+}
+
+/// An entry at the top of a download.
+pub struct Top {
+    name: String,
+    is_file: bool,
+    /// Their paths start below it.
     items: Vec<Item>,
 }
 
 /// An entry of a zip, or a file or whole folder on disk.
+#[derive(Clone)]
 struct Item {
     place: Place,
     path: Vec<String>,
     is_folder: bool,
 }
 
+#[derive(Clone)]
 enum Place {
     OnDisk(PathBuf),
     InZip(usize),
@@ -51,19 +66,84 @@ enum Place {
 
 impl Download {
     /// A class, as a zip or a folder.
-    pub fn of_class(path: &Path) -> Result<Download, GradeError> {
-        let download =
-            if path.is_dir() { Download::from_folder(path) } else { Download::from_zip(path) };
-        match download.map_err(|error| GradeError::file(path, error))? {
-            download if download.students.is_empty() => {
-                Err(GradeError::file(path, "it holds no submissions"))
-            }
-            download => Ok(download),
-        }
+    pub fn of_class(
+        path: &Path,
+        platform: Option<&Platform>,
+        gradebook: Option<&Gradebook>,
+    ) -> Result<(Download, Roster), GradeError> {
+        let (download, tops) =
+            Download::open(path).map_err(|error| GradeError::file(path, error))?;
+        let roster = Roster::new(tops, platform, gradebook);
+        Ok((download, roster.map_err(|problem| GradeError::file(path, problem))?))
     }
 
+    pub fn unpack(
+        &self,
+        hand_in: &HandIn,
+        is_code: fn(&str) -> bool,
+    ) -> Result<Submission, UnpackError> {
+        let mut unpacker = Unpacker::new(is_code)?;
+        if let Some(archive) = &self.archive {
+            unpacker.add_from_zip(&mut locked(archive), &hand_in.items, &[])?;
+        }
+        for item in &hand_in.items {
+            if let Place::OnDisk(origin) = &item.place {
+                unpacker.add_from_disk(origin, &item.path)?;
+            }
+        }
+        // The rest of the program may know a file by either name, so it gets both.
+        for (name, alias) in &hand_in.aliases {
+            if hand_in.aliases.iter().filter(|(_, other)| other == alias).count() == 1 {
+                unpacker.add_alias(name, alias)?;
+            }
+        }
+        unpacker.finish()
+    }
+
+    fn open(path: &Path) -> io::Result<(Download, Vec<Top>)> {
+        let (mut download, zip_stem) =
+            (Download::default(), path.file_stem().filter(|_| !path.is_dir()));
+        let mut tops = Top::all_of(if path.is_dir() {
+            Item::all_under(path)?
+        } else {
+            let archive = ZipArchive::new(BufReader::new(File::open(path)?)).map_err(|error| {
+                io::Error::other(format!("expected a zip or a folder: {error}"))
+            })?;
+            let items = Item::all_in(&archive);
+            download.archive = Some(Mutex::new(archive));
+            items
+        });
+        let work: Vec<usize> = (0..tops.len()).filter(|&at| !tops[at].is_paperwork()).collect();
+        if let [only] = work[..]
+            && !tops[only].is_file
+            && !layout::is_a_platforms(&tops)
+        {
+            let inside = tops[only].inside()?;
+            if is_wrapper(&tops[only].name, &inside, zip_stem.and_then(|stem| stem.to_str())) {
+                tops.splice(only..=only, inside);
+            }
+        }
+        Ok((download, tops))
+    }
+}
+
+/// Whether a download's only folder holds the class, rather than being its only student.
+/// Zipping a folder usually adds such a level, and names the zip after it.
+fn is_wrapper(name: &str, inside: &[Top], zip_stem: Option<&str>) -> bool {
+    let work: Vec<&Top> = inside.iter().filter(|top| !top.is_paperwork()).collect();
+    let is_a_students =
+        |top: &&Top| top.name != "src" && (!top.is_file || top.name.ends_with(".zip"));
+    !inside.is_empty()
+        && (layout::is_a_platforms(inside)
+            || name.ends_with("submissions")
+            || zip_stem.is_some_and(|stem| {
+                stem == name || work.len() > 1 && work.iter().all(is_a_students)
+            }))
+}
+
+impl HandIn {
     /// One student's source file, folder or zip.
-    pub fn of_one(path: &Path) -> Result<Download, GradeError> {
+    pub fn at(path: &Path) -> Result<HandIn, GradeError> {
         let real = path.canonicalize().map_err(|error| GradeError::file(path, error))?;
         let (label, is_folder) = (path.to_string_lossy().into_owned(), real.is_dir());
         let name = path
@@ -71,81 +151,64 @@ impl Download {
             .filter(|_| !is_folder)
             .map(|name| names::decoded(name.as_encoded_bytes()));
         let item = Item { place: Place::OnDisk(real), path: name.into_iter().collect(), is_folder };
-        let student = Student {
-            name: label.clone(),
-            id: None,
-            feedback_name: None,
-            handed_in: label,
-            items: vec![item],
-        };
-        Ok(Download { students: vec![student], archive: None })
+        Ok(HandIn { label, items: vec![item], ..HandIn::default() })
     }
 
-    pub fn unpack(&self, student: &Student) -> Result<Submission, UnpackError> {
-        let mut unpacker = Unpacker::new()?;
-        if let Some(archive) = &self.archive {
-            unpacker.add_from_zip(&mut locked(archive), &student.items, &[])?;
-        }
-        for item in &student.items {
-            if let Place::OnDisk(origin) = &item.place {
-                unpacker.add_from_disk(origin, &item.path)?;
+    /// `None` if there are no entries.
+    fn of(entries: Vec<(Top, Owner)>) -> Option<HandIn> {
+        let (first, owner) = entries.first()?;
+        let mut hand_in =
+            HandIn { label: first.name.clone(), owner: owner.clone(), ..HandIn::default() };
+        for (Top { mut items, .. }, Owner { file, alias, doubt, .. }) in entries {
+            if !file.is_empty() {
+                items.iter_mut().for_each(|item| item.path.insert(0, file.clone()));
             }
+            hand_in.items.extend(items);
+            hand_in.aliases.extend(alias.map(|alias| (file, alias)));
+            hand_in.owner.doubt = hand_in.owner.doubt.or(doubt);
         }
-        Ok(unpacker.finish())
-    }
-
-    fn from_folder(folder: &Path) -> io::Result<Download> {
-        let mut items = Item::all_under(folder)?;
-        if let [Item { place: Place::OnDisk(inner), path, is_folder: true }] = &items[..] {
-            let inside = Item::all_under(inner)?;
-            if is_wrapper(&path[0], &inside, None) {
-                items = inside;
-            }
-        }
-        Ok(Download { students: roster::students(items), archive: None })
-    }
-
-    fn from_zip(path: &Path) -> io::Result<Download> {
-        let archive = ZipArchive::new(BufReader::new(File::open(path)?))
-            .map_err(|error| io::Error::other(format!("expected a zip or a folder: {error}")))?;
-        let visible = |below: usize| -> Vec<Item> {
-            let mut items = Item::all_in(&archive);
-            items.retain(|item| {
-                item.path.len() > below
-                    && !item.path[..=below].iter().any(|part| clutter::is_hidden(part))
-            });
-            items.iter_mut().for_each(|item| drop(item.path.drain(..below)));
-            items
-        };
-        let mut items = visible(0);
-        if let [only] = &top_names(&items)[..] {
-            let (inside, stem) = (visible(1), path.file_stem().and_then(|stem| stem.to_str()));
-            if is_wrapper(only, &inside, Some(stem.unwrap_or_default())) {
-                items = inside;
-            }
-        }
-        Ok(Download { students: roster::students(items), archive: Some(Mutex::new(archive)) })
+        Some(hand_in)
     }
 }
 
-/// Whether a download's only folder holds the class, rather than being its only student.
-/// Zipping a folder usually adds such a level, and names the zip after it.
-fn is_wrapper(name: &str, inside: &[Item], zip_stem: Option<&str>) -> bool {
-    let names = top_names(inside);
-    let is_a_students =
-        |item: &Item| item.is_folder || item.path.len() > 1 || item.path[0].ends_with(".zip");
-    let holds_only_folders =
-        names.len() > 1 && inside.iter().all(is_a_students) && !names.contains(&"src".to_owned());
-    platform::moodle(name).is_none()
-        && !names.is_empty()
-        && (roster::is_platform(&names)
-            || name.ends_with("submissions")
-            || zip_stem.is_some_and(|stem| stem == name || holds_only_folders))
-}
+impl Top {
+    fn all_of(items: Vec<Item>) -> Vec<Top> {
+        let mut by_name: BTreeMap<String, Vec<Item>> = BTreeMap::new();
+        for mut item in items.into_iter().filter(|item| !item.path.is_empty()) {
+            by_name.entry(item.path.remove(0)).or_default().push(item);
+        }
+        let tops = by_name.into_iter().map(|(name, items)| {
+            let is_file = items.iter().all(|item| item.path.is_empty() && !item.is_folder);
+            Top { name, is_file, items }
+        });
+        tops.collect()
+    }
 
-fn top_names(items: &[Item]) -> Vec<String> {
-    let names: BTreeSet<&String> = items.iter().filter_map(|item| item.path.first()).collect();
-    names.into_iter().cloned().collect()
+    fn inside(&self) -> io::Result<Vec<Top>> {
+        Ok(Top::all_of(match &self.items[..] {
+            [Item { place: Place::OnDisk(folder), .. }] => Item::all_under(folder)?,
+            in_zip => in_zip.to_vec(),
+        }))
+    }
+
+    /// A folder has no extension, and the `.txt` of `a.py.txt` is no part of one.
+    fn stem_and_extension(&self) -> (&str, String) {
+        match stem_and_extension(&self.name) {
+            _ if !self.is_file => (&self.name, String::new()),
+            (stem, extension) if extension == "txt" && stem.contains('.') => {
+                stem_and_extension(stem)
+            }
+            parts => parts,
+        }
+    }
+
+    /// Whether it is by itself no program: a document, a table, or what tools leave in any folder.
+    fn is_paperwork(&self) -> bool {
+        let is_no_code = clutter::is_document(&self.name) || clutter::is_compiled(&self.name);
+        clutter::is_hidden(&self.name)
+            || self.is_file
+                && (is_no_code || ["txt", "csv", "ods"].contains(&&*self.stem_and_extension().1))
+    }
 }
 
 impl Item {
@@ -159,19 +222,15 @@ impl Item {
     }
 
     fn all_under(folder: &Path) -> io::Result<Vec<Item>> {
-        let mut items = Vec::new();
-        for entry in fs::read_dir(folder)? {
+        let items = fs::read_dir(folder)?.map(|entry| {
             let entry = entry?;
-            let name = names::decoded(entry.file_name().as_encoded_bytes());
-            if !clutter::is_hidden(&name) {
-                let is_folder = entry.file_type()?.is_dir();
-                items.push(Item {
-                    place: Place::OnDisk(entry.path()),
-                    path: vec![name],
-                    is_folder,
-                });
-            }
-        }
-        Ok(items)
+            let path = vec![names::decoded(entry.file_name().as_encoded_bytes())];
+            Ok(Item {
+                place: Place::OnDisk(entry.path()),
+                path,
+                is_folder: entry.file_type()?.is_dir(),
+            })
+        });
+        items.collect()
     }
 }

@@ -1,4 +1,8 @@
-//! File names from archives and disks, as text.
+//! The names of files and of people, as downloads write them.
+
+use std::collections::BinaryHeap;
+
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::grade::encoding::utf8_or_windows_1252;
 
@@ -62,6 +66,27 @@ fn is_a_device_on_windows(name: &str) -> bool {
 pub fn stem_and_extension(name: &str) -> (&str, String) {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     (stem, extension.to_lowercase())
+}
+
+/// Whether a name in a download is this name in a gradebook. Platforms drop signs and accents, put
+/// the surname first, or put a group's name before it.
+pub fn is_same_person(in_download: &str, in_gradebook: &str) -> bool {
+    let letters = |name: &str| -> Vec<char> {
+        name.to_lowercase()
+            .nfd()
+            .filter(|&c| c.is_alphanumeric() && !is_combining_mark(c))
+            .collect()
+    };
+    let sorted = |name: &str| BinaryHeap::from(letters(name)).into_sorted_vec();
+    let mut parts =
+        in_download.match_indices('-').map(|(at, _)| &in_download[at..]).chain([in_download]);
+    parts.any(|name| sorted(name) == sorted(in_gradebook))
+}
+
+/// A group's name as Moodle writes it in a download.
+pub fn as_moodle_writes(group: &str) -> String {
+    let kept: String = group.nfc().filter(|&c| !"&<>\"`|':\\/".contains(c)).collect();
+    kept.replace('_', " ").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

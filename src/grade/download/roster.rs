@@ -1,95 +1,299 @@
-//! Divides a download's entries among its students.
+//! Who handed in what: a download's entries become hand-ins, and those become students.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
-    Item, Student, clutter,
-    names::stem_and_extension,
-    platform::{self, Owner},
+    HandIn, Top,
+    layout::{self, Layout},
+    names::{as_moodle_writes, is_same_person},
+    platform::{Owner, Platform},
+};
+use crate::{
+    grade::{Gradebook, gradebook::Row},
+    text::printable,
 };
 
-/// The students, in order of name.
-pub fn students(items: Vec<Item>) -> Vec<Student> {
-    let mut by_top: BTreeMap<String, Vec<Item>> = BTreeMap::new();
-    for mut item in items.into_iter().filter(|item| !item.path.is_empty()) {
-        let top = item.path.remove(0);
-        by_top.entry(top).or_default().push(item);
+pub struct Roster {
+    pub platform: &'static Platform,
+    pub hand_ins: Vec<HandIn>,
+    /// In order of name.
+    pub students: Vec<Student>,
+    /// Those in the gradebook who handed in nothing.
+    pub absent: Vec<Student>,
+    /// The entries that are nobody's.
+    pub ignored: Vec<String>,
+    /// What the names alone could not settle.
+    pub doubts: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct Student {
+    pub name: String,
+    /// The platform's id for the student.
+    pub id: Option<String>,
+    /// An index into the hand-ins. The members of a group share one.
+    pub hand_in: Option<usize>,
+    /// The group's name, if it was the group that handed in.
+    pub group: Option<String>,
+    pub is_late: bool,
+    pub row: Option<Row>,
+}
+
+impl Student {
+    /// The name and the id, ready to show.
+    pub fn title(&self) -> String {
+        printable(self.id.as_ref().map_or(self.name.clone(), |id| format!("{} ({id})", self.name)))
     }
-    let tops: Vec<String> = by_top.keys().cloned().collect();
-    let is_canvas = is_canvas(&tops);
-    let mut students: BTreeMap<(Option<String>, String), Student> = BTreeMap::new();
-    for (top, mut items) in by_top {
-        let is_file = items.iter().all(|item| item.path.is_empty() && !item.is_folder);
-        let owner = platform::moodle(&top).or_else(|| platform::canvas(&top).filter(|_| is_canvas));
-        let (key, file, new) = match owner {
-            Some(Owner { name, id, feedback_name, file }) => {
-                ((Some(id.clone()), String::new()), file, (name, Some(id), Some(feedback_name)))
-            }
-            None if is_file && belongs_to_nobody(&top, &tops) => continue,
-            None if is_file => {
-                ((None, top.clone()), top.clone(), (plain_name(&top, &tops), None, None))
-            }
-            None => ((None, top.clone()), String::new(), (top.clone(), None, None)),
+
+    /// The gradebook's maximum for this student, or else `usual`.
+    pub fn scale(&self, usual: f64) -> f64 {
+        self.row.as_ref().map_or(usual, |row| row.maximum)
+    }
+
+    /// The gradebook's name for this id, if that is someone else's.
+    pub fn other_name(&self) -> Option<&str> {
+        let name = &self.row.as_ref()?.name;
+        (!name.is_empty() && !is_same_person(&self.name, name)).then_some(name)
+    }
+
+    fn of_row(row: &Row) -> Student {
+        let name = if row.name.is_empty() { "Participant" } else { &row.name }.to_owned();
+        let (id, row) = (Some(row.id.clone()), Some(row.clone()));
+        Student { name, id, hand_in: None, group: None, is_late: false, row }
+    }
+}
+
+impl Roster {
+    pub(super) fn new(
+        mut tops: Vec<Top>,
+        chosen: Option<&Platform>,
+        gradebook: Option<&Gradebook>,
+    ) -> Result<Roster, String> {
+        // macOS leaves a `._NAME` beside each file that it copies.
+        let litter: Vec<Top> = tops.extract_if(.., |top| top.name.starts_with("._")).collect();
+        let Layout { platform, owners } = layout::decide(&tops, chosen, gradebook)?;
+        let doubts = owners.iter().flatten().filter_map(|owner| owner.doubt.clone()).collect();
+        let (hand_ins, mut ignored) = gathered(tops, owners);
+        ignored.extend(litter.into_iter().map(|top| top.name));
+        if hand_ins.is_empty() {
+            return Err("it holds no submissions".to_owned());
+        }
+        let students = hand_ins.iter().enumerate().map(|(index, HandIn { owner, .. })| Student {
+            name: owner.name.clone(),
+            id: owner.id.clone(),
+            hand_in: Some(index),
+            group: None,
+            is_late: owner.is_late,
+            row: None,
+        });
+        let students = students.collect();
+        let mut roster =
+            Roster { platform, hand_ins, students, absent: Vec::new(), ignored, doubts };
+        if let Some(gradebook) = gradebook {
+            roster.match_with(gradebook)?;
+            roster.check_against(gradebook, chosen.is_some())?;
+        }
+        for students in [&mut roster.students, &mut roster.absent] {
+            students
+                .sort_by_cached_key(|student| (student.name.to_lowercase(), student.id.clone()));
+        }
+        Ok(roster)
+    }
+
+    /// Gives each student their row, and puts a group's members in its place.
+    fn match_with(&mut self, gradebook: &Gradebook) -> Result<(), String> {
+        if self.platform.name != gradebook.platform {
+            return Err(format!(
+                "it is {}, so it has no ids that this gradebook could match",
+                self.platform.title
+            ));
+        } else if self.hand_ins.iter().any(|hand_in| hand_in.owner.is_anonymous) {
+            return Err("it is anonymous, and Canvas's gradebook has no anonymous ids, so it cannot be filled in: \
+                leave out --gradebook, or download again once the names are shown".to_owned());
+        }
+        let members = |group: &Student| {
+            let name = as_moodle_writes(&group.name);
+            gradebook.students.iter().filter(move |row| as_moodle_writes(&row.group) == name)
         };
-        if !file.is_empty() {
-            items.iter_mut().for_each(|item| item.path.insert(0, file.clone()));
+        let is_by_group = self.students.iter().any(|group| members(group).next().is_some());
+        for student in std::mem::take(&mut self.students) {
+            let members: Vec<&Row> = members(&student).collect();
+            if members.iter().any(|row| row.group != members[0].group) {
+                return Err(format!(
+                    "{} could be either of two groups in the gradebook",
+                    student.title()
+                ));
+            }
+            // A group's id says nothing of the participant who has the same number.
+            let row = student.id.as_ref().and_then(|id| gradebook.student(id)).filter(|row| {
+                !(is_by_group || gradebook.is_surely_by_group)
+                    || is_same_person(&student.name, &row.name)
+            });
+            match members.is_empty() {
+                true => self.students.push(Student { row: row.cloned(), ..student }),
+                false => self.students.extend(members.into_iter().map(|row| Student {
+                    hand_in: student.hand_in,
+                    group: Some(row.group.clone()),
+                    ..Student::of_row(row)
+                })),
+            }
         }
-        let (name, id, feedback_name) = new;
-        let new = Student { name, id, feedback_name, handed_in: top, items: Vec::new() };
-        students.entry(key).or_insert(new).items.extend(items);
+        let present: HashSet<&String> =
+            self.students.iter().filter_map(|s| Some(&s.row.as_ref()?.id)).collect();
+        let absent = gradebook.students.iter().filter(|row| !present.contains(&row.id));
+        self.absent = absent.map(Student::of_row).collect();
+        Ok(())
     }
-    let mut students: Vec<Student> = students.into_values().collect();
-    if is_canvas {
-        students.iter_mut().for_each(|student| undo_renaming(&mut student.items));
-    }
-    students.sort_by_cached_key(|student| (student.name.to_lowercase(), student.id.clone()));
-    students
-}
 
-/// Whether these names, all in one folder, are a platform's or a class's and not one student's.
-pub fn is_platform(names: &[String]) -> bool {
-    is_canvas(names) || names.iter().any(|name| platform::moodle(name).is_some())
-}
-
-/// An ordinary name can look like Canvas's by chance, but most names in a folder cannot.
-fn is_canvas(names: &[String]) -> bool {
-    2 * names.iter().filter(|name| platform::canvas(name).is_some()).count() > names.len()
-}
-
-/// A README, a spreadsheet, or the report that goes with a file of the same name.
-fn belongs_to_nobody(file: &str, tops: &[String]) -> bool {
-    let (stem, extension) = stem_and_extension(file);
-    let goes_with = |other: &String| {
-        !clutter::is_report_or_product(other) && stem_and_extension(other).0 == stem
-    };
-    stem.eq_ignore_ascii_case("readme")
-        || extension == "csv"
-        || (clutter::is_report_or_product(file) && tops.iter().any(goes_with))
-}
-
-/// A file's name without its extension, unless that would be another student's too.
-fn plain_name(file: &str, tops: &[String]) -> String {
-    let (stem, _) = stem_and_extension(file);
-    let is_namesake = |other: &String| {
-        other != file
-            && !clutter::is_report_or_product(other)
-            && stem_and_extension(other).0 == stem
-    };
-    if tops.iter().any(is_namesake) { file } else { stem }.to_owned()
-}
-
-/// A name is restored only if no other file of the student has it or would get it.
-fn undo_renaming(items: &mut [Item]) {
-    let first_name = |item: &Item| {
-        let file = item.path.first()?;
-        Some(platform::first_name_on_canvas(file).unwrap_or_else(|| file.clone()))
-    };
-    let names: Vec<Option<String>> = items.iter().map(first_name).collect();
-    for (item, name) in items.iter_mut().zip(&names) {
-        if let Some(unique) =
-            name.clone().filter(|_| names.iter().filter(|other| *other == name).count() == 1)
+    /// Fails where a mark could go to the wrong row.
+    fn check_against(&self, gradebook: &Gradebook, is_chosen: bool) -> Result<(), String> {
+        let matched: Vec<(&Student, &Row)> =
+            self.students.iter().filter_map(|s| Some((s, s.row.as_ref()?))).collect();
+        let mut owners = HashMap::new();
+        for &(student, row) in &matched {
+            let hand_in = &self.hand_ins[student.hand_in.unwrap_or(0)];
+            if let Some(other) = owners.insert(&row.id, &hand_in.label) {
+                return Err(printable(format!(
+                    "both {other} and {} would fill the row of id {}",
+                    hand_in.label, row.id
+                )));
+            } else if let Some(doubt) = &hand_in.owner.doubt {
+                return Err(format!(
+                    "{doubt}, and the gradebook has both: join the numbers in its name with `-` but for the user's and the next"
+                ));
+            }
+        }
+        // Canvas gives a group's name with one member's id, but Moodle never does.
+        let others: Option<HashSet<&str>> =
+            matched.iter().map(|(student, _)| student.other_name()).collect();
+        if matched.is_empty() {
+            Err("the gradebook has none of the download's students: is it for another assignment?"
+                .to_owned())
+        } else if others.is_some_and(|names| names.len() > 1)
+            && gradebook.platform == "moodle"
+            && !is_chosen
         {
-            item.path[0] = unique;
+            Err("no name in it is the gradebook's for that id. If these are groups, use a worksheet \
+                with the column `Group`; to go by the ids all the same, say --platform moodle".to_owned())
+        } else {
+            Ok(())
         }
+    }
+}
+
+/// Each owner's latest attempt, and the names of the other entries.
+fn gathered(tops: Vec<Top>, owners: Vec<Option<Owner>>) -> (Vec<HandIn>, Vec<String>) {
+    let mut owned: BTreeMap<_, Vec<(Top, Owner)>> = BTreeMap::new();
+    let mut ignored = Vec::new();
+    for (top, owner) in tops.into_iter().zip(owners) {
+        match owner {
+            Some(owner) => {
+                owned.entry((owner.name.clone(), owner.id.clone())).or_default().push((top, owner))
+            }
+            None => ignored.push(top.name),
+        }
+    }
+    let hand_ins = owned.into_values().filter_map(|mut entries| {
+        let latest = entries.iter().map(|(_, owner)| owner.attempt.clone()).max()?;
+        let earlier = entries.extract_if(.., |(_, owner)| owner.attempt != latest);
+        ignored.extend(earlier.map(|(top, _)| format!("{} (an earlier attempt)", top.name)));
+        HandIn::of(entries)
+    });
+    (hand_ins.collect(), ignored)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::PLATFORMS, *};
+
+    const CANVAS: &str =
+        "Student,ID,Lab (9)\nPoints Possible,,5\n\"Pérez, Ana\",2,\n\"Ruiz, Luis\",55,\n";
+    const TEAMS: &str = "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 1,Eva,Default group,,5\n\
+        Participant 2,Ana,\"Equipo_B, \"\"los 3\"\"\",,5\nParticipant 3,Luis,\"Equipo_B, \"\"los 3\"\"\",,5\n";
+
+    /// `names` are files, divided by `|`, and `@` is Moodle's part of a name.
+    fn told(names: &str, platform: &str, gradebook: &str) -> String {
+        let names = names.replace('@', "_assignsubmission_file_a.c");
+        let tops = names.split('|').map(|name| Top {
+            name: name.to_owned(),
+            is_file: true,
+            items: Vec::new(),
+        });
+        let gradebook = Gradebook::parse(gradebook.as_bytes(), None).ok();
+        let chosen = PLATFORMS.iter().find(|known| known.name == platform);
+        match Roster::new(tops.collect(), chosen, gradebook.as_ref()) {
+            Ok(roster) => {
+                let marked = |s: &Student| s.title() + if s.row.is_some() { "*" } else { "" };
+                let students = roster.students.iter().map(marked);
+                let ignored = roster.ignored.iter().map(|name| format!("-{name}"));
+                format!(
+                    "{}: {}",
+                    roster.platform.name,
+                    students.chain(ignored).collect::<Vec<_>>().join("; ")
+                )
+            }
+            Err(refusal) => refusal,
+        }
+    }
+
+    #[test]
+    fn the_whole_download_decides_the_layout() {
+        let downloads = [
+            (
+                ". Suharto_16@|Ana_12@|.DS_Store|notes.txt",
+                "moodle: . Suharto (16); Ana (12); -.DS_Store; -notes.txt",
+            ),
+            ("ana_7_90_a.py|ana_7_91_b.py|luis_8_92_a.py", "canvas: ana (7); luis (8)"),
+            ("ana_2026_1_a.py|luis_2026_2_b.py", "plain: ana_2026_1_a; luis_2026_2_b"),
+            ("ana_1_2026_a.py|luis_2_2026_a.py", "plain: ana_1_2026_a; luis_2_2026_a"),
+            ("ana_7_90_a.py|luis.py.txt|luis.pdf|a.csv", "plain: ana_7_90_a; luis; -a.csv"),
+            ("ana.py|ana.c|eva.pdf", "plain: ana.c; ana.py; eva"),
+        ];
+        downloads.iter().for_each(|(names, wanted)| assert_eq!(told(names, "", ""), *wanted));
+    }
+
+    #[test]
+    fn blackboard_has_receipts_and_attempts() {
+        let [old, new] = ["01", "02"].map(|day| format!("attempt_2026-03-{day}-10-00-00"));
+        let names = format!(
+            "Lab_3_a_b_{old}_a.c|Lab_3_a_b_{new}.txt|Lab_3_a_b_{new}_a.c|Lab_3_c_{old}.txt"
+        );
+        assert_eq!(
+            told(&names, "", ""),
+            format!("blackboard: a_b; c; -Lab_3_a_b_{old}_a.c (an earlier attempt)")
+        );
+    }
+
+    #[test]
+    fn what_fits_two_layouts_or_nearly_one_is_left_to_a_person() {
+        let downloads = [
+            ("lab_3_101_ana.py|lab_3_102_luis.py", "plain", "plain: lab_3_101_ana; lab_3_102_luis"),
+            ("Ana_12@|luis.py", "moodle", "moodle: Ana (12); luis"),
+            ("a_7_90_a.py|b_8_91_a.py|c.py", "canvas", "canvas: a (7); b (8); c"),
+        ];
+        for (names, platform, wanted) in downloads {
+            assert!(told(names, "", "").contains(&format!("--platform {platform}")), "{names}");
+            assert_eq!(told(names, platform, ""), wanted);
+        }
+        assert_eq!(told("a.py", "canvas", ""), "no name in it is like Canvas's download");
+    }
+
+    #[test]
+    fn a_groups_id_is_never_a_participants() {
+        assert_eq!(told("Equipo B, los 3_1@", "", TEAMS), "moodle: Ana (2)*; Luis (3)*");
+        assert_eq!(told("Default group@|Otro_2@", "", TEAMS), "moodle: Eva (1)*; Otro (2)");
+        assert!(told("Otro_2@", "", TEAMS).contains("none of the download's students"));
+        let ungrouped = TEAMS.replace(",Group,", ",Other,");
+        assert!(told("A_1@|B_2@", "", &ungrouped).contains("If these are groups"));
+        assert_eq!(told("A_1@|B_2@", "moodle", &ungrouped), "moodle: A (1)*; B (2)*");
+    }
+
+    #[test]
+    fn the_gradebook_tells_which_number_is_canvass_user() {
+        assert_eq!(told("grupo_3_55_900_a.c", "", CANVAS), "canvas: grupo_3 (55)*");
+        assert_eq!(told("perezana_2_55_900_a.c", "", CANVAS), "canvas: perezana (2)*");
+        assert!(told("grupo_2_55_900_a.c", "", CANVAS).contains("could be from user 2 or 55"));
+        assert!(told("anon_x7_90_a.c", "", CANVAS).contains("cannot be filled in"));
+        assert!(told("Ana_2@", "", CANVAS).contains("no ids that this gradebook could match"));
     }
 }

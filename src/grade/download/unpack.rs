@@ -15,13 +15,18 @@ use super::{
     Item, Place, clutter,
     names::{self, stem_and_extension},
 };
-use crate::{grade::run::private_folder, text::printable};
+use crate::{
+    grade::{fingerprint, run::private_folder},
+    text::printable,
+};
 
 const SIZE_LIMIT_MIB: u64 = 100;
 const FILE_LIMIT: usize = 1000;
 /// Zips inside one another, not counting the download.
 const NESTING_LIMIT: usize = 3;
 const DEPTH_LIMIT: usize = 30;
+/// A smaller document is kept, since a program may read it.
+const DOCUMENT_BYTES: u64 = 256 << 10;
 const OTHER_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
 
 /// One student's files, in a temporary folder.
@@ -29,28 +34,44 @@ pub struct Submission {
     pub folder: TempDir,
     /// Their full paths, in order.
     pub files: Vec<PathBuf>,
-    /// The names of reports, links and the like, to tell what there was instead of a program.
-    pub ignored: Vec<String>,
-    /// Whether a folder of installed libraries was among what is ignored.
-    pub has_libraries: bool,
+    /// Archives that are not zips.
+    pub unopened: Vec<String>,
+    /// It differs between any two submissions whose files differ.
+    pub fingerprint: String,
+    /// The names of compiled files, links and the like.
+    ignored: Vec<String>,
 }
 
 impl Submission {
+    fn new() -> io::Result<Submission> {
+        let (files, unopened, fingerprint, ignored) = Default::default();
+        Ok(Submission { folder: private_folder()?, files, unopened, fingerprint, ignored })
+    }
+
     pub fn of_text(name: &str, text: &str) -> io::Result<Submission> {
-        let folder = private_folder()?;
-        let file = folder.path().join(name);
-        fs::write(&file, text)?;
-        Ok(Submission { folder, files: vec![file], ignored: Vec::new(), has_libraries: false })
+        let mut submission = Submission::new()?;
+        submission.files.push(submission.folder.path().join(name));
+        fs::write(&submission.files[0], text).map(|()| submission)
+    }
+
+    /// The path of one of its files from its top, with `/` on every system.
+    pub fn name_of(&self, file: &Path) -> String {
+        let parts = file.strip_prefix(&self.folder).unwrap_or(file).iter();
+        parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    }
+
+    /// All that was handed in.
+    pub fn names(&self) -> Vec<String> {
+        let files = self.files.iter().map(|file| self.name_of(file));
+        files.chain(self.unopened.iter().chain(&self.ignored).cloned()).collect()
     }
 }
 
 /// No text names a path of this machine, since the student will read it.
 #[derive(Debug, thiserror::Error)]
 pub enum UnpackError {
-    #[error("cannot read {0}: {1}")]
+    #[error("cannot unpack {0}: {1}")]
     Unreadable(String, String),
-    #[error("cannot open {0}: only zip archives are read")]
-    NotZip(String),
     #[error("the archive's entry {0} points outside its folder")]
     Escapes(String),
     #[error("the files are larger than the limit of {SIZE_LIMIT_MIB} MiB")]
@@ -67,27 +88,43 @@ pub enum UnpackError {
 
 pub struct Unpacker {
     submission: Submission,
+    is_code: fn(&str) -> bool,
     bytes_left: u64,
     files_left: usize,
     nesting: usize,
 }
 
 impl Unpacker {
-    pub fn new() -> Result<Unpacker, UnpackError> {
-        let folder = private_folder().map_err(|error| UnpackError::NoFolder(error.kind()))?;
-        let submission =
-            Submission { folder, files: Vec::new(), ignored: Vec::new(), has_libraries: false };
+    /// `is_code` tells which names are worth taking from a folder that a build fills.
+    pub fn new(is_code: fn(&str) -> bool) -> Result<Unpacker, UnpackError> {
         Ok(Unpacker {
-            submission,
+            submission: Submission::new().map_err(|error| UnpackError::NoFolder(error.kind()))?,
+            is_code,
             bytes_left: SIZE_LIMIT_MIB << 20,
             files_left: FILE_LIMIT,
             nesting: 0,
         })
     }
 
-    pub fn finish(mut self) -> Submission {
-        self.submission.files.sort();
-        self.submission
+    pub fn finish(self) -> Result<Submission, UnpackError> {
+        let mut submission = self.submission;
+        submission.files.sort();
+        let contents = submission.files.iter().map(|file| fingerprint::of_file(file));
+        let contents: io::Result<Vec<String>> = contents.collect();
+        let contents = contents.map_err(|error| unreadable(&[], error))?;
+        submission.fingerprint = fingerprint::of(format!("{:?}", (submission.names(), contents)));
+        Ok(submission)
+    }
+
+    /// Copies the file called `name` to `alias`, unless there is a file of that name.
+    pub fn add_alias(&mut self, name: &str, alias: &str) -> Result<(), UnpackError> {
+        let [file, copy] =
+            [name, alias].map(|name| self.submission.folder.path().join(names::portable(name)));
+        if file.is_file() && !copy.exists() {
+            fs::copy(file, &copy).map_err(|error| unreadable(&[name.to_owned()], error))?;
+            self.submission.files.push(copy);
+        }
+        Ok(())
     }
 
     /// Adds the file or folder at `origin`. No link under it is followed.
@@ -102,11 +139,11 @@ impl Unpacker {
             })?;
             let (name, is_folder) =
                 (entry.file_name().to_string_lossy(), entry.file_type().is_dir());
-            let is_environment = is_folder && is_environment(entry.path());
-            let is_tool_folder = is_folder && clutter::is_tool_folder(&name) || is_environment;
+            let is_tool_folder =
+                is_folder && (clutter::is_tool_folder(&name) || is_environment(entry.path()));
             if entry.depth() > 0 && (is_tool_folder || clutter::is_hidden(&name)) {
                 if is_tool_folder {
-                    self.ignore_folder(&name, is_environment);
+                    self.ignore_folder(&name);
                 }
                 if is_folder {
                     walk.skip_current_dir();
@@ -117,7 +154,8 @@ impl Unpacker {
             let below = below.map(|part| names::decoded(part.as_encoded_bytes()));
             let path: Vec<String> = path.iter().cloned().chain(below).collect();
             if entry.file_type().is_file() {
-                self.add_file(&path, || File::open(entry.path()))?;
+                let size = entry.metadata().map_or(0, |file| file.len());
+                self.add_file(&path, size, || File::open(entry.path()))?;
             } else if !entry.file_type().is_dir() {
                 self.ignore(format!("{} (a link or a device)", entry.file_name().display()));
             }
@@ -156,13 +194,14 @@ impl Unpacker {
                 .and_then(<[_]>::last)
                 .or(folders.iter().find(|folder| clutter::is_tool_folder(folder)));
             if let Some(folder) = tool_folder {
-                self.ignore_folder(folder, environment.is_some());
+                self.ignore_folder(folder);
             } else if path.iter().any(|part| clutter::is_hidden(part)) {
                 continue;
             } else if archive.by_index_data(index).is_ok_and(|entry| entry.is_symlink()) {
                 self.ignore(format!("{name} (a link)"));
             } else {
-                self.add_file(&[under, path].concat(), || archive.by_index(index))?;
+                let size = archive.by_index_data(index).map_or(0, |entry| entry.size());
+                self.add_file(&[under, path].concat(), size, || archive.by_index(index))?;
             }
         }
         Ok(())
@@ -171,15 +210,25 @@ impl Unpacker {
     fn add_file<R: Read, E: ToString>(
         &mut self,
         path: &[String],
+        size: u64,
         open: impl FnOnce() -> Result<R, E>,
     ) -> Result<(), UnpackError> {
         let Some((name, folders)) = path.split_last() else { return Ok(()) };
         let (stem, extension) = stem_and_extension(name);
-        if clutter::is_report_or_product(name) {
+        let output_folder = folders.iter().find(|folder| clutter::is_output_folder(folder));
+        // Documents leave half of each limit for the program's own files.
+        let has_room = size <= DOCUMENT_BYTES
+            && self.files_left > FILE_LIMIT / 2
+            && self.bytes_left > SIZE_LIMIT_MIB << 19;
+        if let Some(folder) = output_folder.filter(|_| !(self.is_code)(name)) {
+            self.ignore_folder(folder);
+            return Ok(());
+        } else if clutter::is_compiled(name) || clutter::is_document(name) && !has_room {
             self.ignore(name.clone());
             return Ok(());
         } else if OTHER_ARCHIVES.contains(&&*extension) {
-            return Err(UnpackError::NotZip(printable(name)));
+            self.submission.unopened.push(format!("{name} (only zip archives are opened)"));
+            return Ok(());
         } else if path.len() > DEPTH_LIMIT || (extension == "zip" && self.nesting == NESTING_LIMIT)
         {
             return Err(UnpackError::TooDeep);
@@ -223,8 +272,7 @@ impl Unpacker {
         Ok(())
     }
 
-    fn ignore_folder(&mut self, name: &str, is_environment: bool) {
-        self.submission.has_libraries |= is_environment || name == "node_modules";
+    fn ignore_folder(&mut self, name: &str) {
         self.ignore(format!("{name}/ (a folder that tools make)"));
     }
 

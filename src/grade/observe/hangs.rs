@@ -1,44 +1,70 @@
-//! Which cases are not worth waiting for, once others have timed out.
+//! Which playlists are not worth waiting for, once others have timed out.
+
+use std::collections::{HashMap, HashSet};
 
 use crate::{
     grade::{Case, Rule},
     rules::Tally,
 };
 
-const CUSTOM_TIMEOUT_LIMIT: usize = 3;
-
-/// The rule and the number of marks of each case that timed out.
+/// A playlist is skipped if a rule that it needs has used up its timeouts.
 #[derive(Default)]
-pub struct Hangs(Vec<(Rule, usize)>);
+pub struct Hangs {
+    /// The rule of each playlist that timed out.
+    timed_out: HashMap<Vec<u8>, Rule>,
+    ended: HashSet<Vec<u8>>,
+}
 
 impl Hangs {
-    pub fn note(&mut self, case: &Case) {
-        self.0.push((case.rule, marks(case)));
+    pub fn note(&mut self, case: &Case, has_timed_out: bool) {
+        if has_timed_out {
+            self.timed_out.insert(case.input.clone(), case.rule);
+            return;
+        }
+        // Timeouts before the first run that ends may come from a slow first start.
+        if self.ended.is_empty() {
+            self.timed_out.clear();
+        }
+        self.ended.insert(case.input.clone());
     }
 
-    /// Whether `case` needs a rule on which a game no longer than its own has timed out.
+    pub fn has_any_run_ended(&self) -> bool {
+        !self.ended.is_empty()
+    }
+
     pub fn rule_out(&self, case: &Case) -> bool {
-        match &case.moves {
-            _ if self.0.is_empty() => false,
-            Some(moves) if case.rule != Rule::Custom => {
-                let (needed, length) = (Rule::needed_by(moves), marks(case));
-                self.0.iter().any(|(rule, marks)| needed.contains(rule) && *marks <= length)
-            }
-            _ => self.0.len() >= CUSTOM_TIMEOUT_LIMIT,
-        }
+        // One timeout loses a rule, but each of a teacher's cases counts alone.
+        let allowed = match case.rule {
+            _ if self.ended.is_empty() => 2,
+            Rule::Custom => 3,
+            _ => 1,
+        };
+        self.against(case) >= allowed
+            && !self.ended.contains(&case.input)
+            && !self.timed_out.contains_key(&case.input)
+    }
+
+    /// How many timeouts count against the rules that `case` needs. Until some run has ended, they
+    /// count against every rule.
+    pub fn against(&self, case: &Case) -> usize {
+        let is_needed = |rule: &&Rule| match &case.moves {
+            _ if self.ended.is_empty() => true,
+            Some(moves) if case.rule != Rule::Custom => Rule::needed_by(moves).contains(rule),
+            _ => **rule == Rule::Custom,
+        };
+        self.timed_out.values().filter(is_needed).count()
     }
 }
 
 /// The indices of `cases`, so that each rule first runs with no other rule in the way.
 pub fn simplest_first(cases: &[Case]) -> Vec<usize> {
+    let marks = |moves| Tally::of(moves).referee.board().taken().count();
     let mut order: Vec<usize> = (0..cases.len()).collect();
     order.sort_by_cached_key(|&index| match &cases[index] {
         Case { rule: Rule::Custom, .. } => None,
-        case => Some((case.rule.max(Rule::Waiting), marks(case), case.input.len())),
+        case => {
+            Some((case.rule.max(Rule::Waiting), case.moves.as_deref().map(marks), case.input.len()))
+        }
     });
     order
-}
-
-fn marks(case: &Case) -> usize {
-    case.moves.as_deref().map_or(0, |moves| Tally::of(moves).referee.board().taken().count())
 }

@@ -1,238 +1,224 @@
-//! Runs a program on cases and keeps what it did, so that nothing runs twice.
+//! Runs a program on cases and keeps what it did, so that nothing runs twice without need.
 //!
 //! Cases run in parallel, but the results are those that running them one by one would give.
 
+mod cache;
 mod hangs;
+mod memo;
 mod observation;
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashSet,
     sync::{
-        Arc,
+        Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
+    thread,
+    time::Duration,
 };
 
+pub use cache::Cache;
 use hangs::Hangs;
 pub use hangs::simplest_first;
+pub use memo::Memo;
 pub use observation::{Observation, Verdict};
 
 use super::{
-    Case, Comparer, GradeError, Rule,
+    Case, GradeError, Rule, Terms,
     compare::Chatter,
     parallel,
-    run::{Company, Ending, Run, Session},
+    run::{Conditions, Ending, Run, locked},
 };
+use crate::rules::Cell;
 
-const NO_MOVES: &[u8] = b"*\n";
-const A_WIN: &[u8] = b"1.1\n2.1\n1.2\n2.2\n1.3\n*\n";
-/// A program is given up on if its first so many runs all time out.
-const OPENING_RUNS: usize = 3;
-/// After so many confirmed timeouts, nothing more is run.
-const TIMEOUT_LIMIT: usize = 10;
-/// How many different failures are run again alone, to learn whether parallel runs caused them.
-const RECHECK_LIMIT: usize = 12;
+/// A row for X, as indices into [`Cell::ALL`].
+const A_WIN: [usize; 5] = [0, 3, 1, 4, 2];
+/// How many runs repeat the failures. A program that tosses a coin passes them once in 256 times.
+const REPEATS: usize = 8;
 
 /// An observation for each case, or `None` where the case was skipped.
 pub type Observations = Vec<Option<Arc<Observation>>>;
 
-pub struct Observer<'a> {
-    session: Session<'a>,
-    comparer: &'a Comparer,
-    /// Whether the program's runs can reach each other, as through a scratch file.
-    shares_files: bool,
-    threads: usize,
-    progress: &'a (dyn Fn() + Sync),
-    company: Company,
-    chatter: Chatter,
-    /// By playlist and expected output.
-    kept: HashMap<[Vec<u8>; 2], Arc<Observation>>,
-    /// Runs that were made before the chatter was known, by playlist.
-    early_runs: HashMap<Vec<u8>, Run>,
-    /// Playlists that have timed out once.
-    suspects: HashSet<Vec<u8>>,
-    timeouts: usize,
+/// A program under observation.
+pub trait Subject: Sync {
+    fn run(&self, input: &[u8], conditions: Conditions) -> Result<Run, GradeError>;
+    fn memo(&self) -> &Mutex<Memo>;
+    /// Whether its runs can reach each other, as through a scratch file.
+    fn shares_files(&self) -> bool;
+    /// Whether it may take its chances from the clock, and so repeat itself for a second.
+    fn reads_the_clock(&self) -> bool;
 }
 
+/// How a suite is run.
+#[derive(Clone, Copy)]
+pub struct Pace<'a> {
+    /// How many cases may run at once.
+    pub threads: usize,
+    /// Called as each case ends.
+    pub progress: &'a (dyn Fn() + Sync),
+}
+
+pub struct Observer<'a> {
+    subject: &'a dyn Subject,
+    terms: &'a Terms,
+    pace: Pace<'a>,
+    usual: Conditions,
+    chatter: Chatter,
+    hangs: Hangs,
+}
+
+/// A case, what the program first did on it, and what it did on a repeat.
+pub type Repeated<'c> = (&'c Case, Arc<Observation>, Observation);
+
 impl<'a> Observer<'a> {
-    pub fn new(
-        session: Session<'a>,
-        comparer: &'a Comparer,
-        shares_files: bool,
-        threads: usize,
-        progress: &'a (dyn Fn() + Sync),
-    ) -> Observer<'a> {
-        Observer {
-            session,
-            comparer,
-            shares_files,
-            threads,
-            progress,
-            company: Company::Any,
-            chatter: Chatter::default(),
-            kept: HashMap::new(),
-            early_runs: HashMap::new(),
-            suspects: HashSet::new(),
-            timeouts: 0,
-        }
+    pub fn new(subject: &'a dyn Subject, terms: &'a Terms, pace: Pace<'a>) -> Observer<'a> {
+        let (usual, chatter, hangs) = Default::default();
+        Observer { subject, terms, pace, usual, chatter, hangs }
     }
 
-    /// Runs up to `threads` of `cases` at once, and calls `progress` as each ends.
     pub fn observe_suite(&mut self, cases: &[Case]) -> Result<Observations, GradeError> {
-        let (threads, progress) = (self.threads, self.progress);
-        let observations = self.observe_in_order(cases, threads, progress)?;
-        if !(self.shares_files && threads > 1 && self.was_disturbed(cases, &observations)?) {
-            return Ok(observations);
-        }
-        self.company = Company::Alone;
-        self.kept.clear();
-        self.early_runs.clear();
-        self.observe_in_order(cases, 1, progress)
-    }
-
-    /// `None` if too many runs have timed out.
-    pub fn observe(&mut self, case: &Case) -> Result<Option<Arc<Observation>>, GradeError> {
-        if let Some(kept) = self.kept.get(&key(case)) {
-            return Ok(Some(kept.clone()));
-        }
-        let run = self.run(&case.input)?;
-        let observation = run.map(|run| Arc::new(self.read(run, case)));
-        self.kept.extend(observation.clone().map(|observation| (key(case), observation)));
-        Ok(observation)
-    }
-
-    fn observe_in_order(
-        &mut self,
-        cases: &[Case],
-        threads: usize,
-        progress: &(dyn Fn() + Sync),
-    ) -> Result<Observations, GradeError> {
-        let order = simplest_first(cases);
-        self.open(order.iter().map(|&index| &cases[index]))?;
-        let (mut observations, mut hangs) = (vec![None; cases.len()], Hangs::default());
-        for (place, &index) in order.iter().enumerate() {
-            let case = &cases[index];
-            if hangs.rule_out(case) {
-                continue;
-            }
-            if self.is_untried(case) {
-                let rest = order[place..].iter().map(|&index| &cases[index]);
-                self.run_ahead(rest.filter(|case| !hangs.rule_out(case)), threads, progress)?;
-            }
-            observations[index] = self.observe(case)?;
-            if observations[index].as_ref().is_some_and(|seen| seen.ending == Ending::Timeout) {
-                hangs.note(case);
+        let observations = self.observe_in_order(cases)?;
+        if self.subject.shares_files() && self.pace.threads > 1 {
+            let repeats = self.repeat(cases, &observations)?;
+            if repeats.iter().any(|(_, first, again)| first.gist() != again.gist()) {
+                // Its runs may have disturbed each other, so they are all made again one by one.
+                *locked(self.subject.memo()) = Memo::default();
+                (self.usual.is_alone, self.pace.threads, self.hangs) = (true, 1, Hangs::default());
+                return self.observe_in_order(cases);
             }
         }
         Ok(observations)
     }
 
-    /// Waits for a first run that ends, which also absorbs a slow first start. Then it learns the
-    /// program's banner and prompts.
-    fn open<'c>(
-        &mut self,
-        cases: impl Iterator<Item = &'c Case> + Clone,
-    ) -> Result<(), GradeError> {
-        let of_rule = |rule| cases.clone().find(|case| case.rule == rule);
-        let unlike =
-            [Rule::Waiting, Rule::StraightLines, Rule::Tie].into_iter().filter_map(of_rule);
-        let openers: Vec<&Case> = unlike.chain(cases.clone().cycle()).take(OPENING_RUNS).collect();
-        let mut timed_out = HashMap::new();
-        for (number, case) in openers.into_iter().enumerate() {
-            let company = if number == 0 { self.company } else { Company::Alone };
-            let run = self.session.run(&case.input, company)?;
-            if run.ending != Ending::Timeout {
-                self.suspects.extend(timed_out.into_keys());
-                self.early_runs.insert(case.input.clone(), run);
-                return self.learn_chatter();
-            }
-            timed_out.insert(case.input.clone(), run);
-        }
-        (self.early_runs, self.timeouts) = (timed_out, TIMEOUT_LIMIT);
-        Ok(())
+    /// `None` if it is skipped, because a playlist like it has timed out.
+    pub fn observe(&mut self, case: &Case) -> Result<Option<Arc<Observation>>, GradeError> {
+        Ok(self.run(case)?.map(|run| Arc::new(self.read(run, case))))
     }
 
+    /// Runs some of the failed cases again, as varied as they can be.
+    pub fn repeat<'c>(
+        &self,
+        cases: &'c [Case],
+        observations: &Observations,
+    ) -> Result<Vec<Repeated<'c>>, GradeError> {
+        let is_alone = self.subject.shares_files();
+        let seen = cases.iter().zip(observations);
+        let mut failed: Vec<_> =
+            seen.filter_map(|(case, seen)| Some((case, seen.clone()?))).collect();
+        failed.retain(|(_, seen)| match seen.verdict(false) {
+            Verdict::Ok | Verdict::Timeout => false,
+            Verdict::Format => is_alone,
+            _ => true,
+        });
+        let mut kinds = Vec::new();
+        let (unlike, alike): (Vec<_>, Vec<_>) = failed.iter().partition(|(_, seen)| {
+            let is_new = kinds.len() < REPEATS && !kinds.contains(&seen.gist());
+            kinds.extend(is_new.then(|| seen.gist()));
+            is_new
+        });
+        let chosen = unlike.into_iter().chain(alike).cycle().take(REPEATS);
+        // Repeat 1 is the second chance after a timeout.
+        let repeated = (2..).zip(chosen).map(|(repeat, (case, first))| {
+            if self.subject.reads_the_clock()
+                && !locked(self.subject.memo()).has(&case.input, repeat)
+            {
+                thread::sleep(Duration::from_secs(1));
+            }
+            let run =
+                self.remembered(&case.input, repeat, Conditions { is_alone, ..self.usual })?;
+            Ok((*case, first.clone(), self.read(run, case)))
+        });
+        repeated.collect()
+    }
+
+    fn observe_in_order(&mut self, cases: &[Case]) -> Result<Observations, GradeError> {
+        let order = simplest_first(cases);
+        let in_order = |from: usize| order[from..].iter().map(|&index| &cases[index]);
+        // Two unlike games tell a program that always hangs from one that hangs on one rule.
+        let win = in_order(0).find(|case| case.rule == Rule::StraightLines).or(cases.last());
+        for opener in in_order(0).take(1).chain(win) {
+            self.run(opener)?;
+        }
+        self.learn_chatter()?;
+        let mut observations = vec![None; cases.len()];
+        for (place, &index) in order.iter().enumerate() {
+            if self.is_still_to_run(&cases[index]) {
+                self.run_ahead(in_order(place))?;
+            }
+            observations[index] = self.observe(&cases[index])?;
+        }
+        Ok(observations)
+    }
+
+    /// Learns the program's banner and prompts.
     fn learn_chatter(&mut self) -> Result<(), GradeError> {
-        let Some(on_empty) = self.run(NO_MOVES)? else { return Ok(()) };
-        let comparer = self.comparer;
-        self.chatter = comparer.learn_chatter(&on_empty.stdout, || {
-            let has_ended = |run: &Run| !matches!(run.ending, Ending::Timeout | Ending::Flood);
-            Ok::<_, GradeError>(self.run(A_WIN)?.filter(has_ended).map(|run| run.stdout))
-        })?;
-        self.early_runs.insert(NO_MOVES.to_vec(), on_empty);
+        let terms = self.terms;
+        let game = |moves| Case::judged(String::new(), moves, &terms.messages);
+        if let Some(on_empty) = self.run(&game(Vec::new())?)? {
+            self.chatter = terms.comparer.learn_chatter(&on_empty.stdout, || {
+                let run = self.run(&game(A_WIN.map(|index| Cell::ALL[index]).into())?)?;
+                let has_ended = |run: &Run| !matches!(run.ending, Ending::Timeout | Ending::Flood);
+                Ok::<_, GradeError>(run.filter(has_ended).map(|run| run.stdout))
+            })?;
+        }
         Ok(())
     }
 
-    /// Observes `cases` in parallel, and stops at the first timeout, which it leaves unconfirmed.
+    /// Fills the memo in parallel, until a run times out.
     fn run_ahead<'c>(
-        &mut self,
+        &self,
         cases: impl Iterator<Item = &'c Case> + Send,
-        threads: usize,
-        progress: &(dyn Fn() + Sync),
     ) -> Result<(), GradeError> {
-        let has_timed_out = AtomicBool::new(false);
-        let cases = cases.take_while(|_| !has_timed_out.load(Ordering::Relaxed));
-        let mut taken = HashSet::new();
-        let cases = cases.filter(|case| self.is_untried(case) && taken.insert(key(case)));
-        let observed = parallel::map(cases, threads, |case| {
-            let observation = self.read(self.session.run(&case.input, self.company)?, case);
-            has_timed_out.fetch_or(observation.ending == Ending::Timeout, Ordering::Relaxed);
-            progress();
-            Ok::<_, GradeError>((case, observation))
-        })?;
-        for (case, observation) in observed {
-            if observation.ending == Ending::Timeout {
-                self.suspects.insert(case.input.clone());
-            } else {
-                self.kept.insert(key(case), Arc::new(observation));
-            }
-        }
-        Ok(())
+        let (has_timed_out, mut taken) = (AtomicBool::new(false), HashSet::new());
+        let cases = cases
+            .take_while(|_| !has_timed_out.load(Ordering::Relaxed))
+            .filter(|case| self.is_still_to_run(case) && taken.insert(&case.input));
+        let ran = parallel::map(cases, self.pace.threads, |case| {
+            let run = self.remembered(&case.input, 0, self.usual)?;
+            has_timed_out.fetch_or(run.ending == Ending::Timeout, Ordering::Relaxed);
+            (self.pace.progress)();
+            Ok(())
+        });
+        ran.map(drop)
     }
 
-    /// Whether some failure does not happen again when its case runs alone.
-    fn was_disturbed(&self, cases: &[Case], seen: &Observations) -> Result<bool, GradeError> {
-        let seen = cases.iter().zip(seen).filter_map(|(case, seen)| Some((case, seen.as_ref()?)));
-        let mut rechecked = Vec::new();
-        for (case, seen) in seen {
-            let gist = seen.gist();
-            if matches!(gist.0, Verdict::Ok | Verdict::Timeout) || rechecked.contains(&gist) {
-                continue;
-            }
-            if self.read(self.session.run(&case.input, Company::Alone)?, case).gist() != gist {
-                return Ok(true);
-            }
-            rechecked.push(gist);
-            if rechecked.len() == RECHECK_LIMIT {
-                break;
-            }
-        }
-        Ok(false)
+    fn is_still_to_run(&self, case: &Case) -> bool {
+        !locked(self.subject.memo()).has(&case.input, 0) && !self.hangs.rule_out(case)
     }
 
-    fn run(&mut self, input: &[u8]) -> Result<Option<Run>, GradeError> {
-        let run = match self.early_runs.get(input) {
-            Some(run) => return Ok(Some(run.clone())),
-            None if self.timeouts >= TIMEOUT_LIMIT => return Ok(None),
-            None if self.suspects.contains(input) => self.session.run(input, Company::Alone)?,
-            None => self.session.run_confirmed(input, self.company)?,
-        };
-        self.timeouts += usize::from(run.ending == Ending::Timeout);
+    /// After a timeout comes a second chance, alone and with overtime: on the same playlist, or on
+    /// the next if no run has ended yet.
+    fn run(&mut self, case: &Case) -> Result<Option<Run>, GradeError> {
+        if self.hangs.rule_out(case) {
+            return Ok(None);
+        }
+        let (has_ended, timeouts) = (self.hangs.has_any_run_ended(), self.hangs.against(case));
+        let second_chance = |has_overtime| Conditions { is_alone: true, has_overtime };
+        let conditions = if !has_ended && timeouts > 0 { second_chance(true) } else { self.usual };
+        let mut run = self.remembered(&case.input, 0, conditions)?;
+        if run.ending == Ending::Timeout && has_ended {
+            run = self.remembered(&case.input, 1, second_chance(timeouts == 0))?;
+        }
+        self.hangs.note(case, run.ending == Ending::Timeout);
         Ok(Some(run))
     }
 
-    fn is_untried(&self, case: &Case) -> bool {
-        self.timeouts < TIMEOUT_LIMIT
-            && !self.early_runs.contains_key(&case.input)
-            && !self.suspects.contains(&case.input)
-            && !self.kept.contains_key(&key(case))
+    fn remembered(
+        &self,
+        input: &[u8],
+        repeat: usize,
+        conditions: Conditions,
+    ) -> Result<Run, GradeError> {
+        let memo = self.subject.memo();
+        if let Some(run) = locked(memo).get(input, repeat).map_err(GradeError::Scratch)? {
+            return Ok(run);
+        }
+        let run = self.subject.run(input, conditions)?;
+        locked(memo).insert(input, repeat, &run).map_err(GradeError::Scratch)?;
+        Ok(run)
     }
 
     fn read(&self, run: Run, case: &Case) -> Observation {
-        Observation::new(run, case, self.comparer, &self.chatter)
+        Observation::new(run, case, &self.terms.comparer, &self.chatter)
     }
-}
-
-fn key(case: &Case) -> [Vec<u8>; 2] {
-    [case.input.clone(), case.expected.clone()]
 }

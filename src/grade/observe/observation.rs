@@ -41,6 +41,8 @@ impl Verdict {
 
 pub struct Observation {
     pub ending: Ending,
+    /// It timed out, but either ended in overtime or had printed the right messages.
+    pub is_only_slow: bool,
     /// `None` unless the program started, and ended by itself.
     pub comparison: Option<Comparison>,
     /// The messages that it printed, if they were not the right ones.
@@ -59,7 +61,12 @@ impl Observation {
             has_ended.then(|| comparer.compare(&case.expected, &run.stdout, chatter)).unzip();
         let kept = run.stdout.len().min(2 * case.expected.len() + SPARE_OUTPUT_BYTES);
         let stderr = if run.ending == Ending::Success { b"" } else { run.stderr.trim_ascii_end() };
+        let is_right = || {
+            let (comparison, _) = comparer.compare(&case.expected, &run.stdout, chatter);
+            matches!(comparison, Comparison::Right(_))
+        };
         Observation {
+            is_only_slow: run.ending == Ending::Timeout && (run.ended_late || is_right()),
             ending: run.ending,
             comparison,
             wrong_messages: wrong_messages.unwrap_or_default(),

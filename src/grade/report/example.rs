@@ -8,12 +8,11 @@ use crate::{
         encoding::utf8_or_windows_1252,
         findings::Example,
         observe::Observation,
-        run::{Ending, Replay},
+        run::Ending,
     },
     render,
     rules::Tally,
-    shell,
-    text::{excerpt, printable, shorten, visible},
+    text::{self, counted, excerpt, printable, shorten, visible},
 };
 
 const LINES_SHOWN: usize = 15;
@@ -32,13 +31,16 @@ pub fn game(Example { case, .. }: &Example) -> Vec<String> {
         .collect()
 }
 
-/// What was expected beside what was printed, any error, and the command that shows them.
-pub fn output(Example { case, seen }: &Example, replay: &Replay, terms: &Terms) -> Vec<String> {
+/// What was expected beside what was printed, any error, and how to see them in `program`.
+pub fn output(Example { case, seen }: &Example, program: &str, terms: &Terms) -> Vec<String> {
     let mut sections = Vec::new();
     if !matches!(seen.ending, Ending::NotStarted(_)) {
+        let is_exact = terms.comparer.is_exact(&case.expected, &seen.output);
         let shows_spaces = seen.flaws().contains(&Flaw::Spacing);
-        sections.push(side_by_side(&case.expected, &seen.output, shows_spaces));
+        let columns = (!is_exact).then(|| side_by_side(&case.expected, &seen.output, shows_spaces));
+        sections.extend(columns.flatten());
         let notes = [
+            is_exact.then(|| "What it printed is right.".to_owned()),
             shows_spaces.then(|| "Each space is shown as ·.".to_owned()),
             difference(seen),
             ending(seen, terms),
@@ -50,16 +52,20 @@ pub fn output(Example { case, seen }: &Example, replay: &Replay, terms: &Terms) 
         let last = all[all.len().saturating_sub(LINES_SHOWN)..].join(&b'\n');
         sections.push(format!("The end of its error output:\n{}", quoted(&last)));
     }
-    let commands = replay.build.iter().cloned().chain([command(replay, case)]);
-    sections.push(format!("To see it yourself:\n{}", indented(commands)));
+    sections.push(how_to_see(program, case));
     sections.retain(|section| !section.is_empty());
     sections
 }
 
-/// A tool's message, indented. Its tabs stay, since they line up what an error points at.
+/// A tool's message, or a person's, indented.
 pub fn quoted(message: &[u8]) -> String {
+    indented(with_tabs(&utf8_or_windows_1252(message)))
+}
+
+/// The printable lines of `text`. Its tabs stay, since they line up code and what an error points at.
+pub fn with_tabs(text: &str) -> Vec<String> {
     let shown = |line: &str| line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
-    indented(utf8_or_windows_1252(message).lines().map(shown))
+    text.lines().map(shown).collect()
 }
 
 fn difference(seen: &Observation) -> Option<String> {
@@ -96,10 +102,14 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line))
 }
 
-fn side_by_side(expected: &[u8], output: &[u8], shows_spaces: bool) -> String {
-    let column = |title: &str, text| {
-        let mut column = vec![title.to_owned()];
-        column.extend(lines(text).take(LINES_SHOWN).map(|line| {
+/// It starts near the first line that differs. `None` if the columns would look the same.
+fn side_by_side(expected: &[u8], output: &[u8], shows_spaces: bool) -> Option<String> {
+    let alike = lines(expected).zip(lines(output)).take_while(|(a, b)| a == b).count();
+    let skipped = if alike < LINES_SHOWN { 0 } else { alike - 2 };
+    let column = |text| {
+        let mut column =
+            Vec::from_iter((skipped > 0).then(|| format!("({})", counted(skipped, "line"))));
+        column.extend(lines(text).skip(skipped).take(LINES_SHOWN).map(|line| {
             match shorten(visible(line), LINE_CHARS) {
                 line if line.is_empty() => "(empty line)".to_owned(),
                 line if shows_spaces => line.replace(' ', "·"),
@@ -108,22 +118,29 @@ fn side_by_side(expected: &[u8], output: &[u8], shows_spaces: bool) -> String {
         }));
         match lines(text).count() {
             0 => column.push("(nothing)".to_owned()),
-            count if count > LINES_SHOWN => column.push("(and more)".to_owned()),
+            count if count > skipped + LINES_SHOWN => column.push("(and more)".to_owned()),
             _ => {}
         }
         column
     };
-    let (left, right) = (column("Expected", expected), column("Printed", output));
+    let (left, right) = (column(expected), column(output));
     let cell = |column: &[String], row: usize| column.get(row).cloned().unwrap_or_default();
-    let rows = (0..left.len().max(right.len()))
-        .map(|row| vec![cell(&left, row), format!("| {}", cell(&right, row))]);
-    indented(render::table(&rows.collect::<Vec<_>>()))
+    let mut rows = vec![vec!["Expected".to_owned(), "| Printed".to_owned()]];
+    let height = left.len().max(right.len());
+    rows.extend((0..height).map(|row| vec![cell(&left, row), format!("| {}", cell(&right, row))]));
+    (left != right).then(|| indented(render::table(&rows)))
 }
 
-fn command(replay: &Replay, case: &Case) -> String {
-    let program = &replay.run;
+/// Typing works on every system, and in an editor's own console.
+fn how_to_see(program: &str, case: &Case) -> String {
+    let start = format!("To see it yourself, run `{}`", printable(program));
     match case.file.as_deref().and_then(|file| file.file_name()) {
-        Some(file) if case.input.len() > PLAYLIST_CHARS => shell::with_input_file(program, file),
-        _ => shell::with_input(program, lines(&case.input)),
+        Some(file) if case.input.len() > PLAYLIST_CHARS => {
+            format!("{start} on the teacher's file {}.", text::name(file))
+        }
+        _ => format!(
+            "{start} and type these lines:\n{}",
+            indented(lines(&case.input).map(printable))
+        ),
     }
 }

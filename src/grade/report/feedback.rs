@@ -1,43 +1,57 @@
 //! The report for a student.
 
-use super::{example, indented, points};
+use super::{Standing, example, indented, points};
 use crate::{
-    grade::{Grade, Obstacle, Rule, Terms, findings::Loss, outcome::Marked, score::Part},
+    grade::{Obstacle, Rule, Terms, findings::Loss, outcome::Marked, score::Part},
     render::{self, STRONG, styled},
-    text::{counted, printable},
+    text::printable,
 };
 
-/// The mark, each mistake, the presentation notes, and how the mark adds up.
-pub fn feedback(grade: &Grade, terms: &Terms) -> String {
-    let max = terms.policy.max;
-    let mark = |mark: f64| styled(STRONG, format_args!("Mark: {mark} out of {max}"));
-    let sections = match &grade.result {
+/// The mark, the teacher's comment, each mistake, the presentation notes, and how the mark adds up.
+pub fn feedback(standing: Standing) -> String {
+    let Standing { grade, terms, decision, .. } = standing;
+    let mut sections = vec![styled(STRONG, heading(standing))];
+    if let Some(comment) = decision.and_then(|decision| decision.comment.as_ref()) {
+        sections.push(format!("Your teacher says:\n{}", example::quoted(comment.as_bytes())));
+    }
+    let picked =
+        decision.and_then(|decision| decision.file.as_ref()).and(grade.record.chosen.as_deref());
+    if let Some(file) = grade.chosen_of_several().or(picked) {
+        sections.push(format!("The file that was marked is {}.", printable(file)));
+    }
+    if let Some(mark) = grade.out_of(terms.policy.max).filter(|_| standing.is_decided()) {
+        sections
+            .push(format!("The automatic check alone gave {mark} out of {}.", terms.policy.max));
+    }
+    sections.extend(match &grade.result {
         Ok(marked) => {
-            let verdicts = &marked.findings.verdicts;
-            let passed = verdicts.iter().filter(|&&verdict| terms.policy.passes(verdict)).count();
-            let (mark, total) = (mark(marked.score.out_of(max)), counted(verdicts.len(), "case"));
-            let heading = format!("{mark} ({passed} of {total} passed)");
-            [
-                vec![heading],
-                mistakes(marked, terms),
-                presentation(marked, terms),
-                sum(marked, terms),
-            ]
-            .concat()
+            [mistakes(marked, terms), presentation(marked, terms), sum(standing, marked)].concat()
         }
         Err(Obstacle::BuildFailed(message)) => vec![
-            mark(0.0),
             "Your program could not be built. The compiler said:".to_owned(),
             example::quoted(message.as_bytes()),
         ],
+        Err(Obstacle::NeedsReview(_)) if standing.is_decided() => Vec::new(),
         Err(Obstacle::NeedsReview(reason)) => vec![
-            styled(STRONG, "No mark yet"),
             "This submission could not be marked automatically, so a teacher needs to look at it:"
                 .to_owned(),
             example::quoted(reason.as_bytes()),
         ],
-    };
+    });
     sections.join("\n\n") + "\n"
+}
+
+/// The mark as it goes on record, and on the scale of the sums below if that is another.
+fn heading(standing: Standing) -> String {
+    let (scale, max) = (standing.scale(), standing.terms.policy.max);
+    match standing.out_of(scale).zip(standing.mark()) {
+        None => "No mark yet".to_owned(),
+        Some((mark, _)) if standing.is_decided() => {
+            format!("Mark: {mark} out of {scale}, given by your teacher")
+        }
+        Some((mark, _)) if scale == max => format!("Mark: {mark} out of {scale}"),
+        Some((mark, other)) => format!("Mark: {mark} out of {scale} ({other} out of {max})"),
+    }
 }
 
 fn mistakes(marked: &Marked, terms: &Terms) -> Vec<String> {
@@ -51,7 +65,7 @@ fn mistakes(marked: &Marked, terms: &Terms) -> Vec<String> {
         if !is_constant {
             sections.extend(example::game(&mistake.example));
         }
-        sections.extend(example::output(&mistake.example, &marked.replay, terms));
+        sections.extend(example::output(&mistake.example, &marked.program, terms));
         sections
     });
     sections.collect()
@@ -63,10 +77,11 @@ fn presentation(marked: &Marked, terms: &Terms) -> Vec<String> {
         styled(STRONG, "Presentation: the output must be the messages alone, exactly as given.");
     let notes =
         indented(marked.findings.notes().iter().map(|note| format!("- {}", printable(note))));
-    [vec![format!("{heading}\n{notes}")], example::output(flawed, &marked.replay, terms)].concat()
+    [vec![format!("{heading}\n{notes}")], example::output(flawed, &marked.program, terms)].concat()
 }
 
-fn sum(marked: &Marked, terms: &Terms) -> Vec<String> {
+fn sum(standing: Standing, marked: &Marked) -> Vec<String> {
+    let terms = standing.terms;
     let (score, max) = (&marked.score, terms.policy.max);
     let row = |name: &str, parts: &[&Part], why: String| {
         let worth = |only_earned: bool| {
@@ -98,5 +113,10 @@ fn sum(marked: &Marked, terms: &Terms) -> Vec<String> {
         ]);
     }
     rows.push(vec!["total".into(), String::new(), format!("{} of {max}", score.out_of(max))]);
-    vec![format!("{}\n{}", styled(STRONG, "How the mark adds up"), indented(render::table(&rows)))]
+    let title = if standing.is_decided() {
+        "How the automatic mark adds up"
+    } else {
+        "How the mark adds up"
+    };
+    vec![format!("{}\n{}", styled(STRONG, title), indented(render::table(&rows)))]
 }

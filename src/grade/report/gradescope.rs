@@ -2,18 +2,19 @@
 
 use serde_json::{Value, json};
 
-use super::{feedback, plain};
+use super::{Standing, feedback, plain};
 use crate::{
-    grade::{Grade, Terms, findings::Loss, outcome::Marked},
+    grade::{findings::Loss, outcome::Marked},
     text::printable,
 };
 
 /// Gradescope shows output as HTML unless `output_format` stands beside it.
-pub fn gradescope(grade: &Grade, terms: &Terms) -> Vec<u8> {
+pub fn gradescope(standing: Standing) -> Vec<u8> {
+    let Standing { grade, terms, .. } = standing;
     let tests = grade.result.as_ref().map(|marked| tests(marked, terms.policy.max));
     crate::json::line(&json!({
-        "score": grade.out_of(terms.policy.max),
-        "output": plain(&feedback(grade, terms)),
+        "score": standing.mark(),
+        "output": plain(&feedback(standing)),
         "output_format": "text",
         "tests": tests.unwrap_or_default(),
     }))

@@ -4,12 +4,11 @@ use std::borrow::Cow;
 
 use serde::{Serialize, Serializer};
 
-use super::{reason, rule_result};
+use super::Standing;
 use crate::{
     grade::{
-        Grade, Terms,
-        download::Student,
         findings::{Example, Findings},
+        outcome::Decision,
     },
     json,
 };
@@ -19,6 +18,7 @@ struct Row<'a> {
     #[serde(flatten)]
     student: Option<StudentRow<'a>>,
     program: &'a str,
+    file: Option<&'a str>,
     status: &'a str,
     reason: Option<String>,
     mark: Option<f64>,
@@ -37,6 +37,15 @@ struct Row<'a> {
 struct StudentRow<'a> {
     student: &'a str,
     id: Option<&'a str>,
+    group: Option<&'a str>,
+    decision: Option<DecisionRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct DecisionRow<'a> {
+    #[serde(flatten)]
+    decision: &'a Decision,
+    automatic_mark: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -62,9 +71,10 @@ struct ExampleRow<'a> {
     got: Cow<'a, str>,
 }
 
-pub fn json(grade: &Grade, student: Option<&Student>, terms: &Terms) -> Vec<u8> {
+pub fn json(standing: Standing) -> Vec<u8> {
+    let Standing { grade, terms, student, decision } = standing;
     let nothing = Findings::default();
-    let findings = grade.result.as_ref().map_or(&nothing, |marked| &marked.findings);
+    let findings = standing.findings().unwrap_or(&nothing);
     let mistakes = findings.mistakes.iter().map(|mistake| MistakeRow {
         id: mistake.id.as_deref(),
         rule: mistake.rules[0].name(),
@@ -79,14 +89,20 @@ pub fn json(grade: &Grade, student: Option<&Student>, terms: &Terms) -> Vec<u8> 
     let examples = findings.mistakes.iter().map(|mistake| &mistake.example);
     let worst = examples.min_by_key(|shown| (shown.seen.verdict(false), shown.case.input.len()));
     let rules =
-        terms.rules().iter().filter_map(|&rule| Some((rule.name(), rule_result(grade, rule)?)));
+        terms.rules().iter().filter_map(|&rule| Some((rule.name(), standing.rule_result(rule)?)));
+    let automatic_mark = grade.out_of(terms.policy.max);
     json::line(&Row {
-        student: student
-            .map(|student| StudentRow { student: &student.name, id: student.id.as_deref() }),
+        student: student.map(|student| StudentRow {
+            student: &student.name,
+            id: student.id.as_deref(),
+            group: student.group.as_deref(),
+            decision: decision.map(|decision| DecisionRow { decision, automatic_mark }),
+        }),
         program: &grade.label,
-        status: grade.status(),
-        reason: reason(grade),
-        mark: grade.out_of(terms.policy.max),
+        file: grade.record.chosen.as_deref(),
+        status: standing.status(),
+        reason: standing.reason(),
+        mark: standing.mark(),
         max: terms.policy.max,
         passed: findings.verdicts.iter().filter(|&&verdict| terms.policy.passes(verdict)).count(),
         total: terms.cases.len(),

@@ -1,137 +1,231 @@
-//! The folder that `grade` writes.
+//! Marks a class, and writes or rewrites its folder of results.
 
-mod journal;
+mod decisions;
+mod folder;
+mod outputs;
 
 use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    fs::{self, File},
-    io::{self, BufWriter, Write},
+    collections::{BTreeMap, HashMap},
+    fs,
+    io::Write,
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
 };
 
-use journal::Journal;
-use zip::{ZipWriter, write::SimpleFileOptions};
+use decisions::{Decisions, History};
+use folder::Folder;
 
 use super::{
-    Grade, GradeError, Gradebook, Terms,
-    download::{Student, portable},
-    new_folder::ensure_unused,
-    report::{self, Summary},
+    Download, Grade, GradeError, Gradebook, Grader, Obstacle, Pace, Roster, Runner, Terms,
+    check_file,
+    download::Student,
+    observe::Cache,
+    outcome::{Decision, Record},
+    parallel,
+    report::{self, List, Standing, Summary, page},
+    run::locked,
 };
+use crate::text::{self, counted};
 
-/// Leaves room for an id within the usual limit of 255 bytes.
-const NAME_BYTES: usize = 160;
+/// All that is known of a class before it is marked.
+pub struct Class<'a> {
+    pub download: &'a Download,
+    pub roster: &'a Roster,
+    pub gradebook: Option<&'a Gradebook>,
+    pub terms: &'a Terms,
+    /// For the page: what to call the class, and each option's name and value.
+    pub title: String,
+    pub options: Vec<(&'a str, String)>,
+}
 
 pub struct Results<'a> {
-    folder: &'a Path,
-    terms: &'a Terms,
-    students: &'a [Student],
-    gradebook: Option<&'a Gradebook>,
-    feedback_files: Vec<PathBuf>,
-    json: Journal,
-    csv: Journal,
-    finished: BTreeSet<usize>,
-    /// On the gradebook's scale, by id.
-    marks: HashMap<String, f64>,
+    class: &'a Class<'a>,
+    folder: Folder,
+    /// Those who handed in, and then those who did not.
+    students: Vec<Student>,
+    decisions: Vec<Option<Decision>>,
+    feedback_files: Vec<String>,
+    /// The folder's history, with this run's students. It is saved along with their results.
+    history: History,
+    /// By student. The reports themselves wait on disk, so that memory stays flat.
+    finished: BTreeMap<usize, Finished>,
     summary: Summary,
 }
 
+struct Finished {
+    /// On the gradebook's scale.
+    mark: Option<f64>,
+    needs_a_look: bool,
+}
+
+/// One student's share of a result file.
+#[derive(Clone, Copy, Debug)]
+enum Part {
+    Feedback,
+    Json,
+    Csv,
+    Row,
+    Look,
+}
+
 impl<'a> Results<'a> {
-    /// `folder` must be new or empty.
-    pub fn create(
-        folder: &'a Path,
-        terms: &'a Terms,
-        students: &'a [Student],
-        gradebook: Option<&'a Gradebook>,
-    ) -> Result<Results<'a>, GradeError> {
-        ensure_unused(folder)?;
-        let feedback = folder.join("feedback");
-        fs::create_dir_all(&feedback).map_err(|error| GradeError::file(folder, error))?;
-        // Without the byte-order mark, Excel would garble every accent.
-        let header = [
-            "\u{feff}".as_bytes(),
-            &report::csv_header(&["student", "id", "status", "reason"], terms),
-        ]
-        .concat();
+    /// Fails if the folder is another's, or if a result or a decision in it is in the way.
+    pub fn open(path: &Path, class: &'a Class) -> Result<Results<'a>, GradeError> {
+        let (folder, Class { download, roster, terms, .. }) = (Folder::open(path)?, class);
+        let students = [&roster.students[..], &roster.absent].concat();
+        let feedback_files = outputs::feedback_files(&students);
+        folder.check_unedited(
+            outputs::NAMES.into_iter().chain(feedback_files.iter().map(|name| &**name)),
+        )?;
+        let check = |student: &Student, file: &str| match student.hand_in {
+            Some(index) => check_file(download, &roster.hand_ins[index], file),
+            None => Err(format!("{} handed in no file", student.title())),
+        };
+        let file = path.join(decisions::FILE);
+        let decisions = Decisions::read(&file)?.of(&students, terms.policy.max, check);
         Ok(Results {
-            json: Journal::create(folder.join("results.jsonl"), b"")?,
-            csv: Journal::create(folder.join("marks.csv"), &header)?,
-            feedback_files: file_names(students).map(|name| feedback.join(name)).collect(),
-            finished: BTreeSet::new(),
-            marks: HashMap::new(),
-            summary: Summary::default(),
+            decisions: decisions.map_err(|problem| GradeError::file(&file, problem))?,
+            history: folder.state.history.clone(),
+            finished: BTreeMap::new(),
+            summary: Summary::of_roster(roster),
+            class,
             folder,
-            terms,
             students,
-            gradebook,
+            feedback_files,
         })
     }
 
-    pub fn add(&mut self, index: usize, grade: &Grade) -> Result<(), GradeError> {
-        let (student, file) = (&self.students[index], &self.feedback_files[index]);
-        let feedback = report::plain(&report::feedback(grade, self.terms));
-        fs::write(file, feedback).map_err(|error| GradeError::file(file, error))?;
-        self.json.append(Some(index), &report::json(grade, Some(student), self.terms))?;
-        let (id, reason) = (student.id.as_deref(), report::short_reason(grade));
-        let about = [
-            &*student.name,
-            id.unwrap_or_default(),
-            grade.status(),
-            reason.as_deref().unwrap_or_default(),
+    pub fn cache(&self) -> Cache {
+        Cache::new(self.folder.path.join("cache"))
+    }
+
+    /// How many students will get a result.
+    pub fn expected(&self) -> usize {
+        self.jobs().iter().map(Vec::len).sum()
+    }
+
+    /// Marks everyone and writes the results. `progress` is called for each student.
+    pub fn mark(
+        self,
+        grader: &Grader,
+        runner: &Runner,
+        progress: impl Fn() + Sync,
+    ) -> Result<Summary, GradeError> {
+        let (Class { download, roster, .. }, jobs) = (self.class, self.jobs());
+        // The threads add up to about twice the runner's jobs, so no core idles while one student
+        // is built or diagnosed.
+        let at_once = runner.jobs().min(jobs.len()).max(1);
+        let threads = (runner.jobs().saturating_mul(2) / at_once).min(runner.jobs());
+        let pace = Pace { threads, progress: &|| () };
+        let results = Mutex::new(self);
+        let marked = parallel::map(jobs.iter(), at_once, |members| {
+            runner.check_not_stopped()?;
+            let (hand_in, file) = locked(&results).work_of(members[0]);
+            let grade = match hand_in {
+                Some(index) => {
+                    grader.submission(download, &roster.hand_ins[index], file.as_deref(), pace)?
+                }
+                None => {
+                    let result = Err(Obstacle::review("nothing was handed in"));
+                    Grade { label: String::new(), result, record: Record::default() }
+                }
+            };
+            members
+                .iter()
+                .try_for_each(|&index| locked(&results).add(index, &grade).map(|()| progress()))
+        });
+        results.into_inner().unwrap_or_else(PoisonError::into_inner).finish(marked.err())
+    }
+
+    /// The students who share a result: a group's members, unless another file is picked for one.
+    fn jobs(&self) -> Vec<Vec<usize>> {
+        let (mut jobs, mut places) = (Vec::<Vec<usize>>::new(), HashMap::new());
+        for (index, student) in self.students.iter().enumerate() {
+            if student.hand_in.is_some() || self.decisions[index].is_some() {
+                let place = *places.entry(self.work_of(index)).or_insert(jobs.len());
+                jobs.resize(jobs.len().max(place + 1), Vec::new());
+                jobs[place].push(index);
+            }
+        }
+        jobs
+    }
+
+    /// A student's hand-in, and the file that the teacher picked in it.
+    fn work_of(&self, index: usize) -> (Option<usize>, Option<String>) {
+        (
+            self.students[index].hand_in,
+            self.decisions[index].as_ref().and_then(|it| it.file.clone()),
+        )
+    }
+
+    fn add(&mut self, index: usize, grade: &Grade) -> Result<(), GradeError> {
+        let (student, decision) = (&self.students[index], self.decisions[index].as_ref());
+        let standing =
+            Standing { grade, terms: self.class.terms, student: Some(student), decision };
+        let look = page::look(standing);
+        let finished =
+            Finished { mark: standing.out_of(standing.scale()), needs_a_look: look.is_some() };
+        let parts = [
+            (Part::Feedback, report::plain(&report::feedback(standing)).into_bytes()),
+            (Part::Json, report::json(standing)),
+            (Part::Csv, report::csv_row(standing)),
+            (Part::Row, page::row(student, Some(standing)).into_bytes()),
         ];
-        self.csv.append(Some(index), &report::csv_row(&about, grade, self.terms))?;
-        let maximum = self.gradebook.zip(id).and_then(|(gradebook, id)| gradebook.maximum_for(id));
-        self.marks
-            .extend(student.id.clone().zip(maximum.and_then(|maximum| grade.out_of(maximum))));
-        self.finished.insert(index);
-        self.summary.add(&student.name, grade, self.terms);
+        for (part, content) in
+            parts.into_iter().chain(look.map(|look| (Part::Look, look.into_bytes())))
+        {
+            fs::write(self.part(index, part), content)
+                .map_err(|error| GradeError::file(&self.folder.path, error))?;
+        }
+        if self.history.note(student, standing.scale(), &grade.record.fingerprint, decision) {
+            self.summary.list(List::HandedInAgain, [student.title()]);
+        }
+        self.summary.add(standing);
+        self.finished.insert(index, finished);
+        // A first run shows its marks as it goes, at intervals that keep the cost of that linear.
+        if !self.folder.state.is_complete && self.finished.len().is_power_of_two() {
+            self.folder.publish(self.marks_so_far()?)?;
+        }
         Ok(())
     }
 
-    /// Completes the folder for the students who have finished, which may not be all of them.
-    pub fn finish(self) -> Result<Summary, GradeError> {
-        if let Some(gradebook) = self.gradebook {
-            let path = self.folder.join("gradebook.csv");
-            fs::write(&path, gradebook.filled(&self.marks))
-                .map_err(|error| GradeError::file(&path, error))?;
-        }
-        let uploads = self.finished.iter().filter_map(|&index| {
-            Some((self.students[index].feedback_name.as_deref()?, &*self.feedback_files[index]))
-        });
-        let path = self.folder.join("feedback.zip");
-        write_zip(&path, uploads.collect()).map_err(|error| GradeError::file(&path, error))?;
-        self.json.sort()?;
-        self.csv.sort()?;
-        Ok(self.summary)
+    fn part(&self, index: usize, part: Part) -> PathBuf {
+        self.folder.drafts.join(format!("{index}.{part:?}"))
     }
-}
 
-/// A different name for each student, even where letter case does not count.
-fn file_names(students: &[Student]) -> impl Iterator<Item = String> {
-    let mut used = HashSet::new();
-    students.iter().map(move |student| {
-        let name = portable(student.name.trim_matches(['.', ' ']));
-        let fitting = name.char_indices().take_while(|&(at, _)| at < NAME_BYTES);
-        let mut stem: String = fitting.map(|(_, c)| c).collect();
-        stem.extend(student.id.iter().map(|id| format!("_{:.40}", portable(id))));
-        let (mut name, mut copy) = (stem.clone(), 1);
-        while name.is_empty() || !used.insert(name.to_lowercase()) {
-            copy += 1;
-            name = format!("{stem}({copy})");
-        }
-        name + ".txt"
-    })
-}
+    /// After an `error`, the results of a whole class are not given up for those of a part.
+    fn finish(mut self, error: Option<GradeError>) -> Result<Summary, GradeError> {
+        let (done, all) = (self.finished.len(), self.expected());
+        let outcome = match &error {
+            Some(_) if self.folder.state.is_complete => "still has the earlier results".to_owned(),
+            _ => {
+                self.publish_all(error.is_none())?;
+                format!("has the results of {done} of {}", counted(all, "student"))
+            }
+        };
+        let folder = text::name(&self.folder.path);
+        error.map_or(Ok(self.summary), |error| {
+            Err(GradeError::Unfinished(format!("{error}; {folder} {outcome}")))
+        })
+    }
 
-/// With no files, as when the download is no platform's, it writes nothing.
-fn write_zip(path: &Path, files: Vec<(&str, &Path)>) -> io::Result<()> {
-    if files.is_empty() {
-        return Ok(());
+    fn publish_all(&mut self, is_complete: bool) -> Result<(), GradeError> {
+        let mut drafts = self.marks_so_far()?;
+        drafts.extend(self.for_the_teacher()?);
+        // It is read again, since the teacher may have saved it during the run.
+        let handed_in = &self.students[..self.class.roster.students.len()];
+        let needs_review = |index| self.finished.get(&index).is_some_and(|it| it.mark.is_none());
+        let decisions = Decisions::read(&self.folder.path.join(decisions::FILE))?;
+        let decisions = decisions.updated(
+            handed_in,
+            needs_review,
+            self.class.terms.policy.max,
+            &self.folder.state.history,
+        );
+        let decisions = self.folder.draft(decisions::FILE, |file| file.write_all(&decisions))?;
+        self.folder.place(decisions)?;
+        (self.folder.state.is_complete, self.folder.state.history) =
+            (is_complete, std::mem::take(&mut self.history));
+        self.folder.publish(drafts)
     }
-    let mut zip = ZipWriter::new(BufWriter::new(File::create(path)?));
-    for (name, file) in files {
-        zip.start_file(name, SimpleFileOptions::default())?;
-        zip.write_all(&fs::read(file)?)?;
-    }
-    zip.finish()?.flush()
 }

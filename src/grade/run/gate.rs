@@ -2,7 +2,7 @@
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use super::{Company, locked};
+use super::locked;
 
 pub struct Gate {
     places: usize,
@@ -27,8 +27,8 @@ impl Gate {
         self.places
     }
 
-    pub fn enter(&self, company: Company) -> Pass<'_> {
-        let places = if company == Company::Alone { self.places } else { 1 };
+    pub fn enter(&self, is_alone: bool) -> Pass<'_> {
+        let places = if is_alone { self.places } else { 1 };
         let _first_in_line = locked(&self.queue);
         let waited = self.freed.wait_while(locked(&self.free), |free| *free < places);
         *waited.unwrap_or_else(PoisonError::into_inner) -= places;

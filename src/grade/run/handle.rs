@@ -1,7 +1,7 @@
 //! The runner's hold on one supervisor.
 
 use std::{
-    env, fs,
+    env,
     io::{self, BufReader},
     process::{Child, ChildStdout, Command, Stdio},
     time::Duration,
@@ -10,11 +10,16 @@ use std::{
 use tempfile::TempDir;
 
 use super::{
-    Ending, Program, Run, Runner, SUPERVISE_FLAG, paths, private_folder,
+    Ending, Program, Run, Runner, SUPERVISE_FLAG,
+    clock::Clock,
+    paths, private_folder,
     protocol::{Reply, Setup, receive, send},
+    sandbox::{Listing, listing},
 };
 use crate::grade::GradeError;
 
+/// The longest that one run may wait for a processor.
+const WAIT_LIMIT: Duration = Duration::from_secs(120);
 #[cfg(windows)]
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
@@ -23,28 +28,30 @@ pub struct Handle {
     supervisor: Child,
     /// `None` once the supervisor has gone.
     replies: Option<BufReader<ChildStdout>>,
-    scratch: Option<TempDir>,
+    /// The folder in which runs start, and what it held before the first.
+    scratch: Option<(TempDir, Listing)>,
 }
 
 impl Handle {
-    pub fn start(program: &Program, timeout: Duration) -> Result<Handle, GradeError> {
-        Handle::spawn(program, timeout).map_err(|error| program.trouble(error))
+    pub fn start(program: &Program) -> Result<Handle, GradeError> {
+        Handle::spawn(program).map_err(|error| program.trouble(error))
     }
 
-    fn spawn(program: &Program, timeout: Duration) -> io::Result<Handle> {
+    fn spawn(program: &Program) -> io::Result<Handle> {
         let mut command = Command::new(env::current_exe()?);
         command.arg(SUPERVISE_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut setup = Setup {
             executable: program.executable.clone(),
             arguments: program.arguments.clone(),
-            timeout,
             memory_bytes: None,
             access: None,
         };
         let mut scratch = None;
         if let Some(sandbox) = &program.sandbox {
-            let folder = scratch.insert(private_folder()?);
+            let folder = private_folder()?;
             sandbox.prepare(folder.path(), &mut command, &mut setup)?;
+            let prepared = listing(folder.path());
+            scratch = Some((folder, prepared));
         }
         // With a hidden console of its own, it has no terminal and Ctrl-C reaches only triqui.
         #[cfg(windows)]
@@ -57,18 +64,25 @@ impl Handle {
         Ok(handle)
     }
 
+    /// A run that goes past `limit` has timed out, but it is stopped only at `cut_off`.
     pub fn run(
         &mut self,
         program: &Program,
         input: &[u8],
+        [limit, cut_off]: [Duration; 2],
         runner: &Runner,
     ) -> Result<Run, GradeError> {
+        let (mut clock, mut own_time) = (Clock::new(self.supervisor.id()), Duration::ZERO);
         let mut reply = self.send(&(), input).and_then(|()| self.receive());
         loop {
             runner.check_not_stopped()?;
             return match reply {
-                Ok((Reply::Running, _)) => {
-                    reply = self.receive();
+                Ok((Reply::Running(elapsed), _)) => {
+                    own_time = own_time.max(clock.own_time(elapsed));
+                    if elapsed.saturating_sub(own_time) > WAIT_LIMIT {
+                        return Err(program.trouble("this machine is too busy"));
+                    }
+                    reply = self.send(&(own_time <= cut_off), b"").and_then(|()| self.receive());
                     continue;
                 }
                 Ok((Reply::Ended(Ending::NotStarted(why)), _)) if !program.is_submission => {
@@ -76,7 +90,10 @@ impl Handle {
                 }
                 Ok((Reply::Ended(ending), outputs)) => {
                     let [stdout, stderr] = self.without_paths(program, outputs);
-                    Ok(Run { ending, stdout, stderr })
+                    let ended_late =
+                        own_time > limit && !matches!(ending, Ending::Timeout | Ending::Flood);
+                    let ending = if ended_late { Ending::Timeout } else { ending };
+                    Ok(Run { ending, ended_late, stdout, stderr })
                 }
                 Ok((Reply::Trouble(why), _)) => Err(program.trouble(why)),
                 Err(_) if program.is_confined() => Err(program.trouble("its supervisor was ended")),
@@ -90,12 +107,12 @@ impl Handle {
 
     /// Whether another run would find nothing that this one left.
     pub fn is_as_new(&self) -> bool {
-        let is_empty = |folder| fs::read_dir(folder).is_ok_and(|mut left| left.next().is_none());
-        self.replies.is_some() && self.scratch.as_ref().is_none_or(is_empty)
+        self.replies.is_some()
+            && self.scratch.iter().all(|(folder, prepared)| listing(folder.path()) == *prepared)
     }
 
     fn without_paths(&self, program: &Program, outputs: [Vec<u8>; 2]) -> [Vec<u8>; 2] {
-        let (Some(sandbox), Some(scratch)) = (&program.sandbox, &self.scratch) else {
+        let (Some(sandbox), Some((scratch, _))) = (&program.sandbox, &self.scratch) else {
             return outputs;
         };
         outputs.map(|text| paths::hidden(text, sandbox, scratch.path()))

@@ -3,6 +3,7 @@
 //! Every run is made by a supervisor: a copy of this executable that runs one program at a time.
 //! Whatever process is left under a supervisor therefore belongs to the run that just ended.
 
+mod clock;
 mod gate;
 mod handle;
 mod paths;
@@ -21,18 +22,24 @@ use std::{
 
 use gate::Gate;
 use handle::Handle;
-pub use program::{PLACEHOLDER, Program, Replay};
+pub use program::{PLACEHOLDER, Program};
 pub use protocol::{Ending, Run};
-pub use sandbox::{Sandbox, private_folder};
+pub use sandbox::{Listing, Sandbox, listing, private_folder};
 pub use supervisor::{SUPERVISE_FLAG, confinement_gaps, supervise};
 
 use super::GradeError;
 
-/// Whether other runs may go on beside this one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Company {
-    Any,
-    Alone,
+/// How one run is made.
+#[derive(Clone, Copy, Default)]
+pub struct Conditions {
+    /// No other run goes on beside it.
+    pub is_alone: bool,
+    /// It may go on for a second time limit, to show whether it is slow or stuck.
+    pub has_overtime: bool,
+}
+
+impl Conditions {
+    pub const ALONE: Conditions = Conditions { is_alone: true, has_overtime: false };
 }
 
 /// Shares the machine among all the runs of one command.
@@ -51,7 +58,7 @@ impl Runner {
         self.gate.places()
     }
 
-    pub fn session<'a>(&'a self, program: &'a Program, timeout: Duration) -> Session<'a> {
+    pub fn session(&self, program: Program, timeout: Duration) -> Session<'_> {
         Session { runner: self, program, timeout, idle: Mutex::default() }
     }
 
@@ -63,33 +70,26 @@ impl Runner {
 /// The runs of one program. Dropping it ends their supervisors.
 pub struct Session<'a> {
     runner: &'a Runner,
-    program: &'a Program,
+    program: Program,
     timeout: Duration,
     idle: Mutex<Vec<Handle>>,
 }
 
 impl Session<'_> {
-    pub fn run(&self, input: &[u8], company: Company) -> Result<Run, GradeError> {
-        let _place = self.runner.gate.enter(company);
+    pub fn run(&self, input: &[u8], conditions: Conditions) -> Result<Run, GradeError> {
+        let _place = self.runner.gate.enter(conditions.is_alone);
         self.runner.check_not_stopped()?;
         let idle = locked(&self.idle).pop();
         let mut handle = match idle {
             Some(handle) => handle,
-            None => Handle::start(self.program, self.timeout)?,
+            None => Handle::start(&self.program)?,
         };
-        let run = handle.run(self.program, input, self.runner)?;
+        let cut_off = self.timeout.saturating_mul(1 + u32::from(conditions.has_overtime));
+        let run = handle.run(&self.program, input, [self.timeout, cut_off], self.runner)?;
         if handle.is_as_new() {
             locked(&self.idle).push(handle);
         }
         Ok(run)
-    }
-
-    /// Load or a slow first start can cause a timeout, so one counts only if it happens again alone.
-    pub fn run_confirmed(&self, input: &[u8], company: Company) -> Result<Run, GradeError> {
-        match self.run(input, company)? {
-            Run { ending: Ending::Timeout, .. } => self.run(input, Company::Alone),
-            run => Ok(run),
-        }
     }
 }
 

@@ -13,7 +13,6 @@ pub const PLACEHOLDER: &str = "{}";
 /// A command to run.
 #[derive(Clone)]
 pub struct Program {
-    pub replay: Replay,
     pub(super) executable: OsString,
     pub(super) arguments: Vec<OsString>,
     /// The executable is a student's file, so it is their fault if it cannot be started.
@@ -22,23 +21,19 @@ pub struct Program {
     pub(super) sandbox: Option<Sandbox>,
 }
 
-/// What a student types to run the program.
-#[derive(Clone)]
-pub struct Replay {
-    pub build: Option<String>,
-    pub run: String,
-}
-
 impl Program {
     pub fn new(executable: &OsStr, arguments: &[OsString]) -> Program {
-        let words = [&[executable.to_owned()], arguments].concat();
         Program {
-            replay: Replay { build: None, run: shell::command(&words) },
             executable: executable.to_owned(),
             arguments: arguments.to_vec(),
             is_submission: false,
             sandbox: None,
         }
+    }
+
+    /// The command as a person would type it.
+    pub fn typed(&self) -> String {
+        shell::command(&[std::slice::from_ref(&self.executable), &self.arguments].concat())
     }
 
     pub fn within(self, sandbox: Sandbox) -> Program {
@@ -60,8 +55,7 @@ impl Program {
         Program { is_submission, ..Program::new(&executable, &arguments) }
     }
 
-    /// Whether the system keeps its runs from reaching each other.
-    pub fn is_confined(&self) -> bool {
+    pub(super) fn is_confined(&self) -> bool {
         self.sandbox.as_ref().is_some_and(|sandbox| sandbox.confined)
     }
 

@@ -16,7 +16,6 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 pub struct Setup {
     pub executable: OsString,
     pub arguments: Vec<OsString>,
-    pub timeout: Duration,
     pub memory_bytes: Option<u64>,
     pub access: Option<Access>,
 }
@@ -30,8 +29,8 @@ pub struct Access {
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    /// Sent at intervals during a run, so that each side soon learns if the other has stopped.
-    Running,
+    /// Sent at intervals, with the time since the run began. The runner answers whether to go on.
+    Running(Duration),
     /// Comes with standard output and standard error.
     Ended(Ending),
     /// The machine is at fault, and not the program.
@@ -51,16 +50,26 @@ pub enum Ending {
     Flood,
 }
 
-#[derive(Clone)]
 pub struct Run {
     pub ending: Ending,
+    /// It timed out, but then ended by itself in overtime.
+    pub ended_late: bool,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
 }
 
 impl Run {
     pub fn silent(ending: Ending) -> Run {
-        Run { ending, stdout: Vec::new(), stderr: Vec::new() }
+        Run { ending, ended_late: false, stdout: Vec::new(), stderr: Vec::new() }
+    }
+
+    pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
+        send(to, &(&self.ending, self.ended_late), [&self.stdout, &self.stderr])
+    }
+
+    pub fn read(from: &mut impl BufRead) -> io::Result<Run> {
+        let ((ending, ended_late), [stdout, stderr]) = receive(from)?;
+        Ok(Run { ending, ended_late, stdout, stderr })
     }
 }
 

@@ -3,12 +3,15 @@
 use std::{
     env,
     ffi::OsString,
-    fs, io,
+    fs::{self, File},
+    io,
     path::{Path, PathBuf},
     process::Command,
+    time::SystemTime,
 };
 
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use super::protocol::{Access, Setup};
 
@@ -39,7 +42,9 @@ impl Sandbox {
         for (file, name) in &self.data_files {
             let copy = scratch.join(name);
             copy.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::copy(file, copy)?;
+            fs::copy(file, &copy)?;
+            // With an old date, a change shows even if it comes within one tick of the clock.
+            File::options().write(true).open(copy)?.set_modified(SystemTime::UNIX_EPOCH)?;
         }
         supervisor.current_dir(scratch).env_clear();
         supervisor.envs([("LANG", "C.UTF-8"), ("TZ", "UTC")]);
@@ -54,6 +59,19 @@ impl Sandbox {
         });
         Ok(())
     }
+}
+
+/// Each path in a folder, with a file's size and date.
+pub type Listing = Vec<(PathBuf, Option<(u64, SystemTime)>)>;
+
+/// What is in or under `path`, in enough detail to tell later whether it has changed.
+pub fn listing(path: &Path) -> Listing {
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
+    let listed = entries.map(|entry| {
+        let file = entry.metadata().ok().filter(|file| file.is_file());
+        (entry.into_path(), file.and_then(|file| Some((file.len(), file.modified().ok()?))))
+    });
+    listed.collect()
 }
 
 /// A temporary folder that other users cannot enter.

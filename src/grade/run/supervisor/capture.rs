@@ -58,7 +58,7 @@ impl Capture {
                 output.truncate(memchr::memrchr(b'\n', start).map_or(start.len(), |end| end + 1));
             }
         }
-        Run { ending, stdout: self.stdout, stderr: self.stderr }
+        Run { ending, ended_late: false, stdout: self.stdout, stderr: self.stderr }
     }
 }
 

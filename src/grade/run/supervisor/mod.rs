@@ -25,7 +25,8 @@ pub const SUPERVISE_FLAG: &str = "--internal-supervise";
 /// An empty pipe takes this much without blocking, on every system.
 const PIPE_BYTES: usize = 512;
 /// How long to wait for the pipes to close once the program and its children have been ended.
-const DRAIN_TIME: Duration = Duration::from_secs(1);
+/// On Linux no child outlives its run, so only a very busy machine makes this wait long.
+const DRAIN_TIME: Duration = Duration::from_secs(if cfg!(target_os = "linux") { 10 } else { 1 });
 const FIRST_PAUSE: Duration = Duration::from_micros(20);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 const HEARTBEAT: Duration = Duration::from_millis(30);
@@ -35,12 +36,15 @@ const OUT_OF_FILES: [i32; 2] = [23, 24];
 /// Answers the runner's requests until it closes either pipe.
 pub fn supervise(mut requests: impl BufRead, mut replies: impl Write) -> io::Result<()> {
     let (setup, _): (Setup, _) = receive(&mut requests)?;
-    let mut parent = Parent::become_one(setup.memory_bytes).and_then(|parent| {
+    let mut parent = Parent::detached(setup.memory_bytes).and_then(|parent| {
         setup.access.as_ref().map_or(Ok(()), confinement::enter).map(|()| parent)
     });
     while let Ok(((), [input, _])) = receive(&mut requests) {
         let ran = match &mut parent {
-            Ok(parent) => run(parent, &setup, &input, &mut replies),
+            Ok(parent) => run(parent, &setup, &input, |elapsed| {
+                send(&mut replies, &Reply::Running(elapsed), [b""; 2])?;
+                receive(&mut requests).map(|(may_go_on, _)| may_go_on)
+            }),
             Err(error) => Err(io::Error::other(format!("cannot set its limits: {error}"))),
         };
         match ran {
@@ -55,7 +59,7 @@ fn run(
     parent: &mut Parent,
     setup: &Setup,
     input: &[u8],
-    replies: &mut impl Write,
+    mut may_go_on: impl FnMut(Duration) -> io::Result<bool>,
 ) -> io::Result<Run> {
     let mut command = Command::new(&setup.executable);
     command.args(&setup.arguments);
@@ -82,10 +86,11 @@ fn run(
         match tree.try_wait()? {
             Some(status) => break ending_of(status),
             None if capture.is_flooded() => break Ending::Flood,
-            None if started.elapsed() > setup.timeout => break Ending::Timeout,
             None if started.elapsed() > next_beat => {
-                next_beat += HEARTBEAT;
-                send(replies, &Reply::Running, [b""; 2])?;
+                if !may_go_on(started.elapsed())? {
+                    break tree.try_wait()?.map_or(Ending::Timeout, ending_of);
+                }
+                next_beat = started.elapsed() + HEARTBEAT;
             }
             None => {}
         }

@@ -31,7 +31,7 @@ pub struct ProcessTree<'a> {
 
 impl Parent {
     /// Leaves the terminal behind. With `memory_bytes`, it also sets limits that programs inherit.
-    pub fn become_one(memory_bytes: Option<u64>) -> io::Result<Parent> {
+    pub fn detached(memory_bytes: Option<u64>) -> io::Result<Parent> {
         setsid()?;
         // Descendants that leave their group, as `setsid` does, then come here when orphaned.
         #[cfg(target_os = "linux")]

@@ -14,7 +14,7 @@ pub struct Parent;
 pub struct ProcessTree(Box<dyn ChildWrapper>);
 
 impl Parent {
-    pub fn become_one(_memory_bytes: Option<u64>) -> io::Result<Parent> {
+    pub fn detached(_memory_bytes: Option<u64>) -> io::Result<Parent> {
         Ok(Parent)
     }
 

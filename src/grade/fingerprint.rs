@@ -1,0 +1,36 @@
+//! Short texts that stand for contents, to tell whether those have changed.
+
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader},
+    path::Path,
+};
+
+use sha2::{Digest, Sha256};
+
+/// In hexadecimal digits. Half of SHA-256 is enough that no file can be made to pass for another.
+pub const LENGTH: usize = 32;
+
+pub fn is_one(text: &str) -> bool {
+    text.len() == LENGTH && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+pub fn of(content: impl AsRef<[u8]>) -> String {
+    in_hex(Sha256::new_with_prefix(content))
+}
+
+pub fn of_file(path: &Path) -> io::Result<String> {
+    let (mut file, mut hash) = (BufReader::new(File::open(path)?), Sha256::new());
+    while let chunk @ [_, ..] = file.fill_buf()? {
+        hash.update(chunk);
+        let length = chunk.len();
+        file.consume(length);
+    }
+    Ok(in_hex(hash))
+}
+
+fn in_hex(hash: Sha256) -> String {
+    let digest = hash.finalize();
+    let half = digest.iter().take(LENGTH / 2).fold(0u128, |all, &byte| all << 8 | u128::from(byte));
+    format!("{half:0LENGTH$x}")
+}

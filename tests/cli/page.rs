@@ -1,0 +1,58 @@
+//! `report.html`.
+
+use crate::{
+    grade::{RIGHT, grade, no_diagonals},
+    support::{Folder, has_tool},
+};
+
+const MARKUP: &str = "<script src=//x><!-- students -->";
+
+#[test]
+fn the_page_tells_who_needs_a_look_and_what_to_teach_and_holds_only_text() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let prints_markup = format!("int main() {{ puts(\"{MARKUP}\"); }} //{}", "long ".repeat(5000));
+    let worksheet = "Identifier,Full name,Status,Grade,Maximum grade\nParticipant 1,Ana,Draft (not submitted) -  - ,,5\n\
+        Participant 2,Eva,,,5\nParticipant 3,<script>,,,5\nParticipant 4,Zoe,,,5\nParticipant 5,Luis,,,5\nParticipant 6,Pia,,,5\n";
+    let folder = Folder::new()
+        .with("class/Ana_1_assignsubmission_file/a.c", no_diagonals())
+        .with("class/Eva_2_assignsubmission_file/b.c", no_diagonals().replace("Tie", "tie"))
+        .with("class/<script>_3_assignsubmission_file/<script>.c", prints_markup)
+        .with("class/Zoe_4_assignsubmission_file/a.pdf", "")
+        .with("class/Pia_6_assignsubmission_file/a.c", RIGHT)
+        .with("book.csv", worksheet);
+    grade(&folder, &["class", "--gradebook", "book.csv", "--weights", "tie=2"]).code(1);
+    let page = folder.read("marks/report.html");
+    assert!(!page.contains("<script") && !page.contains("url(") && page.len() < 30_000);
+
+    let in_order = [
+        "Who needs a look</h2>",
+        "Zoe (4)",
+        "Under review",
+        "a.pdf",
+        "&lt;script&gt; (3)",
+        "&lt;script&gt;.c gets 0",
+        "Source of &lt;script&gt;.c",
+        "long long",
+        "The spread of marks",
+        "Commonest mistakes</h2>",
+        "2 students",
+        "diagonal",
+        "class=\"board\"",
+        "upper or lower case",
+        "Everyone</h2>",
+        "Ana (1)",
+        "4.29 of 5",
+        "Draft (not submitted)<",
+        "Mark: 4.29 out of 5 (85.7 out of 100)",
+        "Luis (5)",
+        "Handed in nothing",
+        "--weights tie=2",
+    ];
+    in_order.iter().fold(&*page, |rest, text| {
+        rest.split_once(text).unwrap_or_else(|| panic!("no {text} in {rest}")).1
+    });
+    let looks = page.split_once("The spread of marks").unwrap().0;
+    assert!(!looks.contains("Ana") && !looks.contains("Pia"));
+}
