@@ -1,4 +1,5 @@
-//! `triqui grade` against a shell loop that only builds and diffs, and as the class grows.
+//! `triqui grade` against a shell loop that only builds and diffs, marking again, and as the
+//! class grows.
 
 use std::{
     fs,
@@ -28,27 +29,32 @@ for student in fixtures/class/*; do
   for f in "$1"/suite/*.in; do "${run[@]}" < "$f" 2>&1 | diff -q - "${f%.in}.out"; done
 done; true"#;
 const GRADE: &str = r#"rm -rf "$1/marks"; "$0" grade fixtures/class --out "$1/marks""#;
+const AGAIN: &str = r#""$0" grade fixtures/class --out "$1/marks" --weights tie=2"#;
 /// The C programs of the class that build: one right and two wrong.
 const C_PROGRAMS: [&str; 3] = ["s02/main.c", "s07/triqui.c", "s16/lab2.c"];
 
 pub fn run(scratch: &Path, _: &str) {
     output(Command::new(TRIQUI).arg("cases").arg(scratch.join("suite")));
     let (folder, nothing) = (scratch.to_str().unwrap(), Path::new("/dev/null"));
-    let jobs: [Job; 2] = [
+    let jobs: [Job; 3] = [
         (&["bash", "-c", LOOP, TRIQUI, folder], nothing),
         (&["bash", "-c", GRADE, TRIQUI, folder], nothing),
+        (&["bash", "-c", AGAIN, TRIQUI, folder], nothing),
     ];
     let times = median_times(&jobs, 3);
     for (name, time) in ["bash and diff", "grade"].iter().zip(&times) {
         println!("{name:14} {time:.1} s, {:.2} times the loop's", time / times[0]);
     }
+    println!("other weights  {:.1} s, {:.3} times the first's", times[2], times[2] / times[1]);
 
     let [small, large] = [30, 300].map(|students| {
         let class = scratch.join(format!("class-{students}"));
         fs::create_dir(&class).unwrap();
         for (number, program) in C_PROGRAMS.iter().cycle().take(students).enumerate() {
             let source = Path::new("fixtures/class").join(program);
-            fs::copy(source, class.join(format!("{number}.c"))).unwrap();
+            // No two are the same, so the cache spares none of them.
+            let source = format!("{}// {number}\n", fs::read_to_string(source).unwrap());
+            fs::write(class.join(format!("{number}.c")), source).unwrap();
         }
         let mut grade = Command::new(TRIQUI);
         grade.arg("grade").arg(&class).arg("--out").arg(class.with_extension("marks"));

@@ -163,7 +163,7 @@ fn custom_cases_are_skipped_after_three_timeouts() {
         "read move; [ $move = 1.1 -o $move = '*' ] || {{ exec >&- 2>&-; sleep 600; }}; {ANSWER}"
     );
     let verdicts = own_verdicts(&with_cases(6), &["--timeout", "0.2", "--jobs", "5"], &script);
-    assert_eq!(verdicts, ["ok", "timeout", "timeout", "skipped", "skipped", "timeout"]);
+    assert_eq!(verdicts, ["ok", "timeout", "timeout", "timeout", "skipped", "skipped"]);
 }
 
 #[test]

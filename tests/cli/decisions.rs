@@ -81,11 +81,10 @@ fn a_picked_file_is_marked_and_a_decision_outlives_new_work() {
     if !has_tool("gcc") {
         return;
     }
-    let folder = with_one_case()
-        .with("class/a.c", WAITS)
-        .with("class/b/new.c", WAITS)
-        .with("class/b/old.c", WAITS.replace("Waiting for play ...", "Tie"));
+    let folder = with_one_case().with("class/a.c", WAITS).with("class/b/new.c", WAITS);
     let args = ["class", "--cases", "own"];
+    grade(&folder, &args).success();
+    let folder = folder.with("class/b/old.c", WAITS.replace("Waiting for play ...", "Tie"));
     grade(&folder, &args).code(1);
     assert_eq!(
         folder.read("marks/decisions.csv"),

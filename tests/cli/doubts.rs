@@ -90,6 +90,16 @@ fn chance_gets_no_mark() {
 }
 
 #[test]
+fn chance_from_the_clock_shows_even_if_one_second_is_lucky() {
+    if has_tool("gcc") {
+        let source = WAITS.replace("puts(", "puts(time(0) % 3 == 0 ? \"Tie\" : ");
+        let folder = with_one_case().with("a.c", source);
+        let ran = folder.run(&["check", "a.c", "--cases", "own", "--format", "json"], "");
+        assert_review(&json_lines(&ran)[0], "it gave two answers");
+    }
+}
+
+#[test]
 fn words_of_its_own_are_shown_but_a_wrong_message_is_marked() {
     if !has_tool("gcc") {
         return;
@@ -113,6 +123,8 @@ fn slow_needs_review_and_stuck_does_not() {
     let (start, limit) = ("int marks =", ["--timeout", "0.6"]);
     let slow = RIGHT.replace(start, &format!("usleep(750000); {start}"));
     assert_review(&checked(&slow, &limit), "takes over 0.6 s (see --timeout): for `");
+    let folder = with_one_case().with("a.c", slow);
+    folder.run(&[&["check", "a.c", "--cases", "own"][..], &limit].concat(), "").code(2);
     let stuck =
         checked(&RIGHT.replace(start, &format!("for (;;) {{}} {start}")), &["--timeout", "0.2"]);
     assert!(

@@ -89,8 +89,10 @@ fn what_was_not_run_may_be_the_program() {
     if !has_tool("gcc") {
         return;
     }
-    let (wrong, doubt): ((_, &[u8]), _) =
-        (("a.c", b"int main() { puts(\"Tie\"); }"), "a.c gets 0, but the program may be one…");
+    let (wrong, doubt): ((_, &[u8]), _) = (
+        ("a.c", b"int main() { puts(\"Tie\"); }"),
+        "a.c gets 0 of 100, but the program may be one…",
+    );
     for other in ["Program.cs", "triqui", "triqui.txt", "final.rar"] {
         assert_outcome(&[wrong, (other, WAITS.as_bytes())], &format!("{doubt}{other}"));
     }
@@ -119,7 +121,7 @@ fn a_person_can_pick_the_file_and_it_keeps_its_helpers() {
         .with("p/src/f.c", "void f() { puts(\"Waiting for play ...\"); }");
     let check =
         |options: &[&str]| folder.run(&[&["check", "p", "--cases", "own"], options].concat(), "");
-    check(&[]).code(2).stderr(contains("src/new.c gets 100; src/old.c gets 0"));
+    check(&[]).code(2).stderr(contains("src/new.c gets 100 of 100; src/old.c gets 0 of 100"));
     for entry in ["new.c", "src/new.c", "p/src/new.c"] {
         check(&["--entry", entry]).success();
     }
@@ -184,7 +186,7 @@ fn c() {
             ("v2/a.c", calls),
             ("v2/f.c", b"void f() { puts(\"Waiting for play ...\"); }"),
         ],
-        "several programs play, and differ: v1/a.c gets 0; v2/a.c gets 100",
+        "several programs play, and differ: v1/a.c gets 0 of 100; v2/a.c gets 100 of 100",
     );
     assert_outcome(&[("a.c", b"/* int main() */")], "no program: there is no entry point in a.c");
 }

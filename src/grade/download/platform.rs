@@ -1,5 +1,7 @@
 //! How each platform names the entries at the top of its download. To add one, add a row.
 
+use std::collections::HashSet;
+
 use super::{
     Top, clutter,
     names::{is_same_person, stem_and_extension},
@@ -24,12 +26,7 @@ pub static PLATFORMS: [Platform; 4] = [
         is_easily_imitated: false,
         read: |tops, _| tops.iter().map(|top| moodle(&top.name)).collect(),
     },
-    Platform {
-        name: "canvas",
-        title: "Canvas's download",
-        is_easily_imitated: true,
-        read: |tops, gradebook| tops.iter().map(|top| canvas(&top.name, gradebook)).collect(),
-    },
+    Platform { name: "canvas", title: "Canvas's download", is_easily_imitated: true, read: canvas },
     Platform {
         name: "blackboard",
         title: "Blackboard's download",
@@ -89,31 +86,43 @@ fn moodle(entry: &str) -> Option<Owner> {
 /// `name_USER_ATTACHMENT_file`, with `LATE` before the user if it was, or `anon_ID` for both.
 ///
 /// A group's name or a file's may hold numbers too, so several fields may be the user. The
-/// gradebook tells which. Failing that, the attachment is the largest number.
-fn canvas(entry: &str, gradebook: Option<&Gradebook>) -> Option<Owner> {
+/// gradebook tells which, or else the same user's other files. Failing those, the attachment is the
+/// largest number.
+fn canvas(tops: &[Top], gradebook: Option<&Gradebook>) -> Vec<Option<Owner>> {
+    let readings: Vec<Vec<Owner>> = tops.iter().map(|top| readings_on_canvas(&top.name)).collect();
+    let user = |owner: &Owner| (owner.name.clone(), owner.id.clone());
+    let only_readings = readings.iter().filter(|readings| readings.len() == 1).flatten();
+    let known_users: HashSet<_> = only_readings.map(user).collect();
+    let row = |owner: &Owner| gradebook?.student(owner.id.as_ref()?);
+    let tests: [&dyn Fn(&Owner) -> bool; 4] = [
+        &|owner| owner.is_late,
+        &|owner| row(owner).is_some(),
+        &|owner| row(owner).is_some_and(|row| is_same_person(&owner.name, &row.name)),
+        &|owner| known_users.contains(&user(owner)),
+    ];
+    let owners = readings.into_iter().zip(tops).map(|(mut readings, top)| {
+        for passes in tests {
+            if readings.iter().any(passes) {
+                readings.retain(passes);
+            }
+        }
+        let ids: Vec<String> = readings.iter().filter_map(|owner| owner.id.clone()).collect();
+        let doubt = (ids.len() > 1)
+            .then(|| format!("{} could be from user {}", printable(&top.name), ids.join(" or ")));
+        let size = |owner: &Owner| owner.serial.clone().map(|serial| (serial.len(), serial));
+        Some(Owner { doubt, ..readings.into_iter().max_by_key(size)? })
+    });
+    owners.collect()
+}
+
+fn readings_on_canvas(entry: &str) -> Vec<Owner> {
     let fields: Vec<&str> = entry.split('_').collect();
     let places: Vec<usize> = match fields[..] {
         ["anon", ..] => vec![1],
         ["LATE", "anon", ..] => vec![2],
         _ => (1..fields.len()).filter(|&at| is_number(fields[at])).collect(),
     };
-    let mut readings: Vec<Owner> =
-        places.into_iter().filter_map(|at| with_user_at(&fields, at)).collect();
-    let row = |owner: &Owner| gradebook?.student(owner.id.as_ref()?);
-    let tests: [&dyn Fn(&Owner) -> bool; 3] =
-        [&|owner| owner.is_late, &|owner| row(owner).is_some(), &|owner| {
-            row(owner).is_some_and(|row| is_same_person(&owner.name, &row.name))
-        }];
-    for passes in tests {
-        if readings.iter().any(passes) {
-            readings.retain(passes);
-        }
-    }
-    let ids: Vec<String> = readings.iter().filter_map(|owner| owner.id.clone()).collect();
-    let doubt = (ids.len() > 1)
-        .then(|| format!("{} could be from user {}", printable(entry), ids.join(" or ")));
-    let size = |owner: &Owner| owner.serial.clone().map(|serial| (serial.len(), serial));
-    Some(Owner { doubt, ..readings.into_iter().max_by_key(size)? })
+    places.into_iter().filter_map(|at| with_user_at(&fields, at)).collect()
 }
 
 fn with_user_at(fields: &[&str], at: usize) -> Option<Owner> {
@@ -237,7 +246,10 @@ mod tests {
             ("taller_4_final.py", ""),
             ("anon", ""),
         ];
-        names.iter().for_each(|(name, wanted)| assert_eq!(fields(canvas(name, None)), *wanted));
+        for (name, wanted) in names {
+            let top = Top { name: name.to_owned(), is_file: true, items: Vec::new() };
+            assert_eq!(fields(canvas(&[top], None).remove(0)), wanted);
+        }
         for file in ["a-b-12.java", "a-b-0a1b2c3d-0a1b-4a1b-8a1b-012345678901.java"] {
             assert_eq!(first_name_on_canvas(file).unwrap(), "a-b.java");
         }

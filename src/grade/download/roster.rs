@@ -243,7 +243,7 @@ mod tests {
                 ". Suharto_16@|Ana_12@|.DS_Store|notes.txt",
                 "moodle: . Suharto (16); Ana (12); -.DS_Store; -notes.txt",
             ),
-            ("ana_7_90_a.py|ana_7_91_b.py|luis_8_92_a.py", "canvas: ana (7); luis (8)"),
+            ("ana_7_90_2026_a.py|ana_7_91_b.py|luis_8_92_a.py", "canvas: ana (7); luis (8)"),
             ("ana_2026_1_a.py|luis_2026_2_b.py", "plain: ana_2026_1_a; luis_2026_2_b"),
             ("ana_1_2026_a.py|luis_2_2026_a.py", "plain: ana_1_2026_a; luis_2_2026_a"),
             ("ana_7_90_a.py|luis.py.txt|luis.pdf|a.csv", "plain: ana_7_90_a; luis; -a.csv"),

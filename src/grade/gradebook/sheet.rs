@@ -3,19 +3,20 @@
 use std::{fs::File, io::Read, ops::Range, path::Path};
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16LE, WINDOWS_1252};
 
-use crate::grade::GradeError;
+use crate::grade::{GradeError, encoding::utf8_or_windows_1252};
 
 const SIZE_LIMIT_MIB: u64 = 64;
 /// A title, or Excel's `sep=` line, may come before the header.
 const HEADER_SEARCH_ROWS: usize = 10;
+/// Without a byte-order mark, Excel garbles every accent in UTF-8.
 pub const BOM: &str = "\u{feff}";
 
 pub struct Sheet {
-    /// The whole file, with any byte-order mark.
-    pub text: String,
-    encoding: &'static Encoding,
+    /// The file, converted to UTF-8 if it was UTF-16.
+    bytes: Vec<u8>,
+    utf16: Option<&'static Encoding>,
     pub separator: char,
     /// The header comes first. Blank lines make no row.
     pub rows: Vec<Vec<Field>>,
@@ -59,13 +60,14 @@ impl Sheet {
     }
 
     fn parse(file: &[u8], separator: u8) -> Sheet {
-        let unmarked = if str::from_utf8(file).is_ok() { UTF_8 } else { WINDOWS_1252 };
-        let encoding = Encoding::for_bom(file).map_or(unmarked, |(encoding, _)| encoding);
-        let text = encoding.decode_without_bom_handling(file).0.into_owned();
-        let (bytes, mut reader) =
-            (text.as_bytes(), ReaderBuilder::new().delimiter(separator).build());
+        let utf16 =
+            Encoding::for_bom(file).map(|(encoding, _)| encoding).filter(|&found| found != UTF_8);
+        let bytes = utf16.map_or(file.to_vec(), |encoding| {
+            encoding.decode_without_bom_handling(file).0.into_owned().into_bytes()
+        });
+        let mut reader = ReaderBuilder::new().delimiter(separator).build();
         let (mut rows, mut row, mut value) = (Vec::new(), Vec::new(), vec![0; bytes.len() + 1]);
-        let after_mark = if text.starts_with(BOM) { BOM.len() } else { 0 };
+        let after_mark = Encoding::for_bom(&bytes).map_or(0, |(_, length)| length);
         let (mut start, mut at, mut length) = (after_mark, 0, 0);
         loop {
             let (result, read, written) = reader.read_field(&bytes[at..], &mut value[length..]);
@@ -79,7 +81,7 @@ impl Sheet {
                     let line_ends =
                         bytes[span.clone()].iter().take_while(|byte| b"\r\n".contains(byte));
                     let span = span.start + line_ends.count()..span.end;
-                    let text = String::from_utf8_lossy(&value[..length]).trim().to_owned();
+                    let text = utf8_or_windows_1252(&value[..length]).trim().to_owned();
                     row.push(Field { text, span });
                     (start, length) = (at, 0);
                     if record_end {
@@ -88,12 +90,27 @@ impl Sheet {
                 }
             }
         }
-        Sheet { text, encoding, separator: separator.into(), rows }
+        Sheet { bytes, utf16, separator: separator.into(), rows }
     }
 
     pub fn line_of(&self, field: &Field) -> usize {
-        let before = &self.text[..field.span.start];
-        1 + before.matches('\n').count().max(before.matches('\r').count())
+        let line_end = self.line_end().bytes().last();
+        self.bytes[..field.span.start].split(|&byte| Some(byte) == line_end).count()
+    }
+
+    /// What follows the header.
+    pub fn line_end(&self) -> &'static str {
+        let end = self.rows.first().and_then(|row| row.last()).map_or(0, |field| field.span.end);
+        ["\r\n", "\r"]
+            .into_iter()
+            .find(|it| self.bytes[end..].starts_with(it.as_bytes()))
+            .unwrap_or("\n")
+    }
+
+    /// Whether a stray quote has made one field of all that follows it.
+    pub fn is_left_open(&self, field: &Field) -> bool {
+        let written = self.bytes[field.span.clone()].trim_ascii_end();
+        written.strip_prefix(b"\"").is_some_and(|rest| !rest.ends_with(b"\""))
     }
 
     /// `value` as a cell, in quotes if it needs them.
@@ -106,30 +123,38 @@ impl Sheet {
 
     /// Puts `number` in `field`, with quotes if the field had them.
     pub fn replacing(&self, field: &Field, number: &str) -> Edit {
-        let was_quoted = self.text[field.span.clone()].starts_with('"');
+        let was_quoted = self.bytes[field.span.clone()].starts_with(b"\"");
         (field.span.clone(), if was_quoted { format!("\"{number}\"") } else { self.cell(number) })
     }
 
-    /// The file with these edits, in its own encoding if that can hold them.
+    /// The file with these edits: in its own encoding if that can hold them, or else in UTF-8.
     pub fn edited(&self, mut edits: Vec<Edit>) -> Vec<u8> {
         edits.sort_by_key(|(span, _)| span.start);
-        let (mut text, mut copied) = (String::new(), 0);
-        for (span, new) in edits {
-            text.extend([&self.text[copied..span.start], &new]);
+        let is_legacy = str::from_utf8(&self.bytes).is_err();
+        // An ASCII file does not tell what else its reader would understand.
+        let fits = |new: &str| match is_legacy {
+            true => !WINDOWS_1252.encode(new).2,
+            false => new.is_ascii() || !self.bytes.is_ascii(),
+        };
+        let converts = !edits.iter().all(|(_, new)| fits(new));
+        let old = |span: Range<usize>| match converts {
+            true => utf8_or_windows_1252(&self.bytes[span]).into_bytes(),
+            false => self.bytes[span].to_vec(),
+        };
+        let encoding = if is_legacy && !converts { WINDOWS_1252 } else { UTF_8 };
+        let (mut bytes, mut copied) = (Vec::new(), 0);
+        for (span, new) in &edits {
+            bytes.extend(old(copied..span.start));
+            bytes.extend(&*encoding.encode(new).0);
             copied = span.end;
         }
-        text += &self.text[copied..];
-        match self.encoding.encode(&text) {
-            _ if self.encoding == UTF_16LE => {
-                text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-            }
-            _ if self.encoding == UTF_16BE => {
-                text.encode_utf16().flat_map(u16::to_be_bytes).collect()
-            }
-            (bytes, _, false) if text.is_ascii() || !self.text.is_ascii() => bytes.into_owned(),
-            // Without the byte-order mark, Excel would garble every accent.
-            _ => (BOM.to_owned() + &text).into_bytes(),
+        bytes.extend(old(copied..self.bytes.len()));
+        if converts && !bytes.starts_with(BOM.as_bytes()) {
+            bytes.splice(..0, BOM.bytes());
         }
+        let Some(encoding) = self.utf16 else { return bytes };
+        let to_bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        String::from_utf8_lossy(&bytes).encode_utf16().flat_map(to_bytes).collect()
     }
 }
 

@@ -9,13 +9,13 @@ use std::{
 use super::{
     Grader,
     choice::{Contender, Trial},
-    doubt::{self, Seen},
+    doubt,
 };
 use crate::grade::{
     Case, GradeError, Obstacle, Rule,
     build::{Built, Entry, Files},
     encoding::utf8_or_windows_1252,
-    observe::{Memo, Observation, Observer, Pace, Subject, simplest_first},
+    observe::{Memo, Observation, Observer, Pace, Seen, Subject, simplest_first},
     outcome::Marked,
     run::{Conditions, Ending, Run, Session, locked},
 };
@@ -86,11 +86,13 @@ impl<'a> Candidate<'a> {
         let unlike = cases.filter(|case| case.rule == Rule::Custom || rules.insert(case.rule));
         let games: Vec<Case> = unlike.take(TRIAL_GAMES).cloned().collect();
         let pace = Pace { progress: &|| (), ..self.pace };
-        let observations = Observer::new(self, terms, pace).observe_suite(&games)?;
-        let seen: Vec<(&Case, &Observation)> = super::paired(&games, &observations);
+        let mut observer = Observer::new(self, terms, pace);
+        let observations = observer.observe_suite(&games)?;
+        let seen = observer.seen(&games, &observations);
         let all = |is_so: &dyn Fn(&Observation) -> bool| seen.iter().all(|(_, seen)| is_so(seen));
         let ends_well = all(&|seen| seen.ending == Ending::Success);
-        if !all(&|seen| !seen.has_right_messages() && seen.wrong_messages.is_empty()) {
+        if seen.iter().any(|(_, seen)| seen.has_right_messages() || !seen.wrong_messages.is_empty())
+        {
             Ok(Trial::Plays)
         } else if let Some(doubt) = self.doubt(&seen) {
             Err(doubt)
@@ -158,7 +160,10 @@ impl Subject for Candidate<'_> {
     }
 
     fn reads_the_clock(&self) -> bool {
-        self.files.code().any(|(_, code)| CLOCK_CALLS.iter().any(|call| code.contains(call)))
+        let calls = |code: &str, call: &str| {
+            code.match_indices(call).any(|(at, _)| !code[..at].ends_with(char::is_alphanumeric))
+        };
+        self.files.code().any(|(_, code)| CLOCK_CALLS.iter().any(|call| calls(code, call)))
     }
 }
 

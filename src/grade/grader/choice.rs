@@ -132,9 +132,9 @@ fn trial_in_words(trial: &Result<Trial, Obstacle>) -> String {
 }
 
 fn result_in_words(result: &Result<Marked, Obstacle>, max: f64) -> String {
-    result
-        .as_ref()
-        .map_or_else(obstacle_in_words, |marked| format!("gets {}", marked.score.out_of(max)))
+    result.as_ref().map_or_else(obstacle_in_words, |marked| {
+        format!("gets {} of {max}", marked.score.out_of(max))
+    })
 }
 
 fn obstacle_in_words(obstacle: &Obstacle) -> String {
@@ -213,22 +213,23 @@ mod tests {
 
     #[test]
     fn a_lone_file_has_no_trial() {
-        assert_eq!(outcome("hello"), ("hello gets 0".to_owned(), 0));
+        assert_eq!(outcome("hello"), ("hello gets 0 of 10".to_owned(), 0));
     }
 
     #[test]
     fn the_file_that_plays_is_marked_unless_another_may_be_better() {
         let maybe = "but the program may be one that could not be run";
         let outcomes = [
-            ("hello module broken crasher wrong", "wrong gets 5".to_owned()),
-            ("wrong wrong", "wrong gets 5".to_owned()),
-            ("needy right a.cs", "right gets 10".to_owned()),
+            ("hello module broken crasher wrong", "wrong gets 5 of 10".to_owned()),
+            ("wrong wrong", "wrong gets 5 of 10".to_owned()),
+            ("needy right a.cs", "right gets 10 of 10".to_owned()),
             (
                 "right hello wrong",
-                "several programs play, and differ: right gets 10; wrong gets 5".to_owned(),
+                "several programs play, and differ: right gets 10 of 10; wrong gets 5 of 10"
+                    .to_owned(),
             ),
-            ("wrong a.cs", format!("wrong gets 5, {maybe}: a.cs")),
-            ("needy wrong", format!("wrong gets 5, {maybe}: needy (numpy)")),
+            ("wrong a.cs", format!("wrong gets 5 of 10, {maybe}: a.cs")),
+            ("needy wrong", format!("wrong gets 5 of 10, {maybe}: needy (numpy)")),
             ("broken module a.cs", format!("broken does not build, {maybe}: a.cs")),
         ];
         outcomes.iter().for_each(|(names, wanted)| assert_eq!(outcome(names).0, *wanted));
@@ -238,11 +239,11 @@ mod tests {
     fn if_none_plays_a_mark_needs_one_file_that_does_anything() {
         let none = "no file prints the exercise's messages";
         let outcomes = [
-            ("module crasher", "crasher gets 0".to_owned()),
+            ("module crasher", "crasher gets 0 of 10".to_owned()),
             ("module needy", "numpy".to_owned()),
             ("importer broken module", "broken does not build".to_owned()),
-            ("hello broken", format!("{none}: hello gets 0; broken does not build")),
-            ("hello crasher", format!("{none}: hello gets 0; crasher gets 0")),
+            ("hello broken", format!("{none}: hello gets 0 of 10; broken does not build")),
+            ("hello crasher", format!("{none}: hello gets 0 of 10; crasher gets 0 of 10")),
             ("module module", format!("{none}: module prints nothing; module prints nothing")),
         ];
         outcomes.iter().for_each(|(names, wanted)| assert_eq!(outcome(names).0, *wanted));

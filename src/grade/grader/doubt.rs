@@ -5,11 +5,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use crate::{
     formatter::Message,
     grade::{
-        Case, Comparer, Obstacle, Terms,
+        Comparer, Obstacle, Terms,
         build::{Files, missing},
         compare::{Chatter, Meaning},
         encoding::utf8_or_windows_1252,
-        observe::{Observation, Repeated},
+        observe::{Repeated, Seen},
     },
     text::{excerpt, listed, shorten},
 };
@@ -21,13 +21,10 @@ const LEAST_CASES: usize = 3;
 const PHRASE_WORDS: usize = 4;
 const QUOTE_CHARS: usize = 80;
 
-pub type Seen<'a> = (&'a Case, &'a Observation);
-
 /// The program gave two answers to one playlist.
 pub fn chance(repeats: &[Repeated]) -> Option<Obstacle> {
-    let answer = |seen: &Observation| (seen.has_right_messages(), seen.wrong_messages.clone());
     let (case, first, again) =
-        repeats.iter().find(|(_, first, again)| answer(first) != answer(again))?;
+        repeats.iter().find(|(_, first, again)| !again.has_the_messages_of(first))?;
     let [playlist, first, again] =
         [&case.input, &first.output, &again.output].map(|text| on_one_line(text));
     Some(Obstacle::review(format_args!(

@@ -8,14 +8,13 @@ use std::sync::Mutex;
 
 use candidate::Candidate;
 use choice::choose;
-use doubt::Seen;
 
 use super::{
-    Case, Grade, GradeError, Obstacle, Program, Runner, Terms,
+    Grade, GradeError, Obstacle, Program, Runner, Terms,
     build::{Builder, Entry, Files, Limits, entries, is_code},
     download::{Download, HandIn, Submission},
     examine::examine,
-    observe::{Cache, Memo, Observations, Observer, Pace, Subject},
+    observe::{Cache, Memo, Observer, Pace, Seen, Subject},
     outcome::{Marked, Record},
     run::{Conditions, Run, Session},
     score::Score,
@@ -135,7 +134,7 @@ impl<'a> Grader<'a> {
     ) -> Result<Marked, GradeError> {
         let (mut observer, cases) = (Observer::new(subject, self.terms, pace), &self.terms.cases);
         let observations = observer.observe_suite(cases)?;
-        doubt(&paired(cases, &observations)).map_or(Ok(()), Err)?;
+        doubt(&observer.seen(cases, &observations)).map_or(Ok(()), Err)?;
         doubt::chance(&observer.repeat(cases, &observations)?).map_or(Ok(()), Err)?;
         let findings = examine(&mut observer, self.terms)?;
         Ok(Marked { score: Score::new(cases, &findings, &self.terms.policy), findings, program })
@@ -176,15 +175,6 @@ fn picked<'f>(files: &'f Files, file: Option<&str>) -> Result<Vec<Entry<'f>>, St
             Err(format!("`{}` is none of the programs handed in: {}", excerpt(file), names(all)))
         }
     }
-}
-
-/// The cases that were run, each with what the program did.
-fn paired<'a>(cases: &'a [Case], observations: &'a Observations) -> Vec<Seen<'a>> {
-    cases
-        .iter()
-        .zip(observations)
-        .filter_map(|(case, seen)| Some((case, seen.as_deref()?)))
-        .collect()
 }
 
 /// A command, which runs in the caller's own folder.

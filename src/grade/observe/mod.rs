@@ -65,15 +65,20 @@ pub struct Observer<'a> {
     usual: Conditions,
     chatter: Chatter,
     hangs: Hangs,
+    /// The game that was tried when the first case timed out.
+    second_try: Option<(Case, Arc<Observation>)>,
 }
+
+/// A case, and what the program did on it.
+pub type Seen<'a> = (&'a Case, &'a Observation);
 
 /// A case, what the program first did on it, and what it did on a repeat.
 pub type Repeated<'c> = (&'c Case, Arc<Observation>, Observation);
 
 impl<'a> Observer<'a> {
     pub fn new(subject: &'a dyn Subject, terms: &'a Terms, pace: Pace<'a>) -> Observer<'a> {
-        let (usual, chatter, hangs) = Default::default();
-        Observer { subject, terms, pace, usual, chatter, hangs }
+        let (usual, chatter, hangs, second_try) = Default::default();
+        Observer { subject, terms, pace, usual, chatter, hangs, second_try }
     }
 
     pub fn observe_suite(&mut self, cases: &[Case]) -> Result<Observations, GradeError> {
@@ -90,54 +95,72 @@ impl<'a> Observer<'a> {
         Ok(observations)
     }
 
+    /// The cases that were run, each with what the program did, and any other game that showed it
+    /// to be slow.
+    pub fn seen<'s>(&'s self, cases: &'s [Case], observations: &'s Observations) -> Vec<Seen<'s>> {
+        let ran = cases
+            .iter()
+            .zip(observations)
+            .filter_map(|(case, seen)| Some((case, seen.as_deref()?)));
+        let slow = self.second_try.iter().filter(|(_, seen)| seen.is_only_slow);
+        ran.chain(slow.map(|(case, seen)| (case, &**seen))).collect()
+    }
+
     /// `None` if it is skipped, because a playlist like it has timed out.
     pub fn observe(&mut self, case: &Case) -> Result<Option<Arc<Observation>>, GradeError> {
         Ok(self.run(case)?.map(|run| Arc::new(self.read(run, case))))
     }
 
-    /// Runs some of the failed cases again, as varied as they can be.
+    /// Runs some of the failed cases again, as varied as they can be. A program that reads the
+    /// clock may have been lucky for a second, so its passed cases count too.
     pub fn repeat<'c>(
         &self,
         cases: &'c [Case],
         observations: &Observations,
     ) -> Result<Vec<Repeated<'c>>, GradeError> {
-        let is_alone = self.subject.shares_files();
+        let (is_alone, reads_clock) = (self.subject.shares_files(), self.subject.reads_the_clock());
         let seen = cases.iter().zip(observations);
-        let mut failed: Vec<_> =
+        let mut doubted: Vec<_> =
             seen.filter_map(|(case, seen)| Some((case, seen.clone()?))).collect();
-        failed.retain(|(_, seen)| match seen.verdict(false) {
-            Verdict::Ok | Verdict::Timeout => false,
-            Verdict::Format => is_alone,
+        doubted.retain(|(_, seen)| match seen.verdict(false) {
+            Verdict::Timeout => false,
+            Verdict::Ok => reads_clock,
+            Verdict::Format => reads_clock || is_alone,
             _ => true,
         });
         let mut kinds = Vec::new();
-        let (unlike, alike): (Vec<_>, Vec<_>) = failed.iter().partition(|(_, seen)| {
+        let (unlike, alike): (Vec<_>, Vec<_>) = doubted.iter().partition(|(_, seen)| {
             let is_new = kinds.len() < REPEATS && !kinds.contains(&seen.gist());
             kinds.extend(is_new.then(|| seen.gist()));
             is_new
         });
         let chosen = unlike.into_iter().chain(alike).cycle().take(REPEATS);
         // Repeat 1 is the second chance after a timeout.
-        let repeated = (2..).zip(chosen).map(|(repeat, (case, first))| {
-            if self.subject.reads_the_clock()
-                && !locked(self.subject.memo()).has(&case.input, repeat)
-            {
+        let mut repeats = Vec::new();
+        for (repeat, (case, first)) in (2..).zip(chosen) {
+            if reads_clock && !locked(self.subject.memo()).has(&case.input, repeat) {
                 thread::sleep(Duration::from_secs(1));
             }
             let run =
                 self.remembered(&case.input, repeat, Conditions { is_alone, ..self.usual })?;
-            Ok((*case, first.clone(), self.read(run, case)))
-        });
-        repeated.collect()
+            let again = self.read(run, case);
+            let is_steady = again.has_the_messages_of(first);
+            repeats.push((*case, first.clone(), again));
+            if !is_steady {
+                break;
+            }
+        }
+        Ok(repeats)
     }
 
     fn observe_in_order(&mut self, cases: &[Case]) -> Result<Observations, GradeError> {
         let order = simplest_first(cases);
         let in_order = |from: usize| order[from..].iter().map(|&index| &cases[index]);
-        // Two unlike games tell a program that always hangs from one that hangs on one rule.
-        let win = in_order(0).find(|case| case.rule == Rule::StraightLines).or(cases.last());
-        for opener in in_order(0).take(1).chain(win) {
-            self.run(opener)?;
+        // An unlike game tells a program that always hangs from one that hangs on one rule.
+        in_order(0).take(1).try_for_each(|first| self.run(first).map(drop))?;
+        if !self.hangs.has_any_run_ended() {
+            let win = self.a_win()?;
+            self.second_try = self.observe(&win)?.map(|seen| (win, seen));
         }
         self.learn_chatter()?;
         let mut observations = vec![None; cases.len()];
@@ -153,15 +176,21 @@ impl<'a> Observer<'a> {
     /// Learns the program's banner and prompts.
     fn learn_chatter(&mut self) -> Result<(), GradeError> {
         let terms = self.terms;
-        let game = |moves| Case::judged(String::new(), moves, &terms.messages);
-        if let Some(on_empty) = self.run(&game(Vec::new())?)? {
+        if let Some(on_empty) =
+            self.run(&Case::judged(String::new(), Vec::new(), &terms.messages)?)?
+        {
             self.chatter = terms.comparer.learn_chatter(&on_empty.stdout, || {
-                let run = self.run(&game(A_WIN.map(|index| Cell::ALL[index]).into())?)?;
+                let run = self.run(&self.a_win()?)?;
                 let has_ended = |run: &Run| !matches!(run.ending, Ending::Timeout | Ending::Flood);
                 Ok::<_, GradeError>(run.filter(has_ended).map(|run| run.stdout))
             })?;
         }
         Ok(())
+    }
+
+    fn a_win(&self) -> Result<Case, GradeError> {
+        let moves = A_WIN.map(|index| Cell::ALL[index]).into();
+        Ok(Case::judged(String::new(), moves, &self.terms.messages)?)
     }
 
     /// Fills the memo in parallel, until a run times out.

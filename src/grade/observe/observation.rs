@@ -79,6 +79,11 @@ impl Observation {
         matches!(self.comparison, Some(Comparison::Right(_)))
     }
 
+    pub fn has_the_messages_of(&self, other: &Observation) -> bool {
+        self.has_right_messages() == other.has_right_messages()
+            && self.wrong_messages == other.wrong_messages
+    }
+
     /// Whether it stopped with an error, rather than with a stray exit status alone.
     pub fn has_crashed(&self) -> bool {
         match self.ending {

@@ -181,7 +181,7 @@ fn gist(standing: Standing) -> String {
         "needs-review" => "No mark yet".to_owned(),
         "build-failed" => "Does not build".to_owned(),
         _ if lost.is_empty() => "Right".to_owned(),
-        _ => format!("Fails {}", lost.join(", ")),
+        _ => format!("Loses {}", lost.join(", ")),
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Decisions {
     sheet: Sheet,
     /// The column of each of [`TITLES`].
     columns: [usize; 6],
+    /// Nobody has typed anything in it.
+    pub is_blank: bool,
 }
 
 /// What earlier runs saw of each student, by [`key`].
@@ -69,14 +71,16 @@ impl History {
 }
 
 impl Decisions {
-    /// A file that does not exist has no rows.
-    pub fn read(path: &Path) -> Result<Decisions, GradeError> {
-        let empty = || format!("{BOM}{}\n", TITLES.join(",")).into_bytes();
-        let file = if path.exists() { sheet::read(path)? } else { empty() };
-        Decisions::parse(&file).map_err(|problem| GradeError::file(path, problem))
+    /// A file that does not exist has no rows, and nor has one with the fingerprint `blank`.
+    pub fn read(path: &Path, blank: Option<&String>) -> Result<Decisions, GradeError> {
+        let file = if path.exists() { Some(sheet::read(path)?) } else { None };
+        let file = file.filter(|file| Some(&fingerprint::of(file)) != blank);
+        let is_blank = file.is_none();
+        let file = file.unwrap_or_else(|| format!("{BOM}{}\n", TITLES.join(",")).into_bytes());
+        Decisions::parse(&file, is_blank).map_err(|problem| GradeError::file(path, problem))
     }
 
-    fn parse(file: &[u8]) -> Result<Decisions, String> {
+    fn parse(file: &[u8], is_blank: bool) -> Result<Decisions, String> {
         let places = |row: &[Field], title: &str| -> Vec<usize> {
             (0..row.len()).filter(|&at| row[at].text.eq_ignore_ascii_case(title)).collect()
         };
@@ -96,11 +100,7 @@ impl Decisions {
             *column = only;
         }
         for row in &sheet.rows {
-            let is_left_open = |field: &&Field| {
-                let written = sheet.text[field.span.clone()].trim_end();
-                written.strip_prefix('"').is_some_and(|rest| !rest.ends_with('"'))
-            };
-            if let Some(field) = row.iter().find(is_left_open) {
+            if let Some(field) = row.iter().find(|field| sheet.is_left_open(field)) {
                 return Err(format!(
                     "line {}: a quote is opened, and does not end with its cell",
                     sheet.line_of(field)
@@ -112,7 +112,7 @@ impl Decisions {
                 ));
             }
         }
-        Ok(Decisions { sheet, columns })
+        Ok(Decisions { sheet, columns, is_blank })
     }
 
     /// Each student's decision. `check_file` says why a file cannot be a student's program.
@@ -171,7 +171,7 @@ impl Decisions {
         usual_max: f64,
         earlier: &History,
     ) -> Vec<u8> {
-        let (Sheet { rows, text, separator, .. }, mut edits) = (&self.sheet, Vec::new());
+        let (Sheet { rows, separator, .. }, mut edits) = (&self.sheet, Vec::new());
         let [name_at, id_at, _, _, max_at, _] = self.columns;
         let mut has_row = vec![false; students.len()];
         for row in &rows[1..] {
@@ -186,12 +186,11 @@ impl Decisions {
                 edits.push(self.sheet.replacing(&row[max_at], &scale.to_string()));
             }
         }
-        let line_end =
-            ["\r\n", "\n", "\r"].into_iter().find(|&end| text.contains(end)).unwrap_or("\n");
+        let line_end = self.sheet.line_end();
         let (first, last): (Vec<_>, Vec<_>) =
             (0..students.len()).filter(|&at| !has_row[at]).partition(|&at| need_review(at));
         for (indices, after) in [(first, rows.first()), (last, rows.last())] {
-            let end = after.and_then(|row| row.last()).map_or(text.len(), |field| field.span.end);
+            let end = after.and_then(|row| row.last()).map_or(0, |field| field.span.end);
             edits.extend(indices.into_iter().map(|index| {
                 let (student, mut cells) = (&students[index], vec![String::new(); rows[0].len()]);
                 cells[name_at] = self.sheet.cell(&spreadsheet_text(&student.name));

@@ -23,6 +23,8 @@ pub struct State {
     files: BTreeMap<String, BTreeSet<String>>,
     /// Whether the results are those of a whole class.
     pub is_complete: bool,
+    /// The fingerprint of `decisions.csv`, for as long as only triqui has written in it.
+    pub blank_decisions: Option<String>,
     pub history: History,
 }
 

@@ -19,6 +19,7 @@ use super::{
     Download, Grade, GradeError, Gradebook, Grader, Obstacle, Pace, Roster, Runner, Terms,
     check_file,
     download::Student,
+    fingerprint,
     observe::Cache,
     outcome::{Decision, Record},
     parallel,
@@ -82,7 +83,7 @@ impl<'a> Results<'a> {
             None => Err(format!("{} handed in no file", student.title())),
         };
         let file = path.join(decisions::FILE);
-        let decisions = Decisions::read(&file)?.of(&students, terms.policy.max, check);
+        let decisions = Decisions::read(&file, None)?.of(&students, terms.policy.max, check);
         Ok(Results {
             decisions: decisions.map_err(|problem| GradeError::file(&file, problem))?,
             history: folder.state.history.clone(),
@@ -212,20 +213,23 @@ impl<'a> Results<'a> {
     fn publish_all(&mut self, is_complete: bool) -> Result<(), GradeError> {
         let mut drafts = self.marks_so_far()?;
         drafts.extend(self.for_the_teacher()?);
-        // It is read again, since the teacher may have saved it during the run.
-        let handed_in = &self.students[..self.class.roster.students.len()];
-        let needs_review = |index| self.finished.get(&index).is_some_and(|it| it.mark.is_none());
-        let decisions = Decisions::read(&self.folder.path.join(decisions::FILE))?;
-        let decisions = decisions.updated(
-            handed_in,
-            needs_review,
-            self.class.terms.policy.max,
-            &self.folder.state.history,
-        );
-        let decisions = self.folder.draft(decisions::FILE, |file| file.write_all(&decisions))?;
-        self.folder.place(decisions)?;
+        self.update_decisions()?;
         (self.folder.state.is_complete, self.folder.state.history) =
             (is_complete, std::mem::take(&mut self.history));
         self.folder.publish(drafts)
+    }
+
+    /// The file is read again, since the teacher may have saved it during the run.
+    fn update_decisions(&mut self) -> Result<(), GradeError> {
+        let (state, max) = (&self.folder.state, self.class.terms.policy.max);
+        let old = Decisions::read(
+            &self.folder.path.join(decisions::FILE),
+            state.blank_decisions.as_ref(),
+        )?;
+        let handed_in = &self.students[..self.class.roster.students.len()];
+        let needs_review = |index| self.finished.get(&index).is_some_and(|it| it.mark.is_none());
+        let new = old.updated(handed_in, needs_review, max, &state.history);
+        self.folder.state.blank_decisions = old.is_blank.then(|| fingerprint::of(&new));
+        self.folder.place(self.folder.draft(decisions::FILE, |file| file.write_all(&new))?)
     }
 }

@@ -36,7 +36,6 @@ impl Results<'_> {
                 .draft(&self.feedback_files[index], |file| self.join([index], Part::Feedback, file))
         });
         let marks = self.folder.draft(MARKS, |file| {
-            // Without the byte-order mark, Excel would garble every accent.
             file.write_all(
                 &[BOM.as_bytes(), &report::csv_header(self.class.terms, true)].concat(),
             )?;
