@@ -24,7 +24,7 @@ pub use memo::Memo;
 pub use observation::{Observation, Verdict};
 
 use super::{
-    Case, GradeError, Rule, Terms,
+    Case, GradeError, Terms,
     compare::Chatter,
     parallel,
     run::{Conditions, Ending, Run, locked},
