@@ -2,6 +2,7 @@
 
 mod check;
 mod computer;
+mod fairness;
 mod grade;
 mod judge;
 mod limits;
@@ -26,12 +27,13 @@ fn main() {
     let baseline = scratch.path().join("baseline");
     measure::output(Command::new("cc").args(["-O2", "benches/baseline.c", "-o"]).arg(&baseline));
 
-    let parts: [(&str, Part); 6] = [
+    let parts: [(&str, Part); 7] = [
         ("judge", judge::run),
         ("startup", startup::run),
         ("limits", limits::run),
         ("check", check::run),
         ("grade", grade::run),
+        ("fairness", fairness::run),
         ("computer", computer::run),
     ];
     for (name, run) in parts {

@@ -6,6 +6,7 @@ use clap::ValueHint;
 
 use super::{CommandError, Exit, exit::tell, interrupt, suite, wording};
 use crate::{
+    formatter::{Message, Messages, Wording},
     grade::{self, Comparer, Limits, Policy, Rule, Runner, Terms},
     text,
 };
@@ -24,6 +25,9 @@ pub struct Args {
     suite: suite::Args,
     #[command(flatten)]
     wording: wording::Args,
+    /// Let the messages in this TOML file pass as well; it may be given again
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    accept: Vec<PathBuf>,
     /// Weigh some rules more or less than 1, as in tie=2,restart=0.5
     #[arg(long, value_name = "RULE=WEIGHT", value_delimiter = ',', value_parser = weight)]
     weights: Vec<(Rule, f64)>,
@@ -76,7 +80,7 @@ impl Args {
             ));
         }
         let messages = self.wording.messages()?;
-        let comparer = Comparer::new(&messages, !self.wording.is_chosen());
+        let comparer = Comparer::new(&messages, &self.wordings(&messages)?);
         let cases = match &self.cases {
             None => self.suite.cases(&messages)?,
             Some(folder) => {
@@ -84,7 +88,25 @@ impl Args {
                 grade::suite::from_folder(folder, &messages, &comparer, warn)?
             }
         };
+        let own = cases.iter().filter(|case| case.rule == Rule::Custom);
+        let comparer = comparer.knowing(own.map(|case| &case.expected[..]));
         Ok(Terms { cases, messages, comparer, timeout: self.timeout, policy })
+    }
+
+    /// Every wording that passes. Both of the exercise's do, unless a wording is chosen.
+    fn wordings(&self, messages: &Messages) -> Result<Vec<Messages>, CommandError> {
+        let mut wordings = vec![messages.clone()];
+        wordings.extend((!self.wording.is_chosen()).then(|| Wording::Example.into()));
+        for path in &self.accept {
+            let accepted = wording::overridden(messages.clone(), path)?;
+            wordings.push(accepted.clone());
+            if let Some(text) = with_two_meanings(&accepted, &wordings) {
+                let (file, text) = (text::name(path), text::excerpt(text));
+                let problem = format!("{file}: `{text}` would mean two different messages");
+                return Err(CommandError::Trouble(problem));
+            }
+        }
+        Ok(wordings)
     }
 
     pub fn runner(&self) -> Result<Runner, CommandError> {
@@ -119,6 +141,17 @@ impl Args {
             also_readable,
         })
     }
+}
+
+/// A text that `accepted` adds to the first of `wordings`, and that any of them has for another
+/// message.
+fn with_two_meanings<'a>(accepted: &'a Messages, wordings: &[Messages]) -> Option<&'a str> {
+    Message::ALL.into_iter().find_map(|message| {
+        let text = accepted.text(message);
+        let mut others = Message::ALL.into_iter().filter(|&other| other != message);
+        let is_taken = others.any(|other| wordings.iter().any(|used| used.text(other) == text));
+        (is_taken && text != wordings[0].text(message)).then_some(text)
+    })
 }
 
 fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {

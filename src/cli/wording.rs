@@ -1,6 +1,9 @@
 //! The options that choose the judge's texts.
 
-use std::{fs::File, path::PathBuf};
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
 
 use clap::ValueEnum;
 
@@ -53,10 +56,17 @@ impl Args {
             None | Some(WordingName::Statement) => Wording::Statement,
             Some(WordingName::Example) => Wording::Example,
         });
-        let Some(path) = &self.messages else { return Ok(messages) };
-        File::open(path)
-            .map_err(|error| MessagesError::Unreadable(error.into()))
-            .and_then(|file| messages.overridden_by(file))
-            .map_err(|error| CommandError::Trouble(format!("{}:{error}", text::name(path))))
+        match &self.messages {
+            Some(path) => overridden(messages, path),
+            None => Ok(messages),
+        }
     }
+}
+
+/// `messages`, with the texts that a file gives.
+pub fn overridden(messages: Messages, path: &Path) -> Result<Messages, CommandError> {
+    File::open(path)
+        .map_err(|error| MessagesError::Unreadable(error.into()))
+        .and_then(|file| messages.overridden_by(file))
+        .map_err(|error| CommandError::Trouble(format!("{}:{error}", text::name(path))))
 }

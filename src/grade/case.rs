@@ -14,6 +14,8 @@ pub struct Case {
     pub rule: Rule,
     /// Whether it is one of the exercise's own examples.
     pub is_example: bool,
+    /// Whether it is in the core suite, and so is run whatever else is.
+    pub is_core: bool,
     pub input: Vec<u8>,
     pub expected: Vec<u8>,
     /// Known when the case is one game on which the judge agrees; only then can it be shrunk.
@@ -32,6 +34,7 @@ impl Case {
             name,
             rule: Rule::of(&moves),
             is_example: false,
+            is_core: false,
             input,
             expected,
             moves: Some(moves),

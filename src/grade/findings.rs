@@ -1,12 +1,19 @@
 //! What is wrong with a program, before any weight is put on it.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::{
     Case, Rule,
-    compare::Flaws,
+    compare::{Flaw, Flaws, Slip},
     observe::{Observation, Verdict},
 };
+use crate::text::excerpt;
+
+/// How many spelling slips are quoted.
+const SLIP_LIMIT: usize = 8;
 
 #[derive(Default)]
 pub struct Findings {
@@ -15,6 +22,7 @@ pub struct Findings {
     pub mistakes: Vec<Mistake>,
     pub losses: BTreeMap<Rule, Loss>,
     pub flaws: Flaws,
+    pub slips: BTreeSet<Slip>,
     /// The example for the notes on presentation: the shortest of the cases with the most flaws.
     pub flawed: Option<Example>,
 }
@@ -22,7 +30,13 @@ pub struct Findings {
 impl Findings {
     /// A sentence for each fault of presentation.
     pub fn notes(&self) -> Vec<String> {
-        self.flaws.iter().map(|flaw| flaw.note().to_owned()).collect()
+        let slips = self.slips.iter().take(SLIP_LIMIT).map(|Slip { message, written }| {
+            let [message, written] = [message, written].map(excerpt);
+            format!("A message is misspelt: it should be `{message}`, not `{written}`.")
+        });
+        let is_quoted = |flaw: Flaw| flaw == Flaw::Spelling && !self.slips.is_empty();
+        let others = self.flaws.iter().filter(|&&flaw| !is_quoted(flaw));
+        others.map(|flaw| flaw.note().to_owned()).chain(slips).collect()
     }
 }
 
@@ -31,7 +45,6 @@ impl Findings {
 pub enum Loss {
     /// An index into the mistakes.
     Mistake(usize),
-    NeverSeenToWork,
     Presentation,
 }
 
@@ -39,7 +52,6 @@ impl Loss {
     pub fn why(self) -> String {
         match self {
             Loss::Mistake(index) => format!("mistake {}", index + 1),
-            Loss::NeverSeenToWork => "never seen to work".to_owned(),
             Loss::Presentation => "presentation".to_owned(),
         }
     }

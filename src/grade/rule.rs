@@ -41,21 +41,16 @@ impl Rule {
         [Some(of_verdict), failed, restart].into_iter().flatten().collect()
     }
 
-    /// The rule of the kind of line that `cells` are, or are most like.
+    /// The rule of the kind of line that `cells` are, or that most pairs of them lie on. A lone
+    /// cell is taken for part of a row or a column, since most lines are those.
     pub fn of_shape(cells: Cells) -> Rule {
-        Rule::of_shapes([cells].into_iter())
-    }
-
-    /// Counts the pairs of cells that lie on each kind of line.
-    pub fn of_shapes(shapes: impl Iterator<Item = Cells> + Clone) -> Rule {
         let pairs_on = |lines: &[Cells]| -> usize {
-            let shared = shapes
-                .clone()
-                .flat_map(|cells| lines.iter().map(move |line| 3 - line.without(cells).count()));
+            let shared = lines.iter().map(|line| 3 - line.without(cells).count());
             shared.map(|count| count * count.saturating_sub(1) / 2).sum()
         };
         let (straight, diagonal) = Cells::LINES.split_at(6);
-        if pairs_on(straight) > pairs_on(diagonal) { Rule::StraightLines } else { Rule::Diagonals }
+        let is_straight = cells.count() < 2 || pairs_on(straight) > pairs_on(diagonal);
+        if is_straight { Rule::StraightLines } else { Rule::Diagonals }
     }
 
     pub fn name(self) -> &'static str {

@@ -50,6 +50,18 @@ const MISTAKES: &[(&str, &str)] = &[
     ),
 ];
 
+/// The mistakes that have no general name, and what is told of each.
+const UNNAMED: [(&str, &str); 5] = [
+    ("corner-is-never-taken", "O plays 3.3, which is taken, but your program does not report it."),
+    (
+        "diagonal-steps-by-two",
+        "X has no line among 2.2, 3.1, 3.3, but your program says that X wins.",
+    ),
+    ("diagonals-wrap", "X has no line among 1.2, 2.3, 3.1, but your program says that X wins."),
+    ("mistyped-line", "O has no line among 1.3, 2.3, 3.2, but your program says that O wins."),
+    ("rows-wrap", "X has no line among 1.2, 1.3, 2.1, but your program says that X wins."),
+];
+
 /// The report of `triqui check` with a generous timeout, whose exit code must follow its mark.
 pub fn report(folder: &Folder, options: &[&str], command: &[&str]) -> Value {
     let timeout: &[&str] = if options.contains(&"--timeout") { &[] } else { &["--timeout", "60"] };
@@ -89,15 +101,19 @@ fn a_right_program_passes() {
 }
 
 #[test]
-fn every_mistake_of_the_family_is_caught_named_and_charged_once() {
+fn every_mistake_of_the_family_is_caught_told_and_charged_once() {
     let mut unfair = Vec::new();
     for (rules, bugs) in MISTAKES {
         for bug in bugs.split(' ') {
             let report = graded(&[], bug);
             let mark = 100.0 - 100.0 / 6.0 * rules.split(' ').count() as f64;
             let mistakes = report["mistakes"].as_array().unwrap();
-            let is_named = mistakes.len() == 1 && mistakes[0]["id"].is_string();
-            if lost(&report) != *rules || !is_named {
+            let is_told = mistakes.len() == 1
+                && match UNNAMED.iter().find(|(unnamed, _)| *unnamed == bug) {
+                    Some((_, text)) => mistakes[0]["id"].is_null() && mistakes[0]["text"] == *text,
+                    None => mistakes[0]["id"].is_string(),
+                };
+            if lost(&report) != *rules || !is_told {
                 unfair.push(format!("{bug}: {} {mistakes:?}", lost(&report)));
             } else {
                 assert!((report["mark"].as_f64().unwrap() - mark).abs() < 0.06, "{bug}");
@@ -116,7 +132,10 @@ fn a_mistake_is_told_as_behaviour() {
             "After a failed move, your program gives the turn to the other player.",
         ),
         ("no-down-diagonal-for-o", "Your program never sees a win for O on 1.1, 2.2, 3.3."),
-        ("mistyped-line", "Your program gives a player a win on 1.3, 2.3, 3.2."),
+        (
+            "no-restart-after-a-tie",
+            "Your program does not print the restart message for moves after the end when the game is a tie.",
+        ),
     ];
     for (bug, text) in told {
         assert_eq!(graded(&[], bug)["mistakes"][0]["text"], text);

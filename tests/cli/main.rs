@@ -23,6 +23,8 @@ mod grid;
 mod help;
 mod history;
 mod judge;
+#[cfg(unix)]
+mod marks;
 mod messages;
 mod model;
 mod play;

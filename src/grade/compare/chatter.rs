@@ -1,6 +1,9 @@
 //! Learns a program's banner, prompt and farewell from what it prints on the playlist `*`.
 
-use super::{Comparer, Meaning, plain_text, scan::scan};
+use super::{
+    Comparer, Meaning, plain_text,
+    scan::{scan, scan_output},
+};
 use crate::{formatter::Message, input::decode_lines};
 
 /// These bound the cost of a scan, whatever the program prints.
@@ -29,7 +32,7 @@ impl Comparer {
         on_a_win: impl FnOnce() -> Result<Option<Vec<u8>>, E>,
     ) -> Result<Chatter, E> {
         let text = plain_text(&decode_lines(on_empty));
-        let verdict = scan(&text, &self.vocabulary, &[])
+        let verdict = scan_output(&text, &self.vocabulary, &[])
             .filter(|found| found.phrase.meaning == Meaning::Message(Message::Waiting))
             .last();
         let (before, after) = verdict
@@ -45,7 +48,7 @@ impl Comparer {
             .chain(lines)
             .filter(|piece| (1..=PIECE_LIMIT_BYTES).contains(&piece.len()));
         let (harmless, mut suspect): (Vec<&str>, _) =
-            pieces.partition(|piece| scan(piece, &self.vocabulary, &[]).next().is_none());
+            pieces.partition(|piece| scan(piece, &self.vocabulary).next().is_none());
         suspect.retain(|piece| self.has_words_of_its_own(piece));
         suspect.truncate(PIECE_LIMIT / 2);
         if !suspect.is_empty() {
@@ -64,7 +67,7 @@ impl Comparer {
 
     /// `Restart the game!` is a message even if a program always prints it.
     fn has_words_of_its_own(&self, piece: &str) -> bool {
-        let messages: Vec<_> = scan(piece, &self.vocabulary, &[]).collect();
+        let messages: Vec<_> = scan(piece, &self.vocabulary).collect();
         piece.char_indices().any(|(at, c)| {
             c.is_alphabetic() && !messages.iter().any(|found| found.span.contains(&at))
         })

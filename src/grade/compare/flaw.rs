@@ -9,6 +9,7 @@ pub enum Flaw {
     ZeroForO,
     Punctuation,
     Accents,
+    Spelling,
     ExitStatus,
     LateError,
 }
@@ -24,6 +25,7 @@ impl Flaw {
             Flaw::ZeroForO => "A message has the digit 0 for the letter O.",
             Flaw::Punctuation => "A message has other punctuation.",
             Flaw::Accents => "A message has other accents, or is not in UTF-8.",
+            Flaw::Spelling => "A message is misspelt.",
             Flaw::ExitStatus => "The program ends with an exit status other than 0.",
             Flaw::LateError => "The program stops with an error after its last message.",
         }

@@ -3,15 +3,15 @@
 mod chatter;
 mod flaw;
 mod scan;
+mod slip;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
-use std::borrow::Cow;
-
 pub use chatter::Chatter;
 pub use flaw::{Flaw, Flaws};
-use scan::{Sighting, scan};
+use scan::{Sighting, scan, scan_output};
+pub use slip::Slip;
 pub use vocabulary::Meaning;
 use vocabulary::Vocabulary;
 
@@ -42,28 +42,50 @@ pub struct Comparer {
 }
 
 impl Comparer {
-    /// With `either_wording`, a built-in text passes in place of its counterpart.
-    pub fn new(messages: &Messages, either_wording: bool) -> Comparer {
+    /// The texts of each of the `accepted` wordings pass in place of `messages`. A built-in text
+    /// that is not among them is a wrong message.
+    pub fn new(messages: &Messages, accepted: &[Messages]) -> Comparer {
         let mut vocabulary = Vocabulary::default();
-        for message in Message::ALL {
-            vocabulary.add(messages.text(message), Meaning::Message(message));
+        let wordings = || [messages].into_iter().chain(accepted);
+        for wording in wordings() {
+            for message in Message::ALL {
+                vocabulary.add(wording.text(message), Meaning::Message(message));
+            }
         }
         for built_in in [Wording::Statement, Wording::Example].map(Messages::from) {
             for message in Message::ALL {
-                let meaning =
-                    if either_wording { Meaning::Message(message) } else { Meaning::Mistaken };
-                vocabulary.add(built_in.text(message), meaning);
+                vocabulary.add(built_in.text(message), Meaning::Mistaken);
             }
         }
         // "The winner is: None" is a wrong message, not chatter.
         for pair in [[Message::XWins, Message::OWins], [Message::XFailed, Message::OFailed]] {
-            let [x, o] = pair.map(|message| messages.text(message));
-            let stem = x.strip_suffix(" X").filter(|&stem| Some(stem) == o.strip_suffix(" O"));
-            if let Some(stem) = stem.filter(|stem| stem.trim().contains(' ')) {
-                vocabulary.add(stem, Meaning::Mistaken);
+            for [x, o] in wordings().map(|wording| pair.map(|message| wording.text(message))) {
+                let stem = x.strip_suffix(" X").filter(|&stem| Some(stem) == o.strip_suffix(" O"));
+                if let Some(stem) = stem.filter(|stem| stem.trim().contains(' ')) {
+                    vocabulary.add(stem, Meaning::Mistaken);
+                }
             }
         }
         Comparer { vocabulary }
+    }
+
+    /// A teacher's `answers` may have texts of their own. Those count as messages in every case, so
+    /// that one case's answer is never chatter in another.
+    pub fn knowing<'a>(self, answers: impl Iterator<Item = &'a [u8]>) -> Comparer {
+        let answers: Vec<_> = answers.map(utf8_or_windows_1252).collect();
+        let lines = answers.iter().flat_map(|answer| answer.lines()).map(str::trim);
+        let own = lines.filter(|line| (1..=OWN_LINE_BYTES).contains(&line.len()));
+        let mut vocabulary = Vocabulary::default();
+        for (index, line) in own.filter(|line| !self.has_message(line)).enumerate() {
+            vocabulary.add(line, Meaning::Other(index));
+        }
+        self.vocabulary.phrases().for_each(|phrase| vocabulary.add(&phrase.text, phrase.meaning));
+        Comparer { vocabulary }
+    }
+
+    /// Whether `text` has one of the judge's messages.
+    pub fn has_message(&self, text: &str) -> bool {
+        scan(text, &self.vocabulary).any(|seen| matches!(seen.phrase.meaning, Meaning::Message(_)))
     }
 
     /// How `output` compares, and the messages in it if they are wrong.
@@ -80,12 +102,15 @@ impl Comparer {
             return (Comparison::Right(Flaws::new()), Vec::new());
         }
         let (expected, text) = (utf8_or_windows_1252(expected), plain_text(&output));
-        let vocabulary = match self.vocabulary_for(&expected) {
-            Ok(vocabulary) => vocabulary,
-            Err(too_long) => return (too_long, Vec::new()),
-        };
-        let wanted: Vec<Sighting> = scan(&expected, &vocabulary, &[]).collect();
-        let seen: Vec<Sighting> = scan(&text, &vocabulary, chatter.pieces())
+        let mut lines = (1..).zip(expected.lines().map(str::trim).filter(|line| !line.is_empty()));
+        let too_long =
+            lines.find(|(_, line)| line.len() > OWN_LINE_BYTES && !self.has_message(line));
+        if let Some((place, line)) = too_long {
+            let expected = Some(line.to_owned());
+            return (Comparison::Wrong { place, expected, got: None }, Vec::new());
+        }
+        let wanted: Vec<Sighting> = scan(&expected, &self.vocabulary).collect();
+        let seen: Vec<Sighting> = scan_output(&text, &self.vocabulary, chatter.pieces())
             .take(wanted.len() + SPARE_MESSAGES)
             .collect();
         let meaning = |messages: &[Sighting], place: usize| {
@@ -106,6 +131,20 @@ impl Comparer {
         (wrong, seen.iter().map(|seen| seen.phrase.meaning).collect())
     }
 
+    /// The messages of `expected` that `output` misspells.
+    pub fn slips(&self, expected: &[u8], output: &[u8]) -> Vec<Slip> {
+        let (expected, text) = (utf8_or_windows_1252(expected), plain_text(output));
+        let is_expected = |seen: &Sighting| {
+            scan(&expected, &self.vocabulary).any(|it| it.phrase.meaning == seen.phrase.meaning)
+        };
+        let seen = scan_output(&text, &self.vocabulary, &[]).take(SPARE_MESSAGES);
+        let slips = seen.filter(|seen| seen.is_misspelt && is_expected(seen)).map(|seen| Slip {
+            message: seen.phrase.text.clone(),
+            written: seen.quote(&text).to_owned(),
+        });
+        slips.collect()
+    }
+
     /// Both texts have LF after each line. Padding that an editor left at the ends of
     /// `expected`'s lines, or after them, need not be printed.
     pub fn is_exact(&self, expected: &[u8], output: &[u8]) -> bool {
@@ -120,39 +159,14 @@ impl Comparer {
         output: impl Iterator<Item = &'a [u8]>,
     ) -> bool {
         let meaning = |line: &'a [u8]| {
-            let phrase = self.vocabulary.phrases().find(|phrase| phrase.text.as_bytes() == line);
-            phrase
-                .map(|phrase| phrase.meaning)
-                .filter(|&meaning| meaning != Meaning::Mistaken)
-                .ok_or(line)
+            let phrase = self.vocabulary.messages().find(|phrase| phrase.text.as_bytes() == line);
+            phrase.map(|phrase| phrase.meaning).ok_or(line)
         };
         expected.map(meaning).eq(output.map(meaning))
     }
-
-    /// A teacher's file may expect texts of its own, and those count as messages too.
-    fn vocabulary_for(&self, expected: &str) -> Result<Cow<'_, Vocabulary>, Comparison> {
-        let mut own = Vocabulary::default();
-        let lines = expected.lines().map(str::trim).filter(|line| !line.is_empty());
-        for (index, line) in lines.enumerate() {
-            let is_known = |seen: Sighting| seen.phrase.meaning != Meaning::Mistaken;
-            if scan(line, &self.vocabulary, &[]).any(is_known) {
-                continue;
-            }
-            if line.len() > OWN_LINE_BYTES {
-                let expected = Some(line.to_owned());
-                return Err(Comparison::Wrong { place: index + 1, expected, got: None });
-            }
-            own.add(line, Meaning::Other(index));
-        }
-        if own.phrases().next().is_none() {
-            return Ok(Cow::Borrowed(&self.vocabulary));
-        }
-        self.vocabulary.phrases().for_each(|phrase| own.add(&phrase.text, phrase.meaning));
-        Ok(Cow::Owned(own))
-    }
 }
 
-/// A line of `text` that was surely meant to be `message`.
+/// A line of `text` that is too far from `message` to pass, but was surely meant to be it.
 fn misspelling<'a>(message: &str, text: &'a str) -> Option<&'a str> {
     let lines = text.lines().take(SPARE_MESSAGES).map(str::trim);
     let mut lines = lines.filter(|line| line.len().max(message.len()) <= LONGEST_MISSPELLING);
@@ -166,8 +180,11 @@ fn plain_text(output: &[u8]) -> String {
 
 /// `text` is the [`plain_text`] of `output`, which has the right messages but is not exact.
 fn flaws(output: &[u8], text: &str, messages: &[Sighting]) -> Flaws {
-    let mut flaws: Flaws =
-        messages.iter().flat_map(|seen| seen.phrase.flaws(&text[seen.span.clone()])).collect();
+    let in_messages = messages.iter().flat_map(|seen| match seen.is_misspelt {
+        true => Flaws::from([Flaw::Spelling]),
+        false => seen.phrase.flaws(&text[seen.span.clone()]),
+    });
+    let mut flaws: Flaws = in_messages.collect();
     let mut has_chatter = text.len() != utf8_or_windows_1252(output).len();
     let (mut last_end, mut has_odd_gap) = (0, false);
     let spans = messages.iter().map(|seen| seen.span.clone());

@@ -6,10 +6,14 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::vocabulary::{Meaning, Phrase, Vocabulary};
 
+/// A longer line is not looked at for a slip. This bounds the cost of a scan.
+const SLIP_LIMIT_BYTES: usize = 200;
+
 /// A phrase, and where it was seen.
 pub struct Sighting<'a> {
     pub phrase: &'a Phrase,
     pub span: Range<usize>,
+    pub is_misspelt: bool,
 }
 
 impl Sighting<'_> {
@@ -23,11 +27,26 @@ impl Sighting<'_> {
     }
 }
 
-/// Reads from left to right, taking the longest phrase or piece of known `chatter` at each place.
-pub fn scan<'a>(
+/// The phrases that are spelt right in `text`.
+pub fn scan<'a>(text: &str, vocabulary: &'a Vocabulary) -> impl Iterator<Item = Sighting<'a>> {
+    sightings(text, vocabulary, &[], false)
+}
+
+/// The phrases in a program's output: misspelt ones too, but none inside its known `chatter`.
+pub fn scan_output<'a>(
     text: &str,
     vocabulary: &'a Vocabulary,
     chatter: &[String],
+) -> impl Iterator<Item = Sighting<'a>> {
+    sightings(text, vocabulary, chatter, true)
+}
+
+/// Reads from left to right, taking the longest phrase or piece of `chatter` at each place.
+fn sightings<'a>(
+    text: &str,
+    vocabulary: &'a Vocabulary,
+    chatter: &[String],
+    with_slips: bool,
 ) -> impl Iterator<Item = Sighting<'a>> {
     let chatter_length = move |rest: &str| {
         chatter.iter().filter(|piece| rest.starts_with(piece.as_str())).map(String::len).max()
@@ -45,23 +64,47 @@ pub fn scan<'a>(
                     || starts_something(after))
                     && !(phrase.is_one_word() && is_part_of_prose(before, written, phrase));
                 let (head, tail) = punctuation_around(before, after, phrase);
-                stands_alone
-                    .then_some((length, Sighting { phrase, span: at - head..at + length + tail }))
+                let span = at - head..at + length + tail;
+                stands_alone.then_some((length, Sighting { phrase, span, is_misspelt: false }))
             });
-            // Of equally long phrases, the one that is written exactly wins, and then the first.
+            // Of phrases with the same letters, the one that is written exactly wins, such as `-1`
+            // over `1`, and then the first.
             let longest = matches.rev().max_by_key(|(length, seen)| {
-                (*length, text[seen.span.clone()] == *seen.phrase.text.trim())
+                let is_exact = text[seen.span.clone()] == *seen.phrase.text.trim();
+                (*length, is_exact.then_some(seen.span.len()))
             });
-            match (longest, chatter_length(rest)) {
-                (Some((_, seen)), known) if Some(seen.span.end - at) >= known => {
+            let known = chatter_length(rest);
+            let spelt =
+                longest.map(|(_, seen)| seen).filter(|seen| Some(seen.span.end - at) >= known);
+            let may_be_slip = with_slips
+                && spelt.as_ref().is_none_or(|seen| seen.phrase.meaning == Meaning::Mistaken)
+                && rest.starts_with(char::is_alphanumeric)
+                && starts_line(before);
+            let misspelt = may_be_slip.then(|| slip(text, at, vocabulary)).flatten();
+            match (misspelt.filter(|seen| Some(seen.span.len()) > known).or(spelt), known) {
+                (Some(seen), _) => {
                     (unknown, at) = (seen.span.end, seen.span.end);
                     return Some(seen);
                 }
-                (_, Some(length)) => (unknown, at) = (at + length, at + length),
-                (_, None) => at += rest.chars().next()?.len_utf8(),
+                (None, Some(length)) => (unknown, at) = (at + length, at + length),
+                (None, None) => at += rest.chars().next()?.len_utf8(),
             }
         }
     })
+}
+
+/// Whether a message could start after `before`, with at most a prompt on its line.
+fn starts_line(before: &str) -> bool {
+    let before = before.trim_end_matches([' ', '\t', '¡', '¿']);
+    before.is_empty() || before.ends_with(['\n', ':', '>', '?'])
+}
+
+/// The rest of the line from `at`, if it misspells a message.
+fn slip<'a>(text: &str, at: usize, vocabulary: &'a Vocabulary) -> Option<Sighting<'a>> {
+    let mut rest = text[at..].bytes().chain([b'\n']).take(SLIP_LIMIT_BYTES);
+    let line = text[at..at + rest.position(|byte| byte == b'\n')?].trim_end();
+    let phrase = vocabulary.misspelt_by(line)?;
+    Some(Sighting { phrase, span: at..at + line.len(), is_misspelt: true })
 }
 
 /// How many bytes on each side of a phrase's letters are its punctuation.

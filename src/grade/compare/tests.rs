@@ -18,13 +18,14 @@ fn describe((comparison, _): (Comparison, Vec<Meaning>)) -> String {
 }
 
 fn either() -> Comparer {
-    Comparer::new(&Wording::Statement.into(), true)
+    Comparer::new(&Wording::Statement.into(), &[Wording::Example.into()])
 }
 
 fn assert_all(expected: &str, outputs: &[&str], verdict: &str) {
+    let comparer = either().knowing([expected.as_bytes()].into_iter());
     for output in outputs {
         let comparison =
-            either().compare(expected.as_bytes(), output.as_bytes(), &Chatter::default());
+            comparer.compare(expected.as_bytes(), output.as_bytes(), &Chatter::default());
         assert_eq!(describe(comparison), verdict, "{output:?}");
     }
 }
@@ -56,7 +57,7 @@ fn either_wording_passes_line_by_line_unless_one_is_chosen() {
         ("Failed movement of X\nFailed movement of O\n", "X's failed move\nFailed movement of O\n");
     assert_all(expected, &[mixed], "ok");
     assert_all(expected, &["Failed O move\nX's failed move\n"], "wrong");
-    let chosen = Comparer::new(&Wording::Statement.into(), false);
+    let chosen = Comparer::new(&Wording::Statement.into(), &[]);
     for output in [mixed, &format!("{expected}Failed O move\n")] {
         assert_eq!(
             describe(chosen.compare(expected.as_bytes(), output.as_bytes(), &Chatter::default())),
@@ -123,7 +124,7 @@ fn punctuation_and_accents_are_presentation() {
         ("a+b\n", b"a-b", "wrong"),
     ];
     for (expected, output, verdict) in outputs {
-        let comparer = Comparer::new(&messages, false);
+        let comparer = Comparer::new(&messages, &[]);
         let comparison = comparer.compare(expected.as_bytes(), output, &Chatter::default());
         assert_eq!(describe(comparison), verdict, "{}", output.escape_ascii());
     }
@@ -144,7 +145,87 @@ fn a_wrong_missing_or_extra_message_is_always_wrong() {
         "The winner is: None\nThe winner is: X",
     ];
     assert_all(X_WINS, &outputs, "wrong");
-    assert_all("Tie\n", &["Tiene el turno: ", "Tied", "If the board fills, it is a tie"], "wrong");
+    assert_all(
+        "Tie\n",
+        &["Tiene el turno: ", "no tie", "Tic-Tac-Toe", "If the board fills, it is a tie"],
+        "wrong",
+    );
+}
+
+#[test]
+fn a_line_near_one_message_is_a_slip() {
+    let slips =
+        ["The winer is: X", "Teh winner is X!", "Winner is: X", "The winner X", "Th winer is: x"];
+    assert_all(X_WINS, &slips, "spelling");
+    assert_all(
+        X_WINS,
+        &["Move: The winer is: X", "1.1?\nThe winer is: X\nBye"],
+        "chatter+spelling",
+    );
+    assert_all(
+        WAITING,
+        &["Waiting for a play...", "Waiting for player", "Waiting play"],
+        "spelling",
+    );
+    assert_all("Tie\n", &["Tei", "Tied", "Tye."], "spelling");
+    let failed =
+        ["Failed movement for O", "Failed movement O", "Failed movement of the 0", "Faild O move"];
+    assert_all("Failed movement of O\n", &failed, "spelling");
+
+    let output = b"Faild movement of O\n> Wating for play\n";
+    let slips = either().slips(format!("Failed movement of O\n{WAITING}").as_bytes(), output);
+    let written: Vec<&str> = slips.iter().map(|slip| &*slip.written).collect();
+    assert_eq!(written, ["Faild movement of O", "Wating for play"]);
+}
+
+#[test]
+fn a_slip_excuses_no_wrong_player_and_no_wrong_message() {
+    let outputs = [
+        "The winer is: O",
+        "The winer is: 0",
+        "The winer is:",
+        "The winner is: Y",
+        "The winer is: X O",
+        "The loser is: X",
+        "Th winer s: X",
+        "The winner is surely X",
+        "Wating for play ...",
+        "The winer is: X\nRestart game",
+        "The winer is: O\nThe winner is: X",
+    ];
+    assert_all(X_WINS, &outputs, "wrong");
+    let alike =
+        Messages::default().with(Message::Tie, "Game over").with(Message::Restart, "Game ever");
+    let near_both =
+        Comparer::new(&alike, &[]).compare(b"Game over\n", b"Game aver", &Chatter::default());
+    assert_eq!(describe(near_both), "wrong");
+}
+
+#[test]
+fn a_misspelt_verdict_is_no_prompt_and_a_prompt_is_no_slip() {
+    let misspelt = "> Wating for play\n";
+    assert_eq!(after_probes([misspelt, X_WINS], WAITING, misspelt), "chatter+spelling");
+    let run = |prompts, verdict| "Waiting for player\n".repeat(prompts) + verdict;
+    assert_eq!(
+        after_probes([&run(1, WAITING), &run(6, X_WINS)], X_WINS, &run(6, X_WINS)),
+        "chatter"
+    );
+}
+
+#[test]
+fn another_cases_answer_is_never_chatter() {
+    let comparer = either().knowing([&b"0\n"[..], b"1\n", b"-1\n"].into_iter());
+    let outputs = [
+        ("1\n", "0\n1\n", "wrong"),
+        ("-1\n", "1", "wrong"),
+        ("1\n", "-1", "wrong"),
+        ("-1\n", "Result: -1", "chatter"),
+    ];
+    for (expected, output, verdict) in outputs {
+        let comparison =
+            comparer.compare(expected.as_bytes(), output.as_bytes(), &Chatter::default());
+        assert_eq!(describe(comparison), verdict, "{output:?}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::Bound};
 
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
-use super::{Flaw, Flaws};
+use super::{Flaw, Flaws, slip::Words};
 use crate::formatter::Message;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,22 +23,46 @@ pub struct Phrase {
 }
 
 /// Phrases by their plain letters, so that finding one costs the same however many there are.
-#[derive(Clone, Default)]
-pub struct Vocabulary(BTreeMap<String, Vec<Phrase>>);
+#[derive(Default)]
+pub struct Vocabulary {
+    by_letters: BTreeMap<String, Vec<Phrase>>,
+    /// The judge's messages. Only these may be misspelt: a teacher's own answers can be too alike.
+    messages: Vec<(Words, Phrase)>,
+}
 
 impl Vocabulary {
     /// A text keeps the first meaning that it is given.
     pub fn add(&mut self, text: &str, meaning: Meaning) {
-        let start = text.find(char::is_alphanumeric).unwrap_or(0);
-        let key = plain_letters(text[start..].trim_start()).map(|(_, letter)| letter).collect();
-        let alike = self.0.entry(key).or_default();
-        if alike.iter().all(|phrase| phrase.text != text) {
-            alike.push(Phrase { text: text.to_owned(), meaning });
+        if self.meaning(text).is_some() {
+            return;
         }
+        let phrase = Phrase { text: text.to_owned(), meaning };
+        if let Meaning::Message(_) = meaning {
+            self.messages.push((Words::of(text), phrase.clone()));
+        }
+        self.by_letters.entry(key(text)).or_default().push(phrase);
+    }
+
+    /// The meaning of exactly this text.
+    fn meaning(&self, text: &str) -> Option<Meaning> {
+        let alike = self.by_letters.get(&key(text))?;
+        alike.iter().find(|phrase| phrase.text == text).map(|phrase| phrase.meaning)
+    }
+
+    pub fn messages(&self) -> impl Iterator<Item = &Phrase> {
+        self.messages.iter().map(|(_, phrase)| phrase)
+    }
+
+    /// The message that `line` misspells, if it is near just one.
+    pub fn misspelt_by(&self, line: &str) -> Option<&Phrase> {
+        let words = Words::of(line);
+        let mut near = self.messages.iter().filter(|(message, _)| words.are_near(message));
+        let (_, first) = near.next()?;
+        near.all(|(_, other)| other.meaning == first.meaning).then_some(first)
     }
 
     pub fn phrases(&self) -> impl Iterator<Item = &Phrase> {
-        self.0.values().flatten()
+        self.by_letters.values().flatten()
     }
 
     /// The phrases that `text` starts with, each with its length in bytes to its last letter.
@@ -49,7 +73,8 @@ impl Vocabulary {
         }
         for (length, letter) in plain_letters(text) {
             key.push(letter);
-            match self.0.range::<str, _>((Bound::Included(&*key), Bound::Unbounded)).next() {
+            let from_key = (Bound::Included(&*key), Bound::Unbounded);
+            match self.by_letters.range::<str, _>(from_key).next() {
                 Some((next, alike)) if *next == key => {
                     found.extend(alike.iter().map(|phrase| (phrase, length)));
                 }
@@ -61,13 +86,22 @@ impl Vocabulary {
     }
 }
 
+fn key(text: &str) -> String {
+    let start = text.find(char::is_alphanumeric).unwrap_or(0);
+    plain_letters(text[start..].trim_start()).map(|(_, letter)| letter).collect()
+}
+
 /// Each letter in its plain form, with where it ends. In a text that starts with a symbol, such
 /// as the message `=`, symbols count as letters.
 fn plain_letters(text: &str) -> impl Iterator<Item = (usize, char)> {
     let is_symbolic = !text.starts_with(char::is_alphanumeric);
     let counts = move |c: char| c.is_alphanumeric() || (is_symbolic && !c.is_whitespace());
     let letters = text.char_indices().filter(move |&(_, c)| counts(c));
-    letters.map(|(at, c)| (at + c.len_utf8(), if c == '0' { 'o' } else { lower(unaccented(c)) }))
+    letters.map(|(at, c)| (at + c.len_utf8(), plain_letter(c)))
+}
+
+pub fn plain_letter(letter: char) -> char {
+    if letter == '0' { 'o' } else { lower(unaccented(letter)) }
 }
 
 fn lower(letter: char) -> char {

@@ -1,81 +1,96 @@
 //! Finds a program's mistakes from its answers alone. Nothing here starts a process.
 //!
-//! It first looks for a faulty referee that answers exactly as the program does, which names the
-//! mistakes. Failing that, experiments tell which rules they break.
+//! 1. [`charge`] finds by experiment which rules are broken. It alone sets the mark.
+//! 2. [`name`] gives a mistake its general name, if a known fault behaves just like the program.
+//! 3. [`tell`] says what went wrong in one game, for each broken rule that has no name.
 
-mod answer;
+mod charge;
 mod faulty;
-mod fit;
-mod refute;
+mod game;
+mod name;
+mod pattern;
 mod shrink;
+mod suspects;
+mod tell;
 #[cfg(test)]
 mod tests;
-mod trace;
 
-pub use answer::{Answer, Ask, Evidence};
+pub use game::{Ask, Game, Stop};
 pub use shrink::shrink;
+pub use tell::tell;
 
-use super::{Rule, suite::random_playlists};
-use crate::{
-    formatter::Message,
-    rules::{Cell, Tally},
-};
+use super::Rule;
 
-/// How many fresh games, from how many random ones, may try to show a rule at work.
-const WITNESS_LIMIT: usize = 30;
-const WITNESS_POOL: usize = 1000;
+/// The most characters in the text of a mistake.
+const TEXT_LIMIT: usize = 240;
 
-/// A mistake, the rules it breaks, and a short game that shows it.
+/// The general names of a program that does not end, by the rule of the game that shows it.
+const ENDLESS: [(Rule, &str, &str); 3] = [
+    (Rule::Tie, "tie-never-ends", "a game that ends in a tie"),
+    (Rule::Waiting, "unfinished-never-ends", "an unfinished game"),
+    (Rule::FailedMove, "failure-never-ends", "a game with a failed move"),
+];
+
+/// A mistake, the rules that it costs, and a short game that shows it.
 #[derive(Debug)]
 pub struct Diagnosed {
-    pub name: Option<Name>,
-    pub rules: Vec<Rule>,
-    pub example: Vec<Cell>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Name {
-    pub id: String,
-    /// The behaviour, as a sentence for the student.
+    pub id: Option<String>,
     pub text: String,
+    pub rules: Vec<Rule>,
+    pub example: Game,
 }
 
-/// `evidence` has the simplest games first.
-pub fn diagnose(evidence: &[Evidence], may_name: bool, ask: &mut Ask) -> Vec<Diagnosed> {
-    if evidence.iter().all(|(moves, answer)| *answer == Answer::right(moves)) {
-        return Vec::new();
+/// The program's games on a suite.
+#[derive(Clone, Copy)]
+pub struct Played<'a> {
+    pub core: &'a [Game],
+    /// The cases that a teacher added to the core suite.
+    pub more: &'a [Game],
+}
+
+impl<'a> Played<'a> {
+    fn all(self) -> impl Iterator<Item = &'a Game> + Clone {
+        self.core.iter().chain(self.more)
     }
-    let named = may_name.then(|| refute::name_mistakes(evidence, ask)).flatten();
-    named.unwrap_or_else(|| trace::trace(evidence, ask))
 }
 
-/// Whether some fresh game shows a rule at work. Another mistake may hide it in the whole suite,
-/// and then a larger suite would raise the mark.
-pub fn can_be_seen_to_work(rule: Rule, evidence: &[Evidence], ask: &mut Ask) -> bool {
-    let games = random_playlists(WITNESS_POOL, 0).filter(|moves| Rule::of(moves) == rule);
-    let (mut games, mut evidence) = (games.take(WITNESS_LIMIT), evidence.to_vec());
-    while !is_seen_to_work(rule, &evidence) {
-        match games.next().and_then(|moves| Some((ask(&moves)?, moves))) {
-            Some((answer @ Answer::Says(_), moves)) => evidence.push((moves, answer)),
-            Some((Answer::Endless, _)) | None => return false,
+pub fn diagnose(played: Played, may_name: bool, ask: &mut Ask) -> Vec<Diagnosed> {
+    let charges = charge::charge(played, ask);
+    let mut mistakes = match may_name && !charges.is_empty() {
+        true => name::name(played, ask).unwrap_or_default(),
+        false => Vec::new(),
+    };
+    // No fault in the table hangs, so none can explain a game that did not end.
+    let is_nameable = |rule: &Rule| charges.get(rule).is_some_and(|game| !game.is_endless());
+    mistakes.iter_mut().for_each(|named| named.rules.retain(is_nameable));
+    mistakes.retain(|named| !named.rules.is_empty());
+
+    for (rule, game) in charges {
+        if let Some(same) = mistakes.iter_mut().find(|m| game.is_endless() && m.example == game) {
+            same.rules.push(rule);
+        } else if !mistakes.iter().any(|named| named.rules.contains(&rule)) {
+            mistakes.push(told(rule, game, played, ask));
         }
     }
-    true
+    mistakes.sort_by_key(|mistake| mistake.rules.iter().min().copied());
+    for mistake in &mut mistakes {
+        let shown = Rule::needed_by(&mistake.example.moves);
+        mistake.rules.sort_by_key(|rule| !shown.contains(rule));
+    }
+    mistakes
 }
 
-/// Whether the program was seen to print a rule's message where it belongs, and not just always.
-fn is_seen_to_work(rule: Rule, evidence: &[Evidence]) -> bool {
-    let is_not_constant = |message| evidence.iter().any(|(_, answer)| !answer.has(message));
-    evidence.iter().any(|(moves, answer)| {
-        let right = Answer::right(moves);
-        let kinds = match rule {
-            Rule::FailedMove => vec![Message::XFailed, Message::OFailed],
-            Rule::Restart => vec![Message::Restart],
-            _ => vec![Tally::of(moves).verdict()],
-        };
-        let wanted = right.among(&kinds);
-        Rule::needed_by(moves).contains(&rule)
-            && (*answer == right && Rule::of(moves) == rule
-                || answer.among(&kinds) == wanted && wanted.into_iter().all(is_not_constant))
-    })
+/// The mistake in `game`, for a rule that no known fault explains.
+fn told(rule: Rule, game: Game, played: Played, ask: &mut Ask) -> Diagnosed {
+    let example = shrink::failing_alike(game, ask);
+    let endless = ENDLESS.into_iter().find(|row| example.is_endless() && row.0 == example.rule());
+    if let Some(((_, id, game), stop)) = endless.zip(example.stop) {
+        let text = format!("Your program {stop} on {game}.");
+        return Diagnosed { id: Some(id.to_owned()), text, rules: vec![rule], example };
+    }
+    let sentence = tell(&example, rule);
+    let longer =
+        pattern::pattern(&example, rule, played).map(|count| format!("{sentence} {count}"));
+    let text = longer.filter(|text| text.len() <= TEXT_LIMIT).unwrap_or(sentence);
+    Diagnosed { id: None, text, rules: vec![rule], example }
 }

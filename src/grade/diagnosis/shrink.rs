@@ -2,9 +2,28 @@
 
 use std::collections::HashSet;
 
-use crate::rules::Cell;
+use super::{Ask, Game};
+use crate::{formatter::Message, grade::Rule, rules::Cell};
 
 const TRIAL_LIMIT: usize = 500;
+
+/// A shorter game of the same rule, in which the program lacks and adds the same messages.
+/// A game that does not end is too slow to repeat.
+pub fn failing_alike(game: Game, ask: &mut Ask) -> Game {
+    if game.is_endless() {
+        return game;
+    }
+    let symptom = |game: &Game| {
+        let (right, count) = (game.right(), |game: &Game, message| game.among(&[message]).len());
+        let surplus = Message::ALL.map(|message| count(game, message).cmp(&count(&right, message)));
+        (game.is_right(), surplus, game.stop)
+    };
+    let shortest = shrink(game.moves.clone(), |moves| {
+        Rule::of(moves) == game.rule()
+            && ask(moves).is_some_and(|other| symptom(&other) == symptom(&game))
+    });
+    ask(&shortest).unwrap_or(game)
+}
 
 /// Drops moves for as long as what is left `still_fails`, or until the trials run out.
 pub fn shrink(mut moves: Vec<Cell>, mut still_fails: impl FnMut(&[Cell]) -> bool) -> Vec<Cell> {
@@ -47,7 +66,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{grade::Rule, testing::seeded};
+    use crate::testing::seeded;
 
     #[test]
     fn the_trials_are_limited() {

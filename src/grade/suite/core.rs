@@ -254,7 +254,8 @@ fn blocked_lines(position: Referee) -> usize {
         .count()
 }
 
-fn can_be_won(position: Referee) -> bool {
+/// Whether some way of playing on gives a player a line.
+pub fn can_be_won(position: Referee) -> bool {
     match position.status() {
         Status::Over(outcome) => outcome != Outcome::Tie,
         Status::ToMove(_) => {

@@ -10,7 +10,7 @@ use crate::{
     formatter::Messages,
     grade::{Case, Comparer, GradeError, case::judges_output, rule::Rule},
     input::{TextError, read_lines},
-    text::{self, excerpt},
+    text::{self, counted, excerpt},
 };
 
 const FILE_LIMIT_MIB: usize = 1;
@@ -22,7 +22,7 @@ pub fn from_folder(
     comparer: &Comparer,
     warn: &mut dyn FnMut(&Path, String),
 ) -> Result<Vec<Case>, GradeError> {
-    let mut cases = Vec::new();
+    let (mut cases, mut not_playlists) = (Vec::new(), Vec::new());
     for Pair { name, input: file, answers } in pairs_under(folder, warn)? {
         let answer = &answers[0];
         let (input, expected) = (without_trailing_spaces(&read(&file)?), read(answer)?);
@@ -35,7 +35,15 @@ pub fn from_folder(
                 return Err(GradeError::file(answer, problem));
             }
         }
-        let objection = match judges_output(&input, messages) {
+        let (judged, has_star) = (judges_output(&input, messages), input.contains(&b'*'));
+        // Any one of these can be a slip in a playlist, but two make it another kind of input.
+        let signs = [
+            judged.is_err(),
+            !has_star,
+            !comparer.has_message(&String::from_utf8_lossy(&expected)),
+        ];
+        let is_playlist = signs.into_iter().filter(|&sign| sign).count() < 2;
+        let objection = match judged {
             Ok(output) if comparer.is_exact(&expected, &output) => None,
             Ok(output) => Some(format!(
                 "disagrees with the judge, which prints `{}`",
@@ -46,21 +54,33 @@ pub fn from_folder(
             }
         };
         let moves = one_game(&input).filter(|_| objection.is_none());
-        if let Some(objection) = objection {
+        if !is_playlist {
+            not_playlists.push(name.clone());
+        } else if let Some(objection) = objection {
             warn(answer, objection);
         }
-        if !input.contains(&b'*') {
+        if is_playlist && !has_star {
             warn(&file, "no `*` ends the playlist, so a right program may fail on it".to_owned());
         }
         cases.push(Case {
             name,
             rule: Rule::Custom,
             is_example: false,
+            is_core: false,
             input,
             expected,
             moves,
             file: Some(file),
         });
+    }
+    if let Some(first) = not_playlists.first() {
+        let (count, first) = (counted(not_playlists.len(), "case"), excerpt(first));
+        warn(
+            folder,
+            format!(
+                "no playlist in {count}, such as `{first}`: the judge cannot check the answers"
+            ),
+        );
     }
     if cases.is_empty() {
         return Err(GradeError::file(

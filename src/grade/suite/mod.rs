@@ -6,8 +6,11 @@ mod pairing;
 mod picker;
 mod random;
 
+pub use core::can_be_won;
+
 pub use custom::from_folder;
-pub use random::random_playlists;
+use random::random_playlists;
+pub use random::varied_playlists;
 
 use super::{Case, GradeError, rule::Rule};
 use crate::{
@@ -34,6 +37,7 @@ type Plan = (String, Vec<Cell>);
 
 pub fn generate(extras: Extras, messages: &Messages) -> Result<Vec<Case>, GradeError> {
     let mut plans = core::plans();
+    let core_plans = plans.len();
     if extras.every_position {
         let mut random = Random::new(0);
         plans.extend(perfect::positions().iter().map(|position| {
@@ -45,10 +49,11 @@ pub fn generate(extras: Extras, messages: &Messages) -> Result<Vec<Case>, GradeE
 
     let examples = (1..).zip(EXAMPLES).map(|(number, moves)| {
         let case = Case::judged(format!("example-{number}"), written(moves), messages)?;
-        Ok(Case { is_example: true, ..case })
+        Ok(Case { is_example: true, is_core: true, ..case })
     });
-    let planned = plans.into_iter().map(|(what, moves)| {
-        Ok(Case::judged(format!("{}-{what}", Rule::of(&moves).name()), moves, messages)?)
+    let planned = plans.into_iter().enumerate().map(|(index, (what, moves))| {
+        let case = Case::judged(format!("{}-{what}", Rule::of(&moves).name()), moves, messages)?;
+        Ok(Case { is_core: index < core_plans, ..case })
     });
     examples.chain(planned).collect()
 }

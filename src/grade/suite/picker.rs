@@ -7,12 +7,12 @@ use crate::{
 
 pub struct Picker {
     random: Random,
-    /// The triples that are no line and still need a case, by player. Holding one without winning
-    /// exposes a false win.
-    untested: Vec<(Player, Cells)>,
-    /// A line, and a cell that no winner on that line has held yet. In a chain of `else if`, a mark
-    /// on that cell can hide the line.
-    unhidden: Vec<(Cells, Cell)>,
+    /// Three cells that are no line, and a player who has yet to hold them without winning. Such a
+    /// case exposes a false win.
+    triples_left: Vec<(Player, Cells)>,
+    /// A line, and another cell that its winner has yet to hold. Such a case exposes a chain of
+    /// `else if` in which a mark on that cell hides the line.
+    lines_left: Vec<(Cells, Cell)>,
 }
 
 impl Picker {
@@ -22,20 +22,20 @@ impl Picker {
             held.filter(|cells| cells.count() == 3 && !cells.has_line()).collect();
         triples.sort();
         triples.dedup();
-        let untested =
+        let triples_left =
             triples.into_iter().flat_map(|cells| Player::BOTH.map(|player| (player, cells)));
-        let hiding = Cells::LINES.into_iter().flat_map(|line| {
+        let lines_and_cells = Cells::LINES.into_iter().flat_map(|line| {
             let is_diagonal = Cells::DIAGONALS.contains(&line);
             let cells: &[usize] = if is_diagonal { &[0, 2, 6, 8] } else { &[0, 4] };
             cells.iter().map(move |&index| (line, Cell::ALL[index]))
         });
-        let unhidden = hiding.filter(|&(line, cell)| !line.contains(cell)).collect();
-        Picker { random: Random::new(0), untested: untested.collect(), unhidden }
+        let lines_left = lines_and_cells.filter(|&(line, cell)| !line.contains(cell)).collect();
+        Picker { random: Random::new(0), triples_left: triples_left.collect(), lines_left }
     }
 
     /// Whether every player has held every three cells that are not a line.
     pub fn is_done(&self) -> bool {
-        self.untested.is_empty()
+        self.triples_left.is_empty()
     }
 
     /// Moves to the unfinished position that `merit` rates highest; `None` rules one out.
@@ -59,23 +59,26 @@ impl Picker {
         });
         let rated = starts.filter_map(|start| {
             let merit = merit(end(start))?;
-            let newly_tested = self.untested.iter().filter(|&&triple| tests(end(start), triple));
+            let newly_held = self
+                .triples_left
+                .iter()
+                .filter(|&&triple| holds_without_winning(end(start), triple));
             // O holds fewer cells than X, so its triples are the harder to cover.
-            let news: usize =
-                newly_tested.map(|&(player, _)| if player == Player::O { 3 } else { 1 }).sum();
-            let hides = self.unhidden.iter().any(|&pair| wins_beside(end(start), pair));
-            Some(((merit, hides, news), start))
+            let triples_covered: usize =
+                newly_held.map(|&(player, _)| if player == Player::O { 3 } else { 1 }).sum();
+            let covers_a_line = self.lines_left.iter().any(|&pair| wins_beside(end(start), pair));
+            Some(((merit, covers_a_line, triples_covered), start))
         });
         let (_, best) =
             rated.max_by(|a, b| a.0.cmp(&b.0)).expect("some position meets each criterion");
-        self.untested.retain(|&triple| !tests(end(best), triple));
-        self.unhidden.retain(|&pair| !wins_beside(end(best), pair));
+        self.triples_left.retain(|&triple| !holds_without_winning(end(best), triple));
+        self.lines_left.retain(|&pair| !wins_beside(end(best), pair));
         moves_to(best, &mut self.random).into_iter().chain(last).collect()
     }
 }
 
 /// A false win shows best in a game that the player does not go on to win.
-fn tests(position: Referee, (player, cells): (Player, Cells)) -> bool {
+fn holds_without_winning(position: Referee, (player, cells): (Player, Cells)) -> bool {
     let marks = position.board().marks(player);
     marks.covers(cells) && !marks.has_line()
 }

@@ -1,5 +1,7 @@
 //! Random cases. Unlike the core suite's, they mix rules freely.
 
+use std::sync::LazyLock;
+
 use crate::{
     grade::rule::Rule,
     random::Random,
@@ -15,6 +17,13 @@ const WEIGHTS: [(Rule, usize); 6] = [
     (Rule::Restart, 3),
     (Rule::Waiting, 1),
 ];
+
+/// The same random games for every program, for what the cases leave open.
+pub fn varied_playlists() -> &'static [Vec<Cell>] {
+    static PLAYLISTS: LazyLock<Vec<Vec<Cell>>> =
+        LazyLock::new(|| random_playlists(500, 0).collect());
+    &PLAYLISTS
+}
 
 pub fn random_playlists(count: usize, seed: u64) -> impl Iterator<Item = Vec<Cell>> {
     let mut random = Random::new(seed);

@@ -1,126 +1,143 @@
-//! The ways in which a rule can be half done. Each narrows a fault to some moments.
+//! The moments of a game, and the ways in which a rule can be half done.
 
-use super::fault::{Moment, When};
-use crate::{
-    grade::Rule,
-    rules::{Cells, Outcome, Player},
+use std::cmp::Ordering;
+
+use crate::rules::{
+    Cell, Cells, Outcome,
+    Player::{self, O, X},
 };
 
-pub struct Condition {
-    pub id: &'static str,
-    /// The condition in words. It completes the sentence "This happens only".
-    pub text: &'static str,
-    pub when: When,
-    /// The rule that the narrowed fault breaks, where that differs from the whole fault's.
-    pub rules: Option<&'static [Rule]>,
+/// The state of a faulty referee's game.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub marks: [Cells; 2],
+    pub turn: Player,
+    /// The program's own count of the marks.
+    pub count: usize,
+    pub end: Option<Outcome>,
+    /// The move in hand, which is `None` at `*`, and the one before it.
+    pub cell: Option<Cell>,
+    pub previous: Option<Cell>,
+    /// How many moves came before it, and how many the playlist has.
+    pub index: usize,
+    pub length: usize,
+    /// Failed moves and moves after the end, not counting the move in hand.
+    pub failures: [usize; 2],
+    pub extras: usize,
+    pub has_just_failed: bool,
+    /// The line being tested, or the one that won, and whose it is.
+    pub line: Cells,
+    pub holder: Player,
 }
 
-const fn only(id: &'static str, text: &'static str, when: When) -> Condition {
-    Condition { id, text, when, rules: None }
-}
+impl Moment {
+    pub fn marks_of(&self, player: Player) -> Cells {
+        self.marks[player as usize]
+    }
 
-impl Condition {
-    const fn breaking(mut self, rules: &'static [Rule]) -> Condition {
-        self.rules = Some(rules);
-        self
+    pub fn taken(&self) -> Cells {
+        self.marks[0] | self.marks[1]
+    }
+
+    /// Whether the move in hand is on one of `cells`.
+    pub fn is_on(&self, cells: Cells) -> bool {
+        self.cell.is_some_and(|cell| cells.contains(cell))
+    }
+
+    pub fn is_empty(&self, cells: Cells) -> bool {
+        cells.without(self.taken()) == cells
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failures != [0, 0]
+    }
+
+    pub fn is_won(&self) -> bool {
+        matches!(self.end, Some(Outcome::Win(_)))
+    }
+
+    pub fn is_tied(&self) -> bool {
+        self.end == Some(Outcome::Tie)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.end.is_some()
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        self.end.is_none()
+    }
+
+    pub fn is_diagonal(&self) -> bool {
+        Cells::DIAGONALS.contains(&self.line)
+    }
+
+    fn is_diagonal_win_of(&self, player: Player) -> bool {
+        self.end == Some(Outcome::Win(player)) && self.is_diagonal()
+    }
+
+    /// Whether an empty line comes before the one being tested (`Less`), or after it.
+    pub fn has_empty_line(&self, side: Ordering) -> bool {
+        Cells::LINES.into_iter().any(|other| other.cmp(&self.line) == side && self.is_empty(other))
     }
 }
 
-const STRAIGHT: &[Rule] = &[Rule::StraightLines];
-const DIAGONAL: &[Rule] = &[Rule::Diagonals];
+pub type When = fn(&Moment) -> bool;
+
+/// An id, the words that follow "when", and the test.
+pub struct Condition(pub &'static str, pub &'static str, pub When);
+
+pub const OF_A_MOVER: &[Condition] = OF_A_FAILED_MOVE.split_at(2).0;
 
 pub const OF_A_FAILED_MOVE: &[Condition] = &[
-    only("x", "when X makes the move", |now| now.turn == Player::X),
-    only("o", "when O makes the move", |now| now.turn == Player::O),
-    only("own-mark", "on the player's own mark", |now| now.marks_of(now.turn).covers(now.cell)),
-    only("others-mark", "on the opponent's mark", |now| now.marks_of(!now.turn).covers(now.cell)),
-    only("x-mark", "on a mark of X", |now| now.marks_of(Player::X).covers(now.cell)),
-    only("o-mark", "on a mark of O", |now| now.marks_of(Player::O).covers(now.cell)),
-    only("in-a-run", "right after another failed move", |now| now.has_just_failed),
-    only("after-the-first", "after the game's first failed move", |now| now.failures > 0),
-    only("after-the-second", "after the game's second failed move", |now| now.failures > 1),
-    only("older-cell", "on a cell other than the previous move's", |now| now.cell != now.previous),
-    only("same-cell", "on the cell of the previous move", |now| now.cell == now.previous),
+    Condition("x", "X makes the move", |now| now.turn == X),
+    Condition("o", "O makes the move", |now| now.turn == O),
+    Condition("own-mark", "the mark there is their own", |now| now.is_on(now.marks_of(now.turn))),
+    Condition("others-mark", "the opponent is there", |now| now.is_on(now.marks_of(!now.turn))),
+    Condition("x-mark", "the mark there is an X", |now| now.is_on(now.marks_of(X))),
+    Condition("o-mark", "the mark there is an O", |now| now.is_on(now.marks_of(O))),
+    Condition("in-a-run", "the move before it failed too", |now| now.has_just_failed),
+    Condition("after-the-first", "an earlier move has failed", Moment::has_failed),
+    Condition("older-cell", "the move before was elsewhere", |now| now.cell != now.previous),
 ];
 
 pub const OF_A_LINE: &[Condition] = &[
-    only("rows", "on rows", |now| is_among(now, 0..3)).breaking(STRAIGHT),
-    only("columns", "on columns", |now| is_among(now, 3..6)).breaking(STRAIGHT),
-    only("straight", "on rows and columns", |now| is_among(now, 0..6)).breaking(STRAIGHT),
-    only("diagonals", "on diagonals", |now| is_among(now, 6..8)).breaking(DIAGONAL),
-    only("down", "on the diagonal 1.1, 2.2, 3.3", |now| is_among(now, 6..7)).breaking(DIAGONAL),
-    only("up", "on the diagonal 1.3, 2.2, 3.1", |now| is_among(now, 7..8)).breaking(DIAGONAL),
+    Condition("rows", "the line is a row", |now| Cells::LINES[..3].contains(&now.line)),
+    Condition("columns", "the line is a column", |now| Cells::LINES[3..6].contains(&now.line)),
+    Condition("straight", "the line is a row or a column", |now| !now.is_diagonal()),
+    Condition("diagonals", "the line is a diagonal", Moment::is_diagonal),
+    Condition("down", "the line is 1.1, 2.2, 3.3", |now| now.line == Cells::DIAGONALS[0]),
+    Condition("up", "the line is 1.3, 2.2, 3.1", |now| now.line == Cells::DIAGONALS[1]),
 ];
 
-pub const OF_A_WIN: &[Condition] = &[
-    only("x", "when X wins", |now| now.end == Some(Outcome::Win(Player::X))),
-    only("o", "when O wins", |now| now.end == Some(Outcome::Win(Player::O))),
-    only("after-a-failure", "once a move has failed", |now| now.failures > 0)
-        .breaking(&[Rule::FailedMove]),
-];
-
-pub const OF_A_WINNING_LINE: &[Condition] = &[
-    only("row-win", "after a win on a row", |now| is_won_on(now, 0..3)),
-    only("column-win", "after a win on a column", |now| is_won_on(now, 3..6)),
-    only("straight-win", "after a win on a row or a column", |now| is_won_on(now, 0..6)),
-    only("diagonal-win", "after a win on a diagonal", |now| is_won_on(now, 6..8)),
-    only("down-win", "after a win on 1.1, 2.2, 3.3", |now| is_won_on(now, 6..7)),
-    only("up-win", "after a win on 1.3, 2.2, 3.1", |now| is_won_on(now, 7..8)),
-    only("x-diagonal-win", "after X wins on a diagonal", |now| {
-        is_won_on(now, 6..8) && now.holder == Player::X
-    }),
-    only("o-diagonal-win", "after O wins on a diagonal", |now| {
-        is_won_on(now, 6..8) && now.holder == Player::O
-    }),
-];
-
-pub const OF_AN_END: &[Condition] = &[
-    only("win", "after a win", Moment::is_won),
-    only("tie", "after a tie", Moment::is_tied),
-    only("x-win", "after X wins", |now| now.end == Some(Outcome::Win(Player::X))),
-    only("o-win", "after O wins", |now| now.end == Some(Outcome::Win(Player::O))),
-    only("full-board", "when the board is full", |now| now.taken() == Cells::FULL),
-    only("free-cells", "while a cell is still free", |now| now.taken() != Cells::FULL),
-    only("ninth-move-win", "after a win on the last free cell", |now| {
-        now.is_won() && now.taken() == Cells::FULL
-    }),
-];
+pub const OF_AN_END: &[Condition] = OF_AN_EXTRA_MOVE.split_at(4).0;
 
 pub const OF_AN_EXTRA_MOVE: &[Condition] = &[
-    only("taken-cell", "when those moves are on taken cells", |now| now.taken().covers(now.cell)),
-    only("free-cell", "when those moves are on free cells", |now| !now.taken().covers(now.cell)),
-    only("one-move", "when just one move follows", |now| now.extras == 0),
-    only("several-moves", "when more than one move follows", |now| {
-        now.extras + now.length - now.index > 1
-    }),
-    only("after-a-failure", "once a move has failed", |now| now.failures > 0),
-    only("short-playlist", "when the playlist has nine moves or fewer", |now| now.length <= 9),
-    only("long-playlist", "when the playlist has more than nine moves", |now| now.length > 9),
+    Condition("win", "a player has won", Moment::is_won),
+    Condition("tie", "the game is a tie", Moment::is_tied),
+    Condition("x-win", "X has won", |now| now.end == Some(Outcome::Win(X))),
+    Condition("o-win", "O has won", |now| now.end == Some(Outcome::Win(O))),
+    Condition("full-board", "the board is full", |now| now.count == 9),
+    Condition("free-cells", "a cell is still free", |now| now.count < 9),
+    Condition("ninth-move-win", "the last free cell won", |now| now.is_won() && now.count == 9),
+    Condition("diagonal-win", "a diagonal won", |now| now.is_won() && now.is_diagonal()),
+    Condition("x-diagonal-win", "X has won on a diagonal", |now| now.is_diagonal_win_of(X)),
+    Condition("o-diagonal-win", "O has won on a diagonal", |now| now.is_diagonal_win_of(O)),
+    Condition("taken-cell", "they are on taken cells", |now| now.is_on(now.taken())),
+    Condition("free-cell", "they are on free cells", |now| !now.is_on(now.taken())),
+    Condition("one-move", "there is just one", |now| now.extras == 0),
+    Condition("after-a-failure", "a move has failed", Moment::has_failed),
 ];
 
 pub const OF_AN_UNFINISHED_GAME: &[Condition] = &[
-    only("no-moves", "when there are no moves", |now| now.length == 0),
-    only("some-moves", "when there is at least one move", |now| now.length > 0),
-    only("x-to-move", "when it is X's turn", |now| now.turn == Player::X),
-    only("o-to-move", "when it is O's turn", |now| now.turn == Player::O),
-    only("under-three", "with fewer than three marks on the board", |now| now.count < 3),
-    only("under-five", "with fewer than five marks on the board", |now| now.count < 5),
-    only("from-five", "with five marks or more on the board", |now| now.count >= 5),
-    only("eight-marks", "with eight marks on the board", |now| now.count == 8),
-    only("after-a-failure", "once a move has failed", |now| now.failures > 0)
-        .breaking(&[Rule::FailedMove]),
-    only("last-move-failed", "when the last move failed", |now| now.has_just_failed)
-        .breaking(&[Rule::FailedMove]),
-    only("nine-moves", "when failed moves bring the playlist to nine", |now| now.length == 9)
-        .breaking(&[Rule::FailedMove]),
-    only("nine-moves", "when failed moves bring the playlist to nine", |now| now.length >= 9)
-        .breaking(&[Rule::FailedMove]),
+    Condition("no-moves", "there are no moves", |now| now.length == 0),
+    Condition("some-moves", "there is at least one move", |now| now.length > 0),
+    Condition("x-to-move", "it is X's turn", |now| now.turn == X),
+    Condition("o-to-move", "it is O's turn", |now| now.turn == O),
+    Condition("under-five", "it has fewer than five marks", |now| now.count < 5),
+    Condition("from-five", "it has five marks or more", |now| now.count >= 5),
+    Condition("eight-marks", "it has eight marks", |now| now.count == 8),
+    Condition("after-a-failure", "a move has failed", Moment::has_failed),
+    Condition("nine-moves", "failed moves bring it to nine moves", |now| now.length == 9),
+    Condition("nine-moves", "failed moves bring it to nine moves", |now| now.length >= 9),
 ];
-
-fn is_among(now: &Moment, lines: std::ops::Range<usize>) -> bool {
-    Cells::LINES[lines].contains(&now.line)
-}
-
-fn is_won_on(now: &Moment, lines: std::ops::Range<usize>) -> bool {
-    now.is_won() && is_among(now, lines)
-}

@@ -1,178 +1,155 @@
 //! What a fault is made of: some effects, and the moments at which they apply.
 
-use crate::{
-    formatter::Message,
-    grade::{Rule, diagnosis::Name},
-    rules::{Cell, Cells, Outcome, Player},
-};
+use super::conditions::{Condition, Moment, When};
+use crate::{formatter::Message, rules::Cells};
 
-/// One departure from the rules. `play/` has the exact meaning of each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// One departure from the rules. `play.rs` has the exact meaning of each.
+#[derive(Clone, Copy)]
 pub enum Effect {
     // Reading a move.
     SkipsMove,
-    CrashesOnMove,
-    MisreadsCell,
+    Stops,
     StartsWithO,
     KeepsTurn,
     // A move on a taken cell.
     MissesTakenCell,
     RewordsFailure,
+    Overwrites,
+    PassesTurn,
+    CountsFailure,
+    // Looking for the end.
+    MissesLine,
+    ImaginesLine,
+    TestsNextPlayer,
+    ChecksBeforeMove,
+    MissesTie,
+    TiesEarly,
+    ForgetsEnd,
+    // Moves after the end.
+    OmitsRestart,
+    RestartsEachTime,
+    FailsAfterEnd,
+    FailureIsNoExtra,
+    ExtraPassesTurn,
+    PlaysAfterEnd,
+    StartsNewGame,
+    // Printing.
+    RewordsVerdict,
+    SpeaksAfterMove,
+    SpeaksAtStar,
+    RestartBeforeVerdict,
+    RestartComesFirst,
     FailuresComeLast,
     GroupsFailuresXFirst,
     GroupsFailuresOFirst,
     KeepsLastFailure,
-    KeepsOneFailureEach,
-    Overwrites,
-    Erases,
-    ClearsBoard,
-    PassesTurn,
-    GivesTurnToX,
-    CountsFailure,
-    UncountsFailure,
-    SkipsNextMove,
-    StopsReadingAtFailure,
-    ExitsAtFailure,
-    HangsAtFailure,
-    // Looking for the end.
-    MissesLine,
-    TestsNextPlayer,
-    ChecksBeforeMove,
-    EmptyLineEndsSearch,
-    EmptyLineWins,
-    FullLineWins,
-    LastCellDecides,
-    LastCellWins,
-    CountRunsOn,
-    FirstTwoWin,
-    LastTwoWin,
-    MixedPairWinsForX,
-    NamesOtherCell,
-    MissesTie,
-    TiesEarly,
-    TieBeatsWin,
-    ForgetsEnd,
-    // The verdict.
-    RewordsVerdict,
-    VerdictForEachLine,
-    SpeaksAfterMove,
-    SpeaksAtStar,
-    ExitsAtVerdict,
-    HangsAtVerdict,
-    // Moves after the end.
-    OmitsRestart,
-    RewordsRestart,
-    RestartsEachTime,
-    RestartsAtOnce,
-    RestartComesFirst,
-    RestartsNeedlessly,
-    StarIsAMove,
-    FailsAfterEnd,
-    FailureIsNoExtra,
-    MarksAfterEnd,
-    RechecksAfterEnd,
-    LateTieReplacesWin,
-    ExtraPassesTurn,
-    StartsNewGame,
-    ReplaysExtra,
 }
 
 /// A message that a fault prints in place of the usual one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Say {
     Usual,
     Fixed(Message),
-    /// This message after a move, and nothing in place of the verdict.
-    WhileReading(Message),
     /// Something like a message that is none, such as `The winner is: None`.
     Garbled,
-    LoserWins,
     LastMoverWins,
     NextPlayerWins,
     OpponentFailed,
     OwnerFailed,
 }
 
-/// The state of a faulty referee's game, as conditions see it.
+/// One way to make a mistake. The first effect is the one that its sentence tells.
 #[derive(Clone, Copy)]
-pub struct Moment {
-    pub marks: [Cells; 2],
-    pub turn: Player,
-    /// The program's own count of the marks.
-    pub count: usize,
-    pub end: Option<Outcome>,
-    /// The move in hand, the one before it, its place from 0, and the playlist's length.
-    pub cell: Cells,
-    pub previous: Cells,
-    pub index: usize,
-    pub length: usize,
-    /// Failed moves and moves after the end, not counting the move in hand.
-    pub failures: usize,
-    pub extras: usize,
-    pub has_just_failed: bool,
-    pub is_at_star: bool,
-    /// The line being tested, or the one that won, and whose it is.
-    pub line: Cells,
-    pub holder: Player,
+pub struct Way {
+    effects: &'static [Effect],
+    says: &'static [Say],
+    when: When,
 }
 
-impl Moment {
-    pub fn marks_of(&self, player: Player) -> Cells {
-        self.marks[player as usize]
+pub const fn does(effects: &'static [Effect]) -> Way {
+    Way { effects, says: &[], when: |_| true }
+}
+
+impl Way {
+    pub const fn saying(self, says: &'static [Say]) -> Way {
+        Way { says, ..self }
     }
 
-    pub fn taken(&self) -> Cells {
-        self.marks[0] | self.marks[1]
-    }
-
-    pub fn is_won(&self) -> bool {
-        matches!(self.end, Some(Outcome::Win(_)))
-    }
-
-    pub fn is_tied(&self) -> bool {
-        self.end == Some(Outcome::Tie)
+    pub const fn when(self, when: When) -> Way {
+        Way { when, ..self }
     }
 }
 
-pub type When = fn(&Moment) -> bool;
+/// A general name, and the ways to earn it.
+pub struct Row {
+    id: &'static str,
+    text: &'static str,
+    ways: &'static [Way],
+    /// Each of these narrows the first way, and adds to its id and its sentence.
+    conditions: &'static [Condition],
+}
 
-/// A mistake that beginners make. Faults that share a name are variants that students would
-/// describe in the same words.
+pub const fn row(id: &'static str, text: &'static str, ways: &'static [Way]) -> Row {
+    Row { id, text, ways, conditions: &[] }
+}
+
+impl Row {
+    pub const fn or_only(self, conditions: &'static [Condition]) -> Row {
+        Row { conditions, ..self }
+    }
+
+    pub fn whole(&self) -> impl Iterator<Item = Fault> {
+        self.ways.iter().map(|&way| Fault::new(self.id, self.text, way))
+    }
+
+    pub fn narrowed(&self) -> impl Iterator<Item = Fault> {
+        self.conditions.iter().map(|&Condition(id, words, when)| {
+            let (id, text) = (format!("{}/{id}", self.id), format!("{} when {words}", self.text));
+            Fault { only: Some(when), ..Fault::new(&id, &text, self.ways[0]) }
+        })
+    }
+}
+
 #[derive(Clone)]
 pub struct Fault {
-    pub name: Name,
-    pub rules: &'static [Rule],
-    /// Whether a condition narrows it, as to the moves of O.
-    pub is_partial: bool,
-    /// A bit for each [`Effect`].
-    pub(super) effects: u128,
-    pub(super) says: &'static [Say],
-    /// It applies at the moments that meet both of these.
-    pub(super) when: [When; 2],
-    /// If there are any, it applies only to moves on the first cell of a pair. The second cell is
-    /// what [`Effect::MisreadsCell`] plays instead.
-    pub(super) cells: Vec<(Cell, Cell)>,
-    /// For [`Effect::NamesOtherCell`]: lines, and the cell whose mark is taken for each one's winner.
-    pub(super) namers: Vec<(Cells, Cell)>,
-}
-
-impl Effect {
-    pub const fn bit(self) -> u128 {
-        1 << self as u32
-    }
+    pub id: String,
+    pub text: String,
+    /// Its place among all the faults. The lower, the likelier.
+    pub rank: usize,
+    pub(super) way: Way,
+    pub(super) only: Option<When>,
+    /// The lines of X and of O that it is limited to.
+    pub(super) lines: Option<[Vec<Cells>; 2]>,
 }
 
 impl Fault {
-    /// Whether the order in which lines are tested can change what it does.
-    pub fn depends_on_line_order(&self) -> bool {
-        use Effect::*;
-        let effects = [EmptyLineEndsSearch, EmptyLineWins, FullLineWins, RechecksAfterEnd];
-        effects.iter().any(|effect| self.effects & effect.bit() != 0)
+    fn new(id: &str, text: &str, way: Way) -> Fault {
+        Fault { id: id.to_owned(), text: format!("{text}."), rank: 0, way, only: None, lines: None }
     }
 
-    pub(super) fn applies(&self, effect: Effect, now: &Moment) -> bool {
-        self.effects & effect.bit() != 0
-            && self.when.iter().all(|when| when(now))
-            && (self.cells.is_empty() || self.cells.iter().any(|pair| now.cell.contains(pair.0)))
+    pub(super) fn missing(lines: [Vec<Cells>; 2], text: &str) -> Fault {
+        Fault { lines: Some(lines), ..Fault::new("unseen-line", text, does(&[Effect::MissesLine])) }
+    }
+
+    pub fn is_narrow(&self) -> bool {
+        self.only.is_some()
+    }
+
+    pub fn without_what_is_told(&self) -> Fault {
+        Fault { way: Way { effects: &self.way.effects[1..], ..self.way }, ..self.clone() }
+    }
+
+    /// A bit for each of its effects.
+    pub(super) fn effects(&self) -> u64 {
+        self.way.effects.iter().fold(0, |bits, &effect| bits | 1 << effect as u32)
+    }
+
+    /// What it prints for `effect`, if it has that effect now.
+    pub(super) fn applied(&self, effect: Effect, now: &Moment) -> Option<&'static [Say]> {
+        let applies = self.effects() & 1 << effect as u32 != 0
+            && (self.way.when)(now)
+            && self.only.is_none_or(|only| only(now))
+            && self.lines.as_ref().is_none_or(|of| of[now.holder as usize].contains(&now.line));
+        applies.then_some(self.way.says)
     }
 }

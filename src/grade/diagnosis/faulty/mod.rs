@@ -1,29 +1,91 @@
 //! A model of students: a referee with faults that can be switched on.
 
-mod catalogue;
 mod conditions;
 mod fault;
-mod habits;
-mod lines;
 mod play;
+mod table;
 
-pub use catalogue::catalogue;
 pub use fault::Fault;
-pub use habits::Habits;
-pub use lines::{FalseWin, LineFaults};
+pub use play::Habits;
+#[cfg(test)]
+pub use table::TABLE;
 
-use super::Answer;
-use crate::rules::Cell;
+use super::{Game, tell::in_words};
+use crate::{
+    grade::Rule,
+    rules::{Cell, Cells, Player},
+};
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Model<'a> {
     pub habits: Habits,
     pub faults: Vec<&'a Fault>,
-    pub lines: LineFaults,
 }
 
-impl Model<'_> {
-    pub fn answer(&self, moves: &[Cell]) -> Answer {
-        play::answer(self, moves)
+impl<'a> Model<'a> {
+    pub fn play(&self, moves: &[Cell]) -> Game {
+        Game { moves: moves.to_vec(), said: play::messages(self, moves), stop: None }
     }
+
+    pub fn fits(&self, game: &Game) -> bool {
+        play::messages(self, &game.moves) == game.said
+    }
+
+    /// `None` if both faults are narrow or have one name. Such a pair can fit almost any mistake,
+    /// and would misname it.
+    pub fn with(&self, fault: &'a Fault) -> Option<Model<'a>> {
+        let clashes = |old: &&Fault| old.text == fault.text || old.is_narrow() && fault.is_narrow();
+        (!self.faults.iter().any(clashes))
+            .then(|| Model { faults: [&self.faults[..], &[fault]].concat(), ..*self })
+    }
+
+    pub fn without(&self, index: usize) -> Model<'a> {
+        let mut mended = self.clone();
+        mended.faults.remove(index);
+        mended
+    }
+
+    pub fn is_named_like(&self, other: &Model) -> bool {
+        self.faults.iter().all(|own| other.faults.iter().any(|fault| fault.text == own.text))
+    }
+}
+
+/// The table's faults, and those of the lines on which `games` show no win. Where two faults
+/// behave alike, the earlier one gives the name.
+pub fn faults(games: &[&Game]) -> Vec<Fault> {
+    let rows = table::TABLE.iter().flat_map(|section| section.iter());
+    let whole = rows.clone().flat_map(|row| row.whole());
+    let lines = [Rule::StraightLines, Rule::Diagonals].map(|rule| unseen_lines(rule, games));
+    let all = whole.chain(lines.into_iter().flatten()).chain(rows.flat_map(|row| row.narrowed()));
+    all.enumerate().map(|(rank, fault)| Fault { rank, ..fault }).collect()
+}
+
+/// `None` unless the lines are the same for both players, or are all one player's.
+fn unseen_lines(rule: Rule, games: &[&Game]) -> Option<Fault> {
+    let unseen = Player::BOTH.map(|player| -> Vec<Cells> {
+        let is_seen = |line| {
+            games.iter().any(|game| {
+                let board = game.tally().referee.board();
+                (board.winning_cells(), board.winner()) == (line, Ok(Some(player)))
+                    && game.rule() == rule
+                    && game.has(game.tally().verdict())
+            })
+        };
+        let lines = Cells::LINES.into_iter();
+        lines.filter(|&line| Rule::of_shape(line) == rule && !is_seen(line)).collect()
+    });
+    let (whose, lines) = match &unseen {
+        [x, o] if x == o => ("", x),
+        [x, o] if o.is_empty() => (" for X", x),
+        [x, o] if x.is_empty() => (" for O", o),
+        _ => return None,
+    };
+    let kinds = Cells::LINES.chunks(3).zip(["a row", "a column", "a diagonal"]);
+    let words = kinds.flat_map(|(kind, any)| match kind.iter().all(|line| lines.contains(line)) {
+        true => vec![any.to_owned()],
+        false => kind.iter().copied().filter(|line| lines.contains(line)).map(in_words).collect(),
+    });
+    let words = words.reduce(|before, next| format!("{before} or on {next}"))?;
+    let text = format!("Your program never sees a win{whose} on {words}");
+    Some(Fault::missing(unseen, &text))
 }

@@ -1,0 +1,221 @@
+//! Finds by experiment which rules a program breaks.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use super::{
+    Ask, Game, Played,
+    game::{FAILURES, VERDICTS},
+    shrink::failing_alike,
+    suspects::suspects,
+};
+use crate::{
+    formatter::Message,
+    grade::{Rule, compare::Meaning, suite::varied_playlists},
+    rules::{Cell, Event, Tally},
+};
+
+/// How many fresh games may try to show a rule at work, if no case does.
+const WITNESS_LIMIT: usize = 30;
+
+/// Each broken rule, with a game that shows it.
+type Charges = BTreeMap<Rule, Game>;
+
+/// A wrong game, and the rules that could be behind it.
+struct Failure {
+    game: Game,
+    suspects: Vec<Rule>,
+}
+
+/// The core suite is charged first, and each further case is then weighed against that alone. So
+/// more cases can add a charge, but never remove one.
+pub fn charge(played: Played, ask: &mut Ask) -> Charges {
+    let mut core: Vec<&Game> = played.core.iter().collect();
+    core.sort_by_cached_key(|game| (is_long(game), game.complexity()));
+    let mut tracer = Tracer { ask, broken: Charges::new(), in_place_of_waiting: Vec::new() };
+    tracer.learn_how_it_waits(&core);
+    while let Some((rule, game)) = tracer.next_charge(&core) {
+        tracer.broken.insert(rule, game);
+    }
+
+    let mut charges = without_side_effects(&tracer.broken, tracer.ask);
+    for rule in Rule::ALL {
+        if !charges.contains_key(&rule) && !can_be_seen_to_work(rule, &core, tracer.ask) {
+            // If every case of the rule was skipped, a game that did not end is to blame.
+            let own = core.iter().find(|game| game.rule() == rule && !game.is_right());
+            let shown = own.or_else(|| core.iter().find(|game| game.is_endless()));
+            charges.extend(shown.map(|&game| (rule, game.clone())));
+        }
+    }
+    tracer.broken.extend(charges.clone());
+    for failure in played.more.iter().filter_map(|game| tracer.trace(game, &[])) {
+        charges.entry(failure.suspects[0]).or_insert(failure.game);
+    }
+    charges
+}
+
+struct Tracer<'a, 'b> {
+    ask: &'a mut Ask<'b>,
+    broken: Charges,
+    /// What a program says if it never gets the waiting message right. That is one mistake, and it
+    /// must not make every unfinished game look like another.
+    in_place_of_waiting: Vec<Meaning>,
+}
+
+impl Tracer<'_, '_> {
+    fn learn_how_it_waits(&mut self, core: &[&Game]) {
+        let started =
+            core.iter().filter(|game| game.rule() == Rule::Waiting && !game.moves.is_empty());
+        if started.clone().all(|game| game.among(&VERDICTS) != [Message::Waiting]) {
+            // What it says may depend on whose turn it is.
+            let shortest = started.take(2);
+            self.in_place_of_waiting =
+                shortest.clone().flat_map(|game| game.said.clone()).collect();
+            self.broken.extend(shortest.take(1).map(|&game| (Rule::Waiting, game.clone())));
+        }
+    }
+
+    /// A rule that some failure needs to explain it. Failures with one suspect come first, since
+    /// a failure with several costs nothing once any of them is broken.
+    fn next_charge(&mut self, core: &[&Game]) -> Option<(Rule, Game)> {
+        let mut doubts: Vec<Failure> = Vec::new();
+        for game in core {
+            match self.trace(game, &doubts) {
+                Some(Failure { game, suspects }) if suspects.len() == 1 => {
+                    return Some((suspects[0], game));
+                }
+                doubt => doubts.extend(doubt),
+            }
+        }
+        let simplest = doubts.iter().min_by_key(|doubt| doubt.game.moves.len())?;
+        // Needless marks would hide which kind of line a false win is like.
+        let game = match simplest.suspects.iter().all(|&rule| rule <= Rule::Diagonals) {
+            true => failing_alike(simplest.game.clone(), self.ask),
+            false => simplest.game.clone(),
+        };
+        let explains = |rule| doubts.iter().filter(|doubt| doubt.suspects.contains(&rule)).count();
+        let mut likely = suspects(&game, &self.in_place_of_waiting);
+        likely.retain(|rule| !self.broken.contains_key(rule));
+        let rule = likely.into_iter().min_by_key(|&r| Reverse((is_unproven(r, core), explains(r))));
+        Some((rule.unwrap_or(simplest.suspects[0]), game))
+    }
+
+    /// The failure in `game`, unless a broken rule explains it or it is like a `known` one.
+    fn trace(&mut self, game: &Game, known: &[Failure]) -> Option<Failure> {
+        let is_about_broken = |rule: &Rule| *rule > Rule::Waiting && self.broken.contains_key(rule);
+        if !self.is_wrong(game) || Rule::needed_by(&game.moves).iter().any(is_about_broken) {
+            return None;
+        }
+        let isolated = self.isolated(game);
+        let failure = self.unexplained(isolated, known)?;
+        let cut = self.cut_at_wrong_move(failure.game);
+        self.unexplained(cut, known)
+    }
+
+    fn unexplained(&self, game: Game, known: &[Failure]) -> Option<Failure> {
+        let suspects = suspects(&game, &self.in_place_of_waiting);
+        let is_explained = suspects.iter().any(|rule| self.broken.contains_key(rule))
+            || known.iter().any(|failure| failure.suspects == suspects);
+        (!is_explained).then_some(Failure { game, suspects })
+    }
+
+    /// `game` without its failed moves and the moves after its end, as far as it stays wrong.
+    fn isolated(&mut self, game: &Game) -> Game {
+        let droppable: [fn(Event) -> bool; 3] = [
+            |event| !matches!(event, Event::Placed(_)),
+            |event| event == Event::Extra,
+            |event| matches!(event, Event::Failed(_)),
+        ];
+        let simpler = droppable.into_iter().find_map(|is_dropped| {
+            let (mut tally, mut moves) = (Tally::default(), game.moves.clone());
+            moves.retain(|&cell| !is_dropped(tally.play(cell)));
+            self.wrong_game(&moves)
+        });
+        simpler.unwrap_or_else(|| game.clone())
+    }
+
+    /// `game` up to a move at which the output turns from right to wrong. That is most often the
+    /// last one, so the search starts there, and then halves.
+    fn cut_at_wrong_move(&mut self, mut game: Game) -> Game {
+        let (mut shortest, mut length) = (0, game.moves.len().saturating_sub(1));
+        while shortest < game.moves.len() {
+            match self.wrong_game(&game.moves[..length]) {
+                Some(shorter) => game = shorter,
+                None => shortest = length + 1,
+            }
+            length = (shortest + game.moves.len()) / 2;
+        }
+        game
+    }
+
+    fn wrong_game(&mut self, moves: &[Cell]) -> Option<Game> {
+        (self.ask)(moves).filter(|game| self.is_wrong(game))
+    }
+
+    /// Whether `game` is wrong, leaving aside the messages that are known to be misplaced.
+    fn is_wrong(&self, game: &Game) -> bool {
+        let is_unfinished = game.tally().verdict() == Message::Waiting;
+        let counts = |said: &&Meaning| match said {
+            _ if is_unfinished && self.in_place_of_waiting.contains(said) => false,
+            Meaning::Message(Message::Waiting) => !self.broken.contains_key(&Rule::Waiting),
+            Meaning::Message(Message::Restart) => !self.broken.contains_key(&Rule::Restart),
+            _ => true,
+        };
+        game.is_endless()
+            || !game.said.iter().filter(counts).eq(game.right().said.iter().filter(counts))
+    }
+}
+
+/// A mistake in reading the playlist spoils several rules, and is charged only to the first.
+/// Both kinds of line stay charged, as for any mistake in who wins.
+fn without_side_effects(broken: &Charges, ask: &mut Ask) -> Charges {
+    let mut charges = Charges::new();
+    for (&rule, game) in broken {
+        let is_side_effect = rule > Rule::Diagonals
+            && charges.values().any(|first| {
+                is_long(first) && is_long(game) || is_late(game, ask) && is_late(first, ask)
+            });
+        if !is_side_effect {
+            charges.insert(rule, game.clone());
+        }
+    }
+    charges
+}
+
+/// Whether `game` has more moves than the board has cells, which a program may not expect.
+fn is_long(game: &Game) -> bool {
+    game.moves.len() > Cell::ALL.len()
+}
+
+/// Whether the program takes no notice of the last move until another follows it.
+fn is_late(game: &Game, ask: &mut Ask) -> bool {
+    let Some((&last, before)) = game.moves.split_last() else { return false };
+    game.said == Game::judged(before).said
+        && ask(&[&game.moves[..], &[last]].concat())
+            .is_some_and(|longer| longer.said.starts_with(&game.right().said))
+}
+
+/// Whether a case or a fresh game shows `rule` at work. Another mistake may hide it in every case.
+fn can_be_seen_to_work(rule: Rule, core: &[&Game], ask: &mut Ask) -> bool {
+    let fresh = varied_playlists().iter().filter(|moves| Rule::of(moves) == rule);
+    let mut fresh = fresh.take(WITNESS_LIMIT).filter_map(|moves| ask(moves));
+    !is_unproven(rule, core) || fresh.any(|game| shows_at_work(&game, rule, core))
+}
+
+fn is_unproven(rule: Rule, core: &[&Game]) -> bool {
+    !core.iter().any(|game| shows_at_work(game, rule, core))
+}
+
+/// Whether `game` has the rule's message where it belongs, from a program that does not print
+/// that message always.
+fn shows_at_work(game: &Game, rule: Rule, core: &[&Game]) -> bool {
+    let kinds: &[Message] = match rule {
+        Rule::FailedMove => &FAILURES,
+        Rule::Restart => &[Message::Restart],
+        _ => &[game.tally().verdict()],
+    };
+    let wanted = game.right().among(kinds);
+    let is_not_constant = |&message: &Message| core.iter().any(|other| !other.has(message));
+    Rule::needed_by(&game.moves).contains(&rule)
+        && game.among(kinds) == wanted
+        && (game.is_right() || wanted.iter().all(is_not_constant))
+}

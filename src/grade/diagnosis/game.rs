@@ -1,0 +1,92 @@
+//! A playlist, and what a program said to it.
+
+use std::{fmt, time::Duration};
+
+use crate::{
+    formatter::Message,
+    grade::{Rule, compare::Meaning},
+    rules::{Cell, Event, Tally},
+};
+
+pub const VERDICTS: [Message; 4] = [Message::XWins, Message::OWins, Message::Tie, Message::Waiting];
+pub const FAILURES: [Message; 2] = [Message::XFailed, Message::OFailed];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub moves: Vec<Cell>,
+    /// The program's messages, with their presentation left out.
+    pub said: Vec<Meaning>,
+    /// Why the program stopped, if its messages are wrong and it did not end normally.
+    pub stop: Option<Stop>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Error,
+    Timeout(Duration),
+    Flood,
+}
+
+/// Plays some moves on the program. `None` means that nothing is known about that game.
+pub type Ask<'a> = dyn FnMut(&[Cell]) -> Option<Game> + 'a;
+
+impl Game {
+    /// The game as the judge plays it.
+    pub fn judged(moves: &[Cell]) -> Game {
+        let (mut tally, mut messages) = (Tally::default(), Vec::new());
+        for &cell in moves {
+            if let Event::Failed(player) = tally.play(cell) {
+                messages.push(Message::failed(player));
+            }
+        }
+        let said = messages.into_iter().chain(tally.closing_messages()).map(Meaning::Message);
+        Game { moves: moves.to_vec(), said: said.collect(), stop: None }
+    }
+
+    pub fn right(&self) -> Game {
+        Game::judged(&self.moves)
+    }
+
+    pub fn is_right(&self) -> bool {
+        self.said == self.right().said
+    }
+
+    /// Whether triqui had to end the program. Then none of its messages are known.
+    pub fn is_endless(&self) -> bool {
+        matches!(self.stop, Some(Stop::Timeout(_) | Stop::Flood))
+    }
+
+    pub fn rule(&self) -> Rule {
+        Rule::of(&self.moves)
+    }
+
+    /// Orders games so that each rule is first seen with no other rule in the way.
+    pub fn complexity(&self) -> (Rule, usize) {
+        (self.rule().max(Rule::Waiting), self.moves.len())
+    }
+
+    pub fn tally(&self) -> Tally {
+        Tally::of(&self.moves)
+    }
+
+    pub fn has(&self, message: Message) -> bool {
+        self.said.contains(&Meaning::Message(message))
+    }
+
+    /// The program's messages that are among `kinds`, in order.
+    pub fn among(&self, kinds: &[Message]) -> Vec<Message> {
+        let kind = |said| kinds.iter().copied().find(|&kind| Meaning::Message(kind) == said);
+        self.said.iter().copied().filter_map(kind).collect()
+    }
+}
+
+/// It completes the sentence "Your program".
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Stop::Error => f.write_str("stops with an error"),
+            Stop::Timeout(limit) => write!(f, "takes over {} s", limit.as_secs_f64()),
+            Stop::Flood => f.write_str("prints over 1 MiB"),
+        }
+    }
+}

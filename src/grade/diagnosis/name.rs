@@ -1,0 +1,124 @@
+//! Looks for a faulty referee that answers exactly as the program does. Its faults give the names.
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use super::{
+    Ask, Diagnosed, Game, Played,
+    charge::charge,
+    faulty::{Fault, Habits, Model, faults},
+    shrink::shrink,
+};
+use crate::{grade::suite::varied_playlists, rules::Cell};
+
+const FAULT_LIMIT: usize = 2;
+/// How many models the search may add a fault to. This bounds its time.
+const STEP_LIMIT: usize = 250;
+/// How many models may be refuted by fresh games before naming is given up.
+const ROUND_LIMIT: usize = 4;
+/// The fresh games on which each fault must show as its model says.
+const GAMES_FOR_A_FAULT: usize = 6;
+/// How many models with other names get a game that tells them from the best one.
+const RIVAL_LIMIT: usize = 6;
+
+/// Each mistake lists the rules that its fault would cost alone.
+pub fn name(played: Played, ask: &mut Ask) -> Option<Vec<Diagnosed>> {
+    let mut core: Vec<&Game> = played.core.iter().filter(|game| !game.is_endless()).collect();
+    core.sort_by_cached_key(|game| game.complexity());
+    let faults = faults(&core);
+    let mut models = fitting_models(&faults, &core);
+    for _ in 0..ROUND_LIMIT {
+        let best = models.first()?;
+        let named = (0..best.faults.len()).map(|index| mistake(best, index, &core));
+        let named: Vec<Diagnosed> = named.collect::<Option<_>>()?;
+        let examples = named.iter().map(|mistake| &mistake.example.moves[..]);
+        let fresh = examples.chain(challenges(best, &models)).filter_map(&mut *ask);
+        let mut games = played.more.iter().cloned().chain(fresh);
+        match games.find(|game| !game.is_endless() && !best.fits(game)) {
+            Some(refuting) => models.retain(|model| model.fits(&refuting)),
+            None => {
+                let was_run = |game: &Game| ask(&game.moves).is_some_and(|run| best.fits(&run));
+                return named.iter().map(|mistake| &mistake.example).all(was_run).then_some(named);
+            }
+        }
+    }
+    None
+}
+
+/// The models with the fewest faults that reproduce every game, the plainest first.
+///
+/// Each step takes the model that gets furthest through the games, and adds each fault that
+/// explains the game where it stopped.
+fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
+    let mut models: Vec<Model> =
+        Habits::all().map(|habits| Model { habits, faults: Vec::new() }).collect();
+    let reach = |model: &Model| games.iter().take_while(|game| model.fits(game)).count();
+    let first_wrong = games.iter().take_while(|game| game.is_right()).count();
+    let mut queue: BinaryHeap<_> =
+        (0..models.len()).map(|index| (Reverse(0), first_wrong, Reverse(index))).collect();
+    let mut fitting: Vec<Model> = Vec::new();
+    for _ in 0..STEP_LIMIT {
+        let Some((Reverse(count), reached, Reverse(index))) = queue.pop() else { break };
+        let is_simplest = fitting.first().is_none_or(|found| found.faults.len() > count);
+        let Some(unexplained) = games.get(reached).filter(|_| is_simplest) else { break };
+        for fault in faults {
+            let model = models[index].with(fault).filter(|model| model.fits(unexplained));
+            match model.map(|model| (reach(&model), model)) {
+                Some((all, model)) if all == games.len() => fitting.push(model),
+                Some((further, model)) if further > reached && count + 1 < FAULT_LIMIT => {
+                    queue.push((Reverse(count + 1), further, Reverse(models.len())));
+                    models.push(model);
+                }
+                _ => {}
+            }
+        }
+    }
+    fitting.sort_by_key(|model| model.faults.iter().map(|fault| fault.rank).sum::<usize>());
+    fitting
+}
+
+/// Games on which each fault of `best` shows, and games that tell `best` from its rivals.
+fn challenges(best: &Model, models: &[Model]) -> Vec<&'static [Cell]> {
+    let expected: Vec<Game> = varied_playlists().iter().map(|moves| best.play(moves)).collect();
+    let differing = |other: &Model, limit| -> Vec<&'static [Cell]> {
+        let games = varied_playlists().iter().zip(&expected).filter(|(_, game)| !other.fits(game));
+        games.map(|(moves, _)| &moves[..]).take(limit).collect()
+    };
+    let mut games: Vec<&[Cell]> = (0..best.faults.len())
+        .flat_map(|index| differing(&best.without(index), GAMES_FOR_A_FAULT))
+        .collect();
+    let mut rivals = vec![best];
+    for rival in models {
+        if rivals.len() <= RIVAL_LIMIT && rivals.iter().all(|known| !known.is_named_like(rival)) {
+            rivals.push(rival);
+            if games.iter().all(|moves| rival.fits(&best.play(moves))) {
+                games.extend(differing(rival, 1));
+            }
+        }
+    }
+    games
+}
+
+/// One fault of `model` as a mistake. `None` if no game bears out its sentence.
+fn mistake(model: &Model, index: usize, core: &[&Game]) -> Option<Diagnosed> {
+    let fault = model.faults[index];
+    let alone = Model { habits: model.habits, faults: vec![fault] };
+    let games: Vec<Game> = core.iter().map(|game| alone.play(&game.moves)).collect();
+    let charges = charge(Played { core: &games, more: &[] }, &mut |moves| Some(alone.play(moves)));
+
+    let untold = fault.without_what_is_told();
+    let (mut lacking, others) = (model.clone(), model.without(index));
+    lacking.faults[index] = &untold;
+    // The best example shows no other fault, and is like a game for which the rules are charged.
+    let merit = |moves: &[Cell]| {
+        let game = model.play(moves);
+        (!lacking.fits(&game) && !game.is_right()).then(|| {
+            (others.play(moves).is_right(), charges.values().any(|it| it.rule() == game.rule()))
+        })
+    };
+    let starts = core.iter().map(|game| &game.moves).chain(varied_playlists());
+    let rated = starts.filter_map(|moves| Some((merit(moves)?, moves)));
+    let (best, start) = rated.min_by_key(|&(merit, moves)| (Reverse(merit), moves.len()))?;
+    let example = model.play(&shrink(start.clone(), |moves| merit(moves) >= Some(best)));
+    let (id, text) = (Some(fault.id.clone()), fault.text.clone());
+    Some(Diagnosed { id, text, rules: charges.into_keys().collect(), example })
+}
