@@ -82,7 +82,8 @@ fn answers_that_are_numbers_cannot_all_be_printed() {
     assert_eq!(report(&folder, &options, &["printf", r"Grid?\n1\n"])["mark"], 23.3);
     assert_eq!(
         stderr(&folder.run(&["check", "--cases", "own", "--", "true"], "")),
-        "own: warning: no playlist in 3 cases, such as `0`: the judge cannot check the answers\n"
+        "triqui: own: warning: no playlist in 3 cases, such as `0`: \
+         the judge cannot check the answers\n"
     );
 }
 

@@ -96,7 +96,7 @@ fn sightings<'a>(
 /// Whether a message could start after `before`, with at most a prompt on its line.
 fn starts_line(before: &str) -> bool {
     let before = before.trim_end_matches([' ', '\t', '¡', '¿']);
-    before.is_empty() || before.ends_with(['\n', ':', '>', '?'])
+    before.is_empty() || before.ends_with(['\n', ':', '>', '?', ')', ']', '.'])
 }
 
 /// The rest of the line from `at`, if it misspells a message.

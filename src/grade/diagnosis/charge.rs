@@ -42,8 +42,8 @@ pub fn charge(played: Played, ask: &mut Ask) -> Charges {
         if !charges.contains_key(&rule) && !can_be_seen_to_work(rule, &core, tracer.ask) {
             // If every case of the rule was skipped, a game that did not end is to blame.
             let own = core.iter().find(|game| game.rule() == rule && !game.is_right());
-            let shown = own.or_else(|| core.iter().find(|game| game.is_endless()));
-            charges.extend(shown.map(|&game| (rule, game.clone())));
+            let shown = own.copied().or_else(|| played.all().find(|game| game.is_endless()));
+            charges.extend(shown.map(|game| (rule, game.clone())));
         }
     }
     tracer.broken.extend(charges.clone());

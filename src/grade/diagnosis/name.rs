@@ -51,24 +51,26 @@ pub fn name(played: Played, ask: &mut Ask) -> Option<Vec<Diagnosed>> {
 fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
     let mut models: Vec<Model> =
         Habits::all().map(|habits| Model { habits, faults: Vec::new() }).collect();
-    let reach = |model: &Model| games.iter().take_while(|game| model.fits(game)).count();
     let first_wrong = games.iter().take_while(|game| game.is_right()).count();
     let mut queue: BinaryHeap<_> =
         (0..models.len()).map(|index| (Reverse(0), first_wrong, Reverse(index))).collect();
     let mut fitting: Vec<Model> = Vec::new();
     for _ in 0..STEP_LIMIT {
         let Some((Reverse(count), reached, Reverse(index))) = queue.pop() else { break };
-        let is_simplest = fitting.first().is_none_or(|found| found.faults.len() > count);
-        let Some(unexplained) = games.get(reached).filter(|_| is_simplest) else { break };
-        for fault in faults {
-            let model = models[index].with(fault).filter(|model| model.fits(unexplained));
-            match model.map(|model| (reach(&model), model)) {
-                Some((all, model)) if all == games.len() => fitting.push(model),
-                Some((further, model)) if further > reached && count + 1 < FAULT_LIMIT => {
-                    queue.push((Reverse(count + 1), further, Reverse(models.len())));
-                    models.push(model);
-                }
-                _ => {}
+        if reached == games.len() || fitting.first().is_some_and(|it| it.faults.len() <= count) {
+            break;
+        }
+        let (explained, rest) = games.split_at(reached);
+        let parent = models[index].clone();
+        for model in faults.iter().filter_map(|fault| parent.with(fault)) {
+            let further = rest.iter().take_while(|game| model.fits(game)).count();
+            let may_grow = further > 0 && model.faults.len() < FAULT_LIMIT;
+            let keeps_explained = || explained.iter().all(|game| model.fits(game));
+            if further == rest.len() && keeps_explained() {
+                fitting.push(model);
+            } else if may_grow && keeps_explained() {
+                queue.push((Reverse(count + 1), reached + further, Reverse(models.len())));
+                models.push(model);
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Plays further games on a program, for the diagnosis.
 
+use std::{collections::HashMap, sync::Arc};
+
 use crate::{
     grade::{
         Case, GradeError, Terms,
@@ -15,33 +17,44 @@ use crate::{
 pub struct Questioner<'a, 'b> {
     pub terms: &'a Terms,
     observer: &'a mut Observer<'b>,
+    /// What the diagnosis has seen. It stays known even if a later timeout rules its games out.
+    runs: HashMap<Vec<Cell>, Arc<Observation>>,
     /// Diagnosis knows nothing of processes, so the first error waits here until it returns.
     error: Option<GradeError>,
 }
 
 impl<'a, 'b> Questioner<'a, 'b> {
     pub fn new(observer: &'a mut Observer<'b>, terms: &'a Terms) -> Questioner<'a, 'b> {
-        Questioner { terms, observer, error: None }
+        Questioner { terms, observer, runs: HashMap::new(), error: None }
     }
 
     pub fn finish(self) -> Result<(), GradeError> {
         self.error.map_or(Ok(()), Err)
     }
 
+    /// Keeps a run, and gives it as a game.
+    pub fn remember(&mut self, moves: &[Cell], seen: &Arc<Observation>) -> Game {
+        self.runs.insert(moves.to_vec(), seen.clone());
+        self.game(moves, seen)
+    }
+
     /// `None` if the game was not run.
     pub fn run(&mut self, moves: &[Cell]) -> Option<Example> {
-        if self.error.is_some() {
-            return None;
-        }
-        let case = Case::judged(String::new(), moves.to_vec(), &self.terms.messages);
-        let tried = case
-            .map_err(GradeError::from)
-            .and_then(|case| Ok(self.observer.observe(&case)?.map(|seen| Example { case, seen })));
-        tried.map_err(|error| self.error = Some(error)).ok()?
+        self.try_run(moves).map_err(|error| self.error = Some(error)).ok()?
+    }
+
+    fn try_run(&mut self, moves: &[Cell]) -> Result<Option<Example>, GradeError> {
+        let case = Case::judged(String::new(), moves.to_vec(), &self.terms.messages)?;
+        let seen = match self.runs.get(moves) {
+            None if self.error.is_none() => self.observer.observe(&case)?,
+            known => known.cloned(),
+        };
+        Ok(seen.map(|seen| Example { case, seen }))
     }
 
     pub fn ask(&mut self, moves: &[Cell]) -> Option<Game> {
-        self.run(moves).map(|example| self.game(moves, &example.seen))
+        let seen = self.runs.get(moves).cloned().or_else(|| Some(self.run(moves)?.seen))?;
+        Some(self.remember(moves, &seen))
     }
 
     /// What a run of `moves` means to the diagnosis.

@@ -15,7 +15,7 @@ pub fn findings(seen: &[Seen], questioner: &mut Questioner) -> Findings {
     let (core, more): (Vec<Seen>, Vec<Seen>) = seen.iter().partition(|(case, _)| case.is_core);
     let [core_games, more_games] = [&core, &more].map(|seen| -> Vec<Game> {
         let games =
-            seen.iter().map(|(case, seen)| Some(questioner.game(case.moves.as_ref()?, seen)));
+            seen.iter().map(|(case, seen)| Some(questioner.remember(case.moves.as_ref()?, seen)));
         games.flatten().collect()
     });
     let gist = |game: &Game| (game.said.clone(), game.is_endless().then_some(game.stop));
