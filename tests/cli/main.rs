@@ -29,6 +29,8 @@ mod grid;
 mod help;
 mod history;
 mod judge;
+#[cfg(unix)]
+mod marks;
 mod messages;
 mod model;
 #[cfg(unix)]
