@@ -51,6 +51,15 @@ fn typing_what_a_report_says_reproduces_the_failure() {
 }
 
 #[test]
+fn feedback_on_prompts_says_what_to_remove() {
+    let script = r#"echo 'Full board: Tie'; printf 'Move: Move: '; "$0"; echo Bye"#;
+    let args = ["check", "--presentation", "10", "--", "sh", "-c", script, BINARY];
+    let report = stdout(&Folder::new().run(&args, "").code(1));
+    assert!(report.starts_with("Mark: 90 out of 100\n"), "{report}");
+    assert!(report.contains("asks for a move:\n  Full board: Tie\n  Move:\n  Bye\n\n"), "{report}");
+}
+
+#[test]
 fn two_columns_are_shown_only_where_they_differ() {
     let folder = Folder::new();
     let report = text_report(&folder, &["sh", "-c", r#""$0"; exit 7"#, BINARY]);

@@ -1,6 +1,7 @@
 //! Is an output right, right but for its presentation, or wrong?
 
 mod chatter;
+mod extra;
 mod flaw;
 mod scan;
 mod slip;

@@ -2,10 +2,19 @@
 
 use super::{Standing, example, indented, points};
 use crate::{
-    grade::{Obstacle, Rule, Terms, findings::Loss, outcome::Marked, score::Part},
+    grade::{
+        Obstacle, Rule, Terms,
+        compare::Flaw,
+        findings::{Example, Loss},
+        outcome::Marked,
+        score::Part,
+    },
     render::{self, STRONG, styled},
-    text::printable,
+    text::{printable, shorten},
 };
+
+const EXTRA_LINES_SHOWN: usize = 6;
+const EXTRA_CHARS: usize = 100;
 
 /// The mark, the teacher's comment, each mistake, the presentation notes, and how the mark adds up.
 pub fn feedback(standing: Standing) -> String {
@@ -75,9 +84,28 @@ fn presentation(marked: &Marked, terms: &Terms) -> Vec<String> {
     let Some(flawed) = &marked.findings.flawed else { return Vec::new() };
     let heading =
         styled(STRONG, "Presentation: the output must be the messages alone, exactly as given.");
-    let notes =
-        indented(marked.findings.notes().iter().map(|note| format!("- {}", printable(note))));
-    [vec![format!("{heading}\n{notes}")], example::output(flawed, &marked.program, terms)].concat()
+    let notes = marked.findings.notes().into_iter().map(|note| format!("- {}", printable(note)));
+    let mut sections = vec![format!("{heading}\n{}", indented(notes))];
+    if flawed.seen.flaws().contains(&Flaw::Chatter) {
+        sections.push(what_to_remove(flawed, terms));
+    }
+    sections.extend(example::output(flawed, &marked.program, terms));
+    sections
+}
+
+fn what_to_remove(Example { case, seen }: &Example, terms: &Terms) -> String {
+    let messages = case.expected.split_inclusive(|&byte| byte == b'\n').count();
+    let extra = terms.comparer.extra_text(&seen.output, messages);
+    if extra.is_empty() {
+        return "Remove what colours the text or clears the screen.".to_owned();
+    }
+    let shown =
+        extra.iter().take(EXTRA_LINES_SHOWN).map(|text| shorten(printable(text), EXTRA_CHARS));
+    let more = (extra.len() > EXTRA_LINES_SHOWN).then(|| "(and more)".to_owned());
+    format!(
+        "Remove whatever prints this text, even if it asks for a move:\n{}",
+        indented(shown.chain(more))
+    )
 }
 
 fn sum(standing: Standing, marked: &Marked) -> Vec<String> {
