@@ -32,10 +32,11 @@ pub fn run(scratch: &Path, baseline: &str) {
     let [semicolons, quoted] = [respelt("semicolons", "r;c"), respelt("quoted", r#""r","c""#)];
     let lists = write("lists", &workload::lists(&games));
     let grids = write("grids", &workload::grids(&games));
+    let labelled = write("labelled", &workload::labelled_grids(&games));
 
     // Each job's last member says how X's win, O's win and a tie read in its output.
     let messages = ["is: X", "is: O", "Tie"];
-    let jobs: [(&str, Job, [&str; 3]); 12] = [
+    let jobs: [(&str, Job, [&str; 3]); 13] = [
         ("C baseline", (&[baseline], &lf), messages),
         ("LF", (&[TRIQUI], &lf), messages),
         ("CRLF", (&[TRIQUI], &crlf), messages),
@@ -48,6 +49,7 @@ pub fn run(scratch: &Path, baseline: &str) {
         ("(r, c) lines", (&[TRIQUI], &brackets), messages),
         ("--format json", (&[TRIQUI, "--format", "json"], &lf), ["x-wins", "o-wins", "\"tie"]),
         ("grid on stdin", (&[TRIQUI, "grid"], &grids), ["1", "2", "0"]),
+        ("grid, CSV", (&[TRIQUI, "grid"], &labelled), ["1", "2", "0"]),
     ];
     let expected = String::from_utf8(output(&mut command(jobs[0].1))).unwrap();
     assert_eq!(

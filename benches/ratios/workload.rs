@@ -1,7 +1,7 @@
 //! All 255,168 games, shuffled.
 
 use rand_pcg::{Pcg32, rand_core::Rng};
-use triqui::{Board, Cell, Event, Referee, Status};
+use triqui::{Board, Cell, Event, Player, Referee, Status};
 
 pub struct Game {
     pub moves: Vec<Cell>,
@@ -37,6 +37,19 @@ pub fn playlists(games: &[Game]) -> String {
 
 pub fn grids(games: &[Game]) -> String {
     games.iter().map(|game| format!("{}\n", game.board)).collect()
+}
+
+/// The final boards as public sets come: CSV with blank cells, and a label for whether X won.
+pub fn labelled_grids(games: &[Game]) -> String {
+    let row = |Game { board, .. }: &Game| {
+        let cells = Cell::ALL.map(|cell| match board.mark(cell) {
+            Some(Player::X) => "x,",
+            Some(Player::O) => "o,",
+            None => ",",
+        });
+        format!("{}{}\n", cells.concat(), board.winner() == Ok(Some(Player::X)))
+    };
+    games.iter().map(row).collect()
 }
 
 /// Each game on a line, as Python prints a list of pairs.

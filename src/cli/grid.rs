@@ -5,7 +5,7 @@ use std::{
 
 use super::{CommandError, Exit, format::Format, open::open, suggest};
 use crate::{
-    grid::{self, Grid, GridError, Grids, Item, StreamError, Symbols},
+    grid::{self, Form, Grid, GridError, Grids, Item, Options, StreamError, Symbols},
     json::{Object, quoted},
     rules::Board,
     text::{self, excerpt},
@@ -31,6 +31,12 @@ pub struct Args {
     /// What stands for each player's mark and for an empty cell, as in 1,-1,0
     #[arg(long, value_name = "FIRST,SECOND,EMPTY", allow_hyphen_values = true)]
     symbols: Option<Symbols>,
+    /// Take each line as one grid, and pad a short one with empty cells
+    #[arg(long, conflicts_with = "drawn")]
+    lines: bool,
+    /// Take each grid as drawn in three rows
+    #[arg(long)]
+    drawn: bool,
     /// Judge as play with X first: x-wins, o-wins, tie, x-to-move, o-to-move or illegal: REASON
     #[arg(long)]
     status: bool,
@@ -43,7 +49,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let symbols = args.symbols.clone().unwrap_or_default();
+    let options = Options {
+        symbols: args.symbols.clone().unwrap_or_default(),
+        form: args.lines.then_some(Form::Lines).or(args.drawn.then_some(Form::Drawn)),
+        shows_cells: matches!(args.format, Format::Json),
+    };
     let mut answers = Answers {
         args,
         out: BufWriter::with_capacity(64 << 10, io::stdout().lock()),
@@ -53,13 +63,16 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     };
     for (line, text) in (1..).zip(&args.grids) {
         let bytes = text.as_encoded_bytes();
-        answers.give(Grid { line, board: grid::parse(bytes, &symbols) }, |error| {
-            format!("grid `{}`: {error}{}", excerpt(bytes), suggest::hint(text))
+        let (place, mut warnings) = (format!("grid `{}`", excerpt(bytes)), Vec::new());
+        let board = grid::read_one(bytes, &options, |warning| warnings.push(warning));
+        warnings.into_iter().try_for_each(|warning| answers.warn(&place, &warning))?;
+        answers.give(Grid { line, board }, |error| {
+            format!("{place}: {error}{}", suggest::hint(text))
         })?;
     }
     let stdin = (args.grids.is_empty() && args.files.is_empty()).then(|| OsString::from("-"));
     for file in args.files.iter().chain(&stdin) {
-        match answers.for_file(file, symbols.clone()) {
+        match answers.for_file(file, options.clone()) {
             Err(unreadable @ CommandError::Trouble(_)) if args.keep_going => {
                 answers.exit.report(unreadable)
             }
@@ -79,11 +92,11 @@ struct Answers<'a> {
 }
 
 impl Answers<'_> {
-    fn for_file(&mut self, file: &OsStr, symbols: Symbols) -> Result<(), CommandError> {
+    fn for_file(&mut self, file: &OsStr, options: Options) -> Result<(), CommandError> {
         self.flush()?;
         let name = text::name(file);
         self.file = quoted(&file.to_string_lossy());
-        let mut grids = Grids::new(open(file, HOW_TO_TYPE)?, symbols);
+        let mut grids = Grids::new(open(file, HOW_TO_TYPE)?, options);
         loop {
             match grids.next(|| self.out.flush()) {
                 Ok(Some(Item::Grid(grid))) => {
@@ -91,8 +104,7 @@ impl Answers<'_> {
                     self.give(grid, |error| format!("{name}:{line}:{}: {error}", error.column()))?;
                 }
                 Ok(Some(Item::Warning { line, message })) => {
-                    self.flush()?;
-                    self.exit.warn(format_args!("{name}:{line}:1"), message);
+                    self.warn(&format!("{name}:{line}:1"), &message)?;
                 }
                 Ok(None) => return Ok(()),
                 Err(StreamError::Read(error)) => {
@@ -164,6 +176,10 @@ impl Answers<'_> {
         }
         self.exit.report(CommandError::Invalid(message));
         Ok(())
+    }
+
+    fn warn(&mut self, place: &str, warning: &str) -> Result<(), CommandError> {
+        self.flush().map(|()| self.exit.warn(place, warning))
     }
 
     fn flush(&mut self) -> Result<(), CommandError> {

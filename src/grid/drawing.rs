@@ -1,212 +1,136 @@
-//! Lines to a board: which of them are its three rows, and where its columns are.
-
-use std::collections::BTreeSet;
+//! The reader of a drawing: three rows, with any dividers, padding and ruler around them.
 
 use super::{
-    Fault, GridError,
-    cells::Written,
-    line::{Line, Role, board_of},
+    Fault, GridError, Options,
+    columns::{self, Evidence},
+    line::{Line, Part},
+    shape::{self, written},
+    symbols::{is_spoilt, is_symbol, traits_of},
 };
-use crate::rules::Board;
 
-/// Where lines of dashes are dividers (`-`), and which lines are the rows (`R`).
-const LAYOUTS: [&str; 4] = ["RRR", "R-R-R", "-RRR-", "-R-R-R-"];
+/// Where lines like `---` are dividers, and which lines are the rows.
+const LAYOUTS: [&str; 4] = ["-R-R-R-", "R-R-R", "-RRR-", "RRR"];
 
-pub type Rows<'a> = [&'a Line; 3];
+type Rows<'a> = [&'a Line; 3];
 
-/// The board that `lines` draw, or an error and the line that it is on.
-pub fn board(lines: &[Line]) -> Result<Board, (u64, GridError)> {
-    let marked = || lines.iter().filter(|line| line.role != Role::Divider && !line.is_hollow());
-    let start = marked().next().or(lines.first()).map_or(1, |line| line.number);
-    let Some(rows) = rows(lines) else {
-        return Err(match marked().nth(3) {
-            Some(fourth) => (fourth.number, Fault::NoBlankLine.into()),
-            None => (start, Fault::MissingRows(marked().count()).into()),
-        });
-    };
-    let has_letters = rows.iter().any(|row| row.cells.has_letters);
-    if let Some(row) = rows.iter().find(|row| has_letters && row.cells.has_digits) {
-        return Err((row.number, Fault::LettersAndDigits.into()));
-    }
-    // A line as wide as a board may have lost its blanks, unless the rows line up.
-    let is_wide = |row: &&Line| {
-        row.leaves_blanks()
-            || row.allows_spaces_as_cells && row.cells.fields == 1 && row.cells.widths[0] >= 9
-    };
-    if rows.iter().all(|row| is_complete(row))
-        && !is_aligned(rows)
-        && let Some(row) = rows.into_iter().find(is_wide)
-    {
-        return Err((row.number, Fault::RowOrGrid.into()));
-    }
-    let misfit = || rows.into_iter().find(|row| !is_complete(row)).unwrap_or(rows[0]);
-    let length = |row: &Line| match row.cells.written[..] {
-        [first, _, last] => last.field - first.field + 1,
-        _ => row.cells.count,
-    };
-    placed(rows).ok_or_else(|| (misfit().number, Fault::RowLength(length(misfit())).into()))
+pub struct Drawing<'a> {
+    pub rows: Rows<'a>,
+    pub cells: [u8; 9],
+    pub evidence: Evidence,
+    /// Whether its empty row or column could be another one. The winner would be the same.
+    pub may_be_shifted: bool,
 }
 
-/// For lines that each could be a board: the one board that they draw, or an error if they can be
-/// read both ways. `None` if they are a list.
-pub fn rather_than_a_list(lines: &[Line]) -> Option<Result<Board, (u64, GridError)>> {
-    let rows = rows(lines)?;
-    let drawn = placed(rows)?;
-    if is_centred(rows) || is_aligned(rows) && rows.iter().all(|row| row.cells.count == 3) {
-        return Some(board(lines));
+/// The drawing that `lines` are, or an error and the line that it is on. Unless it `is_certain`
+/// that they are one, rows as wide as grids must line up.
+pub fn read(lines: &[Line], is_certain: bool) -> Result<Drawing<'_>, (u64, GridError)> {
+    let drawn: Vec<&Line> = lines.iter().filter(|line| line.part == Part::Row).collect();
+    let refuse =
+        |line: &Line, fault: Fault| (line.number, line.error.clone().unwrap_or(fault.into()));
+    if let Some(bad) = drawn.iter().find(|row| row.error.is_some() || row.cell_count > 3) {
+        return Err(refuse(bad, Fault::RowLength(bad.cell_count)));
     }
-    let [Ok(a), Ok(b), Ok(c)] = rows.map(|row| row.board.clone()) else { return None };
-    let error = Fault::TwoReadings { drawn, listed: [a, b, c] };
-    (is_aligned(rows) || is_aligned_but_for_indents(rows))
-        .then(|| Err((rows[0].number, error.into())))
+    let rows = rows(lines).ok_or_else(|| match drawn[..] {
+        [_, _, _, fourth, ..] => refuse(fourth, Fault::NoBlankLine),
+        _ => refuse(drawn.first().unwrap_or(&&lines[0]), Fault::MissingRows(drawn.len())),
+    })?;
+    let traits = rows.map(|row| traits_of(&row.shape));
+    if is_spoilt(traits[0] | traits[1] | traits[2]) {
+        let row = if is_spoilt(traits[0] | traits[1]) { rows[1] } else { rows[2] };
+        return Err(refuse(row, Fault::LettersAndDigits));
+    }
+    let readings = columns::readings(rows, lines.first().filter(|line| line.part == Part::Ruler));
+    let centred = readings.iter().find(|(_, evidence)| *evidence == Evidence::Width);
+    let best = centred.or(readings.first()).copied().or_else(|| in_order(rows, is_certain));
+    let short = rows.into_iter().find(|row| row.cell_count < 3 && !row.spaces_are_cells);
+    let (cells, evidence) = best.ok_or_else(|| match short {
+        Some(row) => refuse(row, Fault::RowLength(row.cell_count)),
+        None => refuse(rows[0], Fault::Columns),
+    })?;
+    let is_odd =
+        |row: &&Line| lines.len() > 3 || rows.iter().any(|r| r.shape.len() > row.shape.len());
+    let may_be_shifted = readings.iter().any(|(other, _)| *other != cells)
+        || rows.iter().filter(|row| row.part == Part::Blank).any(is_odd);
+    Ok(Drawing { rows, cells, evidence, may_be_shifted })
+}
+
+/// Three cells in each row need no columns.
+fn in_order(rows: Rows, is_certain: bool) -> Option<([u8; 9], Evidence)> {
+    let is_wide =
+        |row: &&Line| row.spaces_are_cells && row.field_count == 1 && row.shape.len() >= 9;
+    let is_only_indented = rows.iter().all(|row| {
+        let (own, first) = (row.shape.trim_ascii(), rows[0].shape.trim_ascii());
+        row.field_count == 1 && own.len() == first.len() && own.get(own.len() / 2) != Some(&b' ')
+    });
+    let may_be_grids = rows.iter().any(|row| row.grid.is_ok() || is_wide(row));
+    let cells: Vec<u8> = rows.iter().flat_map(|row| written(&row.shape)).collect();
+    let has_a_gap = rows.iter().any(|row| shape::has_a_gap(&row.shape));
+    let fits = !has_a_gap && (is_certain || is_only_indented || !may_be_grids);
+    Some((cells.try_into().ok().filter(|_| fits)?, Evidence::Marks))
+}
+
+/// Whether `line` could be a row. A grid could only if its marks are spaced as a row's are.
+pub fn may_be_row(line: &Line) -> bool {
+    let Line { shape, cell_count, field_count, .. } = line;
+    let is_spaced = match field_count {
+        9.. if line.has_brackets() || line.has_bars() && *field_count > 9 => false,
+        9.. => shape::cell_of_each_field(shape).is_some_and(|row| row.trim_ascii().len() <= 3),
+        // In `[X  ][ O ][  X]`, the place within a field counts too.
+        3 if line.grid.is_ok() => {
+            let mut offsets = (0..shape.len()).filter(|&at| is_symbol(shape[at])).map(|at| at % 4);
+            offsets.next().is_none_or(|first| offsets.all(|offset| offset == first))
+        }
+        _ => *cell_count == 3 || *field_count >= 3 || line.spaces_are_cells,
+    };
+    line.error.is_none() && *cell_count <= 3 && is_spaced
+}
+
+/// `line` as a drawing sees it: without its number, or the underlines of `_X_|_O_|___`.
+pub fn as_row(line: Line, is_numbered: bool, options: &Options) -> Line {
+    let is_underlined = |field: &[u8]| matches!(field, [b'_', _, b'_']);
+    let text: Vec<u8> = match line.text.iter().position(|byte| !b" \t|".contains(byte)) {
+        _ if line.part != Part::Row => return line,
+        Some(at) if is_numbered && line.grid.is_err() && b"123abcABC".contains(&line.text[at]) => {
+            [&line.text[..at], b" ", &line.text[at + 1..]].concat()
+        }
+        _ if line.cell_count == 9
+            && line.text.trim_ascii().split(|&b| b == b'|').all(is_underlined) =>
+        {
+            line.text.iter().map(|&byte| if byte == b'_' { b' ' } else { byte }).collect()
+        }
+        _ => return line,
+    };
+    Line { grid: line.grid, part: Part::Row, ..Line::read(line.number, &text, options) }
 }
 
 pub fn rows(lines: &[Line]) -> Option<Rows<'_>> {
-    if lines.iter().any(|line| line.role == Role::BadRow) {
-        return None;
-    }
     if let Some(rows) = rows_between_dividers(lines) {
         return Some(rows);
     }
-    let lines: Vec<&Line> = lines.iter().filter(|line| line.role != Role::Divider).collect();
-    let mut rest = &lines[..];
-    loop {
-        let fits = |layout: &&&str| {
-            let mut pairs = layout.bytes().zip(rest);
-            layout.len() == rest.len()
-                && pairs.all(|(role, line)| role == b'R' || line.role == Role::Dashes)
-        };
-        if let Some(layout) = LAYOUTS.iter().find(fits) {
-            let rows = layout.bytes().zip(rest).filter(|&(role, _)| role == b'R');
-            return rows.map(|(_, &line)| line).collect::<Vec<_>>().try_into().ok();
-        }
-        rest = match rest {
-            [first, inner @ ..] if first.is_hollow() => inner,
-            [inner @ .., last] if last.is_hollow() => inner,
-            _ => return None,
-        };
-    }
+    let lines: Vec<&Line> = lines.iter().filter(|line| !line.is_ruler_or_divider()).collect();
+    let count = |lines: &[&Line], part| lines.iter().filter(|line| line.part == part).count();
+    let marked = |lines: &[&Line]| lines.iter().filter(|line| !line.is_hollow()).count();
+    LAYOUTS.iter().find_map(|layout| {
+        // Padding may be left out around it, but not enough to be another drawing.
+        let window = lines.windows(layout.len()).rfind(|window| {
+            marked(window) == marked(&lines)
+                && count(window, Part::Row) + 3 > count(&lines, Part::Row)
+                && layout.bytes().zip(*window).all(|(role, line)| role == b'R' || line.is_stroke())
+        })?;
+        let rows = layout.bytes().zip(window).filter(|&(role, _)| role == b'R');
+        rows.map(|(_, &line)| line).collect::<Vec<_>>().try_into().ok()
+    })
 }
 
-/// In a tall drawing, each row has lines of padding above and below it.
+/// In a tall drawing, each row has lines of padding above or below it.
 pub fn rows_between_dividers(lines: &[Line]) -> Option<Rows<'_>> {
-    let bands = lines.split(|line| line.role == Role::Divider).filter(|band| !band.is_empty());
+    let bands = lines.split(Line::is_ruler_or_divider).filter(|band| !band.is_empty());
+    bands.clone().nth(2)?;
     let is_tall = bands.clone().all(|band| band.len() > 1);
     let rows = bands.map(|band| {
         let mut marked = band.iter().filter(|line| !line.is_hollow());
-        marked
-            .next()
-            .or(band.first())
-            .filter(|_| marked.next().is_none() && (is_tall || band.len() == 1))
+        let row = marked.next().or(band.first());
+        row.filter(|_| marked.next().is_none() && (is_tall || band.len() == 1))
     });
     rows.collect::<Option<Vec<_>>>()?.try_into().ok()
-}
-
-/// Whether it has three cells and skips no field, so that its layout does not matter.
-fn is_complete(row: &Line) -> bool {
-    row.cells.count == 3
-        && row.cells.written.windows(2).all(|pair| pair[1].field <= pair[0].field + 1)
-}
-
-fn placed(rows: Rows) -> Option<Board> {
-    if rows.iter().all(|row| is_complete(row)) {
-        return Some(board_of(
-            (0..9).zip(rows.iter().flat_map(|row| &row.cells.written).map(|cell| cell.mark)),
-        ));
-    }
-    let layout = Layout::of(rows)?;
-    let columns = layout
-        .usual_columns(rows)
-        .chain(layout.used_columns(rows))
-        .find(|columns| cells(rows).all(|(_, cell)| columns.contains(&layout.position(cell))))?;
-    let column = |cell| columns.iter().take_while(|&&at| at != layout.position(cell)).count();
-    Some(board_of(cells(rows).map(|(row, cell)| (3 * row + column(cell), cell.mark))))
-}
-
-/// Whether the marks of these rows stand in just three columns.
-pub fn is_aligned(rows: Rows) -> bool {
-    let places: BTreeSet<_> = cells(rows).map(|(_, cell)| (cell.field, cell.offset)).collect();
-    // In `[X  ][ O ][  X]`, the place within a field counts too.
-    let is_in_thirds = rows.iter().any(|row| row.cells.fields == 3 && row.leaves_blanks());
-    Layout::of(rows).is_some_and(|layout| layout.used_columns(rows).is_some())
-        && (places.len() == 3 || !is_in_thirds)
-}
-
-/// Whether every row is three fields, with its marks in their middles, as in `[ X ][   ][ O ]`.
-fn is_centred(rows: Rows) -> bool {
-    rows.iter().all(|row| row.cells.fields == 3) && cells(rows).all(|(_, cell)| cell.offset == 1)
-}
-
-/// Whether these are three full rows that differ only in how far they are indented.
-fn is_aligned_but_for_indents(rows: Rows) -> bool {
-    let gaps = |row: &Line| match row.cells.written[..] {
-        [a, b, c] if row.cells.fields == 1 => Some([b.offset - a.offset, c.offset - b.offset]),
-        _ => None,
-    };
-    rows.iter()
-        .all(|row| gaps(row).is_some_and(|own| own[0] == own[1]) && gaps(row) == gaps(rows[0]))
-}
-
-fn cells(rows: Rows<'_>) -> impl Iterator<Item = (usize, &Written)> + Clone {
-    let numbered = rows.into_iter().enumerate();
-    numbered.flat_map(|(index, row)| row.cells.written.iter().map(move |cell| (index, cell)))
-}
-
-/// What tells a cell's column.
-#[derive(Clone, Copy)]
-enum Layout {
-    Fields,
-    /// Its offset in this field, which is all of the line or all that a frame holds.
-    Characters(usize),
-}
-
-impl Layout {
-    fn of(rows: Rows) -> Option<Layout> {
-        let is_framed = |row: &&Line| {
-            let cells = &row.cells;
-            row.has_bars
-                && cells.fields == 3
-                && cells.widths[1] >= 3
-                && cells.written.iter().all(|cell| cell.field == 1)
-        };
-        let are_spaced = rows.iter().all(|row| row.allows_spaces_as_cells)
-            || rows.iter().all(|row| row.cells.count == 3);
-        if rows.iter().all(|row| row.cells.fields == 1) {
-            are_spaced.then_some(Layout::Characters(0))
-        } else if are_spaced && rows.iter().all(is_framed) {
-            Some(Layout::Characters(1))
-        } else {
-            rows.iter().all(|row| row.cells.has_a_cell_a_field()).then_some(Layout::Fields)
-        }
-    }
-
-    fn position(self, cell: &Written) -> usize {
-        match self {
-            Layout::Fields => cell.field,
-            Layout::Characters(_) => cell.offset,
-        }
-    }
-
-    /// Where columns usually are in lines of this width. A column may have no mark to show it.
-    fn usual_columns(self, rows: Rows) -> impl Iterator<Item = [usize; 3]> {
-        let (middle, widest_step) = match self {
-            Layout::Fields => {
-                let has_border = rows.iter().all(|row| row.has_bars && row.cells.fields == 5);
-                (1 + usize::from(has_border), 1)
-            }
-            Layout::Characters(field) => {
-                let width = rows.iter().map(|row| row.cells.widths[field]).max().unwrap_or(0);
-                (width / 2, if width % 2 == 1 { width / 2 } else { 0 })
-            }
-        };
-        let steps = (1..=widest_step.min(4)).rev();
-        steps.map(move |step| [middle - step, middle, middle + step])
-    }
-
-    /// The three positions that hold every mark. Unless all rows are full, they are evenly spaced.
-    fn used_columns(self, rows: Rows) -> Option<[usize; 3]> {
-        let used: BTreeSet<usize> = cells(rows).map(|(_, cell)| self.position(cell)).collect();
-        let [a, b, c] = Vec::from_iter(used).try_into().ok()?;
-        (b - a == c - b || rows.iter().all(|row| row.cells.count == 3)).then_some([a, b, c])
-    }
 }

@@ -17,12 +17,10 @@ impl GridError {
     pub fn kind(&self) -> GridErrorKind {
         use Fault::*;
         match *self.fault {
-            Character(_) | NotASymbol(..) => GridErrorKind::Symbol,
-            LettersAndDigits | Decimals | Divider | TwoReadings { .. } | RowOrGrid => {
-                GridErrorKind::Ambiguous
-            }
-            Length(_) | EmptyAmongNine | RowLength(_) | MissingRows(_) | NoBlankLine
-            | LineTooLong | NoGrid => GridErrorKind::Size,
+            Character(_) | NotASymbol(..) | Record => GridErrorKind::Symbol,
+            LettersAndDigits | Decimals | Divider | TwoReadings(..) => GridErrorKind::Ambiguous,
+            Length(_) | Trimmed(_) | TwoRuns | List | RowLength(_) | Columns | MissingRows(_)
+            | NoBlankLine | LineTooLong | NoGrid => GridErrorKind::Size,
             TwoWinners => GridErrorKind::TwoWinners,
         }
     }
@@ -69,26 +67,29 @@ pub(super) enum Fault {
     Decimals,
     #[error("expected 9 cells, found {0}")]
     Length(usize),
-    #[error("expected 9 cells, found 9 and an empty one among them")]
-    EmptyAmongNine,
+    #[error("expected 9 cells, found {0}: if trailing blanks were trimmed, use --lines")]
+    Trimmed(usize),
+    #[error("more than one run of 9 cells could be the grid: pick its columns with `cut`")]
+    TwoRuns,
+    #[error("a record is not a grid: pick the grid out with `jq`, as in `jq -c .board`")]
+    Record,
+    #[error("expected a list of 9 cells, or of three rows of 3, between a pair of brackets")]
+    List,
     #[error("expected 3 cells in this row of the grid, found {0}")]
     RowLength(usize),
-    #[error("expected three rows of 3 cells, found {0}")]
+    #[error("these rows do not line up in three columns: if each is a grid, use --lines")]
+    Columns,
+    #[error("expected three rows of 3 cells, found {0}: if each is a grid, use --lines")]
     MissingRows(usize),
-    #[error("expected a blank line after a grid's three rows")]
+    #[error("expected a blank line after a grid's three rows: if each is a grid, use --lines")]
     NoBlankLine,
     #[error("nine dashes may be a divider: remove it, or write an empty grid as 000000000")]
     Divider,
     #[error(
-        "these three lines could be the one grid {drawn}, or the three grids {}, {} and {}: \
-         write empty cells as `.`", listed[0], listed[1], listed[2]
+        "these three lines could be the one grid {}, or the three grids {}, {} and {}: \
+         say which with --drawn or --lines", .0, .1[0], .1[1], .1[2]
     )]
-    TwoReadings { drawn: Board, listed: [Board; 3] },
-    #[error(
-        "this line could be a row, or a grid with six empty cells: \
-         line up the rows, or write empty cells as `.`"
-    )]
-    RowOrGrid,
+    TwoReadings(Board, [Board; 3]),
     #[error("both players have a line: expected one winner at most")]
     TwoWinners,
     #[error("{}: expected a grid of 9 cells", crate::input::LineError::TooLong)]

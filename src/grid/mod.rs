@@ -1,16 +1,20 @@
-//! Boards as people keep them, to a winner or a status. The forms are in docs/grid.md.
+//! Boards as people keep them, to a winner or a status. The rule is in docs/grid.md.
 //!
 //! ```text
-//! a line ─▶ fields ─▶ cells ─▶ a board, or one row of a drawing
+//! lines ─▶ shapes ─▶ blocks ─▶ each reader's board ─▶ one answer
 //! ```
 
-mod assembler;
-mod cells;
+mod answers;
+mod blocks;
+mod columns;
 mod drawing;
 mod error;
-mod fields;
+mod fast_path;
 mod heading;
 mod line;
+mod list;
+mod one_line;
+mod shape;
 mod stream;
 mod symbols;
 #[cfg(test)]
@@ -18,34 +22,74 @@ mod tests;
 
 use std::{borrow::Cow, str::FromStr};
 
-use assembler::Assembler;
-pub use assembler::{Grid, Item};
 use error::Fault;
 pub use error::{GridError, GridErrorKind};
-use line::Line;
 pub use stream::{Grids, StreamError};
 pub use symbols::Symbols;
 
-use crate::rules::{Board, Player};
+use crate::{
+    parser::without_comment,
+    rules::{Board, Player},
+};
 
-/// Reads one grid, written on one line or drawn on several.
-pub fn parse(text: &[u8], symbols: &Symbols) -> Result<Board, GridError> {
-    if !text.contains(&b'\n') {
-        return Line::read(1, text, symbols).board;
+/// No grid takes more lines.
+const LINE_LIMIT: usize = 32;
+/// A bad line with no more cells than this is more like a spoilt row than a spoilt grid.
+const LONGEST_ROW: usize = 5;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub symbols: Symbols,
+    /// The form that the user has named. Without one, every reader is tried.
+    pub form: Option<Form>,
+    /// Whether each cell is shown, so that it matters which row or column is the empty one.
+    pub shows_cells: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Lines,
+    Drawn,
+}
+
+pub enum Item {
+    Grid(Grid),
+    Warning { line: u64, message: String },
+}
+
+/// A board and the line that it starts on, or an error and the line that it is on.
+pub struct Grid {
+    pub line: u64,
+    pub board: Result<Board, GridError>,
+}
+
+/// Reads one grid, written on one line or on several, and passes its warnings to `warn`.
+pub fn read_one(
+    text: &[u8],
+    options: &Options,
+    mut warn: impl FnMut(String),
+) -> Result<Board, GridError> {
+    if !text.iter().any(|byte| b"\r\n".contains(byte)) && options.form != Some(Form::Drawn) {
+        let reading = line::Line::read(1, without_comment(text), options).grid?;
+        reading.among_columns.into_iter().for_each(|first| warn(answers::ignored(first)));
+        return Ok(symbols::board_of(&reading.cells));
     }
-    let mut assembler = Assembler::new(symbols.clone());
-    for (number, line) in (1..).zip(text.split(|&byte| byte == b'\n')) {
-        assembler.take(number, line.strip_suffix(b"\r").unwrap_or(line));
+    let (mut grids, mut boards) = (Grids::new(text, options.clone()), Vec::new());
+    // Reading from memory cannot fail.
+    while let Ok(Some(item)) = grids.next(|| Ok(())) {
+        match item {
+            Item::Grid(grid) => boards.push(grid.board?),
+            Item::Warning { message, .. } => warn(message),
+        }
     }
-    assembler.end_input();
-    let boards = assembler.items.into_iter().filter_map(|item| match item {
-        Item::Grid(grid) => Some(grid.board),
-        Item::Warning { .. } => None,
-    });
-    match boards.collect::<Result<Vec<_>, _>>()?[..] {
+    match boards[..] {
         [board] => Ok(board),
-        ref boards => Err(Fault::Length(9 * boards.len()).into()),
+        _ => Err(Fault::Length(9 * boards.len()).into()),
     }
+}
+
+pub fn parse(text: &[u8], symbols: &Symbols) -> Result<Board, GridError> {
+    read_one(text, &Options { symbols: symbols.clone(), ..Options::default() }, drop)
 }
 
 impl FromStr for Board {

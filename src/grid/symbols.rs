@@ -2,35 +2,91 @@
 
 use std::str::FromStr;
 
-use super::{Fault, fields};
+use super::Fault;
 use crate::{
     rules::{Board, Cell, Player},
     text::excerpt,
 };
 
-const MARKS: [Option<Player>; 3] = [Some(Player::X), Some(Player::O), None];
+/// What a cell is and how it is written, as bits. Those of several cells are joined with `|`.
+pub type Traits = u8;
+
+const X: Traits = 1;
+const O: Traits = 2;
+pub const MARK: Traits = X | O;
+const DIGIT: Traits = 4;
+pub const LETTER: Traits = 8;
+/// It has a symbol for an empty cell, so a space beside it is only a space.
+pub const SPELT: Traits = 16;
+pub const BLANK: Traits = 32;
+
+static TRAITS: [Traits; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        table[byte] = match byte as u8 {
+            b'1' => X | DIGIT | SPELT,
+            b'2' => O | DIGIT | SPELT,
+            b'0' => DIGIT | SPELT,
+            b'X' | b'x' => X | LETTER,
+            b'O' | b'o' => O | LETTER,
+            b'.' | b'_' | b'-' | b'b' | b'B' => SPELT,
+            b' ' | b',' => BLANK,
+            _ => DIGIT | LETTER,
+        };
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
+pub fn traits_of(cells: &[u8]) -> Traits {
+    cells.iter().fold(0, |all, &cell| all | TRAITS[usize::from(cell)])
+}
+
+/// Whether some cell is no symbol, or letters stand beside digits, where a `0` might be an O.
+#[inline]
+pub fn is_spoilt(traits: Traits) -> bool {
+    traits & (DIGIT | LETTER) == DIGIT | LETTER
+}
+
+#[inline]
+pub fn is_symbol(byte: u8) -> bool {
+    matches!(TRAITS[usize::from(byte)] & (SPELT | MARK), 1..)
+}
+
+/// The board that these usual symbols and spaces are.
+#[inline]
+pub fn board_of(cells: &[u8; 9]) -> Board {
+    let traits = cells.map(|cell| TRAITS[usize::from(cell)]);
+    let marks = |player| Cell::ALL.into_iter().filter(move |c| traits[c.index()] & player != 0);
+    Board::new(Player::X, marks(X).collect(), marks(O).collect())
+}
+
+/// Whether `text` starts with a program's word for an empty cell.
+pub fn starts_with_nothing(text: &[u8]) -> bool {
+    let word = text.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
+    word.eq_ignore_ascii_case(b"null") || word.eq_ignore_ascii_case(b"none")
+}
 
 /// The usual digits and letters, or a user's own symbols for the two players and an empty cell.
 #[derive(Clone, Debug, Default)]
 pub struct Symbols(Option<[String; 3]>);
 
-/// One cell, as it was written.
-#[derive(Clone, Copy)]
-pub struct Symbol {
-    pub mark: Option<Player>,
-    pub bytes: usize,
-    /// Among the usual symbols, a `0` beside letters might be an O.
-    pub is_digit: bool,
-    pub is_letter: bool,
-}
-
 impl Symbols {
-    /// The symbol that starts `text`.
-    pub fn first_in(&self, text: &[u8]) -> Option<Symbol> {
-        let Some(own) = &self.0 else { return usual(*text.first()?) };
+    pub fn are_usual(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// The usual symbol for the cell that starts `text`, or `?`, and its length in `text`.
+    pub fn first_in(&self, text: &[u8]) -> (u8, usize) {
         let starts = |(own, _): &(&String, _)| !own.is_empty() && text.starts_with(own.as_bytes());
-        let (own, mark) = own.iter().zip(MARKS).filter(starts).max_by_key(|(own, _)| own.len())?;
-        Some(Symbol { mark, bytes: own.len(), is_digit: false, is_letter: false })
+        let own = self.0.iter().flatten().zip(*b"XO.").filter(starts);
+        match own.max_by_key(|(own, _)| own.len()) {
+            Some((own, cell)) => (cell, own.len()),
+            None if self.are_usual() && is_symbol(text[0]) => (text[0], 1),
+            None if starts_with_nothing(&text[..text.len().min(5)]) => (b'.', 4),
+            None => (b'?', 1 + text[1..].iter().take(3).take_while(|&&b| b & 0xc0 == 0x80).count()),
+        }
     }
 
     pub(super) fn unexpected(&self, character: &[u8]) -> Fault {
@@ -42,49 +98,8 @@ impl Symbols {
 
     /// Whether a space may be an empty cell, which needs every symbol to be as wide as one.
     pub fn allow_spaces_as_cells(&self) -> bool {
-        self.0.as_ref().is_none_or(|own| own.iter().all(|symbol| symbol.chars().count() <= 1))
+        self.0.iter().flatten().all(|symbol| symbol.chars().count() <= 1)
     }
-
-    /// The fast path: the board that these nine bytes are, if they are usual and hold a mark.
-    #[inline]
-    pub fn compact_board(&self, text: &[u8; 9]) -> Option<Board> {
-        const X: u8 = 1;
-        const O: u8 = 2;
-        const DIGIT: u8 = 4;
-        const LETTER: u8 = 8;
-        static KINDS: [u8; 256] = {
-            let mut kinds = [DIGIT | LETTER; 256];
-            let mut byte = 0;
-            while byte < 256 {
-                if let Some(Symbol { mark, is_digit, is_letter, .. }) = usual(byte as u8) {
-                    let mark = match mark {
-                        Some(Player::X) => X,
-                        Some(Player::O) => O,
-                        None => 0,
-                    };
-                    kinds[byte] = mark + is_digit as u8 * DIGIT + is_letter as u8 * LETTER;
-                }
-                byte += 1;
-            }
-            kinds
-        };
-        let kinds = text.map(|byte| KINDS[usize::from(byte)]);
-        let all = kinds.iter().fold(0, |all, kind| all | kind);
-        let marks = |player| Cell::ALL.into_iter().filter(move |c| kinds[c.index()] & player != 0);
-        let is_plain = self.0.is_none() && all & (X | O) != 0 && all < DIGIT | LETTER;
-        is_plain.then(|| Board::new(Player::X, marks(X).collect(), marks(O).collect()))
-    }
-}
-
-const fn usual(byte: u8) -> Option<Symbol> {
-    let mark = match byte {
-        b'1' | b'X' | b'x' => Some(Player::X),
-        b'2' | b'O' | b'o' => Some(Player::O),
-        b'0' | b'.' | b'_' | b'-' | b'b' | b'B' => None,
-        _ => return None,
-    };
-    let is_letter = mark.is_some() && byte.is_ascii_alphabetic();
-    Some(Symbol { mark, bytes: 1, is_digit: byte.is_ascii_digit(), is_letter })
 }
 
 impl FromStr for Symbols {
@@ -95,16 +110,15 @@ impl FromStr for Symbols {
         let Ok([first, second, empty]) = <[String; 3]>::try_from(symbols) else {
             return Err("expected three symbols, like 1,-1,0");
         };
+        let is_reserved = |c: char| c.is_whitespace() || "\"'“”‘’()[]{};|│┃║/#".contains(c);
         if first.is_empty() || second.is_empty() {
-            return Err("each player needs a symbol; only the empty cell may have none");
-        }
-        if first == second || first == empty || second == empty {
-            return Err("the three symbols must differ");
-        }
-        let symbols = [first, second, empty];
-        match symbols.iter().all(|symbol| fields::is_plain(symbol.as_bytes())) {
-            true => Ok(Symbols(Some(symbols))),
-            false => Err("a symbol cannot hold a space, a quote, a bracket or one of ; | / #"),
+            Err("each player needs a symbol; only the empty cell may have none")
+        } else if first == second || first == empty || second == empty {
+            Err("the three symbols must differ")
+        } else if [&first, &second, &empty].iter().any(|symbol| symbol.contains(is_reserved)) {
+            Err("a symbol cannot hold a space, a quote, a bracket or one of ; | / #")
+        } else {
+            Ok(Symbols(Some([first, second, empty])))
         }
     }
 }

@@ -1,11 +1,11 @@
-use proptest::prelude::*;
+use proptest::{prelude::*, sample::select};
 
 use super::*;
 use crate::testing::{Chunked, damaged, seeded};
 
 /// Each grid's digits, `!LINE` for an error and `?LINE` for a warning.
-fn read_in_chunks(input: &[u8], symbols: Symbols, chunks: &[usize]) -> String {
-    let mut grids = Grids::new(Chunked::new(input, chunks), symbols);
+fn read_in_chunks(input: &[u8], options: Options, chunks: &[usize]) -> String {
+    let mut grids = Grids::new(Chunked::new(input, chunks), options);
     let items = std::iter::from_fn(|| grids.next(|| Ok(())).unwrap()).map(|item| match item {
         Item::Grid(Grid { board: Ok(board), .. }) => board.to_string(),
         Item::Grid(Grid { line, .. }) => format!("!{line}"),
@@ -14,8 +14,12 @@ fn read_in_chunks(input: &[u8], symbols: Symbols, chunks: &[usize]) -> String {
     items.collect::<Vec<_>>().join(" ")
 }
 
+fn read_with(input: &str, options: Options) -> String {
+    read_in_chunks(input.as_bytes(), options, &[usize::MAX])
+}
+
 fn read(input: &str) -> String {
-    read_in_chunks(input.as_bytes(), Symbols::default(), &[usize::MAX])
+    read_with(input, Options::default())
 }
 
 #[track_caller]
@@ -26,14 +30,14 @@ fn assert_reads(cases: &[(&str, &str)]) {
 }
 
 /// A way to write a board: a template with a `?` for each cell, and the texts of X, O and empty.
-type Form = (&'static str, [&'static str; 3]);
+type Style = (&'static str, [&'static str; 3]);
 
 const DIGITS: [&str; 3] = ["1", "2", "0"];
 const DOTS: [&str; 3] = ["X", "O", "."];
 const SPACES: [&str; 3] = ["X", "O", " "];
 const NOTHING: [&str; 3] = ["x", "o", ""];
 
-const ON_ONE_LINE: &[Form] = &[
+const ON_ONE_LINE: &[Style] = &[
     ("?????????", DIGITS),
     ("?????????", DOTS),
     ("???/???/??? # note", DOTS),
@@ -53,14 +57,14 @@ const ON_ONE_LINE: &[Form] = &[
 ];
 
 /// In these a line could be a row too, or a blank line.
-const WITH_BLANKS: &[Form] = &[
+const WITH_BLANKS: &[Style] = &[
     ("?????????", SPACES),
     ("?,?,?,?,?,?,?,?,?", NOTHING),
     ("?\t?\t?\t?\t?\t?\t?\t?\t?", NOTHING),
     ("\"?\";\"?\";\"?\";\"?\";\"?\";\"?\";\"?\";\"?\";\"?\"", NOTHING),
 ];
 
-const DRAWN: &[Form] = &[
+const DRAWN: &[Style] = &[
     ("???\n???\n???", DIGITS),
     ("???\n???\n???", ["X", "O", "-"]),
     ("???\n---\n???\n---\n???", ["X", "O", "-"]),
@@ -90,7 +94,19 @@ const DRAWN: &[Form] = &[
     ("[\n[\n?,\n?,\n?\n],\n[\n?,\n?,\n?\n],\n[\n?,\n?,\n?\n]\n]", DIGITS),
 ];
 
-fn written((template, [x, o, empty]): Form, board: &str) -> String {
+/// These are read with a warning, or may be taken for something else.
+const DOUBTFUL_ON_ONE_LINE: &[Style] = &[
+    ("?,?,?,?,?,?,?,?,?,true", NOTHING),
+    ("17,?,?,?,?,?,?,?,?,?,1", NOTHING),
+    ("? ? ? ? ? ? ? ? ? 8", DIGITS),
+    ("???/???/???", SPACES),
+];
+const DOUBTFUL_DRAWN: &[Style] = &[
+    ("?   ?   ?\n?   ?   ?\n?   ?   ?", SPACES),
+    ("?,?,?,,,,,,\n?,?,?,,,,,,\n?,?,?,,,,,,", NOTHING),
+];
+
+fn written((template, [x, o, empty]): Style, board: &str) -> String {
     let cells = board.bytes().map(|digit| [empty, x, o][usize::from(digit - b'0')]);
     template.split('?').zip(cells.chain([""])).flat_map(|(text, cell)| [text, cell]).collect()
 }
@@ -130,16 +146,70 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_list_comes_back_as_it_was_or_is_objected_to(
+        boards in boards(),
+        indent in select(&["", "  ", "    "][..]),
+        trims in any::<bool>(),
+        blank_lines in 0..3usize,
+        line_end in select(&["\n", "\r\n", "\r"][..]),
+        separator in select(&[",", ";", "|"][..]),
+        in_lower_case in any::<bool>(),
+    ) {
+        let lines = [ON_ONE_LINE, WITH_BLANKS, DOUBTFUL_ON_ONE_LINE].concat().into_iter();
+        let drawn = [DRAWN, DOUBTFUL_DRAWN].concat().into_iter();
+        for (style, gap) in lines.map(|style| (style, 1)).chain(drawn.map(|style| (style, 2))) {
+            // Indented and then trimmed, nine characters can be just what another grid is.
+            let indent = if trims && style == WITH_BLANKS[0] { "" } else { indent };
+            let texts: Vec<String> = boards.iter().map(|board| written(style, board)).collect();
+            let text = texts.join(&"\n".repeat(gap + blank_lines)).replace(',', separator);
+            let text = if in_lower_case { text.to_lowercase() } else { text };
+            let lines = text.split('\n').map(|line| indent.to_owned() + line);
+            let lines = lines.map(|line| if trims { line.trim_end().to_owned() } else { line });
+            let input: String = lines.map(|line| line + line_end).collect();
+            let read = read_with(&input, Options { shows_cells: true, ..Options::default() });
+            prop_assert!(read == boards.join(" ") || read.contains(['!', '?']), "{read}\n{input}");
+        }
+    }
+
+    #[test]
+    fn naming_the_form_settles_it(mut boards in boards(), empty_at in 1..12usize) {
+        let read_as = |form, input: String| read_with(&input, Options { form: Some(form), ..Options::default() });
+        for &style in DOUBTFUL_DRAWN {
+            let input = boards.iter().map(|board| written(style, board) + "\n\n").collect();
+            prop_assert_eq!(read_as(Form::Drawn, input), boards.join(" "));
+        }
+        boards.insert(empty_at.min(boards.len()), "000000000".to_owned());
+        boards.insert(0, "100000000".to_owned());
+        for &style in WITH_BLANKS {
+            let trimmed = |board: &String| written(style, board).trim_end().to_owned() + "\n";
+            let read = read_as(Form::Lines, boards.iter().map(trimmed).collect());
+            let grids: Vec<_> = read.split(' ').filter(|item| !item.starts_with('?')).collect();
+            prop_assert_eq!(grids, boards.clone());
+        }
+    }
 
     /// Read a byte at a time, no line is ever whole in the buffer when the fast path looks.
+    #[test]
+    fn the_fast_path_agrees_with_the_readers(
+        input in "((|7,|1,|g,)(([xo]?,){8}[xob]?|([12]?,){8}[012]?)(|,|,1|,x|,-1|,won|,None|,x o)\n){1,12}",
+    ) {
+        prop_assert_eq!(read_in_chunks(input.as_bytes(), Options::default(), &[1]), read(&input));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
     #[test]
     fn any_bytes_get_an_answer_however_they_are_cut(bytes in damaged(
         "Boards\n112221211\nx;o;b;_;-;x;o;o;.\n1 1 2 0 0 0 2 1 1\nxo.b_-xox\r\n,,,,,,,,\n[\"X O\",'é',null]\n 1 2 3\nX|O|\n-+-\n| x\u{a0}o |\n___\n\n[\n1,\n"
     )) {
-        let whole = read_in_chunks(&bytes, Symbols::default(), &[usize::MAX]);
+        let whole = read_in_chunks(&bytes, Options::default(), &[usize::MAX]);
         prop_assert!(whole.split(' ').any(|item| item.starts_with('!') || item.len() == 9));
-        prop_assert_eq!(read_in_chunks(&bytes, Symbols::default(), &[1]), whole);
+        prop_assert_eq!(read_in_chunks(&bytes, Options::default(), &[1]), whole);
     }
 }
 
@@ -150,13 +220,13 @@ fn three_lines_are_one_board_only_if_their_marks_line_up() {
         ("X,,,,X,,,,O\nX,,,,X,,,,O\nX,,,,X,,,,O\n", "100010002 100010002 100010002"),
         ("X  / O /  X\nXO /X  /   \nXOX/   /   \n", "100020001 120100000 121000000"),
         ("X   O   X\nO   X   O\nO   X   X\n", "121212211"),
-        ("X,O,X,,,,,,\nO,X,O,,,,,,\nO,X,X,,,,,,\n,,,,,,,,\n", "121212211"),
+        ("X,O,X,,,,,,\nO,X,O,,,,,,\nO,X,X,,,,,,\n,,,,,,,,\n", "?1 121212211"),
         ("X,,O,,X\nO,,X,,O\nO,,X,,X\n", "121212211"),
-        ("X O X\nO  X O\nOXX\n", "121212211"),
+        ("X O X\nO  X O\nOXX\n", "?1 121212211"),
         ("[X  ][ O ][  X]\n[X  ][O  ][X  ]\n[ O ][ X ][ O ]\n", "100020001 100200100 020010020"),
         ("[   ][   ][X  ]\n[   ][   ][   ]\n[OOX][XXO][XOX]\n", "000000100 000000000 221112121"),
         ("_X_|_X_|_X_\n_O_|_O_|___\n   |   |   \n\n_X_|_O_|___\n", "111220000 010020000"),
-        ("XO X\nX O X\nO   X   X\n", "!3"),
+        ("XO X\nX O X\nO   X   X\n", "!1"),
         ("XO X      \nX O X     \nO   X   X \n", "!1"),
         ("XXXOO    \nXOX      \nOXX      \nXXO      \n", "111220000 121000000 211000000 112000000"),
         ("X   O   X\nO       O\n    X   X\n", "!1"),
@@ -205,7 +275,7 @@ fn rows_of_blanks_keep_their_place() {
         (&[empty, empty, full, full, full, empty].concat(), "!4"),
         (" |O|\n-+-+-\n |X|\n-+-+-\n | |\n", "020010000"),
         ("  1 2 3\n1 X O\n2 X O\n3 X\n", "120120100"),
-        (" | |\n-+-\nO|X|\n-+-\n | |\nX| |X\n-+-\n |O|\n-+-\n | |\n", "!3"),
+        (" | |\n-+-\nO|X|\n-+-\n | |\nX| |X\n-+-\n |O|\n-+-\n | |\n", "000210000 101020000"),
     ]);
 }
 
@@ -251,17 +321,96 @@ fn headings_and_labels_are_skipped_but_never_a_grid() {
         ("0,1,2,3,4,5,6,7,8\n1,1,2,2,2,1,2,1,1", "?1 112221211"),
         ("board,result\n112221211,\"O wins, at last\"", "?1 ?2 112221211"),
         ("Game 1\n======\n112221211\nGame two\n100000000", "?1 112221211 !4 100000000"),
-        ("Game 1: 112221211\n100000000", "!1 100000000"),
+        ("Game 1: 11222121\n100000000", "!1 100000000"),
         ("x,x,x,o,o,q,b,b,b\n100000000", "!1 100000000"),
         ("nan,nan,nan\n100000000", "!1 100000000"),
-        ("112221211,122111122\n112221211,12211112z\n1,1,2,2,2,1,2,1,1,2", "!1 !2 !3"),
+    ]);
+}
+
+#[test]
+fn a_second_reading_is_never_passed_over() {
+    assert_reads(&[
+        ("X   X  O\n X O   X\nXX   O\n", "?1 112121112"),
+        ("X,O,,,,,,,\nX,O,,,,,,,\nX,,,,,,,,\n", "?1 120000000 120000000 100000000"),
+        ("        X\n      O X\n      O X\n", "?1 000000001 000000201 000000201"),
+        ("    XO\n    XO\n    X\n", "!1"),
+        ("XOXOXOOXX\nXOX\nOXO\nXOO\n", "121212211 ?2 121212122"),
+        ("XO\nXO\nX\n\n    X O X\n    O X O\n    X O O\n", "120120100 121212122"),
+    ]);
+}
+
+#[test]
+fn an_empty_column_that_could_be_another_matters_only_where_cells_are_shown() {
+    let shown = |input| read_with(input, Options { shows_cells: true, ..Options::default() });
+    assert_eq!(read("X O\nX O\nX\n"), "102102100");
+    assert_eq!(shown("X O\nX O\nX\n"), "?1 102102100");
+    assert_eq!(shown("X O\nX O\nX  \n"), "102102100");
+}
+
+#[test]
+fn an_empty_drawing_is_not_dropped() {
+    let empty = " | | \n-+-+-\n | | \n-+-+-\n | | \n";
+    assert_reads(&[
+        ("  1 2 3\n1\n2\n3\n  a b c\n1 X\n2\n3\n", "000000000 100000000"),
+        (&(empty.replacen(' ', "X", 1) + empty), "100000000 000000000"),
+        ("X| | \n | | \n | | \n | | \n | | \n | | \n", "!4"),
+        (",,\n,,\n,,\n\nx,,\n,,\n,,\n", "?3 100000000"),
+    ]);
+}
+
+#[test]
+fn a_piece_of_a_list_or_a_record_is_no_grid() {
+    let then_a_grid = [
+        (
+            "{\n\"ids\": [\n111,\n220,\n120\n],\n\"note\": \"]}\",\n\"board\": [\n\"XXX\",\n\"OO \",\n\"   \"\n]\n}",
+            2,
+        ),
+        ("[{'board':\n[[1, 1, 2],\n[2, 2, 1],\n[2, 1, 1]]}]", 1),
+        ("{\"id\": 7, \"board\": [1,1,2,2,2,1,2,1,1]}", 1),
+        ("[[1,1,2],\n[2,2,1],\n[2,1,1],\n\n[0,0,0]]", 1),
+        ("[[1,1],\n[2,2,2,1],\n[2,1,1]]", 1),
+        ("[1,1,2,2,2,1,2,1,1,\n0]", 1),
+        ("[[7,1,1],[2,2,2],[1,2,1],[1,9,9]]", 1),
+        ("\"X\",\n\"O\",\n\"X\",\n", 1),
+        (&format!("[\n{}111]", "111,\n".repeat(99)), 33),
+    ];
+    for (piece, line) in then_a_grid {
+        assert_reads(&[(&format!("{piece}\n100000000"), &format!("!{line} 100000000"))]);
+    }
+    assert_reads(&[
+        ("[[1,1,2],\n[2,2,1],\n[2,1,1],\n", "!1"),
+        ("[\n\"spoilt row\",\n\"XXX\",\n\"OO.\",\n\"...\"\n]", "!2 !3"),
+    ]);
+}
+
+#[test]
+fn a_list_of_grids_gets_an_answer_for_each() {
+    assert_reads(&[
+        (
+            "[[[1 1 2]\n  [2 2 1]\n  [2 1 1]]\n\n [[1 0 0]\n  [0 0 0]\n  [0 0 0]]]",
+            "112221211 100000000",
+        ),
+        ("[[1,1,2,2,2,1,2,1,1],\n [1,2],\n [1,0,0,0,0,0,0,0,0]]", "112221211 !2 100000000"),
+        ("boards = [\n\"112221211\",\n\"X        \"\n]", "?1 112221211 100000000"),
+    ]);
+}
+
+#[test]
+fn a_row_of_fields_has_one_run_of_nine_cells() {
+    assert_reads(&[
+        ("17,x,x,x,o,o,,,,\n1,o,,,,,,,,,won,3", "?1 111220000 200000000"),
+        ("x,b,b,b,b,b,b,b,b,1\nx,x,x,o,o,b,b,b,b won", "?1 100000000 111220000"),
+        ("7 1 1 2 2 2 1 2 1 1 8\nGame 7: 112221211", "?1 112221211 ?2 112221211"),
+        ("x,,,,,,,,,won\nTotal,,,,,,,,,", "?1 100000000 ?2 000000000"),
+        ("x,o,,,,,,,,", "?1 120000000"),
+        ("112221211,122111122\n1,1,2,2,2,1,2,1,1,2\n,x,,,,,,,,o", "!1 !2 !3"),
     ]);
 }
 
 #[test]
 fn own_symbols() {
     let read = |symbols: &str, input: &str| {
-        read_in_chunks(input.as_bytes(), symbols.parse().unwrap(), &[usize::MAX])
+        read_with(input, Options { symbols: symbols.parse().unwrap(), ..Options::default() })
     };
     assert_eq!(
         read("1,-1,0", "[[ 1 -1  0]\n [ 0  1 -1]\n [ 0  0  1]]\n112221211\n"),

@@ -18,6 +18,15 @@ fn errors_name_the_cause_and_the_place() {
         ("11222121", "-:1:1: expected 9 cells, found 8"),
         ("\n112 2é1 211", "-:2:6: unexpected `é`"),
         ("XXX\nO0.\n...", "-:2:2: letters mixed with digits"),
+        ("XO  X", "-:1:1: expected 9 cells, found 5: if trailing blanks were trimmed, use --lines"),
+        (
+            "1,1,1,2,2,2,1,2,1,1",
+            "-:1:1: more than one run of 9 cells could be the grid: pick its columns with `cut`",
+        ),
+        (
+            "{\n  \"ids\": [\n    111,\n    220,\n    120\n  ]\n}",
+            "-:2:1: a record is not a grid: pick the grid out with `jq`",
+        ),
         ("---------", "-:1:1: nine dashes may be a divider"),
         ("\n111\n222\n000", "-:2:1: both players have a line"),
         (&"1".repeat(2 << 20), "-:1:1: the line is longer than the limit of 1 MiB"),
@@ -62,5 +71,19 @@ fn a_bad_line_is_answered_before_the_next_is_read() {
     for (line, answer) in [("12\n", "invalid"), ("112221211\n", "2"), ("x,,,,x,,,,x\n", "1")] {
         grid.say(line);
         assert_eq!(grid.hear().unwrap(), answer);
+    }
+}
+
+#[test]
+fn a_grid_with_one_reading_is_answered_before_the_next_line_is_read() {
+    let mut grid = Folder::new().talk(&["grid"]);
+    for text in [
+        "7,x,x,x,o,o,,,,,won\n",
+        "[\n[[1,1,1],\n[2,2,0],\n[0,0,0]],\n",
+        "\"XXXOO    \"]\n",
+        "XXX\nOO.\n...\n+-+-+\n",
+    ] {
+        grid.say(text);
+        assert_eq!(grid.hear().unwrap(), "1");
     }
 }

@@ -1,0 +1,120 @@
+//! A line to its shape: one byte for each cell, space or separator, however it was written.
+//!
+//! `["X",null],["","O"]` has the shape `X,., ,O`. A character that is no symbol is a `?`.
+
+use super::{
+    Fault, GridError, Symbols,
+    symbols::{is_spoilt, traits_of},
+};
+use crate::parser::{Token, token};
+
+/// The shape of `text`, and the first character that is no cell, or not beside those before it.
+pub fn of(text: &[u8], symbols: &Symbols) -> (Vec<u8>, Option<GridError>) {
+    // Beside another separator a tab is only padding, and so is one that only indents.
+    let indent = text.iter().take_while(|&&byte| byte == b'\t').count();
+    let has = |bytes: &[u8]| text[indent..].iter().any(|byte| bytes.contains(byte));
+    let is_tabbed = text.contains(&b'\t') && !has(b",;/|") && (has(b"\t") || !has(b" ["));
+    // The comma after a list ends no cell.
+    let last = text.iter().rposition(|byte| !b",; \t".contains(byte));
+    let end = last.filter(|&at| b")]}".contains(&text[at])).map_or(text.len(), |at| at + 1);
+
+    let (mut shape, mut error, mut seen) = (Vec::with_capacity(end), None, 0);
+    let (mut at, mut open_quote, mut follows_a_close) = (0, None, false);
+    while at < end {
+        let (token, mut length) = match text[at..] {
+            [b';' | b'/' | b'|', ..] => (Token::Comma, 1),
+            [b'\t', ..] => (if is_tabbed { Token::Comma } else { Token::Space }, 1),
+            _ if starts_with_a_box_bar(&text[at..]) => (Token::Comma, 3),
+            _ => token(&text[at..]),
+        };
+        let closed_quote = open_quote.take_if(|(quote, _)| *quote == token);
+        match (token, closed_quote) {
+            (_, Some((_, start))) => close_quote(&mut shape, start),
+            (Token::Comma, _) => shape.push(b','),
+            (Token::Space, _) => shape.extend((!follows_a_close).then_some(b' ')),
+            (Token::Close(_), _) => _ = shape.pop_if(|last| *last == b','),
+            (Token::Open(_), _) => open_field(&mut shape, follows_a_close),
+            (Token::Quote(_), _) => {
+                open_field(&mut shape, follows_a_close);
+                open_quote.get_or_insert((token, shape.len()));
+            }
+            _ => {
+                let cell;
+                (cell, length) = symbols.first_in(&text[at..]);
+                shape.extend(follows_a_close.then_some(b','));
+                shape.push(cell);
+                seen |= traits_of(&[cell]);
+                if error.is_none() && is_spoilt(seen) {
+                    let fault = match cell {
+                        b'?' => symbols.unexpected(&text[at..at + length]),
+                        _ => Fault::LettersAndDigits,
+                    };
+                    error = Some(GridError::at(text, at, fault));
+                }
+            }
+        }
+        let closes = closed_quote.is_some() || matches!(token, Token::Close(_));
+        follows_a_close = closes || follows_a_close && token == Token::Space;
+        at += length;
+    }
+    (shape, error)
+}
+
+/// A bracket or a quote starts a field, and the spaces before it are no part of any.
+fn open_field(shape: &mut Vec<u8>, follows_a_close: bool) {
+    if !follows_a_close {
+        shape.truncate(shape.trim_ascii_end().len());
+    }
+    if follows_a_close || shape.last().is_some_and(|&last| last != b',') {
+        shape.push(b',');
+    }
+}
+
+/// In a quoted row or board, such as `"X O"`, each space is an empty cell. `""` is a blank field.
+fn close_quote(shape: &mut Vec<u8>, start: usize) {
+    match shape.get_mut(start..).unwrap_or_default() {
+        [] => shape.push(b' '),
+        quoted if matches!(quoted.len(), 3 | 9) && !quoted.contains(&b',') => {
+            quoted.iter_mut().filter(|byte| **byte == b' ').for_each(|byte| *byte = b'.');
+        }
+        _ => {}
+    }
+}
+
+pub fn starts_with_a_box_bar(text: &[u8]) -> bool {
+    !text[0].is_ascii() && ["│", "┃", "║"].iter().any(|bar| text.starts_with(bar.as_bytes()))
+}
+
+/// A blank field holds a place too. That is how an empty cell is written in CSV.
+pub fn fields(shape: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    shape.split(|&byte| byte == b',')
+}
+
+/// The cells that have a symbol. A bad character counts, to tell a spoilt row from a spoilt grid.
+pub fn written(shape: &[u8]) -> impl Iterator<Item = u8> {
+    shape.iter().copied().filter(|byte| !matches!(byte, b' ' | b','))
+}
+
+/// One byte for each field, unless one of them holds several cells.
+pub fn cell_of_each_field(shape: &[u8]) -> Option<Vec<u8>> {
+    let cell = |field: &[u8]| match field.trim_ascii() {
+        [] => Some(b' '),
+        &[cell] => Some(cell),
+        _ => None,
+    };
+    fields(shape).map(cell).collect()
+}
+
+/// Whether a blank field stands inside a row of three written cells.
+pub fn has_a_gap(shape: &[u8]) -> bool {
+    let mut before = 0;
+    fields(shape).any(|field| {
+        before += written(field).count();
+        field.trim_ascii().is_empty() && before % 3 != 0
+    })
+}
+
+/// Whether it is three boxes with any marks in their middles, as in `[ X ][   ][ O ]`.
+pub fn is_boxed(shape: &[u8]) -> bool {
+    matches!(shape, [b' ', _, b' ', b',', b' ', _, b' ', b',', b' ', _, b' '])
+}
