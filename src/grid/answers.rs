@@ -20,6 +20,7 @@ pub struct Answers {
     pub options: Options,
     pub items: VecDeque<Item>,
     pub has_any: bool,
+    pub has_blank_lines: bool,
     /// Whether a grid that spells no empty cell adjoins the block. Lines like it are grids too.
     pub is_in_a_list: bool,
     /// Where the grid started in the last row whose other columns were warned of.
@@ -32,24 +33,40 @@ impl Answers {
     /// Notes the traits of a grid on one line.
     #[inline]
     pub fn note(&mut self, traits: Traits) {
-        let empties = traits & (SPELT | BLANK);
-        self.has_any = true;
-        self.is_in_a_list |= empties != SPELT;
-        self.empties = if empties == 0 { self.empties } else { empties };
+        match traits & (SPELT | BLANK) {
+            SPELT => self.empties = SPELT,
+            0 => self.is_in_a_list = true,
+            blanks => (self.empties, self.is_in_a_list) = (blanks, true),
+        }
     }
 
     /// Answers lines that are a drawing, or a grid each, or could be either.
     pub fn for_block(&mut self, lines: &[Line]) {
         let is_drawn = self.options.form == Some(Form::Drawn);
         let are_grids = !is_drawn && are_grids(lines);
-        if lines.iter().all(|line| line.part != Part::Row) || are_grids && self.is_in_a_list {
+        let has_rows =
+            lines.iter().any(|line| line.part == Part::Row) || is_drawn && lines.len() == 3;
+        if !has_rows || are_grids && self.is_in_a_list {
             return self.for_each_line(lines);
         }
         let is_certain = is_drawn || lines.iter().any(Line::is_ruler_or_divider);
         let Drawing { rows, cells, evidence, may_be_shifted } =
             match drawing::read(lines, is_certain) {
                 Ok(drawing) => drawing,
-                Err(_) if are_grids => return self.for_each_line(lines),
+                Err((line, _)) if are_grids => {
+                    // A drawing that is indented and trimmed has blank lines for its empty rows.
+                    let is_row = |row: &Line| {
+                        row.may_be_trimmed()
+                            && matches!(
+                                row.shape[..],
+                                [b' ', b' ', b' ', b' ', _, b' ', _, b' ', _]
+                            )
+                    };
+                    if self.has_blank_lines && lines.iter().all(is_row) {
+                        self.warn(line, "this may be a row of a drawing: write empty cells as `.`");
+                    }
+                    return self.for_each_line(lines);
+                }
                 Err((line, error)) => return self.refuse(line, error),
             };
         let first = lines.iter().find(|line| matches!(line.part, Part::Row | Part::Divider));

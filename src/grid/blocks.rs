@@ -9,7 +9,7 @@ use super::{
     heading,
     line::{Line, Part},
     list::{self, Lists},
-    symbols::{BLANK, traits_of},
+    symbols::{BLANK, is_symbol, traits_of},
 };
 use crate::{parser::without_comment, text::excerpt};
 
@@ -32,17 +32,18 @@ impl Blocks {
 
     /// Whether nine usual symbols on the next line would be the next item.
     pub fn is_idle(&self) -> bool {
-        let Answers { items, options, .. } = &self.answers;
+        let Answers { items, options, has_any, .. } = &self.answers;
         let is_usual = options.symbols.are_usual() && options.form != Some(Form::Drawn);
         let is_holding = !self.block.is_empty() || self.lists.depth > 0 || self.is_spoilt;
-        is_usual && items.is_empty() && !is_holding
+        is_usual && *has_any && items.is_empty() && !is_holding
     }
 
     pub fn take(&mut self, number: u64, whole: &[u8]) {
         let text = without_comment(whole);
         let depth = list::depth_after(text, self.lists.depth);
         let mut line = Line::read(number, text, &self.answers.options);
-        if self.lists.depth == 0 && self.skips_as_heading(&line) {
+        let is_heading = self.lists.depth == 0 && self.skips_as_heading(&line);
+        if is_heading {
             // Only its bracket is left, as in `board = [`.
             line = Line::read(number, b"[", &self.answers.options);
         }
@@ -50,7 +51,7 @@ impl Blocks {
         if self.lists.depth > 0 || depth > 0 {
             self.end_block();
             self.lists.take(line, depth, &mut self.answers);
-        } else if !is_comment && !(line.shape.is_empty() && line.has_brackets()) {
+        } else if !is_comment && !is_heading {
             let is_numbered = self.block.first().is_some_and(|first| first.part == Part::Ruler);
             self.place(drawing::as_row(line, is_numbered, &self.answers.options));
         } else if self.holds_a_drawing() {
@@ -75,6 +76,7 @@ impl Blocks {
         let kind = is_first.then(|| heading::kind_of(line, &self.answers.options.symbols));
         let Some(kind) = kind.flatten() else { return false };
         self.headings += 1;
+        self.block.clear();
         self.answers.warn(line.number, format!("skipped the {kind} `{}`", excerpt(&line.text)));
         true
     }
@@ -92,6 +94,7 @@ impl Blocks {
             self.is_spoilt = line.grid.is_err() && line.cell_count <= LONGEST_ROW;
             self.answers.for_line(&line);
         } else if is_blank_line && line.part == Part::Blank && line.grid.is_err() {
+            self.answers.has_blank_lines = true;
             self.end_block();
             self.answers.is_in_a_list = false;
         } else if self.is_ended_by(&line) {
@@ -120,7 +123,8 @@ impl Blocks {
             _ if may_be_row(line) => false,
             // A spoilt row stays with its drawing, so that they get one error.
             _ => {
-                let is_stray = line.cell_count != 3 && (self.rows() == 0 || are_grids(&self.block));
+                let is_row = line.cell_count == 3 && line.shape.iter().any(|&byte| is_symbol(byte));
+                let is_stray = !is_row && (self.rows() == 0 || are_grids(&self.block));
                 line.cell_count > LONGEST_ROW || is_stray || self.holds_a_drawing()
             }
         }

@@ -87,8 +87,8 @@ impl Line {
     }
 
     pub fn has_bars(&self) -> bool {
-        let is_bar = |at| self.text[at] == b'|' || shape::starts_with_a_box_bar(&self.text[at..]);
-        (0..self.text.len()).any(is_bar)
+        let is_box_bar = |at| shape::starts_with_a_box_bar(&self.text[at..]);
+        self.has_any(b"|") || !self.text.is_ascii() && (0..self.text.len()).any(is_box_bar)
     }
 
     /// Whether an editor may have trimmed empty cells from its end.

@@ -107,7 +107,8 @@ pub fn is_record(text: &[u8]) -> bool {
 /// How many brackets are open after `text`, if `depth` were open before it.
 pub fn depth_after(text: &[u8], mut depth: usize) -> usize {
     // A bracket in a title or a label opens nothing.
-    if depth == 0 && !starts_a_list(text) && !matches!(text.trim_ascii_end(), [.., b'[' | b'{']) {
+    let ends_open = matches!(text.trim_ascii_end(), [.., b'[' | b'{'] | [.., b'a'..=b'z', b'(']);
+    if depth == 0 && !starts_a_list(text) && !ends_open {
         return 0;
     }
     let (mut bytes, mut quote) = (text.iter(), None);

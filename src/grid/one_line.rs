@@ -10,6 +10,9 @@ use super::{
     symbols::{LETTER, Traits, is_spoilt, traits_of},
 };
 
+/// A spreadsheet's most. A longer row is not searched for a grid.
+const FIELD_LIMIT: usize = 16_384;
+
 #[derive(Clone, Copy)]
 pub struct Reading {
     pub cells: [u8; 9],
@@ -23,7 +26,9 @@ pub fn read(line: &Line, pads: bool) -> Result<Reading, GridError> {
         return Err(Fault::Record.into());
     }
     let grid = grid_on_a_line(line, pads).map(|cells| Reading { cells, among_columns: None });
-    if line.cell_count + line.field_count <= 9 || grid.is_ok() && line.field_count <= 9 {
+    let may_have_columns =
+        line.field_count > 9 || grid.is_err() && line.cell_count + line.field_count > 9;
+    if !may_have_columns || line.field_count > FIELD_LIMIT {
         return grid;
     }
     let is_list = list::starts_a_list(&line.text);
@@ -70,9 +75,10 @@ pub fn grid_on_a_line(line: &Line, pads: bool) -> Result<[u8; 9], GridError> {
 /// The only run of nine adjacent cells, in nine fields, three or one. `None` if there is no run.
 fn row_of_fields(fields: Vec<&[u8]>, is_list: bool) -> Option<Result<Reading, GridError>> {
     let traits = |run: &Range<usize>| run.clone().fold(0, |all, at| all | traits_of(fields[at]));
+    let sizes: Vec<usize> = fields.iter().map(|field| written(field).count().max(1)).collect();
     let runs = [9, 3, 1].into_iter().flat_map(|length| {
-        let fits = move |field: &&[u8]| written(field).count().max(1) * length == 9;
-        let windows = fields.windows(length).enumerate().filter(move |(_, w)| w.iter().all(fits));
+        let windows = sizes.windows(length).enumerate();
+        let windows = windows.filter(move |(_, sizes)| sizes.iter().all(|size| size * length == 9));
         windows.map(move |(start, _)| start..start + length)
     });
     let mut runs: Vec<_> = runs.filter(|run| !is_spoilt(traits(run))).collect();

@@ -70,10 +70,12 @@ fn open_field(shape: &mut Vec<u8>, follows_a_close: bool) {
     }
 }
 
-/// In a quoted row or board, such as `"X O"`, each space is an empty cell. `""` is a blank field.
+/// `""` is a blank field, and quoted words are one field. In a quoted row or board, such as
+/// `"X O"`, each space is an empty cell.
 fn close_quote(shape: &mut Vec<u8>, start: usize) {
     match shape.get_mut(start..).unwrap_or_default() {
         [] => shape.push(b' '),
+        quoted if quoted.contains(&b'?') && fields(quoted).count() < 9 => quoted.fill(b'?'),
         quoted if matches!(quoted.len(), 3 | 9) && !quoted.contains(&b',') => {
             quoted.iter_mut().filter(|byte| **byte == b' ').for_each(|byte| *byte = b'.');
         }

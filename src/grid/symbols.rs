@@ -9,16 +9,17 @@ use crate::{
 };
 
 /// What a cell is and how it is written, as bits. Those of several cells are joined with `|`.
-pub type Traits = u8;
+pub type Traits = u32;
 
+/// Each player's bit has room above it to be shifted to any cell.
 const X: Traits = 1;
-const O: Traits = 2;
+const O: Traits = 1 << 9;
 pub const MARK: Traits = X | O;
-const DIGIT: Traits = 4;
-pub const LETTER: Traits = 8;
+const DIGIT: Traits = 1 << 18;
+pub const LETTER: Traits = 1 << 19;
 /// It has a symbol for an empty cell, so a space beside it is only a space.
-pub const SPELT: Traits = 16;
-pub const BLANK: Traits = 32;
+pub const SPELT: Traits = 1 << 20;
+pub const BLANK: Traits = 1 << 21;
 
 static TRAITS: [Traits; 256] = {
     let (mut table, mut byte) = ([0; 256], 0);
@@ -51,14 +52,15 @@ pub fn is_spoilt(traits: Traits) -> bool {
 
 #[inline]
 pub fn is_symbol(byte: u8) -> bool {
-    matches!(TRAITS[usize::from(byte)] & (SPELT | MARK), 1..)
+    traits_of(&[byte]) & (SPELT | MARK) != 0
 }
 
 /// The board that these usual symbols and spaces are.
 #[inline]
 pub fn board_of(cells: &[u8; 9]) -> Board {
-    let traits = cells.map(|cell| TRAITS[usize::from(cell)]);
-    let marks = |player| Cell::ALL.into_iter().filter(move |c| traits[c.index()] & player != 0);
+    let all = cells.iter().rev().fold(0, |all, &cell| 2 * all + TRAITS[usize::from(cell)]);
+    let marks =
+        |player: Traits| Cell::ALL.into_iter().filter(move |c| all & player << c.index() != 0);
     Board::new(Player::X, marks(X).collect(), marks(O).collect())
 }
 

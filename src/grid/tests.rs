@@ -161,15 +161,19 @@ proptest! {
         let lines = [ON_ONE_LINE, WITH_BLANKS, DOUBTFUL_ON_ONE_LINE].concat().into_iter();
         let drawn = [DRAWN, DOUBTFUL_DRAWN].concat().into_iter();
         for (style, gap) in lines.map(|style| (style, 1)).chain(drawn.map(|style| (style, 2))) {
-            // Indented and then trimmed, nine characters can be just what another grid is.
-            let indent = if trims && style == WITH_BLANKS[0] { "" } else { indent };
+
             let texts: Vec<String> = boards.iter().map(|board| written(style, board)).collect();
             let text = texts.join(&"\n".repeat(gap + blank_lines)).replace(',', separator);
             let text = if in_lower_case { text.to_lowercase() } else { text };
             let lines = text.split('\n').map(|line| indent.to_owned() + line);
             let lines = lines.map(|line| if trims { line.trim_end().to_owned() } else { line });
             let input: String = lines.map(|line| line + line_end).collect();
-            let read = read_with(&input, Options { shows_cells: true, ..Options::default() });
+            // Trimmed to lines of nine characters, a text can be just what another list is.
+let is_nine_wide = input.split(line_end).all(|line| matches!(line.len(), 0 | 9));
+if trims && is_nine_wide && input.split(line_end).ne(text.split('\n').chain([""])) {
+    continue;
+}
+let read = read_with(&input, Options { shows_cells: true, ..Options::default() });
             prop_assert!(read == boards.join(" ") || read.contains(['!', '?']), "{read}\n{input}");
         }
     }
@@ -301,6 +305,7 @@ fn a_spoilt_drawing_gets_one_answer() {
 fn each_spoilt_line_gets_its_own_answer() {
     assert_reads(&[
         ("12\n1122\n\n---------\n11222121x\n112\n100000000", "!1 !2 !4 !5 !6 100000000"),
+        ("```\nXXX\nOO.\n...\n```\n\n[]", "!1 111220000 !5 !7"),
         ("2\nXXX\nOO.\n...\n1\n\n3\n4\nO..\n...\n...", "!1 111220000 !5 !7 !8 200000000"),
         (
             "11222121 \n1.0,2.0,0.0\nX,,O,X,O,X,O,X,O,X\n--------\n_________",
@@ -317,6 +322,7 @@ fn headings_and_labels_are_skipped_but_never_a_grid() {
             "Final boards\na,b,c,d,e,f,g,h,i,won\nx,x,x,o,o,,,,,true\no,,,,,,,,,-1",
             "?1 ?2 ?3 111220000 200000000",
         ),
+        ("Boards,,,,,,,,\n,,,,,,,,\na,b,c,d,e,f,g,h,i\nx,,,,,,,,", "?1 ?3 100000000"),
         ("x,x,x,o,o,b,b,b,b,1", "?1 111220000"),
         ("0,1,2,3,4,5,6,7,8\n1,1,2,2,2,1,2,1,1", "?1 112221211"),
         ("board,result\n112221211,\"O wins, at last\"", "?1 ?2 112221211"),
@@ -333,6 +339,7 @@ fn a_second_reading_is_never_passed_over() {
         ("X   X  O\n X O   X\nXX   O\n", "?1 112121112"),
         ("X,O,,,,,,,\nX,O,,,,,,,\nX,,,,,,,,\n", "?1 120000000 120000000 100000000"),
         ("        X\n      O X\n      O X\n", "?1 000000001 000000201 000000201"),
+        ("    X   O\n\n        X\n", "?1 000010002 ?3 000000001"),
         ("    XO\n    XO\n    X\n", "!1"),
         ("XOXOXOOXX\nXOX\nOXO\nXOO\n", "121212211 ?2 121212122"),
         ("XO\nXO\nX\n\n    X O X\n    O X O\n    X O O\n", "120120100 121212122"),
@@ -403,6 +410,7 @@ fn a_row_of_fields_has_one_run_of_nine_cells() {
         ("7 1 1 2 2 2 1 2 1 1 8\nGame 7: 112221211", "?1 112221211 ?2 112221211"),
         ("x,,,,,,,,,won\nTotal,,,,,,,,,", "?1 100000000 ?2 000000000"),
         ("x,o,,,,,,,,", "?1 120000000"),
+        ("x,,,,,,,,,\"O, at last\"", "?1 100000000"),
         ("112221211,122111122\n1,1,2,2,2,1,2,1,1,2\n,x,,,,,,,,o", "!1 !2 !3"),
     ]);
 }

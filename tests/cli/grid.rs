@@ -18,7 +18,10 @@ fn errors_name_the_cause_and_the_place() {
         ("11222121", "-:1:1: expected 9 cells, found 8"),
         ("\n112 2é1 211", "-:2:6: unexpected `é`"),
         ("XXX\nO0.\n...", "-:2:2: letters mixed with digits"),
-        ("XO  X", "-:1:1: expected 9 cells, found 5: if trailing blanks were trimmed, use --lines"),
+        (
+            "XO  XO",
+            "-:1:1: expected 9 cells, found 6: if trailing blanks were trimmed, use --lines",
+        ),
         (
             "1,1,1,2,2,2,1,2,1,1",
             "-:1:1: more than one run of 9 cells could be the grid: pick its columns with `cut`",
