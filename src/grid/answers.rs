@@ -117,17 +117,18 @@ impl Answers {
     }
 
     pub fn for_line(&mut self, line: &Line) {
-        let is_short = line.shape.len() < 8;
-        let is_named = self.options.form == Some(Form::Lines) && !is_short;
+        let is_short = line.is_short();
+        let is_named =
+            self.options.form == Some(Form::Lines) && (line.part != Part::Blank || !is_short);
         match (line.part, &line.grid) {
-            (Part::Divider, Ok(_)) if line.has_any(b"-") && !is_named => {
+            (Part::Divider | Part::Ruler | Part::Blank, _) if is_named => {}
+            (Part::Divider, Ok(_)) if line.has_any(b"-") => {
                 return self.refuse(line.number, Fault::Divider);
             }
             // It may be an empty grid with a cell too few or too many.
             (Part::Divider, Err(_))
                 if line.error.is_none() && matches!(line.cell_count, 8 | 10) => {}
             (Part::Divider | Part::Ruler | Part::Blank, Err(_)) => return,
-            (Part::Blank, _) if is_named => {}
             (Part::Blank, _) if self.empties == SPELT => return,
             (Part::Blank, _) if self.empties == 0 => return self.warn(line.number, SKIPPED),
             (Part::Blank, _) if line.number > 1 || is_short => {

@@ -114,7 +114,7 @@ impl Blocks {
     fn stands_alone(&self, line: &Line) -> bool {
         let Answers { is_in_a_list, empties, .. } = self.answers;
         match (self.answers.options.form, line.part, line.grid.is_ok()) {
-            (Some(Form::Lines), part, _) => part != Part::Blank,
+            (Some(Form::Lines), part, _) => part != Part::Blank || !line.is_short(),
             (Some(Form::Drawn), ..) | (_, Part::Ruler | Part::Divider, _) => false,
             (_, Part::Blank, is_grid) => is_grid && is_in_a_list && empties & BLANK != 0,
             (_, _, true) => {

@@ -78,6 +78,11 @@ impl Line {
         self.cell_count == 0 && !self.has_brackets()
     }
 
+    /// Whether it has fewer places than `,,,,,,,,` has.
+    pub fn is_short(&self) -> bool {
+        self.field_count < 9 && self.shape.len() < 9
+    }
+
     pub fn has_any(&self, bytes: &[u8]) -> bool {
         bytes.iter().any(|byte| self.text.contains(byte))
     }

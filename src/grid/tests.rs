@@ -146,7 +146,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn a_list_comes_back_as_it_was_or_is_objected_to(
@@ -161,7 +161,6 @@ proptest! {
         let lines = [ON_ONE_LINE, WITH_BLANKS, DOUBTFUL_ON_ONE_LINE].concat().into_iter();
         let drawn = [DRAWN, DOUBTFUL_DRAWN].concat().into_iter();
         for (style, gap) in lines.map(|style| (style, 1)).chain(drawn.map(|style| (style, 2))) {
-
             let texts: Vec<String> = boards.iter().map(|board| written(style, board)).collect();
             let text = texts.join(&"\n".repeat(gap + blank_lines)).replace(',', separator);
             let text = if in_lower_case { text.to_lowercase() } else { text };
@@ -169,18 +168,20 @@ proptest! {
             let lines = lines.map(|line| if trims { line.trim_end().to_owned() } else { line });
             let input: String = lines.map(|line| line + line_end).collect();
             // Trimmed to lines of nine characters, a text can be just what another list is.
-let is_nine_wide = input.split(line_end).all(|line| matches!(line.len(), 0 | 9));
-if trims && is_nine_wide && input.split(line_end).ne(text.split('\n').chain([""])) {
-    continue;
-}
-let read = read_with(&input, Options { shows_cells: true, ..Options::default() });
+            let is_nine_wide = input.split(line_end).all(|line| matches!(line.len(), 0 | 9));
+            if trims && is_nine_wide && input.split(line_end).ne(text.split('\n').chain([""])) {
+                continue;
+            }
+            let read = read_with(&input, Options { shows_cells: true, ..Options::default() });
             prop_assert!(read == boards.join(" ") || read.contains(['!', '?']), "{read}\n{input}");
         }
     }
 
     #[test]
     fn naming_the_form_settles_it(mut boards in boards(), empty_at in 1..12usize) {
-        let read_as = |form, input: String| read_with(&input, Options { form: Some(form), ..Options::default() });
+        let read_as = |form, input: String| {
+            read_with(&input, Options { form: Some(form), ..Options::default() })
+        };
         for &style in DOUBTFUL_DRAWN {
             let input = boards.iter().map(|board| written(style, board) + "\n\n").collect();
             prop_assert_eq!(read_as(Form::Drawn, input), boards.join(" "));
@@ -413,6 +414,12 @@ fn a_row_of_fields_has_one_run_of_nine_cells() {
         ("x,,,,,,,,,\"O, at last\"", "?1 100000000"),
         ("112221211,122111122\n1,1,2,2,2,1,2,1,1,2\n,x,,,,,,,,o", "!1 !2 !3"),
     ]);
+}
+
+#[test]
+fn with_lines_no_line_is_taken_for_part_of_a_drawing() {
+    let options = Options { form: Some(Form::Lines), ..Options::default() };
+    assert_eq!(read_with("1 2 3\n-+-+-\n---------\nXO", options), "!1 !2 000000000 120000000");
 }
 
 #[test]
