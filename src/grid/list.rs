@@ -71,7 +71,7 @@ fn answer(mut lines: Vec<Line>, answers: &mut Answers) {
         (_, Some((number, error))) => return answers.refuse(number, error),
         _ => {}
     }
-    if let Ok(drawing) = drawing::read(&lines, true) {
+    if let (3, Ok(drawing)) = (lines.len(), drawing::read(&lines, true)) {
         return answers.give(lines[0].number, drawing.cells);
     }
     let options = Options { form: None, ..answers.options.clone() };
