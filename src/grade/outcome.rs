@@ -42,6 +42,8 @@ pub struct Record {
     pub tried: Vec<(String, String)>,
     /// The file that the result is about.
     pub chosen: Option<String>,
+    /// The other files that play just as it does.
+    pub alike: Vec<String>,
     /// The name and the start of each source.
     pub sources: Vec<(String, String)>,
 }

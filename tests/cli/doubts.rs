@@ -133,6 +133,28 @@ fn slow_needs_review_and_stuck_does_not() {
     );
 }
 
+#[test]
+fn a_right_answer_that_is_followed_or_misplaced_needs_review() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let programs = [
+        (
+            WAITS.replace("; }", "; while (getchar() != 'q') {} }"),
+            "it printed `Waiting for play ...`",
+        ),
+        (
+            WAITS.replace("; }", "; for (;;) puts(\"Again?\"); }"),
+            "rightly, but then prints over 1 MiB",
+        ),
+        (WAITS.replace("puts(", "fprintf(stderr, "), "rightly, but on standard error"),
+    ];
+    for (source, reason) in programs {
+        let args = ["check", "a.c", "--cases", "own", "--format", "json", "--timeout", "0.5"];
+        assert_review(&json_lines(&with_one_case().with("a.c", source).run(&args, ""))[0], reason);
+    }
+}
+
 /// What a right program gets when `gcc` first runs this script.
 fn outcome_with_gcc(script: &str) -> String {
     let folder = with_one_case().with("class/a.c", WAITS);

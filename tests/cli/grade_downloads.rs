@@ -169,3 +169,25 @@ fn a_file_that_canvas_may_have_renamed_answers_to_both_names() {
     grade(&folder, &["class", "--cases", "own"]).success();
     assert_eq!(outcomes(&folder), ["ana: marked 100.0", "eva: marked 100.0"]);
 }
+
+#[test]
+fn no_folder_or_zip_around_a_class_hides_its_students() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let moodle =
+        zip(&["a_1", "b_2"].map(|who| (format!("{who}_assignsubmission_file/a.c"), WAITS)));
+    let other = format!("{WAITS}\n");
+    let folder = with_one_case()
+        .with("a.zip", zip(&[("lab/ana.c", WAITS), ("lab/eva.c", WAITS)]))
+        .with("b.zip", zip(&[("inner.zip", moodle)]))
+        .with("c/section/ana.c", WAITS)
+        .with("c/section/eva.c", other);
+    grade(&folder, &["a.zip", "--cases", "own"]).success().stdout(contains("Marked 2 of 2"));
+    grade(&folder, &["b.zip", "--cases", "own"])
+        .code(1)
+        .stdout(contains("inner.zip is a whole class's download"))
+        .stdout(contains("no longer in the download\n  ana\n  eva\n"));
+    grade(&folder, &["c", "--cases", "own"])
+        .stdout(contains("one student's\n  section  ana.c  like eva.c\n"));
+}

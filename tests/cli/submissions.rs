@@ -179,12 +179,14 @@ fn c() {
         FULL,
     );
     let calls: &[u8] = b"int main() { f(); }";
+    let prints: &[u8] = b"void f() { puts(\"Waiting for play ...\"); }";
+    assert_outcome(&[("a.c", calls), ("game.c", prints), ("notes.c", b"broken")], FULL);
     assert_outcome(
         &[
             ("v1/a.c", calls),
             ("v1/f.c", b"void f() { puts(\"Tie\"); }"),
             ("v2/a.c", calls),
-            ("v2/f.c", b"void f() { puts(\"Waiting for play ...\"); }"),
+            ("v2/f.c", prints),
         ],
         "several programs play, and differ: v1/a.c gets 0 of 100; v2/a.c gets 100 of 100",
     );

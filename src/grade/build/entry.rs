@@ -1,6 +1,6 @@
 //! The files that could start a program, and what to build with each.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{
     languages::Start,
@@ -37,14 +37,18 @@ fn mains(source: &Source) -> Vec<String> {
 }
 
 impl<'a> Entry<'a> {
-    /// The sets of sources to try building, each with the entry first: those that it mentions, then
-    /// all, and then it alone. So a broken file that the program does not need costs no mark.
+    /// The sets of sources to try building, each with the entry first: those that it names, those
+    /// that declare what it uses, all, and then it alone. So a broken file that the program does
+    /// not need costs no mark.
     pub fn source_sets(&self, files: &'a Files) -> Vec<Vec<&'a Source>> {
         let helpers = self.helpers(files);
-        let mut sets: Vec<Vec<&Source>> = Vec::new();
-        for helpers in [self.mentioned(&helpers, files), helpers, Vec::new()] {
-            // Each of these sets holds or is held by the others, so its size tells which it is.
-            if sets.iter().all(|set| set.len() != 1 + helpers.len()) {
+        let named = self.mentioned(&helpers, files, |helper| {
+            words(helper.stem()).take(1).map(String::from).collect()
+        });
+        let used = self.mentioned(&helpers, files, declared_names);
+        let (mut sets, mut known) = (Vec::new(), HashSet::new());
+        for helpers in [named, used, helpers, Vec::new()] {
+            if known.insert(BTreeSet::from_iter(helpers.iter().map(|helper| &helper.path))) {
                 sets.push([self.source].into_iter().chain(helpers).collect());
             }
         }
@@ -71,14 +75,14 @@ impl<'a> Entry<'a> {
         helpers
     }
 
-    /// The helpers whose name, or one of whose classes, is a word in the entry, in a header, or in
-    /// another such helper.
-    fn mentioned(&self, helpers: &[&'a Source], files: &'a Files) -> Vec<&'a Source> {
-        let names = |helper: &Source| -> Vec<String> {
-            let is_java = helper.language.start == Start::MainClass;
-            let classes = is_java.then(|| outline::java(&helper.text, helper.stem()).classes);
-            classes.unwrap_or_else(|| words(helper.stem()).take(1).map(String::from).collect())
-        };
+    /// The helpers that have a name which is used in the entry, in a header, or in another such
+    /// helper.
+    fn mentioned(
+        &self,
+        helpers: &[&'a Source],
+        files: &'a Files,
+        names: fn(&Source) -> Vec<String>,
+    ) -> Vec<&'a Source> {
         let mut left: Vec<_> = helpers.iter().map(|&helper| (helper, names(helper))).collect();
         let mut unread: Vec<&str> = files.headers.iter().map(|header| &*header.text).collect();
         unread.push(&self.source.text);
@@ -94,6 +98,20 @@ impl<'a> Entry<'a> {
             }
         }
         mentioned
+    }
+}
+
+fn declared_names(source: &Source) -> Vec<String> {
+    match source.language.start {
+        Start::Script => Vec::new(),
+        Start::MainClass => outline::java(&source.text, source.stem()).classes,
+        Start::MainFunction => {
+            let functions = outline::functions(&source.text).into_iter();
+            functions
+                .filter(|&(_, is_declared)| is_declared)
+                .map(|(name, _)| name.to_owned())
+                .collect()
+        }
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Language {
     /// real tool or its home folders, each on a line after this marker.
     pub locate: Option<(&'static [&'static str], &'static str)>,
     pub build: &'static str,
+    /// What the build reads on its standard input.
+    pub build_input: &'static str,
     /// Each is tried until one builds. There is at least one, which may be empty.
     pub dialects: &'static [&'static str],
     /// Flags for the build. They are left out where the tool refuses them.
@@ -53,6 +55,11 @@ pub enum Start {
 /// A variable that is never set then has the same value on every run, and so the mark has too.
 const ZEROED_VARIABLES: &str = "-ftrivial-auto-var-init=zero";
 
+/// Each line then comes out at once, as on the student's terminal, and is seen even if the program
+/// goes on to crash or to wait for a key.
+const LINE_BY_LINE: &str = "#include <stdio.h>
+    __attribute__((constructor)) static void start(void) { setvbuf(stdout, 0, _IOLBF, BUFSIZ); }\n";
+
 /// The extensions of programs that are not built.
 pub const OTHER_EXTENSIONS: [&str; 26] = [
     "asm", "bas", "cs", "dart", "f90", "fs", "go", "hs", "jl", "kt", "lua", "m", "ml", "pas",
@@ -79,6 +86,7 @@ pub static LANGUAGES: [Language; 5] = [
             "@",
         )),
         build: "{tool} -I -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}",
+        build_input: "",
         dialects: &[""],
         extra_flags: &[],
         // With `-u`, what it printed is seen even if it is then stopped.
@@ -98,6 +106,7 @@ pub static LANGUAGES: [Language; 5] = [
         build: "{tool} -J-Xms8m -J-Xmx{heap}m -J-XX:+UseSerialGC -J-XX:-UsePerfData \
                 -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -nowarn -proc:none \
                 -sourcepath {folders} -d {out} {sources}",
+        build_input: "",
         dialects: &[""],
         extra_flags: &[],
         run: "{bin}/java -Xms8m -Xmx{heap}m -XX:+UseSerialGC -XX:-UsePerfData \
@@ -113,7 +122,8 @@ pub static LANGUAGES: [Language; 5] = [
         start: Start::MainFunction,
         tools: &["gcc", "cc", "clang"],
         locate: None,
-        build: "{tool} {dialect} -w -fcommon -iquote{folder} -x c {sources} -o {out}/program -lm",
+        build: "{tool} {dialect} -w -fcommon -iquote{folder} -x c {sources} - -o {out}/program -lm",
+        build_input: LINE_BY_LINE,
         dialects: &["-std=gnu17"],
         extra_flags: &[ZEROED_VARIABLES],
         run: "{out}/program",
@@ -127,7 +137,8 @@ pub static LANGUAGES: [Language; 5] = [
         start: Start::MainFunction,
         tools: &["g++", "c++", "clang++"],
         locate: None,
-        build: "{tool} {dialect} -w -iquote{folder} -x c++ {sources} -o {out}/program",
+        build: "{tool} {dialect} -w -iquote{folder} -x c++ {sources} - -o {out}/program",
+        build_input: LINE_BY_LINE,
         // Dev-C++ and older courses still have `gets`, and no `std::size` or `std::byte` to clash with.
         dialects: &["-std=gnu++2a", "-std=gnu++11"],
         extra_flags: &[ZEROED_VARIABLES],
@@ -143,6 +154,7 @@ pub static LANGUAGES: [Language; 5] = [
         tools: &["node", "nodejs"],
         locate: Some((&["-p", "'@' + process.execPath"], "@")),
         build: "{tool} --check {entry}",
+        build_input: "",
         dialects: &[""],
         extra_flags: &[],
         run: "{tool} {entry}",

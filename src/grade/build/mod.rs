@@ -22,7 +22,7 @@ use languages::{LANGUAGES, Language};
 pub use missing::missing;
 use project::Project;
 use source::file_name;
-pub use source::{Files, is_code};
+pub use source::{Files, is_code, quotes_a_message};
 use tempfile::TempDir;
 use toolchain::Toolchain;
 
@@ -146,7 +146,7 @@ impl<'a> Builder<'a> {
             let project = Project::new(files, entry, &sources, toolchain, &self.limits, out.path());
             for dialect in language.dialects {
                 let session = self.runner.session(project.build_command(dialect), BUILD_TIME);
-                match session.run(b"", conditions)? {
+                match session.run(language.build_input.as_bytes(), conditions)? {
                     Run { ending: Ending::Success, .. } => {
                         return Ok(Ok(Built { program: project.run_command(), _out: out }));
                     }

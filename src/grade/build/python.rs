@@ -2,6 +2,10 @@
 
 use serde::Deserialize;
 
+/// A cell that starts with one of these is in another language.
+const OTHER_CELLS: [&str; 6] =
+    ["%%bash", "%%sh", "%%shell", "%%html", "%%javascript", "%%markdown"];
+
 #[derive(Deserialize)]
 struct Notebook {
     cells: Vec<Cell>,
@@ -20,14 +24,17 @@ enum Text {
     Lines(Vec<String>),
 }
 
-/// The code cells that are not blank, if `text` is a Jupyter notebook.
+/// The cells that hold Python, if `text` is a Jupyter notebook.
 pub fn code_cells(text: &str) -> Option<Vec<String>> {
     let cells = serde_json::from_str::<Notebook>(text).ok()?.cells.into_iter();
     let code = cells.filter(|cell| cell.cell_type == "code").map(|cell| match cell.source {
         Text::Whole(text) => text,
         Text::Lines(lines) => lines.concat(),
     });
-    Some(code.filter(|code| !code.trim().is_empty()).collect())
+    let is_python = |code: &String| {
+        code.split_whitespace().next().is_some_and(|word| !OTHER_CELLS.contains(&word))
+    };
+    Some(code.filter(is_python).collect())
 }
 
 /// `code` with `pass` for each of IPython's `!` and `%` lines. No Python statement starts so.
@@ -110,7 +117,7 @@ mod tests {
     fn a_cell_is_a_text_or_its_lines() {
         let notebook = r##"{"cells": [{"cell_type": "markdown", "source": "# a"},
             {"cell_type": "code", "source": ["a\n", "b"]}, {"cell_type": "code", "source": []},
-            {"cell_type": "code", "source": "c"}]}"##;
+            {"cell_type": "code", "source": "%%bash\nls"}, {"cell_type": "code", "source": "c"}]}"##;
         assert_eq!(code_cells(notebook).unwrap(), ["a\nb", "c"]);
         assert_eq!(code_cells("{'cells': []}"), None);
     }

@@ -9,9 +9,12 @@ use super::{
     languages::{LANGUAGES, Language, OTHER_EXTENSIONS, Start},
     outline, python,
 };
-use crate::grade::{
-    download::{Submission, stem_and_extension},
-    encoding::file_text,
+use crate::{
+    formatter::{Message, Messages},
+    grade::{
+        download::{Submission, stem_and_extension},
+        encoding::file_text,
+    },
 };
 
 /// Files that no source names are copied into each run's folder, if they are as small as this.
@@ -50,6 +53,16 @@ pub fn is_code(name: &str) -> bool {
     language_and_name(name).is_some() || is_header(name)
 }
 
+/// Whether `text` has a message in quotes, on what looks like a line of code.
+pub fn quotes_a_message(text: &str, messages: &Messages) -> bool {
+    let quotes = |line: &str, message| {
+        let words = messages.text(message).trim_end_matches(['X', 'O', ' ', '.', ':']);
+        let mut starts = line.match_indices(words).map(|(at, _)| &line[..at]);
+        starts.any(|code| code.ends_with(['"', '\'', '`']) && code.contains(['(', '<', '=']))
+    };
+    text.lines().any(|line| Message::ALL.into_iter().any(|message| quotes(line, message)))
+}
+
 impl Files {
     pub fn read(submission: &Submission) -> io::Result<Files> {
         let root = submission.folder.path().to_owned();
@@ -81,18 +94,13 @@ impl Files {
     }
 
     /// The files that may be a program, but in no language that is built: those with another
-    /// language's extension, and those with a line of code that prints one of `messages`.
-    pub fn unknown_programs(&self, messages: &[&str]) -> Vec<&Extra> {
-        let prints = |line: &str, message: &str| {
-            let words = message.trim_end_matches(['X', 'O', ' ', '.', ':']);
-            let mut starts = line.match_indices(words).map(|(at, _)| &line[..at]);
-            starts.any(|code| code.ends_with(['"', '\'', '`']) && code.contains(['(', '<', '=']))
-        };
+    /// language's extension, and those whose code quotes one of `messages`.
+    pub fn unknown_programs(&self, messages: &Messages) -> Vec<&Extra> {
         let may_be_one = |file: &&Extra| {
             let (_, extension) = stem_and_extension(file_name(&file.path));
             OTHER_EXTENSIONS.contains(&&*extension)
                 || !PROSE_EXTENSIONS.contains(&&*extension)
-                    && file.text.lines().any(|line| messages.iter().any(|text| prints(line, text)))
+                    && quotes_a_message(&file.text, messages)
         };
         self.others.iter().filter(may_be_one).collect()
     }

@@ -78,10 +78,11 @@ pub fn decide(
     Ok(fitting.swap_remove(0))
 }
 
-/// Whether these entries are surely a platform's, and so not one student's own files.
-pub fn is_a_platforms(tops: &[Top]) -> bool {
+/// How many students these entries are from, if a platform surely named them. Otherwise 0.
+pub fn platforms_students(tops: &[Top]) -> usize {
     let [named @ .., _plain] = &PLATFORMS;
-    named.iter().any(|platform| Layout::read(platform, tops, None).is_no_accident(tops))
+    let mut layouts = named.iter().map(|platform| Layout::read(platform, tops, None));
+    layouts.find(|layout| layout.is_no_accident(tops)).map_or(0, |layout| layout.students())
 }
 
 impl Layout {

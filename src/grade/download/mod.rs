@@ -116,7 +116,7 @@ impl Download {
         let work: Vec<usize> = (0..tops.len()).filter(|&at| !tops[at].is_paperwork()).collect();
         if let [only] = work[..]
             && !tops[only].is_file
-            && !layout::is_a_platforms(&tops)
+            && layout::platforms_students(&tops) == 0
         {
             let inside = tops[only].inside()?;
             if is_wrapper(&tops[only].name, &inside, zip_stem.and_then(|stem| stem.to_str())) {
@@ -127,18 +127,15 @@ impl Download {
     }
 }
 
-/// Whether a download's only folder holds the class, rather than being its only student.
-/// Zipping a folder usually adds such a level, and names the zip after it.
+/// Whether a download's only folder holds the class, rather than being its only student. Zipping a
+/// folder adds such a level, and often names the zip after it.
 fn is_wrapper(name: &str, inside: &[Top], zip_stem: Option<&str>) -> bool {
     let work: Vec<&Top> = inside.iter().filter(|top| !top.is_paperwork()).collect();
-    let is_a_students =
-        |top: &&Top| top.name != "src" && (!top.is_file || top.name.ends_with(".zip"));
+    let could_be_a_class = work.len() > 1 && work.iter().all(|top| top.name != "src");
     !inside.is_empty()
-        && (layout::is_a_platforms(inside)
+        && (layout::platforms_students(inside) > 0
             || name.ends_with("submissions")
-            || zip_stem.is_some_and(|stem| {
-                stem == name || work.len() > 1 && work.iter().all(is_a_students)
-            }))
+            || zip_stem.is_some_and(|stem| stem == name || could_be_a_class))
 }
 
 impl HandIn {

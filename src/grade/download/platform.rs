@@ -94,13 +94,16 @@ fn canvas(tops: &[Top], gradebook: Option<&Gradebook>) -> Vec<Option<Owner>> {
     let only_readings = readings.iter().filter(|readings| readings.len() == 1).flatten();
     let known_users: HashSet<_> = only_readings.map(user).collect();
     let row = |owner: &Owner| gradebook?.student(owner.id.as_ref()?);
-    let tests: [&dyn Fn(&Owner) -> bool; 4] = [
-        &|owner| owner.is_late,
-        &|owner| row(owner).is_some(),
-        &|owner| row(owner).is_some_and(|row| is_same_person(&owner.name, &row.name)),
-        &|owner| known_users.contains(&user(owner)),
-    ];
+    let size = |owner: &Owner| owner.serial.clone().map(|serial| (serial.len(), serial));
     let owners = readings.into_iter().zip(tops).map(|(mut readings, top)| {
+        let largest = readings.iter().map(size).max();
+        let tests: [&dyn Fn(&Owner) -> bool; 4] = [
+            &|owner| owner.is_late,
+            &|owner| row(owner).is_some_and(|row| is_same_person(&owner.name, &row.name)),
+            &|owner| known_users.contains(&user(owner)),
+            // The likeliest user may have left the class, which is no reason to take another.
+            &|owner| gradebook.is_none() || row(owner).is_some() || Some(size(owner)) == largest,
+        ];
         for passes in tests {
             if readings.iter().any(passes) {
                 readings.retain(passes);
@@ -109,7 +112,6 @@ fn canvas(tops: &[Top], gradebook: Option<&Gradebook>) -> Vec<Option<Owner>> {
         let ids: Vec<String> = readings.iter().filter_map(|owner| owner.id.clone()).collect();
         let doubt = (ids.len() > 1)
             .then(|| format!("{} could be from user {}", printable(&top.name), ids.join(" or ")));
-        let size = |owner: &Owner| owner.serial.clone().map(|serial| (serial.len(), serial));
         Some(Owner { doubt, ..readings.into_iter().max_by_key(size)? })
     });
     owners.collect()
@@ -168,6 +170,7 @@ fn first_name_on_canvas(file: &str) -> Option<String> {
 /// `assignment_username_attempt_YYYY-MM-DD-HH-MM-SS_file`, and a receipt that ends in `.txt` there.
 fn blackboard(tops: &[Top]) -> Vec<Option<Owner>> {
     const TIME_LENGTH: usize = 19;
+    const SHORTEST_NAME: usize = 3;
     let parts = tops.iter().map(|top| {
         let (person, rest) = top.name.split_once("_attempt_")?;
         let (time, rest) = rest.split_at_checked(TIME_LENGTH)?;
@@ -178,8 +181,12 @@ fn blackboard(tops: &[Top]) -> Vec<Option<Owner>> {
     // Either part may hold `_`. The assignment is what all the names start with.
     let people = || parts.iter().flatten().map(|&(person, ..)| person);
     let first = people().next().unwrap_or_default();
-    let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
-    let assignment = starts.find(|start| people().all(|person| person.starts_with(start)));
+    let starts = first.match_indices('_').map(|(at, _)| &first[..=at]);
+    let starts: Vec<&str> =
+        starts.filter(|start| people().all(|person| person.starts_with(start))).collect();
+    let leaves_a_name =
+        |start: &&&str| people().all(|person| person.len() - start.len() >= SHORTEST_NAME);
+    let assignment = starts.iter().rfind(leaves_a_name).or(starts.first());
     let owners = parts.iter().map(|&parts| {
         let (person, time, file) = parts?;
         let name = person.strip_prefix(assignment?)?.to_owned();

@@ -120,7 +120,7 @@ impl Roster {
             let members: Vec<&Row> = members(&student).collect();
             if members.iter().any(|row| row.group != members[0].group) {
                 return Err(format!(
-                    "{} could be either of two groups in the gradebook",
+                    "{} could be either of two groups: rename one in Moodle, and download again",
                     student.title()
                 ));
             }
@@ -256,11 +256,11 @@ mod tests {
     fn blackboard_has_receipts_and_attempts() {
         let [old, new] = ["01", "02"].map(|day| format!("attempt_2026-03-{day}-10-00-00"));
         let names = format!(
-            "Lab_3_a_b_{old}_a.c|Lab_3_a_b_{new}.txt|Lab_3_a_b_{new}_a.c|Lab_3_c_{old}.txt"
+            "Lab_3_a_b_{old}_a.c|Lab_3_a_b_{new}.txt|Lab_3_a_b_{new}_a.c|Lab_3_eva_{old}.txt"
         );
         assert_eq!(
             told(&names, "", ""),
-            format!("blackboard: a_b; c; -Lab_3_a_b_{old}_a.c (an earlier attempt)")
+            format!("blackboard: a_b; eva; -Lab_3_a_b_{old}_a.c (an earlier attempt)")
         );
     }
 
@@ -293,6 +293,10 @@ mod tests {
         assert_eq!(told("grupo_3_55_900_a.c", "", CANVAS), "canvas: grupo_3 (55)*");
         assert_eq!(told("perezana_2_55_900_a.c", "", CANVAS), "canvas: perezana (2)*");
         assert!(told("grupo_2_55_900_a.c", "", CANVAS).contains("could be from user 2 or 55"));
+        assert_eq!(
+            told("grupo_2_58_902_a.c|b_55_900_a.c", "", CANVAS),
+            "canvas: b (55)*; grupo_2 (58)"
+        );
         assert!(told("anon_x7_90_a.c", "", CANVAS).contains("cannot be filled in"));
         assert!(told("Ana_2@", "", CANVAS).contains("no ids that this gradebook could match"));
     }

@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::{
-    Item, Place, clutter,
+    Item, Place, Top, clutter, layout,
     names::{self, stem_and_extension},
 };
 use crate::{
@@ -72,6 +72,8 @@ impl Submission {
 pub enum UnpackError {
     #[error("cannot unpack {0}: {1}")]
     Unreadable(String, String),
+    #[error("{0} is a whole class's download: give that file itself to `triqui grade`")]
+    WholeClass(String),
     #[error("the archive's entry {0} points outside its folder")]
     Escapes(String),
     #[error("the files are larger than the limit of {SIZE_LIMIT_MIB} MiB")]
@@ -244,6 +246,9 @@ impl Unpacker {
         let mut archive =
             ZipArchive::new(BufReader::new(copy)).map_err(|error| unreadable(path, error))?;
         let (items, under) = (Item::all_in(&archive), [folders, &[format!("{stem}_zip")]].concat());
+        if layout::platforms_students(&Top::all_of(items.clone())) > 1 {
+            return Err(UnpackError::WholeClass(printable(name)));
+        }
         self.nesting += 1;
         self.add_from_zip(&mut archive, &items, &under)?;
         self.nesting -= 1;

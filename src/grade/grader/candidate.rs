@@ -13,7 +13,7 @@ use super::{
 };
 use crate::grade::{
     Case, GradeError, Obstacle, Rule,
-    build::{Built, Entry, Files},
+    build::{Built, Entry, Files, quotes_a_message},
     encoding::utf8_or_windows_1252,
     observe::{Memo, Observation, Observer, Pace, Seen, Subject, simplest_first},
     outcome::Marked,
@@ -67,7 +67,7 @@ impl<'a> Candidate<'a> {
     fn doubt(&self, seen: &[Seen]) -> Option<Obstacle> {
         let (terms, is_confined) = (self.grader.terms, self.grader.builder.limits.confined);
         (doubt::lack(seen, self.files, is_confined, terms))
-            .or_else(|| doubt::slowness(seen, terms))
+            .or_else(|| doubt::excuse(seen, terms))
             .or_else(|| doubt::own_words(seen, &terms.comparer))
             .or_else(|| self.broken_cell(seen.iter().any(|(_, seen)| seen.has_crashed())))
     }
@@ -111,6 +111,10 @@ impl<'a> Candidate<'a> {
 impl Contender for Candidate<'_> {
     fn name(&self) -> &str {
         &self.entry.source.name
+    }
+
+    fn is_an_attempt(&self) -> bool {
+        quotes_a_message(&self.entry.source.text, &self.grader.terms.messages)
     }
 
     fn trial(&self) -> Result<Trial, Obstacle> {

@@ -8,6 +8,8 @@ use crate::{
 /// A file that could start a program.
 pub trait Contender {
     fn name(&self) -> &str;
+    /// Whether its source has the exercise's messages in it.
+    fn is_an_attempt(&self) -> bool;
     /// Plays a few games.
     fn trial(&self) -> Result<Trial, Obstacle>;
     /// Plays the whole suite.
@@ -29,6 +31,8 @@ pub enum Trial {
 pub struct Choice {
     pub result: Result<Marked, Obstacle>,
     pub chosen: Option<String>,
+    /// The other files that play just as it does.
+    pub alike: Vec<String>,
     /// Each file's name, and what came of it.
     pub tried: Vec<(String, String)>,
 }
@@ -66,16 +70,22 @@ pub fn choose(contenders: &[impl Contender], mut not_run: Vec<String>, max: f64)
         other => matches!(other, Some(Err(Obstacle::BuildFailed(_)))),
     };
     if winner.is_some() && could_be_better && does_any_play {
-        // A file that did not play here may have played on the student's computer.
+        // A file that does not play here may be the one that the student meant.
         for index in others
             .into_iter()
             .filter(|&index| matches!(trials[index], Ok(Trial::Other(_)) | Err(_)))
         {
-            if let Err(Obstacle::NeedsReview(why)) = mark(index) {
-                not_run.push(format!("{} ({why})", name(index)));
+            match mark(index) {
+                Err(Obstacle::NeedsReview(why)) => not_run.push(format!("{} ({why})", name(index))),
+                other if contenders[index].is_an_attempt() => {
+                    not_run.push(format!("{} (it {})", name(index), result_in_words(&other, max)));
+                }
+                _ => {}
             }
         }
     }
+    let alike = finalists.iter().skip(1).filter(|_| does_any_play && is_settled);
+    let alike = alike.map(|&index| name(index).to_owned()).collect();
     let told = |index: usize| format!("{} {}", name(index), notes[index]);
     let result = match winner {
         Some(index) if could_be_better && !not_run.is_empty() => {
@@ -96,7 +106,12 @@ pub fn choose(contenders: &[impl Contender], mut not_run: Vec<String>, max: f64)
         ))),
     };
     let tried = contenders.iter().map(|contender| contender.name().to_owned()).zip(notes);
-    Choice { result, chosen: winner.map(|index| name(index).to_owned()), tried: tried.collect() }
+    Choice {
+        result,
+        chosen: winner.map(|index| name(index).to_owned()),
+        alike,
+        tried: tried.collect(),
+    }
 }
 
 /// A silent file does not, and nor does one that fails inside another that does not build.
@@ -166,6 +181,10 @@ mod tests {
             self.name
         }
 
+        fn is_an_attempt(&self) -> bool {
+            self.name == "final"
+        }
+
         fn trial(&self) -> Result<Trial, Obstacle> {
             self.trials.set(self.trials.get() + 1);
             Ok(match self.name {
@@ -173,7 +192,7 @@ mod tests {
                 "module" => Trial::Silent,
                 "hello" => Trial::Constant,
                 "importer" => Trial::Other("SyntaxError in broken".to_owned()),
-                "broken" => return Err(Obstacle::BuildFailed("error".to_owned())),
+                "broken" | "final" => return Err(Obstacle::BuildFailed("error".to_owned())),
                 _ => Trial::Other(String::new()),
             })
         }
@@ -229,6 +248,7 @@ mod tests {
                     .to_owned(),
             ),
             ("wrong a.cs", format!("wrong gets 5 of 10, {maybe}: a.cs")),
+            ("final wrong", format!("wrong gets 5 of 10, {maybe}: final (it does not build)")),
             ("needy wrong", format!("wrong gets 5 of 10, {maybe}: needy (numpy)")),
             ("broken module a.cs", format!("broken does not build, {maybe}: a.cs")),
         ];

@@ -9,7 +9,7 @@ use crate::{
         build::{Files, missing},
         compare::{Chatter, Meaning},
         encoding::utf8_or_windows_1252,
-        observe::{Repeated, Seen},
+        observe::{Excuse, Repeated, Seen},
     },
     text::{excerpt, listed, shorten},
 };
@@ -50,15 +50,21 @@ pub fn lack(seen: &[Seen], files: &Files, is_confined: bool, terms: &Terms) -> O
     })
 }
 
-/// A run timed out without being stuck.
-pub fn slowness(seen: &[Seen], terms: &Terms) -> Option<Obstacle> {
-    let (case, seen) = seen.iter().find(|(_, seen)| seen.is_only_slow)?;
-    Some(Obstacle::review(format_args!(
-        "it answers, but takes over {} s (see --timeout): for `{}` it printed `{}`",
-        terms.timeout.as_secs_f64(),
-        on_one_line(&case.input),
-        on_one_line(&seen.output)
-    )))
+/// A run failed, though it plainly worked.
+pub fn excuse(seen: &[Seen], terms: &Terms) -> Option<Obstacle> {
+    let (case, seen, excuse) =
+        seen.iter().find_map(|(case, seen)| Some((case, seen, seen.excuse?)))?;
+    let (playlist, output) = (on_one_line(&case.input), on_one_line(&seen.output));
+    Some(Obstacle::review(match excuse {
+        Excuse::Slow => format!(
+            "it answers, but takes over {} s (see --timeout): for `{playlist}` it printed `{output}`",
+            terms.timeout.as_secs_f64()
+        ),
+        Excuse::GoesOn => {
+            format!("it answers `{playlist}` rightly, but then prints over 1 MiB: `{output}`")
+        }
+        Excuse::OtherStream => format!("it answers `{playlist}` rightly, but on standard error"),
+    }))
 }
 
 /// The program never prints some message, but has words of its own just where that one is due.

@@ -19,10 +19,7 @@ use super::{
     run::{Conditions, Run, Session},
     score::Score,
 };
-use crate::{
-    formatter::Message,
-    text::{excerpt, listed, shorten},
-};
+use crate::text::{excerpt, listed, shorten};
 
 /// How many of a submission's files are built and tried.
 const ENTRY_LIMIT: usize = 20;
@@ -87,8 +84,7 @@ impl<'a> Grader<'a> {
         pace: Pace,
         record: &mut Record,
     ) -> Result<Marked, Obstacle> {
-        let unknown =
-            files.unknown_programs(&Message::ALL.map(|said| self.terms.messages.text(said)));
+        let unknown = files.unknown_programs(&self.terms.messages);
         let sources = files.sources.iter().map(|source| (&source.name, &source.text));
         let shown = sources.chain(
             unknown.iter().copied().chain(&files.headers).map(|file| (&file.name, &file.text)),
@@ -120,7 +116,7 @@ impl<'a> Grader<'a> {
         let candidate = |entry| Candidate::new(self, files, &submission.fingerprint, entry, pace);
         let candidates: Vec<Candidate> = entries.into_iter().map(candidate).collect();
         let choice = choose(&candidates, not_run, self.terms.policy.max);
-        (record.chosen, record.tried) = (choice.chosen, choice.tried);
+        (record.chosen, record.alike, record.tried) = (choice.chosen, choice.alike, choice.tried);
         choice.result
     }
 
@@ -168,9 +164,10 @@ fn picked<'f>(files: &'f Files, file: Option<&str>) -> Result<Vec<Entry<'f>>, St
         (found, _) if found.len() > 1 => {
             Err(format!("`{}` could be {}", excerpt(file), names(found)))
         }
-        (_, all) if all.is_empty() => {
-            Err(format!("`{}` is no program that can be run, and nothing else is", excerpt(file)))
-        }
+        (_, all) if all.is_empty() => Err(format!(
+            "`{}` is no program that can be run, and nothing else is: give a mark instead",
+            excerpt(file)
+        )),
         (_, all) => {
             Err(format!("`{}` is none of the programs handed in: {}", excerpt(file), names(all)))
         }

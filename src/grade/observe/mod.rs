@@ -21,7 +21,7 @@ pub use cache::Cache;
 use hangs::Hangs;
 pub use hangs::simplest_first;
 pub use memo::Memo;
-pub use observation::{Observation, Verdict};
+pub use observation::{Excuse, Observation, Verdict};
 
 use super::{
     Case, GradeError, Terms,
@@ -102,7 +102,7 @@ impl<'a> Observer<'a> {
             .iter()
             .zip(observations)
             .filter_map(|(case, seen)| Some((case, seen.as_deref()?)));
-        let slow = self.second_try.iter().filter(|(_, seen)| seen.is_only_slow);
+        let slow = self.second_try.iter().filter(|(_, seen)| seen.excuse.is_some());
         ran.chain(slow.map(|(case, seen)| (case, &**seen))).collect()
     }
 

@@ -39,10 +39,20 @@ impl Verdict {
     }
 }
 
+/// How a run that fails can plainly have worked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Excuse {
+    /// It timed out, but either ended in overtime or had printed the right messages.
+    Slow,
+    /// It printed the right messages, and then flooded its output.
+    GoesOn,
+    /// It printed the right messages, but all on standard error.
+    OtherStream,
+}
+
 pub struct Observation {
     pub ending: Ending,
-    /// It timed out, but either ended in overtime or had printed the right messages.
-    pub is_only_slow: bool,
+    pub excuse: Option<Excuse>,
     /// `None` unless the program started, and ended by itself.
     pub comparison: Option<Comparison>,
     /// The messages that it printed, if they were not the right ones.
@@ -61,12 +71,19 @@ impl Observation {
             has_ended.then(|| comparer.compare(&case.expected, &run.stdout, chatter)).unzip();
         let kept = run.stdout.len().min(2 * case.expected.len() + SPARE_OUTPUT_BYTES);
         let stderr = if run.ending == Ending::Success { b"" } else { run.stderr.trim_ascii_end() };
-        let is_right = || {
-            let (comparison, _) = comparer.compare(&case.expected, &run.stdout, chatter);
-            matches!(comparison, Comparison::Right(_))
+        let is_right = |output| {
+            matches!(comparer.compare(&case.expected, output, chatter).0, Comparison::Right(_))
+        };
+        let says_nothing = matches!(comparison, Some(Comparison::Wrong { .. }))
+            && wrong_messages.iter().all(Vec::is_empty);
+        let excuse = match run.ending {
+            Ending::Timeout if run.ended_late || is_right(&run.stdout) => Some(Excuse::Slow),
+            Ending::Flood if is_right(&run.stdout) => Some(Excuse::GoesOn),
+            Ending::Success if says_nothing && is_right(&run.stderr) => Some(Excuse::OtherStream),
+            _ => None,
         };
         Observation {
-            is_only_slow: run.ending == Ending::Timeout && (run.ended_late || is_right()),
+            excuse,
             ending: run.ending,
             comparison,
             wrong_messages: wrong_messages.unwrap_or_default(),

@@ -6,7 +6,7 @@ use super::{Standing, for_the_teacher, indented, points};
 use crate::{
     grade::{Grade, Roster, Rule, Terms, findings::Example},
     render::{self, STRONG, styled},
-    text::{counted, printable},
+    text::{counted, listed, printable},
 };
 
 /// The histogram has this many bands under full marks.
@@ -36,6 +36,8 @@ pub enum List {
     Absent,
     Chosen,
     Decided,
+    Alike,
+    Gone,
     Unsure,
     NotInGradebook,
     OtherName,
@@ -43,6 +45,7 @@ pub enum List {
     HandedInAgain,
     NotRun,
     ForReview,
+    Unapplied,
 }
 
 impl List {
@@ -52,12 +55,15 @@ impl List {
             List::Absent => "In the gradebook, but handed in nothing",
             List::Chosen => "The file that was marked, of several",
             List::Decided => "Marked by you",
+            List::Alike => "Several programs that play alike, marked as one student's",
+            List::Gone => "Marked before, but no longer in the download",
+            List::Unapplied => "Saved during this run, so run it again",
             List::Unsure => "Ids that only a gradebook can confirm",
             List::NotInGradebook => "Not in the gradebook",
             List::OtherName => "The gradebook has another name for the id",
             List::Replaced => "Marks in the gradebook that are replaced",
             List::HandedInAgain => "Handed in something else since your decision, which stands",
-            List::NotRun => "Did not build, or failed on every playlist",
+            List::NotRun => "Did not build, or did the same on every playlist",
             List::ForReview => "Needs review",
         }
     }
@@ -111,7 +117,12 @@ impl Summary {
             self.bands[mark as usize * BANDS / 100] += 1;
         }
         if let Some(file) = standing.grade.chosen_of_several() {
-            self.list(List::Chosen, [&name, file]);
+            match &standing.grade.record.alike[..] {
+                [] => self.list(List::Chosen, [&name, file]),
+                alike => {
+                    self.list(List::Alike, [&name, file, &format!("like {}", listed(alike, ", "))])
+                }
+            }
         }
         let row = standing.student.and_then(|student| student.row.as_ref());
         match (standing.out_of(scale), standing.short_reason()) {

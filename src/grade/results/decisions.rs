@@ -1,6 +1,10 @@
 //! `decisions.csv`, in which the teacher has the last word. triqui only adds to it.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, HashSet},
+    mem,
+    path::Path,
+};
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
@@ -37,6 +41,7 @@ pub struct History(BTreeMap<String, Past>);
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Past {
+    title: String,
     /// The fingerprint of the submission.
     handed_in: String,
     /// What triqui filled in, as against what a teacher may have typed.
@@ -46,6 +51,15 @@ struct Past {
 }
 
 impl History {
+    /// Forgets everyone else, and gives their titles.
+    pub fn keep_only<'s>(&mut self, students: impl Iterator<Item = &'s Student>) -> Vec<String> {
+        let keys: HashSet<String> = students.map(key).collect();
+        let (kept, gone): (_, BTreeMap<_, _>) =
+            mem::take(&mut self.0).into_iter().partition(|(key, _)| keys.contains(key));
+        self.0 = kept;
+        gone.into_values().map(|past| past.title).collect()
+    }
+
     /// Notes this run, and tells whether `decision` was about another submission than `handed_in`.
     pub fn note(
         &mut self,
@@ -65,7 +79,10 @@ impl History {
             }
         });
         let is_outdated = decided.as_ref().is_some_and(|(_, about)| about != handed_in);
-        self.0.insert(key(student), Past { handed_in: handed_in.to_owned(), max, decided });
+        self.0.insert(
+            key(student),
+            Past { title: student.title(), handed_in: handed_in.to_owned(), max, decided },
+        );
         is_outdated
     }
 }

@@ -45,6 +45,8 @@ pub struct Results<'a> {
     /// Those who handed in, and then those who did not.
     students: Vec<Student>,
     decisions: Vec<Option<Decision>>,
+    /// The fingerprint of the file that they were read from.
+    decisions_read: Option<String>,
     feedback_files: Vec<String>,
     /// The folder's history, with this run's students. It is saved along with their results.
     history: History,
@@ -83,6 +85,7 @@ impl<'a> Results<'a> {
             None => Err(format!("{} handed in no file", student.title())),
         };
         let file = path.join(decisions::FILE);
+        let decisions_read = fingerprint::of_file(&file).ok();
         let decisions = Decisions::read(&file, None)?.of(&students, terms.policy.max, check);
         Ok(Results {
             decisions: decisions.map_err(|problem| GradeError::file(&file, problem))?,
@@ -92,6 +95,7 @@ impl<'a> Results<'a> {
             class,
             folder,
             students,
+            decisions_read,
             feedback_files,
         })
     }
@@ -151,12 +155,13 @@ impl<'a> Results<'a> {
         jobs
     }
 
-    /// A student's hand-in, and the file that the teacher picked in it.
+    /// A student's hand-in, and the file that the teacher picked in it: for them, or else for
+    /// another member of their group.
     fn work_of(&self, index: usize) -> (Option<usize>, Option<String>) {
-        (
-            self.students[index].hand_in,
-            self.decisions[index].as_ref().and_then(|it| it.file.clone()),
-        )
+        let hand_in = self.students[index].hand_in;
+        let members = (0..self.students.len()).filter(|&at| self.students[at].hand_in == hand_in);
+        let mut decisions = [index].into_iter().chain(members).flat_map(|at| &self.decisions[at]);
+        (hand_in, decisions.find_map(|decision| decision.file.clone()))
     }
 
     fn add(&mut self, index: usize, grade: &Grade) -> Result<(), GradeError> {
@@ -211,6 +216,14 @@ impl<'a> Results<'a> {
     }
 
     fn publish_all(&mut self, is_complete: bool) -> Result<(), GradeError> {
+        let expected = self.jobs().into_iter().flatten().map(|index| &self.students[index]);
+        for title in self.history.keep_only(expected) {
+            self.summary.list(List::Gone, [title]);
+        }
+        if fingerprint::of_file(&self.folder.path.join(decisions::FILE)).ok() != self.decisions_read
+        {
+            self.summary.list(List::Unapplied, [decisions::FILE]);
+        }
         let mut drafts = self.marks_so_far()?;
         drafts.extend(self.for_the_teacher()?);
         self.update_decisions()?;
