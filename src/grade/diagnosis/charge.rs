@@ -2,12 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{
-    Ask, Game, Played,
-    game::{FAILURES, VERDICTS},
-    shrink::failing_alike,
-    suspects::suspects,
-};
+use super::{Ask, Game, Played, game::FAILURES, shrink::failing_alike, suspects::Background};
 use crate::{
     formatter::Message,
     grade::{Rule, compare::Meaning, suite::varied_playlists},
@@ -31,8 +26,12 @@ struct Failure {
 pub fn charge(played: Played, ask: &mut Ask) -> Charges {
     let mut core: Vec<&Game> = played.core.iter().collect();
     core.sort_by_cached_key(|game| (is_long(game), game.complexity()));
-    let mut tracer = Tracer { ask, broken: Charges::new(), in_place_of_waiting: Vec::new() };
-    tracer.learn_how_it_waits(&core);
+    let mut tracer = Tracer { ask, broken: Charges::new(), background: Background::of(&core) };
+    if tracer.background.in_place_of_waiting.is_some() {
+        let started =
+            core.iter().find(|game| game.rule() == Rule::Waiting && !game.moves.is_empty());
+        tracer.broken.extend(started.map(|&game| (Rule::Waiting, game.clone())));
+    }
     while let Some((rule, game)) = tracer.next_charge(&core) {
         tracer.broken.insert(rule, game);
     }
@@ -56,24 +55,10 @@ pub fn charge(played: Played, ask: &mut Ask) -> Charges {
 struct Tracer<'a, 'b> {
     ask: &'a mut Ask<'b>,
     broken: Charges,
-    /// What a program says if it never gets the waiting message right. That is one mistake, and it
-    /// must not make every unfinished game look like another.
-    in_place_of_waiting: Vec<Meaning>,
+    background: Background,
 }
 
 impl Tracer<'_, '_> {
-    fn learn_how_it_waits(&mut self, core: &[&Game]) {
-        let started =
-            core.iter().filter(|game| game.rule() == Rule::Waiting && !game.moves.is_empty());
-        if started.clone().all(|game| game.among(&VERDICTS) != [Message::Waiting]) {
-            // What it says may depend on whose turn it is.
-            let shortest = started.take(2);
-            self.in_place_of_waiting =
-                shortest.clone().flat_map(|game| game.said.clone()).collect();
-            self.broken.extend(shortest.take(1).map(|&game| (Rule::Waiting, game.clone())));
-        }
-    }
-
     /// A rule that some failure needs to explain it. Failures with one suspect come first, since
     /// a failure with several costs nothing once any of them is broken.
     fn next_charge(&mut self, core: &[&Game]) -> Option<(Rule, Game)> {
@@ -93,7 +78,7 @@ impl Tracer<'_, '_> {
             false => simplest.game.clone(),
         };
         let explains = |rule| doubts.iter().filter(|doubt| doubt.suspects.contains(&rule)).count();
-        let mut likely = suspects(&game, &self.in_place_of_waiting);
+        let mut likely = self.background.suspects(&game);
         likely.retain(|rule| !self.broken.contains_key(rule));
         let rule = likely.into_iter().min_by_key(|&r| Reverse((is_unproven(r, core), explains(r))));
         Some((rule.unwrap_or(simplest.suspects[0]), game))
@@ -112,7 +97,7 @@ impl Tracer<'_, '_> {
     }
 
     fn unexplained(&self, game: Game, known: &[Failure]) -> Option<Failure> {
-        let suspects = suspects(&game, &self.in_place_of_waiting);
+        let suspects = self.background.suspects(&game);
         let is_explained = suspects.iter().any(|rule| self.broken.contains_key(rule))
             || known.iter().any(|failure| failure.suspects == suspects);
         (!is_explained).then_some(Failure { game, suspects })
@@ -155,12 +140,17 @@ impl Tracer<'_, '_> {
     fn is_wrong(&self, game: &Game) -> bool {
         let is_unfinished = game.tally().verdict() == Message::Waiting;
         let counts = |said: &&Meaning| match said {
-            _ if is_unfinished && self.in_place_of_waiting.contains(said) => false,
+            _ if is_unfinished && self.background.stands_for_waiting(**said) => false,
             Meaning::Message(Message::Waiting) => !self.broken.contains_key(&Rule::Waiting),
             Meaning::Message(Message::Restart) => !self.broken.contains_key(&Rule::Restart),
             _ => true,
         };
+        // A program that can wait, and here does not, may have stopped on the way.
+        let fails_to_wait = is_unfinished
+            && self.background.in_place_of_waiting.is_none()
+            && !game.has(Message::Waiting);
         game.is_endless()
+            || fails_to_wait
             || !game.said.iter().filter(counts).eq(game.right().said.iter().filter(counts))
     }
 }

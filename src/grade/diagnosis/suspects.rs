@@ -1,6 +1,9 @@
 //! Which rules could be behind a wrong output.
 
-use super::{Game, game::FAILURES};
+use super::{
+    Game,
+    game::{FAILURES, VERDICTS},
+};
 use crate::{
     formatter::Message,
     grade::{
@@ -8,55 +11,92 @@ use crate::{
         compare::Meaning,
         suite::can_be_won,
     },
-    rules::Player,
+    rules::{Cells, Player},
 };
 
-/// At least one rule, the likeliest first. `game` is wrong, and would not be without its failed
-/// moves or the moves after its end. A message that is `in_place_of_waiting` claims nothing.
-pub fn suspects(game: &Game, in_place_of_waiting: &[Meaning]) -> Vec<Rule> {
-    let restart = Meaning::Message(Message::Restart);
-    let repeats_last_move = matches!(game.moves[..], [.., before, last] if before == last);
-    match Rule::needed_by(&game.moves)[1..] {
-        [] => in_plain_game(game, in_place_of_waiting),
-        [FailedMove] if game.said == [game.right().said, vec![restart]].concat() => {
-            vec![FailedMove, Restart]
+/// What the core suite shows of a program, for reading each of its failures.
+pub struct Background {
+    /// What it says if it never gets the waiting message right. That is one mistake, and it must
+    /// not make every unfinished game look like another.
+    pub in_place_of_waiting: Option<Vec<Meaning>>,
+    /// Each winner and line that it gets right in some game.
+    working_wins: Vec<(Message, Cells)>,
+}
+
+impl Background {
+    /// `core` has the simplest games first.
+    pub fn of(core: &[&Game]) -> Background {
+        let started = core.iter().filter(|game| game.rule() == Waiting && !game.moves.is_empty());
+        let never_waits = started.clone().all(|game| game.among(&VERDICTS) != [Message::Waiting]);
+        // What it says may depend on whose turn it is.
+        let instead = started.take(2).flat_map(|game| game.said.clone());
+        let working = core.iter().filter(|game| game.is_right()).map(|game| win_in(game));
+        Background {
+            in_place_of_waiting: never_waits.then(|| instead.collect()),
+            working_wins: working.collect(),
         }
-        [FailedMove] => vec![FailedMove],
-        [Restart] if !repeats_last_move => vec![Restart],
-        _ => vec![Restart, FailedMove],
+    }
+
+    pub fn stands_for_waiting(&self, said: Meaning) -> bool {
+        self.in_place_of_waiting.as_ref().is_some_and(|instead| instead.contains(&said))
+    }
+
+    /// At least one rule, the likeliest first. `game` is wrong, and would not be without its failed
+    /// moves or the moves after its end.
+    pub fn suspects(&self, game: &Game) -> Vec<Rule> {
+        let restart = Meaning::Message(Message::Restart);
+        let repeats_last_move = matches!(game.moves[..], [.., before, last] if before == last);
+        match Rule::needed_by(&game.moves)[1..] {
+            [] => self.in_plain_game(game),
+            [FailedMove] if game.said == [game.right().said, vec![restart]].concat() => {
+                vec![FailedMove, Restart]
+            }
+            [FailedMove] => vec![FailedMove],
+            [Restart] if !repeats_last_move => vec![Restart],
+            _ => vec![Restart, FailedMove],
+        }
+    }
+
+    /// In a game where every move places a mark, the wrong message tells.
+    fn in_plain_game(&self, game: &Game) -> Vec<Rule> {
+        let (tally, rule) = (game.tally(), game.rule());
+        let (board, verdict) = (tally.referee.board(), tally.verdict());
+        let claims = |message| {
+            message != verdict
+                && game.has(message)
+                && !self.stands_for_waiting(Meaning::Message(message))
+        };
+        let winners = [(Message::XWins, Player::X), (Message::OWins, Player::O)];
+        let false_winner = winners.into_iter().find(|&(message, _)| claims(message));
+        let either_line = |first| match first {
+            Diagonals => vec![Diagonals, StraightLines],
+            _ => vec![StraightLines, Diagonals],
+        };
+        let is_full = board.free().count() == 0;
+        match (rule, false_winner) {
+            (Waiting, _) if game.moves.is_empty() && !game.has(verdict) => vec![Waiting],
+            _ if FAILURES.into_iter().any(claims) => vec![FailedMove],
+            (Tie, Some(_)) => vec![Tie, StraightLines, Diagonals],
+            // If the real winner's line works elsewhere, the false winner's marks are to blame.
+            (_, Some((_, player)))
+                if rule == Waiting || self.working_wins.contains(&win_in(game)) =>
+            {
+                either_line(Rule::of_shape(board.marks(player)))
+            }
+            (Waiting, None) if claims(Message::Tie) && can_be_won(tally.referee) => vec![Tie],
+            (Waiting, None) if claims(Message::Tie) => vec![Waiting, Tie],
+            (_, None) if game.has(verdict) && claims(Message::Tie) => vec![Tie, rule],
+            (_, None) if game.has(verdict) && claims(Message::Waiting) => vec![rule, Waiting],
+            (_, None) if game.has(verdict) && game.has(Message::Restart) => vec![Restart],
+            (Waiting | Tie, _) => vec![rule],
+            _ if board.winning_cells().count() > 3 => [either_line(rule), vec![Tie]].concat(),
+            _ if is_full && claims(Message::Tie) => vec![Tie, rule],
+            _ if is_full || claims(Message::Tie) => vec![rule, Tie],
+            _ => vec![rule],
+        }
     }
 }
 
-/// In a game where every move places a mark, the wrong message tells.
-fn in_plain_game(game: &Game, in_place_of_waiting: &[Meaning]) -> Vec<Rule> {
-    let (tally, rule) = (game.tally(), game.rule());
-    let (board, verdict) = (tally.referee.board(), tally.verdict());
-    let claims = |message| {
-        message != verdict
-            && game.has(message)
-            && !in_place_of_waiting.contains(&Meaning::Message(message))
-    };
-    let winners = [(Message::XWins, Player::X), (Message::OWins, Player::O)];
-    let false_winner = winners.into_iter().find(|&(message, _)| claims(message));
-    let either_line = |first| match first {
-        Diagonals => vec![Diagonals, StraightLines],
-        _ => vec![StraightLines, Diagonals],
-    };
-    let is_full = board.free().count() == 0;
-    match (rule, false_winner) {
-        _ if FAILURES.into_iter().any(claims) => vec![FailedMove],
-        (Waiting, None) if game.moves.is_empty() && !game.has(verdict) => vec![Waiting],
-        (Waiting, Some((_, player))) => either_line(Rule::of_shape(board.marks(player))),
-        (Tie, Some(_)) => vec![Tie, StraightLines, Diagonals],
-        (Waiting, None) if claims(Message::Tie) && can_be_won(tally.referee) => vec![Tie],
-        (Waiting, None) if claims(Message::Tie) => vec![Waiting, Tie],
-        (_, None) if game.has(verdict) && claims(Message::Tie) => vec![Tie, rule],
-        (_, None) if game.has(verdict) && claims(Message::Waiting) => vec![rule, Waiting],
-        (_, None) if game.has(verdict) && game.has(Message::Restart) => vec![Restart],
-        (Waiting | Tie, _) => vec![rule],
-        _ if board.winning_cells().count() > 3 => [either_line(rule), vec![Tie]].concat(),
-        _ if is_full && claims(Message::Tie) => vec![Tie, rule],
-        _ if is_full || claims(Message::Tie) => vec![rule, Tie],
-        _ => vec![rule],
-    }
+fn win_in(game: &Game) -> (Message, Cells) {
+    (game.tally().verdict(), game.tally().referee.board().winning_cells())
 }

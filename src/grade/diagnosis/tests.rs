@@ -12,7 +12,7 @@ use crate::{
         compare::Meaning,
         suite::{Extras, generate, varied_playlists},
     },
-    rules::{Cell, Player},
+    rules::{Board, Cell, Player, Tally},
     testing::seeded,
 };
 
@@ -121,6 +121,24 @@ fn a_mistake_that_is_not_modelled_gets_its_rule_and_no_name() {
         let told: Vec<_> = mistakes.iter().map(|it| (&it.id, &it.rules[..], &*it.text)).collect();
         assert_eq!(told, [(&None, &[rule][..], text)]);
     }
+}
+
+/// Each of these shows in games of other rules too.
+#[test]
+fn a_false_win_or_a_crash_on_the_way_costs_one_rule() {
+    let lost = |is_spoilt: fn(Board) -> bool, said: &[Message]| -> Vec<Rule> {
+        let mistakes = diagnosed(200, |moves| {
+            let has_come = |length| is_spoilt(Tally::of(&moves[..length]).referee.board());
+            let wrong = Game { moves: moves.to_vec(), ..game("", said) };
+            Some(if (0..=moves.len()).any(has_come) { wrong } else { Game::judged(moves) })
+        });
+        mistakes.into_iter().flat_map(|mistake| mistake.rules).collect()
+    };
+    let is_mixed_row = |board: Board| board.to_string().starts_with("211");
+    assert_eq!(lost(is_mixed_row, &[XWins]), [Rule::StraightLines]);
+    let is_early_pair =
+        |board: Board| board.to_string().starts_with("11") && board.taken().count() < 5;
+    assert_eq!(lost(is_early_pair, &[]), [Rule::Waiting]);
 }
 
 #[test]

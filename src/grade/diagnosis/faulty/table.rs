@@ -224,7 +224,7 @@ const WINS: &[Row] = &[
         does(&[MissesLine]).when(|now| now.has_empty_line(Ordering::Less)),
         does(&[MissesLine]).when(|now| now.has_empty_line(Ordering::Greater)),
     ]).or_only(OF_A_LINE.split_at(2).0),
-    row("empty-line-wins", "Your program takes three empty cells for a winning line", &[
+    row("empty-line-wins", "Your program calls a win as if three empty cells made a line", &[
         does(&[ImaginesLine]).when(|now| now.is_empty(now.line)),
         does(&[ImaginesLine, RewordsVerdict]).saying(&[Garbled]).when(|now| now.count > 0 && now.is_empty(now.line)),
     ]).or_only(OF_A_LINE),
