@@ -10,6 +10,9 @@ use crate::{
 /// Fewer cases than this make no pattern.
 const FEWEST_CASES: usize = 3;
 
+/// The words for some cases, and the test for one of them.
+type Kind<'a> = (String, &'a dyn Fn(&Tally) -> bool);
+
 /// A sentence to follow the one about `example`.
 pub fn pattern(example: &Game, rule: Rule, played: Played) -> Option<String> {
     // After a timeout some cases are skipped, and so cannot be counted.
@@ -30,7 +33,7 @@ pub fn pattern(example: &Game, rule: Rule, played: Played) -> Option<String> {
         _ => "the game is unfinished",
     };
     let fails = |case: &Tally, player| [case.x_failed, case.o_failed][player as usize] > 0;
-    let kinds: &[(String, &dyn Fn(&Tally) -> bool)] = match rule {
+    let kinds: &[Kind] = match rule {
         Rule::FailedMove => &[
             ("with a failed move by X".into(), &|case| fails(case, Player::X)),
             ("with a failed move by O".into(), &|case| fails(case, Player::O)),

@@ -128,9 +128,12 @@ fn a_mistake_that_is_not_modelled_gets_its_rule_and_no_name() {
 fn a_false_win_or_a_crash_on_the_way_costs_one_rule() {
     let lost = |is_spoilt: fn(Board) -> bool, said: &[Message]| -> Vec<Rule> {
         let mistakes = diagnosed(200, |moves| {
-            let has_come = |length| is_spoilt(Tally::of(&moves[..length]).referee.board());
-            let wrong = Game { moves: moves.to_vec(), ..game("", said) };
-            Some(if (0..=moves.len()).any(has_come) { wrong } else { Game::judged(moves) })
+            let mut prefixes = (0..=moves.len()).map(|length| &moves[..length]);
+            let stop = prefixes.find(|prefix| is_spoilt(Tally::of(prefix).referee.board()));
+            let Some(prefix) = stop else { return Some(Game::judged(moves)) };
+            let failures = Game::judged(prefix).among(&[XFailed, OFailed]);
+            let restart = Vec::from_iter((prefix != moves && !said.is_empty()).then_some(Restart));
+            Some(Game { moves: moves.to_vec(), ..game("", &[&failures, said, &restart].concat()) })
         });
         mistakes.into_iter().flat_map(|mistake| mistake.rules).collect()
     };
