@@ -2,7 +2,7 @@
 //!
 //! 1. [`charge`] finds by experiment which rules are broken. It alone sets the mark.
 //! 2. [`name`] gives a mistake its general name, if a known fault behaves just like the program.
-//! 3. [`tell`] says what went wrong in one game, for each broken rule that has no name.
+//! 3. [`mod@tell`] says what went wrong in one game, for each broken rule that has no name.
 
 mod charge;
 mod faulty;

@@ -16,7 +16,8 @@ const STEP_LIMIT: usize = 250;
 /// How many models may be refuted by fresh games before naming is given up.
 const ROUND_LIMIT: usize = 4;
 /// The fresh games on which each fault must show as its model says.
-const GAMES_FOR_A_FAULT: usize = 6;
+const RANDOM_GAMES: usize = 3;
+const GAMES_PLAYED_ON: usize = 6;
 /// How many models with other names get a game that tells them from the best one.
 const RIVAL_LIMIT: usize = 6;
 
@@ -30,8 +31,8 @@ pub fn name(played: Played, ask: &mut Ask) -> Option<Vec<Diagnosed>> {
         let best = models.first()?;
         let named = (0..best.faults.len()).map(|index| mistake(best, index, &core));
         let named: Vec<Diagnosed> = named.collect::<Option<_>>()?;
-        let examples = named.iter().map(|mistake| &mistake.example.moves[..]);
-        let fresh = examples.chain(challenges(best, &models)).filter_map(&mut *ask);
+        let examples = named.iter().map(|mistake| mistake.example.moves.clone());
+        let fresh = examples.chain(challenges(best, &models)).filter_map(|moves| ask(&moves));
         let mut games = played.more.iter().cloned().chain(fresh);
         match games.find(|game| !game.is_endless() && !best.fits(game)) {
             Some(refuting) => models.retain(|model| model.fits(&refuting)),
@@ -79,21 +80,28 @@ fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
 }
 
 /// Games on which each fault of `best` shows, and games that tell `best` from its rivals.
-fn challenges(best: &Model, models: &[Model]) -> Vec<&'static [Cell]> {
+fn challenges(best: &Model, models: &[Model]) -> Vec<Vec<Cell>> {
     let expected: Vec<Game> = varied_playlists().iter().map(|moves| best.play(moves)).collect();
-    let differing = |other: &Model, limit| -> Vec<&'static [Cell]> {
-        let games = varied_playlists().iter().zip(&expected).filter(|(_, game)| !other.fits(game));
-        games.map(|(moves, _)| &moves[..]).take(limit).collect()
+    let differing = |other: &Model, limit| -> Vec<&Game> {
+        expected.iter().filter(|game| !other.fits(game)).take(limit).collect()
     };
-    let mut games: Vec<&[Cell]> = (0..best.faults.len())
-        .flat_map(|index| differing(&best.without(index), GAMES_FOR_A_FAULT))
-        .collect();
+    let mut games: Vec<Vec<Cell>> = Vec::new();
+    for index in 0..best.faults.len() {
+        let mut showing = differing(&best.without(index), usize::MAX);
+        games.extend(showing.iter().take(RANDOM_GAMES).map(|game| game.moves.clone()));
+        // "Never sees a win" is false of a program that sees it late, so short games are played on.
+        showing.sort_by_key(|game| game.moves.len());
+        games.extend(showing.iter().take(GAMES_PLAYED_ON).map(|game| {
+            let free = game.tally().referee.board().free();
+            game.moves.iter().copied().chain(free.iter()).collect()
+        }));
+    }
     let mut rivals = vec![best];
     for rival in models {
         if rivals.len() <= RIVAL_LIMIT && rivals.iter().all(|known| !known.is_named_like(rival)) {
             rivals.push(rival);
             if games.iter().all(|moves| rival.fits(&best.play(moves))) {
-                games.extend(differing(rival, 1));
+                games.extend(differing(rival, 1).into_iter().map(|game| game.moves.clone()));
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::{
         compare::Meaning,
         suite::{Extras, generate, varied_playlists},
     },
-    rules::{Board, Cell, Player, Tally},
+    rules::{Board, Cell, Cells, Player, Tally},
     testing::seeded,
 };
 
@@ -142,6 +142,34 @@ fn a_false_win_or_a_crash_on_the_way_costs_one_rule() {
     let is_early_pair =
         |board: Board| board.to_string().starts_with("11") && board.taken().count() < 5;
     assert_eq!(lost(is_early_pair, &[]), [Rule::Waiting]);
+}
+
+#[test]
+fn a_line_that_is_seen_late_is_not_called_unseen() {
+    // A column's win is noticed only at a later move in the next column.
+    let mistakes = diagnosed(0, |moves| {
+        let (mut marks, mut said, mut turn) = ([Cells::default(); 2], Vec::new(), Player::X);
+        for (index, &cell) in moves.iter().enumerate() {
+            if (marks[0] | marks[1]).contains(cell) {
+                said.push(Message::failed(turn));
+                continue;
+            }
+            marks[turn as usize] = marks[turn as usize].with(cell);
+            turn = !turn;
+            let is_seen = |line: Cells| {
+                !Cells::LINES[3..6].contains(&line)
+                    || line.iter().all(|own| own.column() + 1 == cell.column())
+            };
+            let winner = (0..2).find(|&player| marks[player].lines().any(is_seen));
+            let tie = (marks[0] | marks[1] == Cells::FULL).then_some(Tie);
+            if let Some(verdict) = winner.map(|player| [XWins, OWins][player]).or(tie) {
+                said.extend([verdict].into_iter().chain(moves.get(index + 1).map(|_| Restart)));
+                return Some(Game { moves: moves.to_vec(), ..game("", &said) });
+            }
+        }
+        Some(Game { moves: moves.to_vec(), ..game("", &[said, vec![Waiting]].concat()) })
+    });
+    assert!(matches!(&mistakes[..], [Diagnosed { id: None, .. }]), "{mistakes:?}");
 }
 
 #[test]
