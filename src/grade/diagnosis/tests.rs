@@ -12,7 +12,7 @@ use crate::{
         compare::Meaning,
         suite::{Extras, generate, varied_playlists},
     },
-    rules::{Cell, Player},
+    rules::{Board, Cell, Cells, Player, Tally},
     testing::seeded,
 };
 
@@ -121,6 +121,55 @@ fn a_mistake_that_is_not_modelled_gets_its_rule_and_no_name() {
         let told: Vec<_> = mistakes.iter().map(|it| (&it.id, &it.rules[..], &*it.text)).collect();
         assert_eq!(told, [(&None, &[rule][..], text)]);
     }
+}
+
+/// Each of these shows in games of other rules too.
+#[test]
+fn a_false_win_or_a_crash_on_the_way_costs_one_rule() {
+    let lost = |is_spoilt: fn(Board) -> bool, said: &[Message]| -> Vec<Rule> {
+        let mistakes = diagnosed(200, |moves| {
+            let mut prefixes = (0..=moves.len()).map(|length| &moves[..length]);
+            let stop = prefixes.find(|prefix| is_spoilt(Tally::of(prefix).referee.board()));
+            let Some(prefix) = stop else { return Some(Game::judged(moves)) };
+            let failures = Game::judged(prefix).among(&[XFailed, OFailed]);
+            let restart = Vec::from_iter((prefix != moves && !said.is_empty()).then_some(Restart));
+            Some(Game { moves: moves.to_vec(), ..game("", &[&failures, said, &restart].concat()) })
+        });
+        mistakes.into_iter().flat_map(|mistake| mistake.rules).collect()
+    };
+    let is_mixed_row = |board: Board| board.to_string().starts_with("211");
+    assert_eq!(lost(is_mixed_row, &[XWins]), [Rule::StraightLines]);
+    let is_early_pair =
+        |board: Board| board.to_string().starts_with("11") && board.taken().count() < 5;
+    assert_eq!(lost(is_early_pair, &[]), [Rule::Waiting]);
+}
+
+#[test]
+fn a_line_that_is_seen_late_is_not_called_unseen() {
+    // A column's win is noticed only at a later move in the next column.
+    let mistakes = diagnosed(0, |moves| {
+        let (mut marks, mut said, mut turn) = ([Cells::default(); 2], Vec::new(), Player::X);
+        for (index, &cell) in moves.iter().enumerate() {
+            if (marks[0] | marks[1]).contains(cell) {
+                said.push(Message::failed(turn));
+                continue;
+            }
+            marks[turn as usize] = marks[turn as usize].with(cell);
+            turn = !turn;
+            let is_seen = |line: Cells| {
+                !Cells::LINES[3..6].contains(&line)
+                    || line.iter().all(|own| own.column() + 1 == cell.column())
+            };
+            let winner = (0..2).find(|&player| marks[player].lines().any(is_seen));
+            let tie = (marks[0] | marks[1] == Cells::FULL).then_some(Tie);
+            if let Some(verdict) = winner.map(|player| [XWins, OWins][player]).or(tie) {
+                said.extend([verdict].into_iter().chain(moves.get(index + 1).map(|_| Restart)));
+                return Some(Game { moves: moves.to_vec(), ..game("", &said) });
+            }
+        }
+        Some(Game { moves: moves.to_vec(), ..game("", &[said, vec![Waiting]].concat()) })
+    });
+    assert!(matches!(&mistakes[..], [Diagnosed { id: None, .. }]), "{mistakes:?}");
 }
 
 #[test]
