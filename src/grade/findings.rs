@@ -23,7 +23,7 @@ pub struct Findings {
     pub losses: BTreeMap<Rule, Loss>,
     pub flaws: Flaws,
     pub slips: BTreeSet<Slip>,
-    /// The example for the notes on presentation: the shortest of the cases with the most flaws.
+    /// The example for the notes on presentation: the shortest game among those with the most flaws.
     pub flawed: Option<Example>,
 }
 

@@ -43,13 +43,19 @@ pub fn examine(observer: &mut Observer, terms: &Terms) -> Result<Findings, Grade
     let flawed = || seen.iter().filter(|(_, seen)| !seen.flaws().is_empty());
     findings.flaws = flawed().flat_map(|(_, seen)| seen.flaws()).collect();
     findings.flawed = flawed()
-        .min_by_key(|(case, seen)| (Reverse(seen.flaws().len()), case.input.len()))
+        .min_by_key(|(case, seen)| {
+            (Reverse(seen.flaws().len()), has_no_moves(case), case.input.len())
+        })
         .map(example);
     let misspelt = flawed().filter(|(_, seen)| seen.flaws().contains(&Flaw::Spelling));
     let slips =
         misspelt.flat_map(|(case, seen)| terms.comparer.slips(&case.expected, &seen.output));
     findings.slips = slips.collect::<BTreeSet<_>>();
     Ok(findings)
+}
+
+fn has_no_moves(case: &Case) -> bool {
+    case.moves.as_ref().is_some_and(Vec::is_empty)
 }
 
 fn example(&(case, seen): &Seen) -> Example {
@@ -60,7 +66,7 @@ fn example(&(case, seen): &Seen) -> Example {
 fn constant_mistake(seen: &[Seen], mut rules: Vec<Rule>, terms: &Terms) -> Option<Mistake> {
     let failed = seen.iter().filter(|(_, seen)| !seen.has_right_messages());
     // With no moves, a program may fail for a reason of its own.
-    let shown = failed.min_by_key(|(case, _)| case.moves.as_ref().is_some_and(Vec::is_empty))?;
+    let shown = failed.min_by_key(|(case, _)| has_no_moves(case))?;
     let stop = questioner::stop(shown.1, terms);
     let always =
         stop.filter(|_| seen.iter().all(|(_, seen)| questioner::stop(seen, terms) == stop));

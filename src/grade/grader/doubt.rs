@@ -102,7 +102,7 @@ pub fn own_words(seen: &[Seen], comparer: &Comparer) -> Option<Obstacle> {
     let reworded: Vec<String> = reworded.collect();
     (!reworded.is_empty()).then(|| {
         Obstacle::review(format_args!(
-            "it follows the game in words of its own: {}",
+            "it follows the game in words of its own (see --accept): {}",
             listed(reworded, ", ")
         ))
     })

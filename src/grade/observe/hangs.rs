@@ -56,14 +56,16 @@ impl Hangs {
     }
 }
 
-/// The indices of `cases`, so that each rule first runs with no other rule in the way.
+/// The indices of `cases`, so that each rule first runs with no other rule in the way. The core
+/// cases come first, so that no added case can have one of them skipped.
 pub fn simplest_first(cases: &[Case]) -> Vec<usize> {
     let marks = |moves| Tally::of(moves).referee.board().taken().count();
     let mut order: Vec<usize> = (0..cases.len()).collect();
     order.sort_by_cached_key(|&index| match &cases[index] {
         Case { rule: Rule::Custom, .. } => None,
         case => {
-            Some((case.rule.max(Rule::Waiting), case.moves.as_deref().map(marks), case.input.len()))
+            let size = (case.moves.as_deref().map(marks), case.input.len());
+            Some((!case.is_core, case.rule.max(Rule::Waiting), size))
         }
     });
     order

@@ -180,9 +180,10 @@ impl<'a> Observer<'a> {
             self.run(&Case::judged(String::new(), Vec::new(), &terms.messages)?)?
         {
             self.chatter = terms.comparer.learn_chatter(&on_empty.stdout, || {
-                let run = self.run(&self.a_win()?)?;
+                // This is no case of the suite, so its timeout must rule none out.
+                let run = self.remembered(&self.a_win()?.input, 0, self.usual)?;
                 let has_ended = |run: &Run| !matches!(run.ending, Ending::Timeout | Ending::Flood);
-                Ok::<_, GradeError>(run.filter(has_ended).map(|run| run.stdout))
+                Ok::<_, GradeError>(Some(run).filter(has_ended).map(|run| run.stdout))
             })?;
         }
         Ok(())

@@ -93,7 +93,7 @@ fn ending(seen: &Observation, terms: &Terms) -> Option<String> {
             terms.timeout.as_secs_f64()
         ),
         Ending::Flood => {
-            "The program printed more than 1 MiB. Look for a loop that never ends.".to_owned()
+            "The program printed more than 1 MiB. Look for a loop that does not stop.".to_owned()
         }
     })
 }

@@ -52,6 +52,7 @@ struct DecisionRow<'a> {
 struct MistakeRow<'a> {
     id: Option<&'a str>,
     rule: &'a str,
+    rules: Vec<&'a str>,
     text: &'a str,
     #[serde(flatten)]
     example: ExampleRow<'a>,
@@ -78,6 +79,7 @@ pub fn json(standing: Standing) -> Vec<u8> {
     let mistakes = findings.mistakes.iter().map(|mistake| MistakeRow {
         id: mistake.id.as_deref(),
         rule: mistake.rules[0].name(),
+        rules: mistake.rules.iter().map(|rule| rule.name()).collect(),
         text: &mistake.text,
         example: example_row(&mistake.example),
     });
