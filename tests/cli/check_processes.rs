@@ -94,12 +94,13 @@ fn a_program_that_always_hangs_is_run_twice() {
 #[test]
 fn time_spent_waiting_for_a_processor_is_not_the_programs() {
     // It computes for about 0.1 s, on one processor that it shares with 20 loops of the test's own.
+    // Linux shares a processor among sessions first, so each loop has its own.
     let script = format!(
         "while read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/$$/stat; [ $((user + system)) -lt 10 ]; do :; done; {ANSWER}"
     );
     let crowded =
         "cpu=$(taskset -pc $$ | sed 's/.* //; s/[-,].*//'); taskset -pc $cpu $$ > /dev/null
-        for n in $(seq 20); do (while kill -0 $$; do :; done) 2>&- >&- & done
+        for n in $(seq 20); do setsid sh -c \"while kill -0 $$; do :; done\" 2>&- >&- & done
         \"$0\" check --cases own --timeout 1 -- sh -c \"$1\"";
     if has_tool("taskset") {
         let folder = with_cases(1).with("own/0.in", "*\n");

@@ -2,11 +2,16 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{List, Standing, Summary, example, feedback, for_the_teacher, plain, summary::Lesson};
+use super::{
+    List, Standing, Summary, example, feedback, for_the_teacher, plain,
+    summary::{Kind, Lesson},
+};
 use crate::{
     grade::{
         Rule,
         download::Student,
+        encoding::utf8_or_windows_1252,
+        findings::Example,
         grader::{SOURCE_CHARS, SOURCES_SHOWN},
     },
     rules::{Cell, Event, Tally},
@@ -200,24 +205,30 @@ fn chart(bands: Vec<(String, usize)>) -> Markup {
     }
 }
 
-fn lesson(title: &str, Lesson { students, example, sentence: said }: &Lesson) -> Markup {
-    let shown = |text: &[u8]| {
-        shorten(example::with_tabs(&String::from_utf8_lossy(text)).join("\n"), OUTPUT_CHARS)
-    };
+fn lesson(title: &str, lesson: &Lesson) -> Markup {
     html! {
         article.lesson {
-            p.count { (counted(*students, "student")) }
+            p.count { (counted(lesson.students, "student")) }
             h3 { (sentence(title)) }
-            @if said != title { p { "For example: " (sentence(said)) } }
-            div.game {
-                @if let Some(moves) = &example.case.moves { (board(moves)) }
-                dl {
-                    dt { "Playlist" } dd { code { (shown(&example.case.input).replace('\n', " ")) } }
-                    @if example.case.expected != example.seen.output {
-                        dt { "Expected" } dd { pre.right { (shown(&example.case.expected)) } }
-                        dt { "Printed" }
-                        dd { pre.wrong { @if example.seen.output.trim_ascii().is_empty() { "(nothing)" } @else { (shown(&example.seen.output)) } } }
-                    }
+            @if lesson.sentence != title { p { "For example: " (sentence(&lesson.sentence)) } }
+            @if lesson.kind != Kind::FlawElsewhere { (game(&lesson.example)) }
+        }
+    }
+}
+
+fn game(Example { case, seen }: &Example) -> Markup {
+    let shown = |text: &[u8]| match example::with_tabs(&utf8_or_windows_1252(text)).join("\n") {
+        text if text.trim().is_empty() => "(nothing)".to_owned(),
+        text => shorten(text, OUTPUT_CHARS),
+    };
+    html! {
+        div.game {
+            @if let Some(moves) = &case.moves { (board(moves)) }
+            dl {
+                dt { "Playlist" } dd { code { (shown(&case.input).replace('\n', " ")) } }
+                @if shown(&case.expected) != shown(&seen.output) {
+                    dt { "Expected" } dd { pre.right { (shown(&case.expected)) } }
+                    dt { "Printed" } dd { pre.wrong { (shown(&seen.output)) } }
                 }
             }
         }

@@ -1,6 +1,9 @@
 //! What a class has in common, and whom the teacher should know about.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::{Reverse, min_by},
+    collections::BTreeMap,
+};
 
 use super::{Standing, for_the_teacher, indented, points};
 use crate::{
@@ -72,9 +75,18 @@ impl List {
 /// A mistake, or a fault of presentation, that students share.
 pub struct Lesson {
     pub students: usize,
+    pub kind: Kind,
     /// The shortest game that shows it, and what was said of that game.
     pub example: Example,
     pub sentence: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Mistake,
+    Flaw,
+    /// A fault of presentation that the example does not show.
+    FlawElsewhere,
 }
 
 /// It keeps only counts, an example of each mistake, and a line for each student on a list.
@@ -152,28 +164,35 @@ impl Summary {
                 *self.losses.entry(rule).or_default() += 1;
             }
         }
+        let lesson = |Example { case, seen }: &Example, sentence: &str, kind| Lesson {
+            students: 1,
+            kind,
+            example: Example { case: case.clone(), seen: seen.clone() },
+            sentence: sentence.to_owned(),
+        };
         let mistakes = findings.mistakes.iter().map(|mistake| {
             let sentence = for_the_teacher(mistake);
-            let unnamed = || format!("Some other mistake in `{}`.", mistake.rules[0].name());
-            (
-                if mistake.id.is_some() { sentence.clone() } else { unnamed() },
-                (sentence, &mistake.example),
-            )
+            let title = match mistake.id {
+                Some(_) => sentence.clone(),
+                None => format!("Some other mistake in `{}`.", mistake.rules[0].name()),
+            };
+            (title, lesson(&mistake.example, &sentence, Kind::Mistake))
         });
         let flaws = findings.flawed.iter().flat_map(|example| {
-            findings.notes().into_iter().map(move |note| (note.clone(), (note, example)))
+            findings.flaws.iter().map(|flaw| {
+                let kind = if example.seen.flaws().contains(flaw) {
+                    Kind::Flaw
+                } else {
+                    Kind::FlawElsewhere
+                };
+                (flaw.note().to_owned(), lesson(example, flaw.note(), kind))
+            })
         });
-        for (title, (sentence, Example { case, seen })) in
-            BTreeMap::from_iter(mistakes.chain(flaws))
-        {
-            let example = Example { case: case.clone(), seen: seen.clone() };
-            let mut lesson = Lesson { students: 1, example, sentence };
+        for (title, mut lesson) in BTreeMap::from_iter(mistakes.chain(flaws)) {
             if let Some(known) = self.lessons.remove(&title) {
                 let students = known.students + 1;
-                lesson = Lesson {
-                    students,
-                    ..std::cmp::min_by(known, lesson, |a, b| a.rank().cmp(&b.rank()))
-                };
+                lesson =
+                    Lesson { students, ..min_by(known, lesson, |a, b| a.rank().cmp(&b.rank())) };
             }
             self.lessons.insert(title, lesson);
         }
@@ -195,7 +214,7 @@ impl Summary {
     /// The commonest first.
     pub fn lessons(&self) -> Vec<(&String, &Lesson)> {
         let mut lessons = Vec::from_iter(&self.lessons);
-        lessons.sort_by_key(|(_, lesson)| Reverse(lesson.students));
+        lessons.sort_by_key(|(_, lesson)| (Reverse(lesson.students), lesson.kind));
         lessons.truncate(LESSONS_LISTED);
         lessons
     }
@@ -236,7 +255,7 @@ impl Lesson {
     /// The same example wins whichever student finishes first.
     fn rank(&self) -> impl Ord {
         let Example { case, seen } = &self.example;
-        (case.input.len(), &case.input, &seen.output, &self.sentence)
+        (self.kind, case.input.len(), &case.input, &seen.output, &self.sentence)
     }
 }
 
