@@ -59,12 +59,14 @@ pub fn decide(
             objection.unwrap_or_default()
         ));
     }
-    // Names that make the whole class one student may be alike by chance.
+    // Names may be alike by chance if they make the whole class one student, or share a file's number.
     let is_convincing = |layout: &Layout| {
+        let mut serials = HashSet::new();
+        let are_unique =
+            layout.owners().flat_map(|owner| &owner.serial).all(|it| serials.insert(it));
         has_the_gradebook(layout)
             || !layout.platform.is_easily_imitated
-            || layout.students() > 1
-            || plain.students() == 1
+            || are_unique && (layout.students() > 1 || plain.students() == 1)
     };
     if !fitting.iter().any(is_convincing) {
         fitting.push(plain);
@@ -122,7 +124,7 @@ impl Layout {
         unowned.map(|(top, _)| top).filter(|top| !top.is_paperwork())
     }
 
-    /// No platform gives one id to two people, or one number to two files.
+    /// No platform gives one id to two people, or one number to two of a person's files.
     fn contradiction(&self) -> Option<String> {
         let (mut names, mut serials) = (HashMap::new(), HashSet::new());
         self.owners().find_map(|Owner { name, id, serial, .. }| {
@@ -130,8 +132,8 @@ impl Layout {
             if first != name {
                 return Some(printable(format!("{first} and {name} have the same id")));
             }
-            let serial = serial.as_ref().filter(|&serial| !serials.insert(serial))?;
-            Some(format!("two files have the number {serial}"))
+            let serial = serial.as_ref().filter(|&serial| !serials.insert((id, serial)))?;
+            Some(format!("two files of one student have the number {serial}"))
         })
     }
 }

@@ -245,7 +245,7 @@ mod tests {
             ),
             ("ana_7_90_2026_a.py|ana_7_91_b.py|luis_8_92_a.py", "canvas: ana (7); luis (8)"),
             ("ana_2026_1_a.py|luis_2026_2_b.py", "plain: ana_2026_1_a; luis_2026_2_b"),
-            ("ana_1_2026_a.py|luis_2_2026_a.py", "plain: ana_1_2026_a; luis_2_2026_a"),
+            ("lab_1_2026_ana.py|lab_1_2026_eva.py", "plain: lab_1_2026_ana; lab_1_2026_eva"),
             ("ana_7_90_a.py|luis.py.txt|luis.pdf|a.csv", "plain: ana_7_90_a; luis; -a.csv"),
             ("ana.py|ana.c|eva.pdf", "plain: ana.c; ana.py; eva"),
         ];
@@ -268,6 +268,7 @@ mod tests {
     fn what_fits_two_layouts_or_nearly_one_is_left_to_a_person() {
         let downloads = [
             ("lab_3_101_ana.py|lab_3_102_luis.py", "plain", "plain: lab_3_101_ana; lab_3_102_luis"),
+            ("ana_1_2026_a.py|luis_2_2026_a.py", "plain", "plain: ana_1_2026_a; luis_2_2026_a"),
             ("Ana_12@|luis.py", "moodle", "moodle: Ana (12); luis"),
             ("a_7_90_a.py|b_8_91_a.py|c.py", "canvas", "canvas: a (7); b (8); c"),
         ];
