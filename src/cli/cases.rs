@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::{CommandError, Exit, exit::tell, suite, wording};
-use crate::{grade::Layout, text};
+use crate::{grade::suite::Layout, text};
 
 /// VPL splits its time limit across the cases, and by default has enough for about this many.
 const VPL_CASE_LIMIT: usize = 120;

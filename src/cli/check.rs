@@ -9,9 +9,12 @@ use clap::ValueEnum;
 use super::{CommandError, Exit, marking, progress::Progress};
 use crate::{
     grade::{
-        Download, Grade, Grader, HandIn, Limits, Obstacle, PLACEHOLDER, Pace, Program, Terms,
-        check_file,
+        build::Limits,
+        download::{Download, HandIn},
+        mark::{Grade, Grader, Obstacle, Terms, check_file},
+        observe::Pace,
         report::{self, Standing, Summary},
+        run::{PLACEHOLDER, Program},
     },
     text::{self, printable},
 };

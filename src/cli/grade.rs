@@ -8,8 +8,12 @@ use clap::{ValueHint, builder::PossibleValuesParser};
 use super::{CommandError, Exit, exit::tell, marking, progress::Progress};
 use crate::{
     grade::{
-        Class, Download, GradeError, Gradebook, Grader, Limits, PLATFORMS, Results, Roster, Rule,
-        Terms,
+        GradeError,
+        build::Limits,
+        download::{Download, Gradebook, PLATFORMS, Roster},
+        mark::{Grader, Terms},
+        results::{Class, Results},
+        suite::Rule,
     },
     shell,
     text::{self, counted, printable},

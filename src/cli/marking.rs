@@ -7,7 +7,14 @@ use clap::ValueHint;
 use super::{CommandError, Exit, exit::tell, interrupt, suite, wording};
 use crate::{
     formatter::{Message, Messages, Wording},
-    grade::{self, Comparer, Limits, Policy, Rule, Runner, Terms},
+    grade::{
+        self,
+        build::Limits,
+        mark::{Policy, Terms},
+        observe::Comparer,
+        run::Runner,
+        suite::Rule,
+    },
     text,
 };
 
@@ -122,7 +129,7 @@ impl Args {
                 .map_err(|error| CommandError::Trouble(format!("{}: {error}", text::name(path))))
         });
         let also_readable = also_readable.collect::<Result<_, _>>()?;
-        let gaps = if *no_confine { None } else { grade::confinement_gaps() };
+        let gaps = if *no_confine { None } else { grade::run::confinement_gaps() };
         match &gaps {
             None if !no_confine => tell(
                 "warning: this system has no Landlock, so a submission can do whatever you can",

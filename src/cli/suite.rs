@@ -5,7 +5,7 @@ use clap::{ValueEnum, value_parser};
 use super::CommandError;
 use crate::{
     formatter::Messages,
-    grade::{Case, suite},
+    grade::suite::{self, Case},
 };
 
 #[derive(clap::Args)]

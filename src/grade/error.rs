@@ -1,7 +1,6 @@
 use std::{io, path::Path};
 
-use super::Obstacle;
-use crate::{judge::JudgeError, text};
+use crate::{grade::mark::Obstacle, judge::JudgeError, text};
 
 /// A failure of the kit itself, never of the program under test.
 #[derive(Debug, thiserror::Error)]

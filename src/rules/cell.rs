@@ -72,9 +72,18 @@ pub struct Cells(u16);
 
 impl Cells {
     pub const FULL: Cells = Cells(0o777);
-    const ROWS: [Cells; 3] = [Cells(0o007), Cells(0o070), Cells(0o700)];
-    const COLUMNS: [Cells; 3] = [Cells(0o111), Cells(0o222), Cells(0o444)];
-    pub const DIAGONALS: [Cells; 2] = [Cells(0o421), Cells(0o124)];
+    pub const TOP_ROW: Cells = Cells(0o007);
+    pub const MIDDLE_ROW: Cells = Cells(0o070);
+    pub const BOTTOM_ROW: Cells = Cells(0o700);
+    pub const LEFT_COLUMN: Cells = Cells(0o111);
+    pub const MIDDLE_COLUMN: Cells = Cells(0o222);
+    pub const RIGHT_COLUMN: Cells = Cells(0o444);
+    /// From the top left.
+    pub const MAIN_DIAGONAL: Cells = Cells(0o421);
+    pub const ANTI_DIAGONAL: Cells = Cells(0o124);
+    pub const ROWS: [Cells; 3] = [Cells::TOP_ROW, Cells::MIDDLE_ROW, Cells::BOTTOM_ROW];
+    pub const COLUMNS: [Cells; 3] = [Cells::LEFT_COLUMN, Cells::MIDDLE_COLUMN, Cells::RIGHT_COLUMN];
+    pub const DIAGONALS: [Cells; 2] = [Cells::MAIN_DIAGONAL, Cells::ANTI_DIAGONAL];
     pub const LINES: [Cells; 8] = {
         let ([a, b, c], [d, e, f], [g, h]) = (Cells::ROWS, Cells::COLUMNS, Cells::DIAGONALS);
         [a, b, c, d, e, f, g, h]
@@ -102,6 +111,10 @@ impl Cells {
 
     pub const fn covers(self, other: Cells) -> bool {
         self.0 & other.0 == other.0
+    }
+
+    pub fn is_disjoint(self, other: Cells) -> bool {
+        self.0 & other.0 == 0
     }
 
     #[inline]

@@ -26,13 +26,14 @@ pub use source::{Files, is_code, quotes_a_message};
 use tempfile::TempDir;
 use toolchain::Toolchain;
 
-use super::{
-    Obstacle, Program, Runner,
-    download::Submission,
-    encoding::utf8_or_windows_1252,
-    run::{Conditions, Ending, Listing, Run, listing, private_folder},
+use crate::{
+    grade::{
+        download::{Submission, encoding::utf8_or_windows_1252},
+        mark::Obstacle,
+        run::{Conditions, Ending, Listing, Program, Run, Runner, listing, private_folder},
+    },
+    text::shorten,
 };
-use crate::text::shorten;
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
 const MESSAGE_LINES: usize = 40;

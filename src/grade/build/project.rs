@@ -7,7 +7,7 @@ use super::{
     source::{Source, distance},
     toolchain::Toolchain,
 };
-use crate::grade::{Program, run::Sandbox};
+use crate::grade::run::{Program, Sandbox};
 
 /// A build gets at least this much memory, whatever a run gets.
 const BUILD_MEMORY_BYTES: u64 = 1 << 30;

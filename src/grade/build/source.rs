@@ -11,10 +11,7 @@ use super::{
 };
 use crate::{
     formatter::{Message, Messages},
-    grade::{
-        download::{Submission, stem_and_extension},
-        encoding::file_text,
-    },
+    grade::download::{Submission, encoding::file_text, stem_and_extension},
 };
 
 /// Files that no source names are copied into each run's folder, if they are as small as this.

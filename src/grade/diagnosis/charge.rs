@@ -5,7 +5,10 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use super::{Ask, Game, Played, game::FAILURES, shrink::failing_alike, suspects::Background};
 use crate::{
     formatter::Message,
-    grade::{Rule, compare::Meaning, suite::varied_playlists},
+    grade::{
+        observe::compare::Meaning,
+        suite::{Rule, varied_playlists},
+    },
     rules::{Cell, Event, Tally},
 };
 

@@ -4,7 +4,7 @@ use std::{fmt, time::Duration};
 
 use crate::{
     formatter::Message,
-    grade::{Rule, compare::Meaning},
+    grade::{observe::compare::Meaning, suite::Rule},
     rules::{Cell, Event, Tally},
 };
 

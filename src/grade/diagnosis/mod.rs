@@ -19,7 +19,7 @@ pub use game::{Ask, Game, Stop};
 pub use shrink::shrink;
 pub use tell::tell;
 
-use super::Rule;
+use crate::grade::suite::Rule;
 
 /// The most characters in the text of a mistake.
 const TEXT_LIMIT: usize = 240;

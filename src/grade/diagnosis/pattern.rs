@@ -3,7 +3,7 @@
 use super::{Game, Played, tell::in_words};
 use crate::{
     formatter::Message,
-    grade::Rule,
+    grade::suite::Rule,
     rules::{Player, Tally},
 };
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Ask, Game};
-use crate::{formatter::Message, grade::Rule, rules::Cell};
+use crate::{formatter::Message, grade::suite::Rule, rules::Cell};
 
 const TRIAL_LIMIT: usize = 500;
 

@@ -7,9 +7,11 @@ use super::{
 use crate::{
     formatter::Message,
     grade::{
-        Rule::{self, *},
-        compare::Meaning,
-        suite::can_be_won,
+        observe::compare::Meaning,
+        suite::{
+            Rule::{self, *},
+            can_be_won,
+        },
     },
     rules::{Cells, Player},
 };

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     formatter::Message,
-    grade::{Rule, compare::Meaning},
+    grade::{observe::compare::Meaning, suite::Rule},
     rules::{Cell, Cells, Event, Outcome, Player, Status, Tally},
     text::counted,
 };

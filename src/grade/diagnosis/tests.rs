@@ -7,9 +7,12 @@ use super::{
     *,
 };
 use crate::{
-    formatter::{Message, Message::*, Messages},
+    formatter::{
+        Message::{self, *},
+        Messages,
+    },
     grade::{
-        compare::Meaning,
+        observe::compare::Meaning,
         suite::{Extras, generate, varied_playlists},
     },
     rules::{Board, Cell, Cells, Player, Tally},
@@ -157,7 +160,7 @@ fn a_line_that_is_seen_late_is_not_called_unseen() {
             marks[turn as usize] = marks[turn as usize].with(cell);
             turn = !turn;
             let is_seen = |line: Cells| {
-                !Cells::LINES[3..6].contains(&line)
+                !Cells::COLUMNS.contains(&line)
                     || line.iter().all(|own| own.column() + 1 == cell.column())
             };
             let winner = (0..2).find(|&player| marks[player].lines().any(is_seen));

@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    Top,
+    Gradebook, Top,
     platform::{Owner, PLATFORMS, Platform},
 };
-use crate::{grade::Gradebook, text::printable};
+use crate::text::printable;
 
 /// One platform's account of the download.
 pub struct Layout {

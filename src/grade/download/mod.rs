@@ -1,6 +1,8 @@
 //! From a platform's download, or one submission, to students with files. It only reads.
 
 mod clutter;
+pub mod encoding;
+pub mod gradebook;
 mod layout;
 mod names;
 mod platform;
@@ -23,7 +25,8 @@ pub use unpack::Submission;
 use unpack::{UnpackError, Unpacker};
 use zip::ZipArchive;
 
-use super::{GradeError, Gradebook, run::locked};
+use crate::grade::{GradeError, run::locked};
+pub use gradebook::Gradebook;
 
 /// Where the hand-ins' files are.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use crate::grade::encoding::utf8_or_windows_1252;
+use super::encoding::utf8_or_windows_1252;
 
 /// The upper half of code page 850, in which Windows in western Europe and Latin America writes
 /// the names in a zip. It has the letters of code page 437 in the same places.

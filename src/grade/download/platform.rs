@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use super::{
-    Top, clutter,
+    Gradebook, Top, clutter,
     names::{is_same_person, stem_and_extension},
 };
-use crate::{grade::Gradebook, text::printable};
+use crate::text::printable;
 
 pub struct Platform {
     /// Its name for `--platform`.

@@ -3,15 +3,13 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
-    HandIn, Top,
+    Gradebook, HandIn, Top,
+    gradebook::Row,
     layout::{self, Layout},
     names::{as_moodle_writes, is_same_person},
     platform::{Owner, Platform},
 };
-use crate::{
-    grade::{Gradebook, gradebook::Row},
-    text::printable,
-};
+use crate::text::printable;
 
 pub struct Roster {
     pub platform: &'static Platform,

@@ -16,7 +16,7 @@ use super::{
     names::{self, stem_and_extension},
 };
 use crate::{
-    grade::{fingerprint, run::private_folder},
+    grade::{results::fingerprint, run::private_folder},
     text::printable,
 };
 

@@ -11,7 +11,7 @@ use std::{
 
 use super::Memo;
 use crate::grade::{
-    fingerprint,
+    results::fingerprint,
     run::{listing, locked},
 };
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::{
-    grade::{Case, Rule},
+    grade::suite::{Case, Rule},
     rules::Tally,
 };
 

@@ -7,7 +7,7 @@ use std::{
 
 use tempfile::SpooledTempFile;
 
-use crate::grade::{fingerprint, run::Run};
+use crate::grade::{results::fingerprint, run::Run};
 
 /// Beyond this much output, the runs move to a temporary file.
 const MEMORY_BYTES: usize = 512 << 10;

@@ -3,6 +3,7 @@
 //! Cases run in parallel, but the results are those that running them one by one would give.
 
 mod cache;
+pub mod compare;
 mod hangs;
 mod memo;
 mod observation;
@@ -23,13 +24,17 @@ pub use hangs::simplest_first;
 pub use memo::Memo;
 pub use observation::{Excuse, Observation, Verdict};
 
-use super::{
-    Case, GradeError, Terms,
-    compare::Chatter,
-    parallel,
-    run::{Conditions, Ending, Run, locked},
+use crate::{
+    grade::{
+        GradeError,
+        mark::Terms,
+        observe::compare::Chatter,
+        run::{Conditions, Ending, Run, locked, parallel},
+        suite::Case,
+    },
+    rules::Cell,
 };
-use crate::rules::Cell;
+pub use compare::Comparer;
 
 /// A row for X, as indices into [`Cell::ALL`].
 const A_WIN: [usize; 5] = [0, 3, 1, 4, 2];

@@ -1,10 +1,13 @@
 //! What one program did on one case.
 
+use super::{
+    Comparer,
+    compare::{Chatter, Comparison, Flaw, Flaws, Meaning},
+};
 use crate::{
     grade::{
-        Case, Comparer,
-        compare::{Chatter, Comparison, Flaw, Flaws, Meaning},
         run::{Ending, Run},
+        suite::Case,
     },
     input::decode_lines,
 };

@@ -1,7 +1,7 @@
 //! Marks for a spreadsheet.
 
 use super::Standing;
-use crate::{grade::Terms, text::printable};
+use crate::{grade::mark::Terms, text::printable};
 
 /// A class's file has more columns than that of a lone program.
 pub fn csv_header(terms: &Terms, is_for_a_class: bool) -> Vec<u8> {

@@ -3,12 +3,14 @@
 use super::indented;
 use crate::{
     grade::{
-        Case, Terms,
-        compare::{Comparison, Flaw},
-        encoding::utf8_or_windows_1252,
-        findings::Example,
-        observe::Observation,
+        download::encoding::utf8_or_windows_1252,
+        mark::{Terms, findings::Example},
+        observe::{
+            Observation,
+            compare::{Comparison, Flaw},
+        },
         run::Ending,
+        suite::Case,
     },
     render,
     rules::Tally,

@@ -3,11 +3,14 @@
 use super::{Standing, example, indented, points};
 use crate::{
     grade::{
-        Obstacle, Rule, Terms,
-        compare::Flaw,
-        findings::{Example, Loss},
-        outcome::Marked,
-        score::Part,
+        mark::{
+            Obstacle, Terms,
+            findings::{Example, Loss},
+            outcome::Marked,
+            score::Part,
+        },
+        observe::compare::Flaw,
+        suite::Rule,
     },
     render::{self, STRONG, styled},
     text::{printable, shorten},

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Standing, feedback, plain};
 use crate::{
-    grade::{findings::Loss, outcome::Marked},
+    grade::mark::{findings::Loss, outcome::Marked},
     text::printable,
 };
 

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::Standing;
 use crate::{
-    grade::{
+    grade::mark::{
         findings::{Example, Findings},
         outcome::Decision,
     },

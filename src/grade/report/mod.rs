@@ -14,15 +14,19 @@ pub use gradescope::gradescope;
 pub use json_row::json;
 pub use summary::{List, Summary, table};
 
-use super::{
-    Grade, Obstacle, Rule, Terms,
-    download::Student,
-    encoding::utf8_or_windows_1252,
-    findings::{Findings, Mistake},
-    outcome::Decision,
-    run::Ending,
+use crate::{
+    grade::{
+        download::{Student, encoding::utf8_or_windows_1252},
+        mark::{
+            Grade, Obstacle, Terms,
+            findings::{Findings, Mistake},
+            outcome::Decision,
+        },
+        run::Ending,
+        suite::Rule,
+    },
+    text::{printable, shorten},
 };
-use crate::text::{printable, shorten};
 
 const REASON_CHARS: usize = 500;
 

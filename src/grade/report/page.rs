@@ -8,11 +8,12 @@ use super::{
 };
 use crate::{
     grade::{
-        Rule,
-        download::Student,
-        encoding::utf8_or_windows_1252,
-        findings::Example,
-        grader::{SOURCE_CHARS, SOURCES_SHOWN},
+        download::{Student, encoding::utf8_or_windows_1252},
+        mark::{
+            findings::Example,
+            grader::{SOURCE_CHARS, SOURCES_SHOWN},
+        },
+        suite::Rule,
     },
     rules::{Cell, Event, Tally},
     text::{counted, listed, printable, shorten},

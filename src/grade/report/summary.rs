@@ -7,7 +7,11 @@ use std::{
 
 use super::{Standing, for_the_teacher, indented, points};
 use crate::{
-    grade::{Grade, Roster, Rule, Terms, findings::Example},
+    grade::{
+        download::Roster,
+        mark::{Grade, Terms, findings::Example},
+        suite::Rule,
+    },
     render::{self, STRONG, styled},
     text::{counted, listed, printable},
 };

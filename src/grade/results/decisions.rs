@@ -9,16 +9,18 @@ use std::{
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use super::fingerprint;
 use crate::{
     grade::{
         GradeError,
-        download::Student,
-        fingerprint,
-        gradebook::{
-            number,
-            sheet::{self, BOM, Field, Sheet},
+        download::{
+            Student,
+            gradebook::{
+                number,
+                sheet::{self, BOM, Field, Sheet},
+            },
         },
-        outcome::Decision,
+        mark::outcome::Decision,
         report::spreadsheet_text,
     },
     text::excerpt,

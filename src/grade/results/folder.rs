@@ -9,8 +9,12 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::decisions::{self, History};
-use crate::grade::{GradeError, fingerprint, new_folder::ensure_unused};
+use super::{
+    decisions::{self, History},
+    fingerprint,
+    new_folder::ensure_unused,
+};
+use crate::grade::GradeError;
 
 /// Its presence tells that `grade` wrote the folder.
 const OWN_FOLDER: &str = ".triqui";

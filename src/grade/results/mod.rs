@@ -1,7 +1,9 @@
 //! Marks a class, and writes or rewrites its folder of results.
 
 mod decisions;
+pub mod fingerprint;
 mod folder;
+pub mod new_folder;
 mod outputs;
 
 use std::{
@@ -15,18 +17,20 @@ use std::{
 use decisions::{Decisions, History};
 use folder::Folder;
 
-use super::{
-    Download, Grade, GradeError, Gradebook, Grader, Obstacle, Pace, Roster, Runner, Terms,
-    check_file,
-    download::Student,
-    fingerprint,
-    observe::Cache,
-    outcome::{Decision, Record},
-    parallel,
-    report::{self, List, Standing, Summary, page},
-    run::locked,
+use crate::{
+    grade::{
+        GradeError,
+        download::{Download, Gradebook, Roster, Student},
+        mark::{
+            Grade, Grader, Obstacle, Terms, check_file,
+            outcome::{Decision, Record},
+        },
+        observe::{Cache, Pace},
+        report::{self, List, Standing, Summary, page},
+        run::{Runner, locked, parallel},
+    },
+    text::{self, counted},
 };
-use crate::text::{self, counted};
 
 /// All that is known of a class before it is marked.
 pub struct Class<'a> {

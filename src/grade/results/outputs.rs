@@ -11,8 +11,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 use super::{Part, Results, folder::Draft};
 use crate::grade::{
     GradeError,
-    download::{Student, portable},
-    gradebook::sheet::BOM,
+    download::{Student, gradebook::sheet::BOM, portable},
     report::{self, page},
 };
 

@@ -6,6 +6,7 @@
 mod clock;
 mod gate;
 mod handle;
+pub mod parallel;
 mod paths;
 mod program;
 mod protocol;
@@ -27,7 +28,7 @@ pub use protocol::{Ending, Run};
 pub use sandbox::{Listing, Sandbox, listing, private_folder};
 pub use supervisor::{SUPERVISE_FLAG, confinement_gaps, supervise};
 
-use super::GradeError;
+use crate::grade::GradeError;
 
 /// How one run is made.
 #[derive(Clone, Copy, Default)]

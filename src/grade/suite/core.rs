@@ -47,7 +47,7 @@ impl Core {
     fn every_line(&mut self) {
         for (index, (line, name)) in Cells::LINES.into_iter().zip(LINE_NAMES).enumerate() {
             let parallels: Vec<Cells> =
-                Cells::LINES.into_iter().filter(|other| other.without(line) == *other).collect();
+                Cells::LINES.into_iter().filter(|other| other.is_disjoint(line)).collect();
             for player in Player::BOTH {
                 for (place, last) in line.iter().enumerate() {
                     let variant = (index + place) % 3;
@@ -247,7 +247,7 @@ fn marks(position: Referee) -> usize {
 
 /// How many lines hold both players' marks.
 fn blocked_lines(position: Referee) -> usize {
-    let has_mark = |line: Cells, player| line.without(position.board().marks(player)) != line;
+    let has_mark = |line: Cells, player| !line.is_disjoint(position.board().marks(player));
     Cells::LINES
         .into_iter()
         .filter(|&line| Player::BOTH.iter().all(|&player| has_mark(line, player)))

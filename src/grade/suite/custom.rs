@@ -3,12 +3,15 @@
 use std::{fs::File, path::Path};
 
 use super::{
+    Case,
+    case::judges_output,
     one_game,
     pairing::{Pair, pairs_under},
+    rule::Rule,
 };
 use crate::{
     formatter::Messages,
-    grade::{Case, Comparer, GradeError, case::judges_output, rule::Rule},
+    grade::{GradeError, observe::Comparer},
     input::{TextError, read_lines},
     text::{self, counted, excerpt},
 };

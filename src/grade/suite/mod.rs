@@ -1,10 +1,13 @@
 //! Where cases come from.
 
+pub mod case;
 mod core;
 mod custom;
+mod layout;
 mod pairing;
 mod picker;
 mod random;
+pub mod rule;
 
 pub use core::can_be_won;
 
@@ -12,13 +15,16 @@ pub use custom::from_folder;
 use random::random_playlists;
 pub use random::varied_playlists;
 
-use super::{Case, GradeError, rule::Rule};
 use crate::{
     formatter::Messages,
+    grade::GradeError,
     parser::{Moves, parse_line},
     random::Random,
     rules::{Cell, perfect},
 };
+pub use case::Case;
+pub use layout::Layout;
+pub use rule::Rule;
 
 /// The exercise's examples, which open every suite.
 const EXAMPLES: [&str; 3] =

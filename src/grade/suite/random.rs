@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
+use super::rule::Rule;
 use crate::{
-    grade::rule::Rule,
     random::Random,
     rules::{Cell, Referee, Status},
 };

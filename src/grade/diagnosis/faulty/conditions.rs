@@ -45,7 +45,7 @@ impl Moment {
     }
 
     pub fn is_empty(&self, cells: Cells) -> bool {
-        cells.without(self.taken()) == cells
+        cells.is_disjoint(self.taken())
     }
 
     pub fn has_failed(&self) -> bool {
@@ -102,8 +102,8 @@ pub const OF_A_FAILED_MOVE: &[Condition] = &[
 ];
 
 pub const OF_A_LINE: &[Condition] = &[
-    Condition("rows", "the line is a row", |now| Cells::LINES[..3].contains(&now.line)),
-    Condition("columns", "the line is a column", |now| Cells::LINES[3..6].contains(&now.line)),
+    Condition("rows", "the line is a row", |now| Cells::ROWS.contains(&now.line)),
+    Condition("columns", "the line is a column", |now| Cells::COLUMNS.contains(&now.line)),
     Condition("straight", "the line is a row or a column", |now| !now.is_diagonal()),
     Condition("diagonals", "the line is a diagonal", Moment::is_diagonal),
     Condition("down", "the line is 1.1, 2.2, 3.3", |now| now.line == Cells::DIAGONALS[0]),

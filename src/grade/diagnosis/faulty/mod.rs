@@ -12,7 +12,7 @@ pub use table::TABLE;
 
 use super::{Game, tell::in_words};
 use crate::{
-    grade::Rule,
+    grade::suite::Rule,
     rules::{Cell, Cells, Player},
 };
 

@@ -3,11 +3,14 @@
 use super::{
     Model,
     conditions::Moment,
-    fault::{Effect, Effect::*, Say},
+    fault::{
+        Effect::{self, *},
+        Say,
+    },
 };
 use crate::{
     formatter::Message,
-    grade::compare::Meaning,
+    grade::observe::compare::Meaning,
     rules::{Cell, Cells, Outcome, Player},
 };
 

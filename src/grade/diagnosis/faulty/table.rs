@@ -138,11 +138,11 @@ const TIES: &[Row] = &[
         does(&[RewordsVerdict]).saying(&[Fixed(Tie)]).when(|now| now.is_unfinished() && now.count == 8),
     ]),
     row("tie-when-first-row-is-full", "Your program calls a tie as soon as row 1 is full",
-        &[does(&[TiesEarly]).when(|now| now.taken().covers(Cells::LINES[0]))]),
+        &[does(&[TiesEarly]).when(|now| now.taken().covers(Cells::TOP_ROW))]),
     row("tie-when-last-row-is-full", "Your program calls a tie as soon as row 3 is full",
-        &[does(&[TiesEarly]).when(|now| now.taken().covers(Cells::LINES[2]))]),
+        &[does(&[TiesEarly]).when(|now| now.taken().covers(Cells::BOTTOM_ROW))]),
     row("tie-when-a-row-is-full", "Your program calls a tie as soon as any row is full",
-        &[does(&[TiesEarly]).when(|now| Cells::LINES[..3].iter().any(|&row| now.taken().covers(row)))]),
+        &[does(&[TiesEarly]).when(|now| Cells::ROWS.iter().any(|&row| now.taken().covers(row)))]),
     row("tie-ignores-last-cell", "Your program calls a tie while 3.3 is still free",
         &[does(&[TiesEarly]).when(|now| now.taken().with(Cell::ALL[8]) == Cells::FULL)]),
     row("tie-beside-last-win", "Your program prints a tie as well as the winner when the last free cell wins", &[
@@ -253,5 +253,5 @@ const WINS: &[Row] = &[
     row("first-move-is-ignored", "Your program ignores the first move",
         &[does(&[SkipsMove]).when(|now| now.index == 0)]),
     row("third-row-and-column-stop-program", "Your program stops with no verdict at a move in row 3 or column 3",
-        &[does(&[Stops]).when(|now| now.is_unfinished() && now.is_on(Cells::LINES[2] | Cells::LINES[5]))]),
+        &[does(&[Stops]).when(|now| now.is_unfinished() && now.is_on(Cells::BOTTOM_ROW | Cells::RIGHT_COLUMN))]),
 ];

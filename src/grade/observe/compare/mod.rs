@@ -16,9 +16,9 @@ pub use slip::Slip;
 pub use vocabulary::Meaning;
 use vocabulary::Vocabulary;
 
-use super::encoding::utf8_or_windows_1252;
 use crate::{
     formatter::{Message, Messages, Wording},
+    grade::download::encoding::utf8_or_windows_1252,
     input::decode_lines,
 };
 

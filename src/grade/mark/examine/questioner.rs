@@ -4,12 +4,12 @@ use std::{collections::HashMap, sync::Arc};
 
 use crate::{
     grade::{
-        Case, GradeError, Terms,
-        compare::Meaning,
+        GradeError,
         diagnosis::{Game, Stop},
-        findings::Example,
-        observe::{Observation, Observer},
+        mark::{Terms, findings::Example},
+        observe::{Observation, Observer, compare::Meaning},
         run::Ending,
+        suite::Case,
     },
     rules::Cell,
 };

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{
-    Case, Rule,
-    findings::{Findings, Loss},
+use super::findings::{Findings, Loss};
+use crate::grade::{
     observe::Verdict,
+    suite::{Case, Rule},
 };
 
 pub struct Policy {

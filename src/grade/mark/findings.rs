@@ -5,12 +5,16 @@ use std::{
     sync::Arc,
 };
 
-use super::{
-    Case, Rule,
-    compare::{Flaw, Flaws, Slip},
-    observe::{Observation, Verdict},
+use crate::{
+    grade::{
+        observe::{
+            Observation, Verdict,
+            compare::{Flaw, Flaws, Slip},
+        },
+        suite::{Case, Rule},
+    },
+    text::excerpt,
 };
-use crate::text::excerpt;
 
 /// How many spelling slips are quoted.
 const SLIP_LIMIT: usize = 8;

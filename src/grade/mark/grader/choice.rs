@@ -1,7 +1,7 @@
 //! Which of a submission's files is the program: the one that plays.
 
 use crate::{
-    grade::outcome::{Marked, Obstacle},
+    grade::mark::outcome::{Marked, Obstacle},
     text::listed,
 };
 
@@ -165,9 +165,11 @@ mod tests {
 
     use super::*;
     use crate::grade::{
-        Rule,
-        findings::Findings,
-        score::{Part, Score},
+        mark::{
+            findings::Findings,
+            score::{Part, Score},
+        },
+        suite::Rule,
     };
 
     /// Its name says what it does.

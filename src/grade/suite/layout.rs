@@ -2,8 +2,11 @@
 
 use std::{fs, path::Path};
 
-use super::{Case, GradeError, new_folder::ensure_unused};
-use crate::text::excerpt;
+use super::Case;
+use crate::{
+    grade::{GradeError, results::new_folder::ensure_unused},
+    text::excerpt,
+};
 
 const PROBLEM_YAML: &str = "validator_flags: case_sensitive space_change_sensitive\n";
 /// The keys of VPL's file, which has no way to escape them.

@@ -5,11 +5,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use crate::{
     formatter::Message,
     grade::{
-        Comparer, Obstacle, Terms,
         build::{Files, missing},
-        compare::{Chatter, Meaning},
-        encoding::utf8_or_windows_1252,
-        observe::{Excuse, Repeated, Seen},
+        download::encoding::utf8_or_windows_1252,
+        mark::{Obstacle, Terms},
+        observe::{
+            Comparer, Excuse, Repeated, Seen,
+            compare::{Chatter, Meaning},
+        },
     },
     text::{excerpt, listed, shorten},
 };

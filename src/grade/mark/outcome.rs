@@ -4,7 +4,8 @@ use std::{fmt, io};
 
 use serde::Serialize;
 
-use super::{GradeError, findings::Findings, score::Score};
+use super::{findings::Findings, score::Score};
+use crate::grade::GradeError;
 
 pub struct Grade {
     /// What reports call it: the submission's path, or else the command.

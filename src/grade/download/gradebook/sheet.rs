@@ -5,7 +5,7 @@ use std::{fs::File, io::Read, ops::Range, path::Path};
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE, WINDOWS_1252};
 
-use crate::grade::{GradeError, encoding::utf8_or_windows_1252};
+use crate::grade::{GradeError, download::encoding::utf8_or_windows_1252};
 
 const SIZE_LIMIT_MIB: u64 = 64;
 /// A title, or Excel's `sep=` line, may come before the header.

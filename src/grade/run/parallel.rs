@@ -2,7 +2,7 @@
 
 use std::{sync::Mutex, thread};
 
-use super::run::locked;
+use super::locked;
 
 /// The results of `work` on each item, in the order they finish. An error stops further items.
 pub fn map<I, T: Send, E: Send>(

@@ -1,7 +1,13 @@
 use std::time::Duration;
 
-use super::{Case, Comparer, Policy, Rule};
-use crate::formatter::Messages;
+use super::Policy;
+use crate::{
+    formatter::Messages,
+    grade::{
+        observe::Comparer,
+        suite::{Case, Rule},
+    },
+};
 
 /// A suite, and the terms on which every program is marked.
 pub struct Terms {

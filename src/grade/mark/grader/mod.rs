@@ -10,16 +10,21 @@ use candidate::Candidate;
 use choice::choose;
 
 use super::{
-    Grade, GradeError, Obstacle, Program, Runner, Terms,
-    build::{Builder, Entry, Files, Limits, entries, is_code},
-    download::{Download, HandIn, Submission},
+    Grade, Obstacle, Terms,
     examine::examine,
-    observe::{Cache, Memo, Observer, Pace, Seen, Subject},
     outcome::{Marked, Record},
-    run::{Conditions, Run, Session},
     score::Score,
 };
-use crate::text::{excerpt, listed, shorten};
+use crate::{
+    grade::{
+        GradeError,
+        build::{Builder, Entry, Files, Limits, entries, is_code},
+        download::{Download, HandIn, Submission},
+        observe::{Cache, Memo, Observer, Pace, Seen, Subject},
+        run::{Conditions, Program, Run, Runner, Session},
+    },
+    text::{excerpt, listed, shorten},
+};
 
 /// How many of a submission's files are built and tried.
 const ENTRY_LIMIT: usize = 20;

@@ -1,6 +1,6 @@
 use std::{fs, io::ErrorKind, path::Path};
 
-use super::GradeError;
+use crate::grade::GradeError;
 
 /// Fails unless `folder` is empty or does not exist. Says whether it exists.
 pub fn ensure_unused(folder: &Path) -> Result<bool, GradeError> {

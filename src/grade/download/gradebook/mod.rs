@@ -8,8 +8,7 @@ use std::{collections::HashMap, path::Path};
 use columns::Columns;
 use sheet::{Field, Sheet};
 
-use super::GradeError;
-use crate::text::excerpt;
+use crate::{grade::GradeError, text::excerpt};
 
 /// What Canvas writes in place of the mark of a student who is excused.
 const EXCUSED: &str = "EX";

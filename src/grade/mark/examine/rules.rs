@@ -4,10 +4,10 @@ use super::{Questioner, Seen, constant_mistake};
 use crate::{
     formatter::Message,
     grade::{
-        Rule,
         diagnosis::{Diagnosed, Game, Played, diagnose},
-        findings::{Findings, Loss, Mistake},
+        mark::findings::{Findings, Loss, Mistake},
         observe::Verdict,
+        suite::Rule,
     },
 };
 

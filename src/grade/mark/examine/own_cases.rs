@@ -5,11 +5,10 @@ use super::{Questioner, Seen, constant_mistake, example};
 use crate::{
     formatter::{Message, Messages, Wording},
     grade::{
-        Rule,
-        compare::Comparison,
         diagnosis::{shrink, tell},
-        findings::{Example, Findings, Mistake},
-        observe::{Observation, Verdict},
+        mark::findings::{Example, Findings, Mistake},
+        observe::{Observation, Verdict, compare::Comparison},
+        suite::Rule,
     },
     rules::Cell,
 };

@@ -9,14 +9,19 @@ use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
 use questioner::Questioner;
 
 use super::{
-    Case, GradeError, Rule, Terms,
-    compare::Flaw,
-    diagnosis::Stop,
+    Terms,
     findings::{Example, Findings, Mistake},
-    observe::{Observation, Observer, Verdict, simplest_first},
-    run::Ending,
 };
-use crate::text::shorten;
+use crate::{
+    grade::{
+        GradeError,
+        diagnosis::Stop,
+        observe::{Observation, Observer, Verdict, compare::Flaw, simplest_first},
+        run::Ending,
+        suite::{Case, Rule},
+    },
+    text::shorten,
+};
 
 /// The most characters of the system's reason why a program could not be started.
 const REASON_CHARS: usize = 200;

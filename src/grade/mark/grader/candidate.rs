@@ -12,12 +12,13 @@ use super::{
     doubt,
 };
 use crate::grade::{
-    Case, GradeError, Obstacle, Rule,
+    GradeError,
     build::{Built, Entry, Files, quotes_a_message},
-    encoding::utf8_or_windows_1252,
+    download::encoding::utf8_or_windows_1252,
+    mark::{Obstacle, outcome::Marked},
     observe::{Memo, Observation, Observer, Pace, Seen, Subject, simplest_first},
-    outcome::Marked,
     run::{Conditions, Ending, Run, Session, locked},
+    suite::{Case, Rule},
 };
 
 const TRIAL_GAMES: usize = 4;
