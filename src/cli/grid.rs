@@ -1,11 +1,12 @@
 use std::{
+    borrow::Cow,
     ffi::{OsStr, OsString},
     io::{self, BufWriter, StdoutLock, Write},
 };
 
 use super::{CommandError, Exit, format::Format, open::open, suggest};
 use crate::{
-    grid::{self, Form, Grid, GridError, Grids, Item, Options, StreamError, Symbols},
+    grid::{self, Form, GridError, Item, Options, Symbols},
     json::{Object, quoted},
     rules::Board,
     text::{self, excerpt},
@@ -66,13 +67,11 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         let (place, mut warnings) = (format!("grid `{}`", excerpt(bytes)), Vec::new());
         let board = grid::read_one(bytes, &options, |warning| warnings.push(warning));
         warnings.into_iter().try_for_each(|warning| answers.warn(&place, &warning))?;
-        answers.give(Grid { line, board }, |error| {
-            format!("{place}: {error}{}", suggest::hint(text))
-        })?;
+        answers.give(line, board, |error| format!("{place}: {error}{}", suggest::hint(text)))?;
     }
     let stdin = (args.grids.is_empty() && args.files.is_empty()).then(|| OsString::from("-"));
     for file in args.files.iter().chain(&stdin) {
-        match answers.for_file(file, options.clone()) {
+        match answers.for_file(file, &options) {
             Err(unreadable @ CommandError::Trouble(_)) if args.keep_going => {
                 answers.exit.report(unreadable)
             }
@@ -92,45 +91,40 @@ struct Answers<'a> {
 }
 
 impl Answers<'_> {
-    fn for_file(&mut self, file: &OsStr, options: Options) -> Result<(), CommandError> {
+    fn for_file(&mut self, file: &OsStr, options: &Options) -> Result<(), CommandError> {
         self.flush()?;
         let name = text::name(file);
         self.file = quoted(&file.to_string_lossy());
-        let mut grids = Grids::new(open(file, HOW_TO_TYPE)?, options);
-        loop {
-            match grids.next(|| self.out.flush()) {
-                Ok(Some(Item::Grid(grid))) => {
-                    let line = grid.line;
-                    self.give(grid, |error| format!("{name}:{line}:{}: {error}", error.column()))?;
-                }
-                Ok(Some(Item::Warning { line, message })) => {
-                    self.warn(&format!("{name}:{line}:1"), &message)?;
-                }
-                Ok(None) => return Ok(()),
-                Err(StreamError::Read(error)) => {
-                    return Err(CommandError::Trouble(format!("{name}: {error}")));
-                }
-                Err(StreamError::Flush(error)) => return Err(CommandError::Output(error)),
-            }
-        }
+        grid::read(
+            open(file, HOW_TO_TYPE)?,
+            options,
+            #[inline(always)]
+            |item| match item {
+                Item::Grid(line, board) => self.give(line, board, |error| {
+                    format!("{name}:{line}:{}: {error}", error.column())
+                }),
+                Item::Warning(line, warning) => self.warn(&format!("{name}:{line}:1"), &warning),
+                Item::Pause => self.flush(),
+                Item::Unreadable(error) => Err(CommandError::Trouble(format!("{name}: {error}"))),
+            },
+        )
     }
 
     #[inline(always)]
     fn give(
         &mut self,
-        grid: Grid,
+        line: u64,
+        board: Result<Board, GridError>,
         describe: impl Fn(&GridError) -> String,
     ) -> Result<(), CommandError> {
-        let judged = grid.board.and_then(|board| match grid::winner(board) {
+        let judged = board.and_then(|board| match grid::winner(board) {
             // Two winners have a status, but no one winner.
             Err(_) if self.args.status => Ok((board, None)),
             winner => Ok((board, Some(winner?))),
         });
         match judged {
-            Ok((board, winner)) => {
-                self.print(grid.line, board, winner).map_err(CommandError::Output)
-            }
-            Err(error) => self.refuse(grid.line, &error, describe(&error)),
+            Ok((board, winner)) => self.print(line, board, winner).map_err(CommandError::Output),
+            Err(error) => self.refuse(line, &error, describe(&error)),
         }
     }
 
@@ -140,7 +134,7 @@ impl Answers<'_> {
             (Format::Text, Some(winner)) if !self.args.status => {
                 self.out.write_all(&[b'0' + winner, b'\n'])
             }
-            (Format::Text, _) => writeln!(self.out, "{}", grid::status(board)),
+            (Format::Text, _) => writeln!(self.out, "{}", status(board)),
             (Format::Json, _) => self.print_json(line, board, winner),
         }
     }
@@ -151,7 +145,7 @@ impl Answers<'_> {
             Some(winner) => self.row.number("winner", winner.into()),
             None => self.row.json("winner", b"null"),
         };
-        self.row.word("status", grid::status(board).as_bytes()).write_line(&mut self.out)
+        self.row.word("status", status(board).as_bytes()).write_line(&mut self.out)
     }
 
     #[cold]
@@ -184,5 +178,13 @@ impl Answers<'_> {
 
     fn flush(&mut self) -> Result<(), CommandError> {
         self.out.flush().map_err(CommandError::Output)
+    }
+}
+
+/// Where the game stands, with X first.
+fn status(board: Board) -> Cow<'static, str> {
+    match board.status() {
+        Ok(status) => status.name().into(),
+        Err(reason) => format!("illegal: {reason}").into(),
     }
 }

@@ -1,15 +1,17 @@
-//! Cuts lines into blocks, each as soon as no later line can change its answer.
+//! Cuts lines into blocks, and answers each. Lines are held only while they could start a drawing.
 
 use std::mem;
 
 use super::{
-    Fault, Form, LINE_LIMIT, LONGEST_ROW, Options,
-    answers::{Answers, are_grids},
-    drawing::{self, may_be_row},
-    heading,
-    line::{Line, Part},
-    list::{self, Lists},
-    symbols::{BLANK, is_symbol, traits_of},
+    Fault, Form, GridError, Item, Options,
+    blanks::Blanks,
+    choice::{Choice, choose},
+    drawing,
+    fast_path::Expected,
+    line::{Line, Role},
+    list::{self, List},
+    one_line::Reading,
+    symbols::{BLANK, SPELT, board_of},
 };
 use crate::{parser::without_comment, text::excerpt};
 
@@ -17,149 +19,203 @@ const HEADING_LIMIT: u8 = 2;
 
 #[derive(Default)]
 pub struct Blocks {
-    pub answers: Answers,
-    lists: Lists,
-    block: Vec<Line>,
-    /// Whether an error has been given that covers the block, unless that can be read.
-    is_spoilt: bool,
+    options: Options,
+    items: Vec<Item>,
+    held: Vec<Line>,
+    /// The line just above the held ones, unless it ended a drawing.
+    above: Option<Line>,
+    list: List,
+    blanks: Blanks,
+    has_answered: bool,
     headings: u8,
+    /// Where the grid started in the last row whose other columns were warned of.
+    first_column: Option<usize>,
 }
 
 impl Blocks {
-    pub fn new(options: Options) -> Blocks {
-        Blocks { answers: Answers { options, ..Answers::default() }, ..Blocks::default() }
+    pub fn new(options: &Options) -> Blocks {
+        Blocks { options: options.clone(), ..Blocks::default() }
     }
 
-    /// Whether nine usual symbols on the next line would be the next item.
-    pub fn is_idle(&self) -> bool {
-        let Answers { items, options, has_any, .. } = &self.answers;
-        let is_usual = options.symbols.are_usual() && options.form != Some(Form::Drawn);
-        let is_holding = !self.block.is_empty() || self.lists.depth > 0 || self.is_spoilt;
-        is_usual && *has_any && items.is_empty() && !is_holding
-    }
-
-    pub fn take(&mut self, number: u64, whole: &[u8]) {
+    /// Takes a line, and gives the answers that it completes.
+    pub fn take(&mut self, number: u64, whole: &[u8]) -> impl Iterator<Item = Item> {
         let text = without_comment(whole);
-        let depth = list::depth_after(text, self.lists.depth);
-        let mut line = Line::read(number, text, &self.answers.options);
-        let is_heading = self.lists.depth == 0 && self.skips_as_heading(&line);
-        if is_heading {
-            // Only its bracket is left, as in `board = [`.
-            line = Line::read(number, b"[", &self.answers.options);
-        }
         let is_comment = text.len() < whole.len() && text.trim_ascii().is_empty();
-        if self.lists.depth > 0 || depth > 0 {
-            self.end_block();
-            self.lists.take(line, depth, &mut self.answers);
-        } else if !is_comment && !is_heading {
-            let is_numbered = self.block.first().is_some_and(|first| first.part == Part::Ruler);
-            self.place(drawing::as_row(line, is_numbered, &self.answers.options));
-        } else if self.holds_a_drawing() {
-            self.end_block();
+        let depth = self.list.depth_after(text);
+        let is_listed = self.list.depth > 0 || depth > 0;
+        let line = match is_listed {
+            true => Line::read(number, &list::without_padding(text), &self.options),
+            false => Line::read(number, text, &self.options),
+        };
+        if let Some(kind) = self.heading(&line) {
+            (self.headings, self.list.depth) = (self.headings + 1, depth);
+            self.held.clear();
+            self.warn(number, format!("skipped the {kind} `{}`", excerpt(text)));
+        } else if is_listed {
+            self.answer_held();
+            self.list.take(line, depth, &mut self.items);
+        } else if !is_comment {
+            self.held.push(line);
+            while self.reach() < self.held.len() {
+                self.answer_first_block();
+            }
+        } else if drawing::find(&self.held).is_some() {
+            self.answer_held();
         }
+        self.has_answered |= self.items.iter().any(|item| matches!(item, Item::Grid(..)));
+        self.items.drain(..)
     }
 
-    pub fn end_input(&mut self) {
+    /// The last answers. `error` is what cut the input short, if anything did.
+    pub fn finish(mut self, error: Option<Item>) -> impl Iterator<Item = Item> {
         // With nothing else in the input, `,,,,,,,,` is an empty grid.
-        if !self.answers.has_any && self.block.iter().all(|line| line.field_count > 1) {
-            self.answers.empties = BLANK;
+        if !self.has_answered && self.held.iter().all(|line| line.field_count > 1) {
+            self.blanks.empties = BLANK;
         }
-        self.end_block();
-        self.lists.refuse_pieces(&mut self.answers);
-        if !self.answers.has_any {
-            self.answers.refuse(1, Fault::NoGrid);
+        self.answer_held();
+        self.items.extend(error.or(self.list.unclosed()));
+        if !self.has_answered && !self.items.iter().any(|item| matches!(item, Item::Grid(..))) {
+            self.refuse(1, Fault::NoGrid);
+        }
+        if let Some(line) = self.blanks.doubtful_gap() {
+            self.warn(line, Fault::Blanks);
+        }
+        self.items.into_iter()
+    }
+
+    /// What a next line must be like, to be a grid that is answered at once and changes nothing.
+    pub fn expected(&self) -> Option<Expected> {
+        let is_idle = self.held.is_empty() && self.list.depth == 0 && self.has_answered;
+        let is_usual = self.options.symbols.are_usual() && !self.blanks.may_be_trimmed();
+        (is_idle && is_usual && self.is_below_a_grid())
+            .then_some(Expected { empties: self.blanks.empties, first_column: self.first_column })
+    }
+
+    fn heading(&self, line: &Line) -> Option<&'static str> {
+        let is_first = !self.has_answered && self.list.depth == 0 && self.headings < HEADING_LIMIT;
+        let is_in_a_drawing = self.held.iter().any(|line| line.role == Role::Row);
+        (is_first && !is_in_a_drawing).then(|| line.heading(&self.options.symbols))?
+    }
+
+    fn is_below_a_grid(&self) -> bool {
+        self.above.as_ref().is_some_and(|line| line.grid.is_ok())
+    }
+
+    /// How many of the held lines could be the start of a drawing.
+    fn reach(&self) -> usize {
+        let is_alone = |first: &Line| {
+            self.options.form == Some(Form::Lines)
+                || first.role == Role::SpoiltRow && first.cell_count != 3
+                || first.grid.is_ok() && self.is_below_a_grid() && self.blanks.empties & BLANK != 0
+        };
+        if self.held.first().is_some_and(is_alone) { 0 } else { drawing::reach(&self.held) }
+    }
+
+    fn answer_held(&mut self) {
+        while !self.held.is_empty() {
+            self.answer_first_block();
         }
     }
 
-    fn skips_as_heading(&mut self, line: &Line) -> bool {
-        let is_first = !self.answers.has_any && self.headings < HEADING_LIMIT && self.rows() == 0;
-        let kind = is_first.then(|| heading::kind_of(line, &self.answers.options.symbols));
-        let Some(kind) = kind.flatten() else { return false };
-        self.headings += 1;
-        self.block.clear();
-        self.answers.warn(line.number, format!("skipped the {kind} `{}`", excerpt(&line.text)));
-        true
+    fn answer_first_block(&mut self) {
+        let reach = self.reach();
+        let mut held = mem::take(&mut self.held);
+        if let Some(length) = (reach > 0).then(|| self.answer_drawing(&held)).flatten() {
+            held.drain(..length);
+            self.above = None;
+        } else if reach > 0 && held[0].role == Role::Row && held[0].grid.is_err() {
+            self.refuse_rows(&held[..reach]);
+            self.above = held.drain(..reach).next_back();
+        } else {
+            self.answer_line(&held[0], &held[1..]);
+            self.above = Some(held.remove(0));
+        }
+        self.held = held;
     }
 
-    fn place(&mut self, line: Line) {
-        if self.block.len() == LINE_LIMIT && self.rows() == 0 {
-            self.end_block();
-        }
-        let is_blank_line = line.shape.trim_ascii().is_empty() && line.shape.len() < 3;
-        if self.stands_alone(&line) {
-            if let (Part::Row, Ok(grid)) = (line.part, &line.grid) {
-                self.answers.note(traits_of(&grid.cells));
+    /// The role of the line above, if that was refused or skipped.
+    fn role_above(&self) -> Option<Role> {
+        self.above.as_ref().filter(|line| line.grid.is_err()).map(|line| line.role)
+    }
+
+    /// Answers the drawing that `lines` start with, if they do, and gives its length.
+    fn answer_drawing(&mut self, lines: &[Line]) -> Option<usize> {
+        let (block, rows) =
+            drawing::find(lines).filter(|_| self.role_above() != Some(Role::Row))?;
+        let start = block.iter().find(|line| !line.is_blank() && line.role != Role::Ruler);
+        let (line, below) = (start.unwrap_or(rows[0]).number, lines.get(block.len()));
+        match choose(block, rows, [self.above.as_ref(), below], &self.options) {
+            Choice::Refused(line, error) => self.refuse(line, error),
+            Choice::Drawn(cells, warning) => {
+                warning.into_iter().for_each(|warning| self.warn(line, warning));
+                self.give(line, &cells, block);
             }
-            self.end_block();
-            self.is_spoilt = line.grid.is_err() && line.cell_count <= LONGEST_ROW;
-            self.answers.for_line(&line);
-        } else if is_blank_line && line.part == Part::Blank && line.grid.is_err() {
-            self.answers.has_blank_lines = true;
-            self.end_block();
-            self.answers.is_in_a_list = false;
-        } else if self.is_ended_by(&line) {
-            self.end_block();
-            let is_listed = self.answers.is_in_a_list && line.grid.is_ok();
-            if matches!(line.part, Part::Ruler | Part::Row) || is_listed {
-                self.block.push(line);
+            Choice::Lines(warning) => {
+                self.warn(line, warning?);
+                return None;
             }
-        } else if self.block.len() < LINE_LIMIT {
-            self.block.push(line);
-        } else if !mem::replace(&mut self.is_spoilt, true) {
-            self.answers.for_block(&self.block);
+        }
+        // Its bottom border, or the blank line after it, is part of it.
+        let has_end = below.is_some_and(|end| end.is_blank() || end.role == Role::Divider);
+        Some(block.len() + usize::from(has_end))
+    }
+
+    /// Refuses rows that are too few for a drawing, or that touch other rows.
+    fn refuse_rows(&mut self, lines: &[Line]) {
+        let first = &lines[0];
+        match (lines.iter().filter(|line| !line.is_ornament()).count(), &first.grid) {
+            (3.., _) => self.refuse(first.number, Fault::NoBlankLine),
+            // The error above covers the rest of its drawing.
+            _ if matches!(self.role_above(), Some(Role::Row | Role::SpoiltRow)) => {}
+            (1, Err(error)) => self.refuse(first.number, error.clone()),
+            _ => self.refuse(first.number, Fault::TwoRows),
         }
     }
 
-    /// Whether `line` is a block of its own, as no drawing can hold it.
-    fn stands_alone(&self, line: &Line) -> bool {
-        let Answers { is_in_a_list, empties, .. } = self.answers;
-        match (self.answers.options.form, line.part, line.grid.is_ok()) {
-            (Some(Form::Lines), part, _) => part != Part::Blank || !line.is_short(),
-            (Some(Form::Drawn), ..) | (_, Part::Ruler | Part::Divider, _) => false,
-            (_, Part::Blank, is_grid) => is_grid && is_in_a_list && empties & BLANK != 0,
-            (_, _, true) => {
-                is_in_a_list || !may_be_row(line) || self.rows() >= 3 && are_grids(&self.block)
+    /// Answers a line that is no part of a drawing.
+    fn answer_line(&mut self, line: &Line, below: &[Line]) {
+        let is_named = self.options.form == Some(Form::Lines);
+        let empties = below.iter().fold(self.blanks.empties, |all, line| all | line.empties());
+        let is_first_of_three = below.iter().take_while(|line| line.is_blank()).count() >= 2;
+        // Eight or ten dashes may be an empty grid with a cell too few or too many.
+        let is_nearly_a_grid = line.error.is_none() && (8..=10).contains(&line.cell_count);
+        match (line.role, &line.grid) {
+            (Role::Gap | Role::Blank, _) if empties == SPELT => {}
+            (_, Ok(grid)) if is_named => self.give_line(line, grid),
+            (Role::Blank, Ok(_)) if empties == 0 => self.warn(line.number, Fault::Blanks),
+            (Role::Blank, Ok(grid)) if line.number > 1 => {
+                self.warn(line.number, "took a blank row for an empty grid");
+                self.give_line(line, grid);
             }
-            _ if may_be_row(line) => false,
-            // A spoilt row stays with its drawing, so that they get one error.
-            _ => {
-                let is_row = line.cell_count == 3 && line.shape.iter().any(|&byte| is_symbol(byte));
-                let is_stray = !is_row && (self.rows() == 0 || are_grids(&self.block));
-                line.cell_count > LONGEST_ROW || is_stray || self.holds_a_drawing()
+            (Role::Divider, Ok(_)) if line.has_any("-") => self.refuse(line.number, Fault::Divider),
+            (_, Ok(grid)) => self.give_line(line, grid),
+            (Role::Blank, _) if line.field_count > 1 || is_first_of_three => {
+                self.warn(line.number, Fault::Blanks);
             }
+            (Role::Gap | Role::Blank, _) => self.blanks.note_gap(line.number),
+            (Role::Divider | Role::Ruler, _) if !is_named && !is_nearly_a_grid => {}
+            (_, Err(error)) => self.refuse(line.number, error.clone()),
         }
     }
 
-    fn is_ended_by(&self, line: &Line) -> bool {
-        let is_divided = drawing::rows_between_dividers(&self.block).is_some();
-        let rows = self.block.iter().filter(|line| line.part == Part::Row);
-        let mut marked = rows.filter(|row| !row.is_hollow() && !row.is_stroke());
-        match line.part {
-            Part::Ruler => true,
-            // Only a drawing that leaves cells blank can have a row of blanks.
-            Part::Blank => {
-                self.holds_a_drawing() || marked.any(|r| !r.spaces_are_cells && r.field_count == 1)
-            }
-            Part::Divider => {
-                let is_second = self.block.last().is_some_and(Line::is_ruler_or_divider);
-                is_divided || marked.count() >= 3 || is_second && self.holds_a_drawing()
-            }
-            Part::Row => is_divided && self.rows() <= 3,
+    fn give_line(&mut self, line: &Line, grid: &Reading) {
+        if let Some(warning) = grid.warning().filter(|_| grid.first_column != self.first_column) {
+            self.first_column = grid.first_column;
+            self.warn(line.number, warning);
         }
+        self.give(line.number, &grid.cells, std::slice::from_ref(line));
     }
 
-    fn rows(&self) -> usize {
-        self.block.iter().filter(|line| line.part == Part::Row).count()
+    fn give(&mut self, line: u64, cells: &[u8; 9], block: &[Line]) {
+        self.blanks.note_grid(cells, block);
+        self.items.push(Item::Grid(line, Ok(board_of(cells))));
     }
 
-    fn holds_a_drawing(&self) -> bool {
-        self.rows() > 0 && drawing::rows(&self.block).is_some()
+    fn refuse(&mut self, line: u64, error: impl Into<GridError>) {
+        self.items.push(Item::Grid(line, Err(error.into())));
     }
 
-    pub fn end_block(&mut self) {
-        if !mem::take(&mut self.is_spoilt) || self.holds_a_drawing() || are_grids(&self.block) {
-            self.answers.for_block(&self.block);
-        }
-        self.block.clear();
+    fn warn(&mut self, line: u64, warning: impl ToString) {
+        self.items.push(Item::Warning(line, warning.to_string()));
     }
 }

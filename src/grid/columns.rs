@@ -1,88 +1,147 @@
-//! Where the columns of a drawing's three rows are.
+//! Where the three columns of three rows are.
 
 use super::{
-    line::Line,
-    shape::{self, written},
+    line::{Line, Role},
+    shape::{self, BARS, written},
 };
 
+/// Three rows no wider than this are a drawing to any reader.
+const NARROW: usize = 5;
 /// The farthest apart that columns are looked for, when the marks do not show all three.
 const WIDEST_STEP: usize = 4;
 
-/// What shows where the columns are.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Evidence {
-    /// A ruler, boxes, or three marks in each row in the same places.
+pub type Rows<'a> = [&'a Line; 3];
+
+/// How well a reading fits its lines, from worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// It needs blanks that may have been trimmed, or a column that nothing shows.
+    Assumed,
+    /// A column that has no mark is taken to be where the lines' width puts it.
+    Centred,
+    /// It needs nothing but what is written.
+    Exact,
+    /// Any person would take it for a drawing.
     Plain,
-    Marks,
-    /// Columns that are centred in the lines hold the marks.
-    Width,
-    None,
+    /// Dividers, a ruler or the user say that it is one.
+    Certain,
+}
+
+pub struct Drawing {
+    pub cells: [u8; 9],
+    pub fit: Fit,
+    /// Whether its empty column could be another one. The winner would be the same.
+    pub may_be_shifted: bool,
+}
+
+pub fn read(rows: Rows, ruler: Option<&Line>, is_certain: bool) -> Option<Drawing> {
+    let readings = readings(rows, ruler, is_certain);
+    let (cells, fit) = readings.iter().copied().rev().max_by_key(|&(_, fit)| fit)?;
+    let is_plain = rows.iter().all(|row| row.shape.len() <= NARROW || shape::is_boxed(&row.shape));
+    // Bare rows may be indented, so their width proves nothing.
+    let may_be_shifted = readings.iter().any(|(other, _)| *other != cells)
+        && (fit == Fit::Assumed || rows.iter().all(|row| row.is_bare()));
+    let fit = if is_plain { Fit::Plain } else { fit };
+    Some(Drawing { cells, fit: if is_certain { Fit::Certain } else { fit }, may_be_shifted })
 }
 
 /// The cells for every way to set three columns under the marks, from the left.
-pub fn readings(rows: [&Line; 3], ruler: Option<&Line>) -> Vec<([u8; 9], Evidence)> {
-    let is_full = rows.iter().all(|row| row.cell_count == 3);
-    let are_spaced = is_full || rows.iter().all(|row| row.spaces_are_cells);
-    let may_be_framed = rows[1].number == rows[0].number + 1;
-    let by_character =
-        all_three(rows.map(|row| characters(row, may_be_framed))).filter(|_| are_spaced);
-    let steps = if by_character.is_some() { WIDEST_STEP } else { 1 };
-    let Some(places) = by_character.or_else(|| by_field(rows)) else { return Vec::new() };
-    let width = places.iter().map(Vec::len).fold(3, usize::max);
-    let cell = |row: usize, at: usize| places[row].get(at).copied().unwrap_or(b' ');
-    let used: Vec<usize> = (0..width).filter(|&at| (0..3).any(|r| cell(r, at) != b' ')).collect();
-    let cells = |columns: &[usize]| {
-        let holds_all = columns.len() == 3 && used.iter().all(|at| columns.contains(at));
-        holds_all.then(|| std::array::from_fn(|index| cell(index / 3, columns[index % 3])))
-    };
-    let names = ruler.and_then(|ruler| match steps {
-        1 => shape::cell_of_each_field(&ruler.shape),
-        _ => Some(ruler.shape.clone()),
-    });
-    let names = names.unwrap_or_default();
-    let named: Vec<usize> = (0..names.len()).filter(|&at| names[at] != b' ').collect();
-    let is_boxed = steps == 1 && rows.iter().all(|row| shape::is_boxed(&row.shape));
-    let plain = if is_boxed { cells(&[0, 1, 2]) } else { cells(&used).filter(|_| is_full) };
-    if let Some(cells) = cells(&named).or(plain) {
-        return vec![(cells, Evidence::Plain)];
-    } else if let Some(cells) = cells(&used).filter(|_| used[0] + used[2] == 2 * used[1]) {
-        return vec![(cells, Evidence::Marks)];
+fn readings(rows: Rows, ruler: Option<&Line>, is_certain: bool) -> Vec<([u8; 9], Fit)> {
+    let Places { lines, are_fields, are_grids } = Places::of(rows, ruler, is_certain);
+    let width = lines.iter().map(Vec::len).fold(3, usize::max);
+    let cell = |line: &Vec<u8>, at: usize| line.get(at).copied().unwrap_or(b' ');
+    let is_used = |&at: &usize| lines.iter().any(|line| cell(line, at) != b' ');
+    let used: Vec<usize> = (0..width).filter(is_used).collect();
+    if rows.iter().all(|row| row.cell_count == 3) {
+        return Vec::from_iter(in_order(rows, used.len() == 3, is_certain));
+    } else if lines.is_empty() || !are_fields && !rows.iter().all(|row| row.spaces_are_cells) {
+        return Vec::new();
     }
-
-    // Bars at both ends are a border. A spreadsheet or a grid's width may pad the lines.
-    let has_border = rows[0].has_bars() && (steps > 1 || width == 5);
+    let is_exact = used.len() == 3 && rows[0].field_count < 9;
     let is_trimmed = rows.iter().all(|row| row.may_be_trimmed());
-    let may_be_padded = steps == 1 || rows[0].grid.is_ok();
-    let layouts = (1..=steps).flat_map(|step| (0..width).map(move |start| (start, step)));
-    let readings = layouts.filter_map(|(start, step)| {
-        let end = start + 2 * step + 1;
-        let cells = cells(&[start, start + step, end - 1])?;
-        if start + end == width && (steps > 1 || width == 3 || has_border) {
-            return Some((cells, Evidence::Width));
-        }
-        let fits = is_trimmed || end <= width && (end + 1 >= width || may_be_padded);
-        (fits && !has_border).then_some((cells, Evidence::None))
-    });
-    readings.collect()
+    let steps = match used[..] {
+        [first, second, _] if is_exact => second - first..=second - first,
+        _ => 1..=if are_fields { 1 } else { WIDEST_STEP },
+    };
+    let first_mark = used.first().copied().unwrap_or(0);
+    let mut readings = Vec::new();
+    for (step, before) in steps.flat_map(|step| [2, 1, 0].map(|before| (step, before))) {
+        let Some(first) = first_mark.checked_sub(before * step) else { continue };
+        let columns = [first, first + step, first + 2 * step];
+        let fit = match (width - 1).checked_sub(columns[2]) {
+            _ if !used.iter().all(|at| columns.contains(at)) => continue,
+            _ if is_exact => Fit::Exact,
+            Some(margin) if margin == first && (!are_fields || margin == 0) => Fit::Centred,
+            // Blanks after the last column need a reason to be there.
+            Some(margin) if margin <= 1 || are_fields || are_grids => Fit::Assumed,
+            _ if is_trimmed || used.is_empty() => Fit::Assumed,
+            _ => continue,
+        };
+        readings.push((std::array::from_fn(|at| cell(&lines[at / 3], columns[at % 3])), fit));
+    }
+    readings
+}
+
+/// Each row, and then any ruler, with a byte for each place where a column could be.
+struct Places {
+    lines: Vec<Vec<u8>>,
+    are_fields: bool,
+    are_grids: bool,
+}
+
+impl Places {
+    /// A place is a cell where the rows are grids too, or else a character, or else a field.
+    fn of(rows: Rows, ruler: Option<&Line>, is_certain: bool) -> Places {
+        let ruler = ruler.filter(|ruler| ruler.has_any(BARS) == rows[0].has_any(BARS));
+        let each = |places: &dyn Fn(&Line) -> Option<Vec<u8>>| {
+            rows.into_iter().chain(ruler).map(places).collect::<Option<Vec<_>>>()
+        };
+        let may_be_framed = rows[1].number == rows[0].number + 1;
+        let grids = each(&|row| Some(row.grid.as_ref().ok().filter(|_| !is_certain)?.cells.into()));
+        let are_grids = grids.is_some();
+        let lines = grids.or_else(|| each(&|row| characters(row, may_be_framed)));
+        let are_fields = lines.is_none() || rows[0].field_count >= 9;
+        let lines = lines.or_else(|| each(&fields));
+        let lines = lines.filter(|_| !is_a_column(rows)).unwrap_or_default();
+        Places { lines, are_fields, are_grids }
+    }
+}
+
+/// Three cells in each row need no columns, unless the rows are as wide as grids with blanks.
+fn in_order(rows: Rows, are_aligned: bool, is_certain: bool) -> Option<([u8; 9], Fit)> {
+    let is_wide = |row: &&Line| row.grid.is_ok() || row.is_bare() && row.shape.len() >= 9;
+    let length = rows[0].shape.trim_ascii().len();
+    let is_only_indented = rows
+        .map(|row| row.shape.trim_ascii())
+        .iter()
+        .all(|marks| marks.len() == length && marks[length / 2] != b' ' && !marks.contains(&b','));
+    let may_be_ragged = (is_certain || is_only_indented || !rows.iter().any(is_wide))
+        && !rows.iter().any(|row| shape::has_a_gap(&row.shape));
+    let cells: Vec<u8> = rows.iter().flat_map(|row| written(&row.shape)).collect();
+    let fit = if are_aligned { Fit::Plain } else { may_be_ragged.then_some(Fit::Exact)? };
+    Some((cells.try_into().ok()?, fit))
+}
+
+/// One cell on each line, in quotes or before a comma, is a piece of a list.
+fn is_a_column(rows: Rows) -> bool {
+    rows.iter().all(|row| matches!(row.shape.trim_ascii(), [_] | [_, b',']))
+        && rows.iter().any(|row| row.has_any("\"',"))
 }
 
 /// A byte for each character of a bare row, or of all that its frame holds.
 fn characters(row: &Line, may_be_framed: bool) -> Option<Vec<u8>> {
     let inside = match shape::fields(&row.shape).collect::<Vec<_>>()[..] {
-        [all] if !row.has_any(b"\"'") && !row.has_brackets() => all,
-        [_, inside @ [_, _, _, ..], _] if may_be_framed && row.has_bars() => inside,
+        [all] => all,
+        [_, inside @ [_, _, _, ..], _] if may_be_framed && row.has_any(BARS) => inside,
         _ => return None,
     };
     (written(inside).count() == row.cell_count).then(|| inside.to_vec())
 }
 
-fn by_field(rows: [&Line; 3]) -> Option<[Vec<u8>; 3]> {
-    // Spaces before a lone mark would be cells, and one cell on each line is a piece of a list.
-    let is_spaced =
-        |row: &&Line| row.field_count == 1 && row.cell_count > 0 && row.shape[0] == b' ';
-    let cells = all_three(rows.map(|row| shape::cell_of_each_field(&row.shape)))?;
-    let has_columns = cells.iter().any(|row| row.len() > 2 || row.trim_ascii_end().len() > 1);
-    (has_columns && !rows.iter().any(is_spaced)).then_some(cells)
+/// A byte for each field. With no separator, spaces would be cells and not padding.
+fn fields(row: &Line) -> Option<Vec<u8>> {
+    let is_spaced = row.field_count == 1 && row.role != Role::Gap && row.shape.starts_with(b" ");
+    shape::cell_of_each_field(&row.shape).filter(|_| !is_spaced)
 }
 
 pub fn all_three<T>([a, b, c]: [Option<T>; 3]) -> Option<[T; 3]> {

@@ -17,9 +17,11 @@ impl GridError {
     pub fn kind(&self) -> GridErrorKind {
         use Fault::*;
         match *self.fault {
-            Character(_) | NotASymbol(..) | Record => GridErrorKind::Symbol,
-            LettersAndDigits | Decimals | Divider | TwoReadings(..) => GridErrorKind::Ambiguous,
-            Length(_) | Trimmed(_) | TwoRuns | List | RowLength(_) | Columns | MissingRows(_)
+            Character(..) | Record => GridErrorKind::Symbol,
+            LettersAndDigits | Decimals | Divider | TwoReadings(..) | EmptyColumn | Blanks => {
+                GridErrorKind::Ambiguous
+            }
+            Length(_) | Trimmed(_) | TwoRuns | List | RowLength(_) | Columns | TwoRows
             | NoBlankLine | LineTooLong | NoGrid => GridErrorKind::Size,
             TwoWinners => GridErrorKind::TwoWinners,
         }
@@ -51,17 +53,12 @@ pub enum GridErrorKind {
     TwoWinners,
 }
 
+/// What an error or a warning says.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Fault {
-    #[error(
-        "unexpected `{0}`: a cell is 1, 2 or 0, or else X, O or one of . _ - b (see --symbols)"
-    )]
-    Character(String),
-    #[error("unexpected `{0}`: a cell is one of the symbols {1}")]
-    NotASymbol(String, String),
-    #[error(
-        "letters mixed with digits, where a 0 might be an O: name yours, as in --symbols X,0,."
-    )]
+    #[error("unexpected `{0}`: a cell is {1}")]
+    Character(String, String),
+    #[error("letters mixed with digits, where 0 might be O: name yours, as in --symbols X,0,.")]
     LettersAndDigits,
     #[error("this could be nine cells, or three numbers like 1.0: name yours with --symbols")]
     Decimals,
@@ -79,8 +76,8 @@ pub(super) enum Fault {
     RowLength(usize),
     #[error("these rows do not line up in three columns: if each is a grid, use --lines")]
     Columns,
-    #[error("expected three rows of 3 cells, found {0}: if each is a grid, use --lines")]
-    MissingRows(usize),
+    #[error("expected three rows of 3 cells, found 2: if each is a grid, use --lines")]
+    TwoRows,
     #[error("expected a blank line after a grid's three rows: if each is a grid, use --lines")]
     NoBlankLine,
     #[error("nine dashes may be a divider: remove it, or write an empty grid as 000000000")]
@@ -90,6 +87,10 @@ pub(super) enum Fault {
          say which with --drawn or --lines", .0, .1[0], .1[1], .1[2]
     )]
     TwoReadings(Board, [Board; 3]),
+    #[error("cannot tell which column is empty: write empty cells as `.`")]
+    EmptyColumn,
+    #[error("skipped blanks that may be empty cells: write those as `.`")]
+    Blanks,
     #[error("both players have a line: expected one winner at most")]
     TwoWinners,
     #[error("{}: expected a grid of 9 cells", crate::input::LineError::TooLong)]

@@ -1,34 +1,48 @@
-//! One line, with what it would be on its own and what it would be in a drawing.
+//! One line: what it is on its own, and what it could be in a drawing.
 
 use super::{
     Fault, Form, GridError, Options,
     one_line::{self, Reading},
-    shape,
-    symbols::{SPELT, traits_of},
+    shape::{self, BARS, BRACKETS},
+    symbols::{BLANK, SPELT, Symbols, Traits, traits_of},
 };
+use crate::parser::Heading;
 
+/// A bad line with no more cells than this is more like a spoilt row than a spoilt grid.
+pub const LONGEST_ROW: usize = 5;
+
+/// How a drawing may name its rows or its columns.
+pub const NAMES: [&[u8; 3]; 3] = [b"123", b"abc", b"ABC"];
+
+/// What a line could be in a drawing.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    /// The names of the columns.
-    Ruler,
-    Divider,
-    /// Spaces or commas alone: a blank line, or a row of empty cells.
+pub enum Role {
+    /// It is blank, and too short for a row.
+    Gap,
+    /// Spaces or commas alone: a gap, or a row of empty cells.
     Blank,
     Row,
+    /// It was meant as a row, but has a bad character or a wrong number of cells.
+    SpoiltRow,
+    Divider,
+    /// The names of the columns.
+    Ruler,
+    None,
 }
 
-#[derive(Clone)]
 pub struct Line {
     pub number: u64,
     /// It has no comment.
     pub text: Vec<u8>,
     pub shape: Vec<u8>,
+    /// The first character that is no cell.
     pub error: Option<GridError>,
+    /// How many cells have a symbol.
     pub cell_count: usize,
     pub field_count: usize,
     pub spaces_are_cells: bool,
     pub grid: Result<Reading, GridError>,
-    pub part: Part,
+    pub role: Role,
 }
 
 impl Line {
@@ -43,64 +57,111 @@ impl Line {
             shape,
             error,
             grid: Err(Fault::NoGrid.into()),
-            part: Part::Row,
+            role: Role::None,
         };
-        line.grid = one_line::read(&line, *form == Some(Form::Lines));
-        let names = text.split(|byte| b" \t|".contains(byte)).filter(|name| !name.is_empty());
-        let are_names = |all: &[u8; 3]| names.clone().eq(all.chunks(1));
-        line.part = match line.cell_count {
-            // `---` may be a row of empty cells.
-            3 if line.error.is_none() => Part::Row,
-            3 if [b"123", b"abc", b"ABC"].into_iter().any(are_names) => Part::Ruler,
-            0 if line.is_hollow() && !line.has_bars() && !line.has_any(b"/") => Part::Blank,
-            _ if line.is_stroke() => Part::Divider,
-            _ => Part::Row,
+        line.grid = match form {
+            Some(Form::Drawn) => Err(line.fault(Fault::RowLength(line.cell_count))),
+            _ => one_line::read(&line, form.is_some()),
         };
-        line
+        // As a row, `_X_|_O_|___` is three underlined cells.
+        let is_underlined = |field: &[u8]| matches!(field.trim_ascii(), [b'_', _, b'_']);
+        if line.field_count == 3 && shape::fields(&line.shape).all(is_underlined) {
+            line.shape.iter_mut().filter(|byte| **byte == b'_').for_each(|byte| *byte = b' ');
+            (line.cell_count, line.spaces_are_cells) = (shape::written(&line.shape).count(), true);
+        }
+        Line { role: line.find_role(), ..line }
     }
 
-    /// Whether it looks like a divider or a border.
+    fn find_role(&self) -> Role {
+        let is_blank = self.cell_count == 0 && !self.has_any(BARS) && !self.has_any("([{/");
+        let names = self.text.split(|byte| b" \t|".contains(byte)).filter(|name| !name.is_empty());
+        match (self.may_be_row(), is_blank) {
+            (false, true) => Role::Gap,
+            (true, true) => Role::Blank,
+            (true, false) => Role::Row,
+            _ if self.is_stroke() => Role::Divider,
+            _ if NAMES.iter().any(|all| names.clone().eq(all.chunks(1))) => Role::Ruler,
+            _ if self.grid.is_err() && (1..=LONGEST_ROW).contains(&self.cell_count) => {
+                Role::SpoiltRow
+            }
+            _ => Role::None,
+        }
+    }
+
+    /// Its bad character, or else `otherwise`.
+    pub fn fault(&self, otherwise: Fault) -> GridError {
+        self.error.clone().unwrap_or(otherwise.into())
+    }
+
+    pub fn has_any(&self, characters: &str) -> bool {
+        shape::has_any(&self.text, characters)
+    }
+
+    /// Whether it could be a row. Nine fields could only be one that a spreadsheet has padded.
+    fn may_be_row(&self) -> bool {
+        let are_adjacent = |cells: Vec<u8>| cells.trim_ascii().len() <= 3;
+        let is_spaced = match self.field_count {
+            9.. if self.has_any(BRACKETS) => false,
+            9.. => shape::cell_of_each_field(&self.shape).is_some_and(are_adjacent),
+            3.. => true,
+            _ => self.cell_count == 3 || self.spaces_are_cells,
+        };
+        let is_wide = self.cell_count > 0 || self.field_count >= 3 || self.shape.len() >= 3;
+        self.error.is_none() && self.cell_count <= 3 && is_spaced && is_wide
+    }
+
+    pub fn is_blank(&self) -> bool {
+        matches!(self.role, Role::Gap | Role::Blank)
+    }
+
+    /// Whether it is a ruler or a divider, which only a drawing has.
+    pub fn is_ornament(&self) -> bool {
+        matches!(self.role, Role::Ruler | Role::Divider)
+    }
+
+    /// Whether it is like `---+---`. With just three dashes, it may be a row too.
     pub fn is_stroke(&self) -> bool {
-        let is_stroke = |c: &char| matches!(c, '-' | '_' | '=' | '+' | '─' | '━' | '═');
+        let is_dash = |c: &char| "-_=+─━═".contains(*c);
         let may_join = |c: char| c.is_whitespace() || matches!(c, '|' | ':' | '─'..='╿');
-        str::from_utf8(&self.text).is_ok_and(|text| {
-            text.chars().all(|c| is_stroke(&c) || may_join(c))
-                && text.chars().filter(is_stroke).count() >= 3
-        }) && !self.shape.iter().any(|cell| b"XO".contains(cell))
+        let text = String::from_utf8_lossy(&self.text);
+        text.chars().all(|c| is_dash(&c) || may_join(c))
+            && text.chars().filter(is_dash).count() >= 3
+            && !self.shape.iter().any(|cell| b"XO".contains(cell))
     }
 
-    pub fn is_ruler_or_divider(&self) -> bool {
-        matches!(self.part, Part::Ruler | Part::Divider)
+    /// The kind of heading that it is, unless it may be a grid, good or bad.
+    pub fn heading(&self, symbols: &Symbols) -> Option<&'static str> {
+        let is_symbol = |c: char| symbols.first_in(c.to_string().as_bytes()).0 != b'?';
+        let heading = Heading::of(&String::from_utf8_lossy(&self.text), is_symbol)?;
+        let words = self.shape.split(|byte| b" ,".contains(byte));
+        let cells: usize = words.filter(|word| !word.contains(&b'?')).map(<[u8]>::len).sum();
+        // A spreadsheet pads a title with blank fields, which read as an empty grid after it.
+        let is_grid =
+            self.grid.as_ref().is_ok_and(|grid| cells > 0 || grid.first_column == Some(0));
+        match heading.names.len() {
+            _ if is_grid || self.is_ornament() || one_line::is_record(self) => None,
+            9.. => Some("header"),
+            _ if cells >= LONGEST_ROW => None,
+            2.. if self.field_count > 1 => Some("header"),
+            _ => heading.is_title.then_some("title"),
+        }
     }
 
-    /// Whether it has no cell, and so may be only padding.
-    pub fn is_hollow(&self) -> bool {
-        self.cell_count == 0 && !self.has_brackets()
-    }
-
-    /// Whether it has fewer places than `,,,,,,,,` has.
-    pub fn is_short(&self) -> bool {
-        self.field_count < 9 && self.shape.len() < 9
-    }
-
-    pub fn has_any(&self, bytes: &[u8]) -> bool {
-        bytes.iter().any(|byte| self.text.contains(byte))
-    }
-
-    pub fn has_brackets(&self) -> bool {
-        self.text.iter().any(|byte| matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}'))
-    }
-
-    pub fn has_bars(&self) -> bool {
-        let is_box_bar = |at| shape::starts_with_a_box_bar(&self.text[at..]);
-        self.has_any(b"|") || !self.text.is_ascii() && (0..self.text.len()).any(is_box_bar)
+    /// How it writes its empty cells: [`SPELT`], or [`BLANK`] if it is a grid with blanks too.
+    pub fn empties(&self) -> Traits {
+        let grid = self.grid.as_ref().ok().filter(|_| !self.is_blank());
+        grid.map_or(traits_of(&self.shape) & SPELT, |grid| traits_of(&grid.cells) & (SPELT | BLANK))
     }
 
     /// Whether an editor may have trimmed empty cells from its end.
     pub fn may_be_trimmed(&self) -> bool {
-        let has_blanks = self.spaces_are_cells || self.has_any(b"\t");
-        self.text.last().is_none_or(|last| !last.is_ascii_whitespace())
-            && has_blanks
-            && !(self.has_any(b",;\"'") || self.has_bars() || self.has_brackets())
+        self.is_bare() && !self.text.last().is_some_and(u8::is_ascii_whitespace)
+    }
+
+    /// Whether its empty cells would be spaces or tabs, with no comma, bar or quote to show them.
+    pub fn is_bare(&self) -> bool {
+        (self.spaces_are_cells || self.has_any("\t"))
+            && !self.has_any(BARS)
+            && !self.has_any(",;\"'([{")
     }
 }

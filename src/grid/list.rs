@@ -1,125 +1,105 @@
-//! The reader of lists that are printed over several lines.
-
-use std::mem;
+//! The reader of a list over several lines: its nine cells are on one line, three or nine.
 
 use super::{
-    Fault, LINE_LIMIT, LONGEST_ROW, Options,
-    answers::Answers,
-    drawing,
-    line::Line,
-    shape::{self, written},
+    Fault, Item,
+    line::{LONGEST_ROW, Line},
+    shape::{cells_in, starts_a_list},
+    symbols::{board_of, is_spoilt, traits_of},
 };
-
-const OPENING: &[u8] = b"([{";
 
 /// A block is the smallest list that holds more than a row, so a list of grids is never held.
 #[derive(Default)]
-pub struct Lists {
-    /// How many brackets are open, and how many were before each line of `block`.
+pub struct List {
+    /// How many brackets are open.
     pub depth: usize,
-    depths: Vec<usize>,
+    /// The lines that have cells, and the fewest brackets that have been open since the first.
     block: Vec<Line>,
+    least_depth: usize,
     /// After an error that covers a whole list, the rest of it is dropped.
     is_refused: bool,
 }
 
-impl Lists {
-    pub fn take(&mut self, line: Line, depth: usize, answers: &mut Answers) {
-        let outer = mem::replace(&mut self.depth, depth);
-        let is_record = line.has_any(b":");
-        if !self.is_refused && (is_record || self.block.len() == LINE_LIMIT) {
-            answers.refuse(line.number, if is_record { Fault::Record } else { Fault::List });
-            *self = Lists { depth, is_refused: true, ..Lists::default() };
+impl List {
+    /// Takes a line after which `depth` brackets are open.
+    pub fn take(&mut self, line: Line, depth: usize, items: &mut Vec<Item>) {
+        self.depth = depth;
+        if !self.is_refused && (line.has_any(":") || self.block.len() > 9) {
+            let fault = if line.has_any(":") { Fault::Record } else { Fault::List };
+            items.push(Item::Grid(line.number, Err(fault.into())));
+            *self = List { depth, is_refused: true, ..List::default() };
         }
-        if self.is_refused || line.text.trim_ascii().is_empty() {
-            return self.is_refused &= depth > 0;
+        if self.is_refused {
+            return self.is_refused = depth > 0;
         }
-        // Bare cells that fill a grid may yet be followed by more.
-        let may_end = line.has_any(b")]}") || line.field_count <= 2;
-        let is_grid = line.grid.is_ok() && answers.options.form.is_none();
-        self.block.push(line);
-        self.depths.push(outer);
-        // The last grid in a list of grids closes that list too, whose opening is long gone.
-        let opens = self.depths.get(1).is_none_or(|&second| second > self.depths[0]);
-        let last = if opens { 0 } else { self.block.len() - usize::from(is_grid) };
-        let opening = self.depths.iter().rposition(|&before| before <= depth).unwrap_or(last);
-        let size: usize = self.block[opening..].iter().map(size).sum();
-        if depth == 0 || may_end && (is_grid || size > LONGEST_ROW) {
-            let lines = self.block.split_off(opening);
-            self.refuse_pieces(answers);
-            answer(lines, answers);
+        // After bare cells or a word, the list may have more.
+        let may_end = line.has_any(")]}") || line.field_count <= 2 && line.error.is_none();
+        if may_end && line.grid.is_ok() {
+            self.end_block(items);
+            return items
+                .push(Item::Grid(line.number, line.grid.map(|grid| board_of(&grid.cells))));
         }
+        if self.block.is_empty() {
+            self.least_depth = usize::MAX;
+        }
+        let has_cells = line.cell_count > 0 || line.field_count > 2 || line.has_any("\"'");
+        self.block.extend(has_cells.then_some(line));
+        let size = self.block.iter().flat_map(cells).count();
+        if depth == 0 || may_end && depth < self.least_depth && size > LONGEST_ROW {
+            self.end_block(items);
+        }
+        self.least_depth = self.least_depth.min(depth);
     }
 
-    /// What is held when no bracket closes it is no grid.
-    pub fn refuse_pieces(&mut self, answers: &mut Answers) {
-        self.depths.clear();
-        if let Some(piece) = self.block.drain(..).find(|line| size(line) > 0) {
-            answers.refuse(piece.number, Fault::List);
+    fn end_block(&mut self, items: &mut Vec<Item>) {
+        let block = std::mem::take(&mut self.block);
+        let Some(first) = block.first() else { return };
+        let place = block.iter().find(|line| line.error.is_some()).unwrap_or(first);
+        let is_even = block.iter().all(|line| cells(line).count() * block.len() == 9);
+        let all: Vec<u8> = block.iter().flat_map(cells).collect();
+        items.push(match <[u8; 9]>::try_from(all).ok().filter(|_| is_even) {
+            None => Item::Grid(place.number, Err(place.fault(Fault::List))),
+            Some(all) if is_spoilt(traits_of(&all)) => {
+                Item::Grid(place.number, Err(place.fault(Fault::LettersAndDigits)))
+            }
+            // With a cell on each line, the list starts at the bracket above them.
+            Some(all) => Item::Grid(first.number - u64::from(block.len() == 9), Ok(board_of(&all))),
+        });
+    }
+
+    /// What no bracket has closed by the end of the input is no grid.
+    pub fn unclosed(&self) -> Option<Item> {
+        self.block.first().map(|line| Item::Grid(line.number, Err(Fault::List.into())))
+    }
+
+    /// How many brackets are open after `text`.
+    pub fn depth_after(&self, text: &[u8]) -> usize {
+        // A bracket in a title or a label opens nothing.
+        let ends_open =
+            matches!(text.trim_ascii_end(), [.., b'[' | b'{'] | [.., b'a'..=b'z', b'(']);
+        if self.depth == 0 && !starts_a_list(text) && !ends_open {
+            return 0;
         }
+        let (mut bytes, mut quote, mut depth) = (text.iter(), None, self.depth);
+        while let Some(&byte) = bytes.next() {
+            match (quote, byte) {
+                (Some(_), b'\\') => _ = bytes.next(),
+                (Some(open), _) => quote = (byte != open).then_some(open),
+                (None, b'"' | b'\'') => quote = Some(byte),
+                (None, b'(' | b'[' | b'{') => depth += 1,
+                (None, b')' | b']' | b'}') => depth = depth.saturating_sub(1),
+                (None, _) => {}
+            }
+        }
+        depth
     }
 }
 
-/// The lines are a row each, or else they are joined. Items must be of one size, as must rows.
-fn answer(mut lines: Vec<Line>, answers: &mut Answers) {
-    let text = lines.iter().map(|line| line.text.trim_ascii()).collect::<Vec<_>>().concat();
-    let start = lines.first().map_or(1, |line| line.number);
-    lines.retain(|line| size(line) > 0);
-    match (&lines[..], lines.iter().find_map(|line| Some((line.number, line.error.clone()?)))) {
-        ([], _) => return,
-        ([line], _) if line.number == start => return answers.for_line(line),
-        (_, Some((number, error))) => return answers.refuse(number, error),
-        _ => {}
-    }
-    if let (3, Ok(drawing)) = (lines.len(), drawing::read(&lines, true)) {
-        return answers.give(lines[0].number, drawing.cells);
-    }
-    let options = Options { form: None, ..answers.options.clone() };
-    let joined = Line::read(start, &text, &options);
-    let items = shape::fields(&joined.shape).map(|field| written(field).count().max(1));
-    let rows = text.split(|byte| OPENING.contains(byte)).filter(|row| !row.is_empty());
-    let rows = rows.map(|row| Line::read(start, row, &options).field_count);
-    let is_even = |sizes: Vec<usize>| sizes.windows(2).all(|pair| pair[0] == pair[1]);
-    match joined.grid.as_ref().ok().filter(|grid| grid.among_columns.is_none()) {
-        Some(grid) if is_even(items.collect()) && is_even(rows.collect()) => {
-            answers.give(start, grid.cells)
-        }
-        _ => answers.refuse(start, Fault::List),
-    }
+/// In a list, a tab only indents, and a space at the end of a line is no cell.
+pub fn without_padding(text: &[u8]) -> Vec<u8> {
+    text.trim_ascii_end().iter().map(|&byte| if byte == b'\t' { b' ' } else { byte }).collect()
 }
 
-/// How many cells `line` holds, blank ones too. The blank after a last comma is none.
-fn size(line: &Line) -> usize {
-    let fields = line.shape.trim_ascii_end().split_inclusive(|&byte| byte == b',');
-    fields.map(|field| written(field).count().max(1)).sum()
-}
-
-pub fn starts_a_list(text: &[u8]) -> bool {
-    text.trim_ascii_start().first().is_some_and(|first| OPENING.contains(first))
-}
-
-/// Whether `text` has a key, as in `"board":` or `{board:`.
-pub fn is_record(text: &[u8]) -> bool {
-    let Some(colon) = memchr::memrchr(b':', text) else { return false };
-    text[..colon].contains(&b'{') || text.windows(2).any(|pair| pair == b"\":" || pair == b"':")
-}
-
-/// How many brackets are open after `text`, if `depth` were open before it.
-pub fn depth_after(text: &[u8], mut depth: usize) -> usize {
-    // A bracket in a title or a label opens nothing.
-    let ends_open = matches!(text.trim_ascii_end(), [.., b'[' | b'{'] | [.., b'a'..=b'z', b'(']);
-    if depth == 0 && !starts_a_list(text) && !ends_open {
-        return 0;
-    }
-    let (mut bytes, mut quote) = (text.iter(), None);
-    while let Some(&byte) = bytes.next() {
-        match (quote, byte) {
-            (Some(_), b'\\') => _ = bytes.next(),
-            (Some(open), _) => quote = (byte != open).then_some(open),
-            (None, b'"' | b'\'') => quote = Some(byte),
-            (None, b')' | b']' | b'}') => depth = depth.saturating_sub(1),
-            (None, _) => depth += usize::from(OPENING.contains(&byte)),
-        }
-    }
-    depth
+/// The cells of `line`, blank ones too. A comma at its end starts none.
+fn cells(line: &Line) -> impl Iterator<Item = u8> {
+    line.shape.split_inclusive(|&byte| byte == b',').flat_map(cells_in)
 }

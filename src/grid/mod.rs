@@ -1,48 +1,42 @@
 //! Boards as people keep them, to a winner or a status. The rule is in docs/grid.md.
 //!
 //! ```text
-//! lines ─▶ shapes ─▶ blocks ─▶ each reader's board ─▶ one answer
+//! lines ─▶ blocks ─▶ one_line, list or drawing ─▶ choice
 //! ```
 
-mod answers;
+mod blanks;
 mod blocks;
+mod choice;
 mod columns;
 mod drawing;
 mod error;
 mod fast_path;
-mod heading;
 mod line;
 mod list;
 mod one_line;
 mod shape;
-mod stream;
 mod symbols;
 #[cfg(test)]
 mod tests;
 
-use std::{borrow::Cow, str::FromStr};
+use std::{io, str::FromStr};
 
 use error::Fault;
 pub use error::{GridError, GridErrorKind};
-pub use stream::{Grids, StreamError};
 pub use symbols::Symbols;
 
 use crate::{
+    input::{LineError, Lines},
     parser::without_comment,
     rules::{Board, Player},
 };
-
-/// No grid takes more lines.
-const LINE_LIMIT: usize = 32;
-/// A bad line with no more cells than this is more like a spoilt row than a spoilt grid.
-const LONGEST_ROW: usize = 5;
 
 #[derive(Clone, Default)]
 pub struct Options {
     pub symbols: Symbols,
     /// The form that the user has named. Without one, every reader is tried.
     pub form: Option<Form>,
-    /// Whether each cell is shown, so that it matters which row or column is the empty one.
+    /// Whether each cell is shown, so that it matters which column is the empty one.
     pub shows_cells: bool,
 }
 
@@ -53,35 +47,66 @@ pub enum Form {
 }
 
 pub enum Item {
-    Grid(Grid),
-    Warning { line: u64, message: String },
+    /// A board with the line that it starts on, or an error with the line that it is on.
+    Grid(u64, Result<Board, GridError>),
+    Warning(u64, String),
+    /// The next read may block, so this is the moment to flush output.
+    Pause,
+    Unreadable(io::Error),
 }
 
-/// A board and the line that it starts on, or an error and the line that it is on.
-pub struct Grid {
-    pub line: u64,
-    pub board: Result<Board, GridError>,
+/// Gives `take` each grid of `input` as soon as it is whole, until `take` fails.
+pub fn read<E>(
+    input: impl io::Read,
+    options: &Options,
+    mut take: impl FnMut(Item) -> Result<(), E>,
+) -> Result<(), E> {
+    let (mut lines, mut blocks) = (Lines::new(input), blocks::Blocks::new(options));
+    loop {
+        if let Some(expected) = blocks.expected() {
+            while let Some((board, length)) = fast_path::read(lines.buffered(), expected) {
+                lines.skip(length, 1);
+                take(Item::Grid(lines.count(), Ok(board)))?;
+            }
+        }
+        if lines.would_wait() {
+            take(Item::Pause)?;
+        }
+        let last = match lines.next_line() {
+            Ok(Some((number, line))) => {
+                blocks.take(number, line).try_for_each(&mut take)?;
+                continue;
+            }
+            Ok(None) => None,
+            Err(LineError::Io(error)) => return take(Item::Unreadable(error)),
+            Err(LineError::TooLong) => {
+                Some(Item::Grid(lines.count() + 1, Err(Fault::LineTooLong.into())))
+            }
+        };
+        return blocks.finish(last).try_for_each(take);
+    }
 }
 
-/// Reads one grid, written on one line or on several, and passes its warnings to `warn`.
+/// Reads one grid, written on one line or on several, and gives its warnings to `warn`.
 pub fn read_one(
     text: &[u8],
     options: &Options,
     mut warn: impl FnMut(String),
 ) -> Result<Board, GridError> {
-    if !text.iter().any(|byte| b"\r\n".contains(byte)) && options.form != Some(Form::Drawn) {
+    if !text.iter().any(|byte| b"\r\n".contains(byte)) {
         let reading = line::Line::read(1, without_comment(text), options).grid?;
-        reading.among_columns.into_iter().for_each(|first| warn(answers::ignored(first)));
+        reading.warning().into_iter().for_each(warn);
         return Ok(symbols::board_of(&reading.cells));
     }
-    let (mut grids, mut boards) = (Grids::new(text, options.clone()), Vec::new());
-    // Reading from memory cannot fail.
-    while let Ok(Some(item)) = grids.next(|| Ok(())) {
+    let mut boards = Vec::new();
+    read(text, options, |item| {
         match item {
-            Item::Grid(grid) => boards.push(grid.board?),
-            Item::Warning { message, .. } => warn(message),
+            Item::Grid(_, board) => boards.push(board?),
+            Item::Warning(_, warning) => warn(warning),
+            Item::Pause | Item::Unreadable(_) => {}
         }
-    }
+        Ok::<(), GridError>(())
+    })?;
     match boards[..] {
         [board] => Ok(board),
         _ => Err(Fault::Length(9 * boards.len()).into()),
@@ -108,12 +133,4 @@ pub fn winner(board: Board) -> Result<u8, GridError> {
         Some(Player::X) => 1,
         Some(Player::O) => 2,
     })
-}
-
-/// Where the game stands, with X first.
-pub fn status(board: Board) -> Cow<'static, str> {
-    match board.status() {
-        Ok(status) => status.name().into(),
-        Err(reason) => format!("illegal: {reason}").into(),
-    }
 }

@@ -8,12 +8,15 @@ use super::{
 };
 use crate::parser::{Token, token};
 
+pub const BARS: &str = "|│┃║";
+pub const BRACKETS: &str = "([{";
+
 /// The shape of `text`, and the first character that is no cell, or not beside those before it.
 pub fn of(text: &[u8], symbols: &Symbols) -> (Vec<u8>, Option<GridError>) {
     // Beside another separator a tab is only padding, and so is one that only indents.
     let indent = text.iter().take_while(|&&byte| byte == b'\t').count();
-    let has = |bytes: &[u8]| text[indent..].iter().any(|byte| bytes.contains(byte));
-    let is_tabbed = text.contains(&b'\t') && !has(b",;/|") && (has(b"\t") || !has(b" ["));
+    let has = |characters| has_any(&text[indent..], characters);
+    let is_tabbed = text.contains(&b'\t') && !has(",;/|") && (has("\t") || !has(" ["));
     // The comma after a list ends no cell.
     let last = text.iter().rposition(|byte| !b",; \t".contains(byte));
     let end = last.filter(|&at| b")]}".contains(&text[at])).map_or(text.len(), |at| at + 1);
@@ -24,7 +27,8 @@ pub fn of(text: &[u8], symbols: &Symbols) -> (Vec<u8>, Option<GridError>) {
         let (token, mut length) = match text[at..] {
             [b';' | b'/' | b'|', ..] => (Token::Comma, 1),
             [b'\t', ..] => (if is_tabbed { Token::Comma } else { Token::Space }, 1),
-            _ if starts_with_a_box_bar(&text[at..]) => (Token::Comma, 3),
+            // The bars │, ┃ and ║.
+            [0xe2, 0x94, 0x82 | 0x83, ..] | [0xe2, 0x95, 0x91, ..] => (Token::Comma, 3),
             _ => token(&text[at..]),
         };
         let closed_quote = open_quote.take_if(|(quote, _)| *quote == token);
@@ -57,6 +61,13 @@ pub fn of(text: &[u8], symbols: &Symbols) -> (Vec<u8>, Option<GridError>) {
         follows_a_close = closes || follows_a_close && token == Token::Space;
         at += length;
     }
+    // Bars at both ends of three fields, or of nine, are a border.
+    if let [b',', inside @ .., b','] = shape.trim_ascii()
+        && has_any(text, BARS)
+        && matches!(fields(inside).count(), 3 | 9..)
+    {
+        return (inside.to_vec(), error);
+    }
     (shape, error)
 }
 
@@ -83,10 +94,6 @@ fn close_quote(shape: &mut Vec<u8>, start: usize) {
     }
 }
 
-pub fn starts_with_a_box_bar(text: &[u8]) -> bool {
-    !text[0].is_ascii() && ["│", "┃", "║"].iter().any(|bar| text.starts_with(bar.as_bytes()))
-}
-
 /// A blank field holds a place too. That is how an empty cell is written in CSV.
 pub fn fields(shape: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     shape.split(|&byte| byte == b',')
@@ -97,14 +104,15 @@ pub fn written(shape: &[u8]) -> impl Iterator<Item = u8> {
     shape.iter().copied().filter(|byte| !matches!(byte, b' ' | b','))
 }
 
+/// The cells of one field, which is an empty cell if it is blank.
+pub fn cells_in(field: &[u8]) -> impl Iterator<Item = u8> {
+    written(field).chain(written(field).next().is_none().then_some(b' '))
+}
+
 /// One byte for each field, unless one of them holds several cells.
 pub fn cell_of_each_field(shape: &[u8]) -> Option<Vec<u8>> {
-    let cell = |field: &[u8]| match field.trim_ascii() {
-        [] => Some(b' '),
-        &[cell] => Some(cell),
-        _ => None,
-    };
-    fields(shape).map(cell).collect()
+    let cells: Vec<u8> = fields(shape).flat_map(cells_in).collect();
+    (cells.len() == fields(shape).count()).then_some(cells)
 }
 
 /// Whether a blank field stands inside a row of three written cells.
@@ -119,4 +127,12 @@ pub fn has_a_gap(shape: &[u8]) -> bool {
 /// Whether it is three boxes with any marks in their middles, as in `[ X ][   ][ O ]`.
 pub fn is_boxed(shape: &[u8]) -> bool {
     matches!(shape, [b' ', _, b' ', b',', b' ', _, b' ', b',', b' ', _, b' '])
+}
+
+pub fn has_any(text: &[u8], characters: &str) -> bool {
+    text.utf8_chunks().any(|chunk| chunk.valid().contains(|c| characters.contains(c)))
+}
+
+pub fn starts_a_list(text: &[u8]) -> bool {
+    matches!(text.trim_ascii_start(), [b'(' | b'[' | b'{', ..])
 }

@@ -92,10 +92,11 @@ impl Symbols {
     }
 
     pub(super) fn unexpected(&self, character: &[u8]) -> Fault {
-        match &self.0 {
-            None => Fault::Character(excerpt(character)),
-            Some(own) => Fault::NotASymbol(excerpt(character), excerpt(own.join(","))),
-        }
+        let symbols = match &self.0 {
+            None => "1, 2 or 0, or else X, O or one of . _ - b (see --symbols)".to_owned(),
+            Some(own) => format!("one of the symbols {}", excerpt(own.join(","))),
+        };
+        Fault::Character(excerpt(character), symbols)
     }
 
     /// Whether a space may be an empty cell, which needs every symbol to be as wide as one.

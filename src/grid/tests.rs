@@ -5,13 +5,19 @@ use crate::testing::{Chunked, damaged, seeded};
 
 /// Each grid's digits, `!LINE` for an error and `?LINE` for a warning.
 fn read_in_chunks(input: &[u8], options: Options, chunks: &[usize]) -> String {
-    let mut grids = Grids::new(Chunked::new(input, chunks), options);
-    let items = std::iter::from_fn(|| grids.next(|| Ok(())).unwrap()).map(|item| match item {
-        Item::Grid(Grid { board: Ok(board), .. }) => board.to_string(),
-        Item::Grid(Grid { line, .. }) => format!("!{line}"),
-        Item::Warning { line, .. } => format!("?{line}"),
+    let mut items = Vec::new();
+    let read = super::read(Chunked::new(input, chunks), &options, |item| {
+        match item {
+            Item::Grid(_, Ok(board)) => items.push(board.to_string()),
+            Item::Grid(line, Err(_)) => items.push(format!("!{line}")),
+            Item::Warning(line, _) => items.push(format!("?{line}")),
+            Item::Pause => {}
+            Item::Unreadable(error) => return Err(error),
+        }
+        Ok(())
     });
-    items.collect::<Vec<_>>().join(" ")
+    read.unwrap();
+    items.join(" ")
 }
 
 fn read_with(input: &str, options: Options) -> String {
@@ -267,8 +273,8 @@ fn drawings_may_follow_each_other_without_a_blank_line_if_something_ends_them() 
         ),
         ("X|X|X\nO O -\n---\n,,\n120\n000\n000", "111220000 120000000"),
         ("XXX\nOO.\n...\n100000000\n", "111220000 100000000"),
-        ("XXX\nOO.\n...\nXXX\nOO.\n...\n\n100000000", "!4 100000000"),
-        (&("XO.\n".repeat(99) + "\n100000000"), "!4 100000000"),
+        ("XXX\nOO.\n...\nXXX\nOO.\n...\n\n100000000", "!1 !4 100000000"),
+        (&("XO.\n".repeat(5) + "\n100000000"), "!1 100000000"),
     ]);
 }
 
@@ -277,7 +283,7 @@ fn rows_of_blanks_keep_their_place() {
     let (empty, full) = ("['', '', '']\n", "['X', 'O', 'X']\n");
     assert_reads(&[
         (&[empty, empty, empty, "\n", empty, empty, full].concat(), "000000000 000000121"),
-        (&[empty, empty, full, full, full, empty].concat(), "!4"),
+        (&[empty, empty, full, full, full, empty].concat(), "!1 !4"),
         (" |O|\n-+-+-\n |X|\n-+-+-\n | |\n", "020010000"),
         ("  1 2 3\n1 X O\n2 X O\n3 X\n", "120120100"),
         (" | |\n-+-\nO|X|\n-+-\n | |\nX| |X\n-+-\n |O|\n-+-\n | |\n", "000210000 101020000"),
@@ -295,7 +301,7 @@ fn a_spoilt_drawing_gets_one_answer() {
         ("XXX\nOO\n.", 3),
         ("111\n22\n0", 2),
         ("XXX\n220\n...", 2),
-        ("XXO\n---\nOXO\n---", 4),
+        ("XXO\n---\nOXO\n---", 1),
     ];
     for (drawing, line) in drawings {
         assert_reads(&[(&format!("{drawing}\n\nX..\n...\n..."), &format!("!{line} 100000000"))]);
@@ -340,7 +346,7 @@ fn a_second_reading_is_never_passed_over() {
         ("X   X  O\n X O   X\nXX   O\n", "?1 112121112"),
         ("X,O,,,,,,,\nX,O,,,,,,,\nX,,,,,,,,\n", "?1 120000000 120000000 100000000"),
         ("        X\n      O X\n      O X\n", "?1 000000001 000000201 000000201"),
-        ("    X   O\n\n        X\n", "?1 000010002 ?3 000000001"),
+        ("    X   O\n\n        X\n", "000010002 000000001 ?2"),
         ("    XO\n    XO\n    X\n", "!1"),
         ("XOXOXOOXX\nXOX\nOXO\nXOO\n", "121212211 ?2 121212122"),
         ("XO\nXO\nX\n\n    X O X\n    O X O\n    X O O\n", "120120100 121212122"),
@@ -361,8 +367,10 @@ fn an_empty_drawing_is_not_dropped() {
     assert_reads(&[
         ("  1 2 3\n1\n2\n3\n  a b c\n1 X\n2\n3\n", "000000000 100000000"),
         (&(empty.replacen(' ', "X", 1) + empty), "100000000 000000000"),
-        ("X| | \n | | \n | | \n | | \n | | \n | | \n", "!4"),
-        (",,\n,,\n,,\n\nx,,\n,,\n,,\n", "?3 100000000"),
+        ("X| | \n | | \n | | \n | | \n | | \n | | \n", "!1 !4"),
+        (",,\n,,\n,,\n\nx,,\n,,\n,,\n", "?1 ?2 ?3 100000000"),
+        ("   \n   \n   \n\nX  \n   \n   \n", "?1 ?2 100000000"),
+        ("XO\nXO\nX\n\n\n\n\n", "120120100 ?7"),
     ]);
 }
 
@@ -380,14 +388,14 @@ fn a_piece_of_a_list_or_a_record_is_no_grid() {
         ("[1,1,2,2,2,1,2,1,1,\n0]", 1),
         ("[[7,1,1],[2,2,2],[1,2,1],[1,9,9]]", 1),
         ("\"X\",\n\"O\",\n\"X\",\n", 1),
-        (&format!("[\n{}111]", "111,\n".repeat(99)), 33),
+        (&format!("[\n{}111]", "111,\n".repeat(99)), 12),
     ];
     for (piece, line) in then_a_grid {
         assert_reads(&[(&format!("{piece}\n100000000"), &format!("!{line} 100000000"))]);
     }
     assert_reads(&[
         ("[[1,1,2],\n[2,2,1],\n[2,1,1],\n", "!1"),
-        ("[\n\"spoilt row\",\n\"XXX\",\n\"OO.\",\n\"...\"\n]", "!2 !3"),
+        ("[\n\"spoilt row\",\n\"XXX\",\n\"OO.\",\n\"...\"\n]", "!2"),
     ]);
 }
 

@@ -1,72 +1,95 @@
 //! Headers and titles: the only text, comments aside, that may be skipped.
 
+use std::collections::HashSet;
+
 use super::{Problem, token::without_comment};
 use crate::text::excerpt;
+
+/// Programs' words for a missing value.
+const MISSING: [&str; 6] = ["nan", "none", "null", "nil", "na", "undefined"];
+/// No board has this many different cells, so even numbers are then names.
+const MANY_NAMES: usize = 9;
+
+/// What a line reads as. It is for each reader to refuse one that is too like its own data.
+pub struct Heading {
+    /// The names of the columns, if it is a header: two or more, all different.
+    pub names: Vec<String>,
+    /// Whether it starts with a letter, and has a word of three different letters.
+    pub is_title: bool,
+}
+
+impl Heading {
+    /// A letter that `is_symbol` in the reader's data makes no word and no name.
+    pub fn of(text: &str, is_symbol: impl Fn(char) -> bool) -> Option<Heading> {
+        let separators = [',', ';', '|', '\t'];
+        let names: Vec<&str> = match text.contains(separators) {
+            true => text.split(separators).collect(),
+            false => text.trim().splitn(2, char::is_whitespace).collect(),
+        };
+        let names = names.iter().map(|name| name.trim_matches(is_wrapping).to_lowercase());
+        let mut names: Vec<String> = names.filter(|name| !name.is_empty()).collect();
+        let is_lost_data = names.iter().collect::<HashSet<_>>().len() < names.len()
+            || names.iter().any(|name| MISSING.contains(&name.as_str()));
+        if is_lost_data || text.contains(|c: char| c.is_control() && c != '\t') {
+            return None;
+        }
+        let letters = |word: &str| {
+            word.chars().filter(|&c| is_letter(c) && !is_symbol(c)).collect::<HashSet<_>>().len()
+        };
+        let are_words = names.len() > 1 && names.iter().all(|name| letters(name) > 0);
+        if !are_words && names.len() < MANY_NAMES {
+            names.clear();
+        }
+        let first = text.chars().find(|&c| is_letter(c) || c.is_numeric());
+        let mut words = text.split(|c: char| c.is_whitespace() || separators.contains(&c));
+        let is_title = first.is_some_and(is_letter) && words.any(|word| letters(word) >= 3);
+        Some(Heading { names, is_title })
+    }
+}
 
 /// The headings skipped since the last game. There is room for one header and one title.
 #[derive(Default)]
 pub struct Headings {
-    skipped: u8,
-    header_taken: bool,
-    title_taken: bool,
+    skipped: Vec<&'static str>,
 }
 
 impl Headings {
     /// If `line` is a heading, names its kind, or objects that there is no room for it.
     pub fn admit(&mut self, line: &[u8]) -> Option<Result<&'static str, Problem>> {
-        let text = String::from_utf8_lossy(without_comment(line));
-        let text = text.trim_start_matches(is_wrapping);
-        let text = text.trim_end_matches(|c| is_wrapping(c) || matches!(c, ',' | ';'));
-        if is_lost_move(text) || text.contains(|c: char| c.is_control() && c != '\t') {
-            return None;
-        }
-        let (kind, is_taken) = match (is_header(text), is_title(text)) {
-            // Two plain words fill whichever place the other heading leaves.
-            (true, true) => ("heading", false),
-            (true, false) => ("header", std::mem::replace(&mut self.header_taken, true)),
-            (false, true) => ("title", std::mem::replace(&mut self.title_taken, true)),
-            (false, false) => return None,
-        };
-        if is_taken || self.skipped == 2 {
+        let kind = kind_above_moves(&String::from_utf8_lossy(without_comment(line)))?;
+        if self.skipped.len() == 2 || kind != EITHER && self.skipped.contains(&kind) {
             return Some(Err(Problem::ExtraHeading(excerpt(line))));
         }
-        self.skipped += 1;
+        self.skipped.push(kind);
         Some(Ok(kind))
     }
 }
 
-/// The two sides of the first separator.
-fn names(text: &str) -> Option<[&str; 2]> {
-    let names = text.split_once([',', ';']).or_else(|| text.split_once(char::is_whitespace))?;
-    Some([names.0, names.1].map(|name| name.trim_matches(is_wrapping)))
-}
+/// A line like `Second game` could be a title or a header, so it can stand beside either.
+const EITHER: &str = "heading";
 
-/// Two equal names, or a program's word for a missing value, stand where a move was lost.
-fn is_lost_move(text: &str) -> bool {
-    const MISSING: [&str; 6] = ["nan", "none", "null", "nil", "na", "undefined"];
-    names(&text.to_lowercase()).is_some_and(|[first, second]| {
-        first == second || MISSING.contains(&first) || MISSING.contains(&second)
-    })
-}
-
-fn is_header(text: &str) -> bool {
-    let is_name = |name: &str| !name.is_empty() && name.chars().all(is_letter);
-    names(text).is_some_and(|names| names.into_iter().all(is_name))
-        || ["move", "moves", "playlist"].iter().any(|word| text.eq_ignore_ascii_case(word))
-}
-
-fn is_title(text: &str) -> bool {
-    let mut words = text.split_whitespace();
-    let starts_with_a_word = words.next().is_some_and(|first| {
-        first.starts_with(is_letter)
-            && first.matches(is_letter).count() >= 3
-            && !first.contains(char::is_numeric)
-    });
-    let digit_runs = text.split(|c: char| !c.is_numeric()).filter(|run| !run.is_empty());
-    starts_with_a_word
-        && words.any(|word| word.contains(|c: char| is_letter(c) || c.is_numeric()))
-        && digit_runs.count() <= 1
-        && !text.contains('*')
+/// The kind of heading that `text` is, unless it could be a mistyped move like `r1,c` or `X 1`.
+fn kind_above_moves(text: &str) -> Option<&'static str> {
+    let Heading { names, is_title } = Heading::of(text, |_| false)?;
+    let text = text.trim_start_matches(is_wrapping);
+    let bare = text.trim_end_matches(|c| is_wrapping(c) || matches!(c, ',' | ';'));
+    let is_header = ["move", "moves", "playlist"].iter().any(|one| bare.eq_ignore_ascii_case(one))
+        || names.len() == 2 && names.concat().chars().all(is_letter) && bare.starts_with(is_letter);
+    let (first, rest) = bare.split_once(char::is_whitespace).unwrap_or_default();
+    let numbers = bare.split(|c: char| !c.is_numeric()).filter(|digits| !digits.is_empty());
+    let is_title = is_title
+        && first.starts_with(is_letter)
+        && first.matches(is_letter).count() >= 3
+        && !first.contains(char::is_numeric)
+        && rest.contains(|c: char| is_letter(c) || c.is_numeric())
+        && numbers.count() <= 1
+        && !bare.contains('*');
+    match (is_header, is_title) {
+        (true, true) => Some(EITHER),
+        (true, false) => Some("header"),
+        (false, true) => Some("title"),
+        (false, false) => None,
+    }
 }
 
 /// A byte that is not UTF-8 is taken for a legacy encoding's accented letter.

@@ -13,7 +13,7 @@ mod token;
 
 pub use error::{PlaylistError, PlaylistErrorKind, Problem, SyntaxError};
 pub use fast_path::Shapes;
-pub use heading::Headings;
+pub use heading::{Heading, Headings};
 pub use moves::{Moves, parse_line};
 pub use recovery::stars_in;
 pub use syntax::Syntax;

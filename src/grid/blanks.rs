@@ -1,0 +1,45 @@
+//! What a blank line means. The evidence is how the input's own grids write an empty cell.
+
+use super::{
+    line::Line,
+    symbols::{BLANK, SPELT, Traits, traits_of},
+};
+
+#[derive(Default)]
+pub struct Blanks {
+    /// [`SPELT`] if some grid has spelt an empty cell, and [`BLANK`] if one on a line has not.
+    pub empties: Traits,
+    /// The first three lines that were passed over as gaps.
+    gaps: Vec<u64>,
+    /// The fewest gaps that an empty grid would leave, if an editor trimmed its blanks.
+    height: Option<usize>,
+    /// Whether a line has ended in a blank, which shows that no editor did.
+    is_untrimmed: bool,
+}
+
+impl Blanks {
+    pub fn note_gap(&mut self, line: u64) {
+        self.gaps.push(line);
+        self.gaps.truncate(3);
+    }
+
+    /// Notes the `cells` that were read from `block`.
+    pub fn note_grid(&mut self, cells: &[u8; 9], block: &[Line]) {
+        self.empties |= traits_of(cells) & if block.len() == 1 { SPELT | BLANK } else { SPELT };
+        if traits_of(cells) & BLANK != 0
+            && block.iter().all(|line| line.is_bare() && !line.has_any("/"))
+        {
+            self.height = Some(self.height.unwrap_or(3).min(block.len()));
+            self.is_untrimmed |= !block.iter().all(Line::may_be_trimmed);
+        }
+    }
+
+    pub fn may_be_trimmed(&self) -> bool {
+        self.height.is_some() && !self.is_untrimmed
+    }
+
+    /// A gap that may have been an empty grid. Only the end of the input settles this.
+    pub fn doubtful_gap(&self) -> Option<u64> {
+        self.gaps.get(self.height? - 1).copied().filter(|_| !self.is_untrimmed)
+    }
+}
