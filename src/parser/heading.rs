@@ -5,8 +5,6 @@ use std::collections::HashSet;
 use super::{Problem, token::without_comment};
 use crate::text::excerpt;
 
-/// Programs' words for a missing value.
-const MISSING: [&str; 6] = ["nan", "none", "null", "nil", "na", "undefined"];
 /// No board has this many different cells, so even numbers are then names.
 const MANY_NAMES: usize = 9;
 
@@ -14,7 +12,7 @@ const MANY_NAMES: usize = 9;
 pub struct Heading {
     /// The names of the columns, if it is a header: two or more, all different.
     pub names: Vec<String>,
-    /// Whether it starts with a letter, and has a word of three different letters.
+    /// Whether it starts with a letter, and has a word of three letters that are not all alike.
     pub is_title: bool,
 }
 
@@ -29,20 +27,22 @@ impl Heading {
         let names = names.iter().map(|name| name.trim_matches(is_wrapping).to_lowercase());
         let mut names: Vec<String> = names.filter(|name| !name.is_empty()).collect();
         let is_lost_data = names.iter().collect::<HashSet<_>>().len() < names.len()
-            || names.iter().any(|name| MISSING.contains(&name.as_str()));
+            || names.iter().all(|name| is_missing(name));
         if is_lost_data || text.contains(|c: char| c.is_control() && c != '\t') {
             return None;
         }
-        let letters = |word: &str| {
-            word.chars().filter(|&c| is_letter(c) && !is_symbol(c)).collect::<HashSet<_>>().len()
+        let letters = |word: &str| -> Vec<char> {
+            word.chars().filter(|&c| is_letter(c) && !is_symbol(c)).collect()
         };
-        let are_words = names.len() > 1 && names.iter().all(|name| letters(name) > 0);
+        let is_word =
+            |letters: Vec<char>| letters.len() >= 3 && letters.iter().any(|&c| c != letters[0]);
+        let are_words = names.len() > 1 && names.iter().all(|name| !letters(name).is_empty());
         if !are_words && names.len() < MANY_NAMES {
             names.clear();
         }
         let first = text.chars().find(|&c| is_letter(c) || c.is_numeric());
-        let mut words = text.split(|c: char| c.is_whitespace() || separators.contains(&c));
-        let is_title = first.is_some_and(is_letter) && words.any(|word| letters(word) >= 3);
+        let words = text.split(|c: char| c.is_whitespace() || separators.contains(&c));
+        let is_title = first.is_some_and(is_letter) && words.map(letters).any(is_word);
         Some(Heading { names, is_title })
     }
 }
@@ -71,6 +71,11 @@ const EITHER: &str = "heading";
 /// The kind of heading that `text` is, unless it could be a mistyped move like `r1,c` or `X 1`.
 fn kind_above_moves(text: &str) -> Option<&'static str> {
     let Heading { names, is_title } = Heading::of(text, |_| false)?;
+    // A missing row or column stands where a move was lost.
+    let sides = text.split_once([',', ';']).or_else(|| text.trim().split_once(char::is_whitespace));
+    if sides.is_some_and(|(row, column)| is_missing(row) || is_missing(column)) {
+        return None;
+    }
     let text = text.trim_start_matches(is_wrapping);
     let bare = text.trim_end_matches(|c| is_wrapping(c) || matches!(c, ',' | ';'));
     let is_header = ["move", "moves", "playlist"].iter().any(|one| bare.eq_ignore_ascii_case(one))
@@ -90,6 +95,12 @@ fn kind_above_moves(text: &str) -> Option<&'static str> {
         (false, true) => Some("title"),
         (false, false) => None,
     }
+}
+
+/// Whether `word` is a program's word for a missing value.
+fn is_missing(word: &str) -> bool {
+    let word = word.trim_matches(is_wrapping).to_lowercase();
+    ["nan", "none", "null", "nil", "na", "undefined"].contains(&word.as_str())
 }
 
 /// A byte that is not UTF-8 is taken for a legacy encoding's accented letter.
@@ -114,7 +125,8 @@ mod tests {
     fn headers_and_titles() {
         let headers =
             ["row,col", "x;y", "x\ty", "\"Row\", \"Col\",,", "MOVES", "playlist # of 2.2"];
-        let titles = ["Input Example 1", "\"Partida número 12\";", "Tic-tac-toe game", "Game #2"];
+        let titles =
+            ["Input Example 1", "\"Partida número 12\";", "Tic-tac-toe game", "Game #2", "ADA 1"];
         for line in headers.into_iter().chain(titles) {
             assert!(admitted(&[line]), "{line}");
         }
