@@ -22,6 +22,8 @@ pub struct Blocks {
     options: Options,
     items: Vec<Item>,
     held: Vec<Line>,
+    /// How many of them have had their answers, and are held only in case they need a warning.
+    answered_ahead: usize,
     /// The line just above the held ones, unless it ended a drawing.
     above: Option<Line>,
     list: List,
@@ -44,7 +46,12 @@ impl Blocks {
         let depth = self.list.depth_after(text);
         let is_listed = self.list.depth > 0 || depth > 0;
         let line = match is_listed {
-            true => Line::read(number, &list::without_padding(text), &self.options),
+            // A list's own brackets say what its lines are, whatever form the user has named.
+            true => Line::read(
+                number,
+                &list::without_padding(text),
+                &Options { form: None, ..self.options.clone() },
+            ),
             false => Line::read(number, text, &self.options),
         };
         if let Some(kind) = self.heading(&line) {
@@ -59,7 +66,8 @@ impl Blocks {
             while self.reach() < self.held.len() {
                 self.answer_first_block();
             }
-        } else if drawing::find(&self.held).is_some() {
+            self.answer_ahead();
+        } else if drawing::find(&self.held, false).is_some() {
             self.answer_held();
         }
         self.has_answered |= self.items.iter().any(|item| matches!(item, Item::Grid(..)));
@@ -67,13 +75,13 @@ impl Blocks {
     }
 
     /// The last answers. `error` is what cut the input short, if anything did.
-    pub fn finish(mut self, error: Option<Item>) -> impl Iterator<Item = Item> {
+    pub fn finish(mut self, last_line: u64, error: Option<Item>) -> impl Iterator<Item = Item> {
         // With nothing else in the input, `,,,,,,,,` is an empty grid.
         if !self.has_answered && self.held.iter().all(|line| line.field_count > 1) {
             self.blanks.empties = BLANK;
         }
         self.answer_held();
-        self.items.extend(error.or(self.list.unclosed()));
+        self.items.extend(error.or(self.list.unclosed(last_line)));
         if !self.has_answered && !self.items.iter().any(|item| matches!(item, Item::Grid(..))) {
             self.refuse(1, Fault::NoGrid);
         }
@@ -111,6 +119,21 @@ impl Blocks {
         if self.held.first().is_some_and(is_alone) { 0 } else { drawing::reach(&self.held) }
     }
 
+    /// Nine fields with one or two marks are a grid whatever follows, and so are grids below them.
+    fn answer_ahead(&mut self) {
+        let held = mem::take(&mut self.held);
+        if let [first, ..] = &held[..]
+            && first.field_count >= 9
+            && matches!(first.cell_count, 1 | 2)
+        {
+            while let Some(line @ Line { grid: Ok(_), .. }) = held.get(self.answered_ahead) {
+                self.answer_line(line, &[]);
+                self.answered_ahead += 1;
+            }
+        }
+        self.held = held;
+    }
+
     fn answer_held(&mut self) {
         while !self.held.is_empty() {
             self.answer_first_block();
@@ -127,7 +150,10 @@ impl Blocks {
             self.refuse_rows(&held[..reach]);
             self.above = held.drain(..reach).next_back();
         } else {
-            self.answer_line(&held[0], &held[1..]);
+            match self.answered_ahead {
+                0 => self.answer_line(&held[0], &held[1..]),
+                _ => self.answered_ahead -= 1,
+            }
             self.above = Some(held.remove(0));
         }
         self.held = held;
@@ -140,11 +166,13 @@ impl Blocks {
 
     /// Answers the drawing that `lines` start with, if they do, and gives its length.
     fn answer_drawing(&mut self, lines: &[Line]) -> Option<usize> {
-        let (block, rows) =
-            drawing::find(lines).filter(|_| self.role_above() != Some(Role::Row))?;
+        let is_named = self.options.form == Some(Form::Drawn);
+        let found = drawing::find(lines, false).filter(|_| self.role_above() != Some(Role::Row));
+        let (block, rows) = found.or_else(|| drawing::find(lines, true).filter(|_| is_named))?;
         let start = block.iter().find(|line| !line.is_blank() && line.role != Role::Ruler);
         let (line, below) = (start.unwrap_or(rows[0]).number, lines.get(block.len()));
         match choose(block, rows, [self.above.as_ref(), below], &self.options) {
+            Choice::Drawn(..) | Choice::Refused(..) if self.answered_ahead > 0 => return None,
             Choice::Refused(line, error) => self.refuse(line, error),
             Choice::Drawn(cells, warning) => {
                 warning.into_iter().for_each(|warning| self.warn(line, warning));
@@ -183,17 +211,14 @@ impl Blocks {
             (Role::Gap | Role::Blank, _) if empties == SPELT => {}
             (_, Ok(grid)) if is_named => self.give_line(line, grid),
             (Role::Blank, Ok(_)) if empties == 0 => self.warn(line.number, Fault::Blanks),
-            (Role::Blank, Ok(grid)) if line.number > 1 => {
-                self.warn(line.number, "took a blank row for an empty grid");
-                self.give_line(line, grid);
-            }
             (Role::Divider, Ok(_)) if line.has_any("-") => self.refuse(line.number, Fault::Divider),
             (_, Ok(grid)) => self.give_line(line, grid),
             (Role::Blank, _) if line.field_count > 1 || is_first_of_three => {
                 self.warn(line.number, Fault::Blanks);
             }
             (Role::Gap | Role::Blank, _) => self.blanks.note_gap(line.number),
-            (Role::Divider | Role::Ruler, _) if !is_named && !is_nearly_a_grid => {}
+            (Role::Divider, _) if !is_nearly_a_grid => {}
+            (Role::Ruler, _) if !is_named => {}
             (_, Err(error)) => self.refuse(line.number, error.clone()),
         }
     }
@@ -202,6 +227,12 @@ impl Blocks {
         if let Some(warning) = grid.warning().filter(|_| grid.first_column != self.first_column) {
             self.first_column = grid.first_column;
             self.warn(line.number, warning);
+        }
+        // A heading or a total in the first column would pass for the id of an empty grid.
+        let is_blank_row =
+            line.role == Role::Blank || grid.first_column > Some(0) && grid.cells == [b' '; 9];
+        if is_blank_row && line.number > 1 && self.options.form.is_none() {
+            self.warn(line.number, "took a blank row for an empty grid");
         }
         self.give(line.number, &grid.cells, std::slice::from_ref(line));
     }

@@ -30,14 +30,15 @@ pub fn reach(lines: &[Line]) -> usize {
     LAYOUTS.iter().map(|layout| reach_of(layout, lines)).max().unwrap_or(0)
 }
 
-/// The lines of the drawing that `lines` start with, and its rows.
-pub fn find(lines: &[Line]) -> Option<(&[Line], Rows<'_>)> {
+/// The lines of the drawing that `lines` start with, and its rows. Unless it `may_touch` the next
+/// drawing, three rows are none if a fourth follows.
+pub fn find(lines: &[Line], may_touch: bool) -> Option<(&[Line], Rows<'_>)> {
     let top = top_of(lines);
     LAYOUTS.iter().find_map(|layout| {
         let (block, below) = lines.split_at_checked(top + layout.len())?;
         let has_a_fourth_row =
             layout.contains("RR") && below.first().is_some_and(|line| line.role == Role::Row);
-        if reach_of(layout, lines) < block.len() || has_a_fourth_row {
+        if reach_of(layout, lines) < block.len() || has_a_fourth_row && !may_touch {
             return None;
         }
         let rows = layout.match_indices('R').map(|(at, _)| &block[top + at]);

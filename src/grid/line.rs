@@ -12,7 +12,7 @@ use crate::parser::Heading;
 pub const LONGEST_ROW: usize = 5;
 
 /// How a drawing may name its rows or its columns.
-pub const NAMES: [&[u8; 3]; 3] = [b"123", b"abc", b"ABC"];
+pub const NAMES: [&[u8; 3]; 6] = [b"123", b"abc", b"ABC", b"321", b"cba", b"CBA"];
 
 /// What a line could be in a drawing.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Line {
         };
         line.grid = match form {
             Some(Form::Drawn) => Err(line.fault(Fault::RowLength(line.cell_count))),
-            _ => one_line::read(&line, form.is_some()),
+            _ => one_line::read(&line, form.is_some() && !line.has_any(BRACKETS)),
         };
         // As a row, `_X_|_O_|___` is three underlined cells.
         let is_underlined = |field: &[u8]| matches!(field.trim_ascii(), [b'_', _, b'_']);

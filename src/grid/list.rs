@@ -66,17 +66,17 @@ impl List {
         });
     }
 
-    /// What no bracket has closed by the end of the input is no grid.
-    pub fn unclosed(&self) -> Option<Item> {
-        self.block.first().map(|line| Item::Grid(line.number, Err(Fault::List.into())))
+    /// What to say if the input ends inside the list, at `last_line`.
+    pub fn unclosed(&self, last_line: u64) -> Option<Item> {
+        let warning = || Item::Warning(last_line, "the list is not closed".to_owned());
+        let error = self.block.first().map(|line| Item::Grid(line.number, Err(Fault::List.into())));
+        error.or((self.depth > 0).then(warning))
     }
 
     /// How many brackets are open after `text`.
     pub fn depth_after(&self, text: &[u8]) -> usize {
-        // A bracket in a title or a label opens nothing.
-        let ends_open =
-            matches!(text.trim_ascii_end(), [.., b'[' | b'{'] | [.., b'a'..=b'z', b'(']);
-        if self.depth == 0 && !starts_a_list(text) && !ends_open {
+        // A bracket in a label opens nothing.
+        if self.depth == 0 && !starts_a_list(text) && !text.trim_ascii_end().ends_with(b"[") {
             return 0;
         }
         let (mut bytes, mut quote, mut depth) = (text.iter(), None, self.depth);

@@ -83,7 +83,7 @@ pub fn read<E>(
                 Some(Item::Grid(lines.count() + 1, Err(Fault::LineTooLong.into())))
             }
         };
-        return blocks.finish(last).try_for_each(take);
+        return blocks.finish(lines.count(), last).try_for_each(take);
     }
 }
 

@@ -32,9 +32,10 @@ pub fn read(line: &Line, pads: bool) -> Result<Reading, GridError> {
         return Err(Fault::Record.into());
     }
     let fields = || shape::fields(&line.shape).map(<[u8]>::trim_ascii);
-    let words = fields().flat_map(|field| {
-        field.split(|&byte| byte == b' ').filter(|word| !word.is_empty() || field.is_empty())
-    });
+    // Spaces divide fields too, unless some field is blank or the line is like `id: 100000001`.
+    let has_words = !fields().any(<[u8]>::is_empty) && !line.has_any(":");
+    let words =
+        line.shape.split(|byte| b" ,".contains(byte)).filter(|word| has_words && !word.is_empty());
     let grid = grid_on_a_line(line, pads);
     grid.map(|cells| Reading { cells, first_column: None }).or_else(|error| {
         let row = row_of_fields(line, fields()).or_else(|| row_of_fields(line, words));
@@ -96,7 +97,10 @@ fn row_of_fields<'a>(
         return Some(Err(Fault::TwoRuns.into()));
     }
     let cells: Vec<u8> = fields[run.clone()].iter().flat_map(|field| cells_in(field)).collect();
-    Some(Ok(Reading { cells: cells.try_into().ok()?, first_column: Some(run.start) }))
+    // Blank fields after a grid are no doubt, if its first cell cannot be an id.
+    let is_alone = traits(&(0..1)) & LETTER != 0 && !(run.end..fields.len()).any(is_written);
+    let first_column = (run.start > 0 || !is_alone).then_some(run.start);
+    Some(Ok(Reading { cells: cells.try_into().ok()?, first_column }))
 }
 
 /// Whether `line` has a key, as in `"board":` or `{board:`.

@@ -22,7 +22,7 @@ pub fn of(text: &[u8], symbols: &Symbols) -> (Vec<u8>, Option<GridError>) {
     let end = last.filter(|&at| b")]}".contains(&text[at])).map_or(text.len(), |at| at + 1);
 
     let (mut shape, mut error, mut seen) = (Vec::with_capacity(end), None, 0);
-    let (mut at, mut open_quote, mut follows_a_close) = (0, None, false);
+    let (mut at, mut open_quotes, mut follows_a_close) = (0, Vec::new(), false);
     while at < end {
         let (token, mut length) = match text[at..] {
             [b';' | b'/' | b'|', ..] => (Token::Comma, 1),
@@ -31,7 +31,8 @@ pub fn of(text: &[u8], symbols: &Symbols) -> (Vec<u8>, Option<GridError>) {
             [0xe2, 0x94, 0x82 | 0x83, ..] | [0xe2, 0x95, 0x91, ..] => (Token::Comma, 3),
             _ => token(&text[at..]),
         };
-        let closed_quote = open_quote.take_if(|(quote, _)| *quote == token);
+        let opening = open_quotes.iter().position(|&(quote, _)| quote == token);
+        let closed_quote = opening.and_then(|opening| open_quotes.drain(opening..).next());
         match (token, closed_quote) {
             (_, Some((_, start))) => close_quote(&mut shape, start),
             (Token::Comma, _) => shape.push(b','),
@@ -40,7 +41,7 @@ pub fn of(text: &[u8], symbols: &Symbols) -> (Vec<u8>, Option<GridError>) {
             (Token::Open(_), _) => open_field(&mut shape, follows_a_close),
             (Token::Quote(_), _) => {
                 open_field(&mut shape, follows_a_close);
-                open_quote.get_or_insert((token, shape.len()));
+                open_quotes.push((token, shape.len()));
             }
             _ => {
                 let cell;
@@ -133,6 +134,8 @@ pub fn has_any(text: &[u8], characters: &str) -> bool {
     text.utf8_chunks().any(|chunk| chunk.valid().contains(|c| characters.contains(c)))
 }
 
+/// Whether a bracket opens in the first field of `text`, as in `[1, 1` or `array([1, 1`.
 pub fn starts_a_list(text: &[u8]) -> bool {
-    matches!(text.trim_ascii_start(), [b'(' | b'[' | b'{', ..])
+    let first = text.trim_ascii_start().iter().find(|byte| b"([{,;|\t\"'".contains(byte));
+    matches!(first, Some(b'(' | b'[' | b'{'))
 }

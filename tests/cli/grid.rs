@@ -90,3 +90,12 @@ fn a_grid_with_one_reading_is_answered_before_the_next_line_is_read() {
         assert_eq!(grid.hear().unwrap(), "1");
     }
 }
+
+#[test]
+fn a_game_in_csv_is_answered_move_by_move() {
+    let mut grid = Folder::new().talk(&["grid"]);
+    for position in ["x,,,,,,,,\n", "x,o,,,,,,,\n", "x,o,x,,,,,,\n", "x,o,x,o,,,,,\n"] {
+        grid.say(position);
+        assert_eq!(grid.hear().unwrap(), "0");
+    }
+}
