@@ -6,6 +6,7 @@
 //! ```
 
 pub mod build;
+pub mod compare;
 mod diagnosis;
 pub mod download;
 mod error;

@@ -6,8 +6,8 @@ use super::{Ask, Game, Played, game::FAILURES, shrink::failing_alike, suspects::
 use crate::{
     formatter::Message,
     grade::{
-        observe::compare::Meaning,
-        suite::{Rule, varied_playlists},
+        compare::Meaning,
+        suite::{Rule, VARIED_PLAYLISTS},
     },
     rules::{Cell, Event, Tally},
 };
@@ -55,6 +55,7 @@ pub fn charge(played: Played, ask: &mut Ask) -> Charges {
     charges
 }
 
+/// Traces wrong games to the rules behind them.
 struct Tracer<'a, 'b> {
     ask: &'a mut Ask<'b>,
     broken: Charges,
@@ -62,8 +63,8 @@ struct Tracer<'a, 'b> {
 }
 
 impl Tracer<'_, '_> {
-    /// A rule that some failure needs to explain it. Failures with one suspect come first, since
-    /// a failure with several costs nothing once any of them is broken.
+    /// The next rule to charge, while some failure is unexplained. Failures with one suspect come
+    /// first, since a failure with several costs nothing once any of them is charged.
     fn next_charge(&mut self, core: &[&Game]) -> Option<(Rule, Game)> {
         let mut doubts: Vec<Failure> = Vec::new();
         for game in core {
@@ -81,9 +82,10 @@ impl Tracer<'_, '_> {
             false => simplest.game.clone(),
         };
         let explains = |rule| doubts.iter().filter(|doubt| doubt.suspects.contains(&rule)).count();
+        // A rule that never works is the likeliest, and then one that explains the most failures.
         let mut likely = self.background.suspects(&game);
         likely.retain(|rule| !self.broken.contains_key(rule));
-        let rule = likely.into_iter().min_by_key(|&r| Reverse((is_unproven(r, core), explains(r))));
+        let rule = likely.into_iter().min_by_key(|&r| Reverse((never_works(r, core), explains(r))));
         Some((rule.unwrap_or(simplest.suspects[0]), game))
     }
 
@@ -141,7 +143,7 @@ impl Tracer<'_, '_> {
 
     /// Whether `game` is wrong, leaving aside the messages that are known to be misplaced.
     fn is_wrong(&self, game: &Game) -> bool {
-        let is_unfinished = game.tally().verdict() == Message::Waiting;
+        let is_unfinished = game.verdict() == Message::Waiting;
         let counts = |said: &&Meaning| match said {
             _ if is_unfinished && self.background.stands_for_waiting(**said) => false,
             Meaning::Message(Message::Waiting) => !self.broken.contains_key(&Rule::Waiting),
@@ -189,12 +191,12 @@ fn is_late(game: &Game, ask: &mut Ask) -> bool {
 
 /// Whether a case or a fresh game shows `rule` at work. Another mistake may hide it in every case.
 fn can_be_seen_to_work(rule: Rule, core: &[&Game], ask: &mut Ask) -> bool {
-    let fresh = varied_playlists().iter().filter(|moves| Rule::of(moves) == rule);
+    let fresh = VARIED_PLAYLISTS.iter().filter(|moves| Rule::of(moves) == rule);
     let mut fresh = fresh.take(WITNESS_LIMIT).filter_map(|moves| ask(moves));
-    !is_unproven(rule, core) || fresh.any(|game| shows_at_work(&game, rule, core))
+    !never_works(rule, core) || fresh.any(|game| shows_at_work(&game, rule, core))
 }
 
-fn is_unproven(rule: Rule, core: &[&Game]) -> bool {
+fn never_works(rule: Rule, core: &[&Game]) -> bool {
     !core.iter().any(|game| shows_at_work(game, rule, core))
 }
 
@@ -204,7 +206,7 @@ fn shows_at_work(game: &Game, rule: Rule, core: &[&Game]) -> bool {
     let kinds: &[Message] = match rule {
         Rule::FailedMove => &FAILURES,
         Rule::Restart => &[Message::Restart],
-        _ => &[game.tally().verdict()],
+        _ => &[game.verdict()],
     };
     let wanted = game.right().among(kinds);
     let is_not_constant = |&message: &Message| core.iter().any(|other| !other.has(message));

@@ -3,9 +3,14 @@
 use std::{fmt, time::Duration};
 
 use crate::{
-    formatter::Message,
-    grade::{observe::compare::Meaning, suite::Rule},
-    rules::{Cell, Event, Tally},
+    formatter::{Message, Messages},
+    grade::{
+        compare::Meaning,
+        observe::{Example, Observation},
+        run::Ending,
+        suite::Rule,
+    },
+    rules::{Board, Cell, Event, Player, Tally},
 };
 
 pub const VERDICTS: [Message; 4] = [Message::XWins, Message::OWins, Message::Tie, Message::Waiting];
@@ -33,14 +38,28 @@ pub type Ask<'a> = dyn FnMut(&[Cell]) -> Option<Game> + 'a;
 impl Game {
     /// The game as the judge plays it.
     pub fn judged(moves: &[Cell]) -> Game {
-        let (mut tally, mut messages) = (Tally::default(), Vec::new());
-        for &cell in moves {
-            if let Event::Failed(player) = tally.play(cell) {
-                messages.push(Message::failed(player));
+        let tally = Tally::of(moves);
+        let failures = failed_moves(moves).map(|(player, _)| Message::failed(player));
+        let said = failures.chain(tally.closing_messages()).map(Meaning::Message);
+        Game { moves: moves.to_vec(), said: said.collect(), stop: None }
+    }
+
+    /// The game as a program played it. `None` if the case is not one game.
+    pub fn observed(example: &Example, messages: &Messages, timeout: Duration) -> Option<Game> {
+        let right = Game::judged(example.case.moves.as_ref()?);
+        if example.seen.has_right_messages() {
+            return Some(right);
+        }
+        let mut said = example.seen.wrong_messages.clone();
+        // Of two messages that have the same text, a program is taken to mean the right one.
+        for pair in said.iter_mut().zip(right.said) {
+            if let (Meaning::Message(got), Meaning::Message(wanted)) = pair
+                && messages.text(*got) == messages.text(wanted)
+            {
+                *got = wanted;
             }
         }
-        let said = messages.into_iter().chain(tally.closing_messages()).map(Meaning::Message);
-        Game { moves: moves.to_vec(), said: said.collect(), stop: None }
+        Some(Game { moves: right.moves, said, stop: Stop::of(&example.seen, timeout) })
     }
 
     pub fn right(&self) -> Game {
@@ -69,6 +88,15 @@ impl Game {
         Tally::of(&self.moves)
     }
 
+    pub fn board(&self) -> Board {
+        self.tally().referee.board()
+    }
+
+    /// The judge's verdict.
+    pub fn verdict(&self) -> Message {
+        self.tally().verdict()
+    }
+
     pub fn has(&self, message: Message) -> bool {
         self.said.contains(&Meaning::Message(message))
     }
@@ -77,6 +105,24 @@ impl Game {
     pub fn among(&self, kinds: &[Message]) -> Vec<Message> {
         let kind = |said| kinds.iter().copied().find(|&kind| Meaning::Message(kind) == said);
         self.said.iter().copied().filter_map(kind).collect()
+    }
+}
+
+pub fn failed_moves(moves: &[Cell]) -> impl Iterator<Item = (Player, Cell)> {
+    let mut tally = Tally::default();
+    moves.iter().filter_map(move |&cell| match tally.play(cell) {
+        Event::Failed(player) => Some((player, cell)),
+        _ => None,
+    })
+}
+
+impl Stop {
+    pub fn of(seen: &Observation, timeout: Duration) -> Option<Stop> {
+        match seen.ending {
+            Ending::Timeout => Some(Stop::Timeout(timeout)),
+            Ending::Flood => Some(Stop::Flood),
+            _ => seen.has_crashed().then_some(Stop::Error),
+        }
     }
 }
 

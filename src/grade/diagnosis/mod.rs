@@ -8,7 +8,6 @@ mod charge;
 mod faulty;
 mod game;
 mod name;
-mod pattern;
 mod shrink;
 mod suspects;
 mod tell;
@@ -56,10 +55,8 @@ impl<'a> Played<'a> {
 
 pub fn diagnose(played: Played, may_name: bool, ask: &mut Ask) -> Vec<Diagnosed> {
     let charges = charge::charge(played, ask);
-    let mut mistakes = match may_name && !charges.is_empty() {
-        true => name::name(played, ask).unwrap_or_default(),
-        false => Vec::new(),
-    };
+    let named = if may_name && !charges.is_empty() { name::name(played, ask) } else { None };
+    let mut mistakes = named.unwrap_or_default();
     // No fault in the table hangs, so none can explain a game that did not end.
     let is_nameable = |rule: &Rule| charges.get(rule).is_some_and(|game| !game.is_endless());
     mistakes.iter_mut().for_each(|named| named.rules.retain(is_nameable));
@@ -73,6 +70,7 @@ pub fn diagnose(played: Played, may_name: bool, ask: &mut Ask) -> Vec<Diagnosed>
         }
     }
     mistakes.sort_by_key(|mistake| mistake.rules.iter().min().copied());
+    // The rule that a mistake's example shows comes first.
     for mistake in &mut mistakes {
         let shown = Rule::needed_by(&mistake.example.moves);
         mistake.rules.sort_by_key(|rule| !shown.contains(rule));
@@ -89,8 +87,7 @@ fn told(rule: Rule, game: Game, played: Played, ask: &mut Ask) -> Diagnosed {
         return Diagnosed { id: Some(id.to_owned()), text, rules: vec![rule], example };
     }
     let sentence = tell(&example, rule);
-    let longer =
-        pattern::pattern(&example, rule, played).map(|count| format!("{sentence} {count}"));
+    let longer = tell::pattern(&example, rule, played).map(|count| format!("{sentence} {count}"));
     let text = longer.filter(|text| text.len() <= TEXT_LIMIT).unwrap_or(sentence);
     Diagnosed { id: None, text, rules: vec![rule], example }
 }

@@ -8,15 +8,16 @@ use super::{
     faulty::{Fault, Habits, Model, faults},
     shrink::shrink,
 };
-use crate::{grade::suite::varied_playlists, rules::Cell};
+use crate::{grade::suite::VARIED_PLAYLISTS, rules::Cell};
 
 const FAULT_LIMIT: usize = 2;
 /// How many models the search may add a fault to. This bounds its time.
 const STEP_LIMIT: usize = 250;
 /// How many models may be refuted by fresh games before naming is given up.
 const ROUND_LIMIT: usize = 4;
-/// The fresh games on which each fault must show as its model says.
+/// On how many random games each fault must show as its model says.
 const RANDOM_GAMES: usize = 3;
+/// How many of the shortest games that show a fault are also played on to a full board.
 const GAMES_PLAYED_ON: usize = 6;
 /// How many models with other names get a game that tells them from the best one.
 const RIVAL_LIMIT: usize = 6;
@@ -81,7 +82,7 @@ fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
 
 /// Games on which each fault of `best` shows, and games that tell `best` from its rivals.
 fn challenges(best: &Model, models: &[Model]) -> Vec<Vec<Cell>> {
-    let expected: Vec<Game> = varied_playlists().iter().map(|moves| best.play(moves)).collect();
+    let expected: Vec<Game> = VARIED_PLAYLISTS.iter().map(|moves| best.play(moves)).collect();
     let differing = |other: &Model, limit| -> Vec<&Game> {
         expected.iter().filter(|game| !other.fits(game)).take(limit).collect()
     };
@@ -92,7 +93,7 @@ fn challenges(best: &Model, models: &[Model]) -> Vec<Vec<Cell>> {
         // "Never sees a win" is false of a program that sees it late, so short games are played on.
         showing.sort_by_key(|game| game.moves.len());
         games.extend(showing.iter().take(GAMES_PLAYED_ON).map(|game| {
-            let free = game.tally().referee.board().free();
+            let free = game.board().free();
             game.moves.iter().copied().chain(free.iter()).collect()
         }));
     }
@@ -115,7 +116,8 @@ fn mistake(model: &Model, index: usize, core: &[&Game]) -> Option<Diagnosed> {
     let games: Vec<Game> = core.iter().map(|game| alone.play(&game.moves)).collect();
     let charges = charge(Played { core: &games, more: &[] }, &mut |moves| Some(alone.play(moves)));
 
-    let untold = fault.without_what_is_told();
+    // An example must show the effect that the sentence tells, and not just a side effect.
+    let untold = fault.side_effects_alone();
     let (mut lacking, others) = (model.clone(), model.without(index));
     lacking.faults[index] = &untold;
     // The best example shows no other fault, and is like a game for which the rules are charged.
@@ -125,7 +127,7 @@ fn mistake(model: &Model, index: usize, core: &[&Game]) -> Option<Diagnosed> {
             (others.play(moves).is_right(), charges.values().any(|it| it.rule() == game.rule()))
         })
     };
-    let starts = core.iter().map(|game| &game.moves).chain(varied_playlists());
+    let starts = core.iter().map(|game| &game.moves).chain(&*VARIED_PLAYLISTS);
     let rated = starts.filter_map(|moves| Some((merit(moves)?, moves)));
     let (best, start) = rated.min_by_key(|&(merit, moves)| (Reverse(merit), moves.len()))?;
     let example = model.play(&shrink(start.clone(), |moves| merit(moves) >= Some(best)));

@@ -63,6 +63,7 @@ fn shorter_than(moves: &[Cell]) -> impl Iterator<Item = Vec<Cell>> {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
     use proptest::prelude::*;
 
     use super::*;
@@ -86,13 +87,8 @@ mod tests {
             let fails = |candidate: &[Cell]| Rule::of(candidate) == Rule::of(&moves);
             let shortest = shrink(moves.clone(), fails);
             prop_assert!(fails(&shortest));
-            for second in 0..shortest.len() {
-                let mut shorter = shortest.clone();
-                shorter.remove(second);
-                prop_assert!(!fails(&shorter));
-                for first in 0..second {
-                    prop_assert!(!fails(&[&shorter[..first], &shorter[first + 1..]].concat()));
-                }
+            for kept in shortest.len().saturating_sub(2)..shortest.len() {
+                prop_assert!(shortest.iter().copied().combinations(kept).all(|it| !fails(&it)));
             }
         }
     }

@@ -1,22 +1,16 @@
 //! Which rules could be behind a wrong output.
 
-use super::{
-    Game,
-    game::{FAILURES, VERDICTS},
-};
+use super::game::{FAILURES, Game, VERDICTS};
 use crate::{
     formatter::Message,
     grade::{
-        observe::compare::Meaning,
-        suite::{
-            Rule::{self, *},
-            can_be_won,
-        },
+        compare::Meaning,
+        suite::Rule::{self, *},
     },
-    rules::{Cells, Player},
+    rules::{Cells, Player, Referee},
 };
 
-/// What the core suite shows of a program, for reading each of its failures.
+/// What the whole core suite shows of a program, which helps to read each of its failures.
 pub struct Background {
     /// What it says if it never gets the waiting message right. That is one mistake, and it must
     /// not make every unfinished game look like another.
@@ -59,10 +53,9 @@ impl Background {
         }
     }
 
-    /// In a game where every move places a mark, the wrong message tells.
+    /// The suspects in a game where every move places a mark. They depend on what the program said.
     fn in_plain_game(&self, game: &Game) -> Vec<Rule> {
-        let (tally, rule) = (game.tally(), game.rule());
-        let (board, verdict) = (tally.referee.board(), tally.verdict());
+        let (rule, board, verdict) = (game.rule(), game.board(), game.verdict());
         let claims = |message| {
             message != verdict
                 && game.has(message)
@@ -85,7 +78,9 @@ impl Background {
             {
                 either_line(Rule::of_shape(board.marks(player)))
             }
-            (Waiting, None) if claims(Message::Tie) && can_be_won(tally.referee) => vec![Tie],
+            (Waiting, None) if claims(Message::Tie) && can_be_won(game.tally().referee) => {
+                vec![Tie]
+            }
             (Waiting, None) if claims(Message::Tie) => vec![Waiting, Tie],
             (_, None) if game.has(verdict) && claims(Message::Tie) => vec![Tie, rule],
             (_, None) if game.has(verdict) && claims(Message::Waiting) => vec![rule, Waiting],
@@ -100,5 +95,11 @@ impl Background {
 }
 
 fn win_in(game: &Game) -> (Message, Cells) {
-    (game.tally().verdict(), game.tally().referee.board().winning_cells())
+    (game.verdict(), game.board().winning_cells())
+}
+
+/// Whether some way of playing on gives a player a line.
+fn can_be_won(position: Referee) -> bool {
+    position.board().winning_cells().count() > 0
+        || position.legal_moves().any(|cell| can_be_won(position.after(cell)))
 }

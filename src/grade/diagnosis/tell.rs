@@ -1,15 +1,20 @@
 //! Says what went wrong in one game. Each sentence claims only what that game shows.
 
+use itertools::Itertools;
+
 use super::{
-    Game,
-    game::{FAILURES, VERDICTS},
+    Game, Played,
+    game::{self, FAILURES, VERDICTS},
 };
 use crate::{
     formatter::Message,
-    grade::{observe::compare::Meaning, suite::Rule},
-    rules::{Cell, Cells, Event, Outcome, Player, Status, Tally},
+    grade::{compare::Meaning, suite::Rule},
+    rules::{Cell, Cells, Outcome, Player, Status, Tally},
     text::counted,
 };
+
+/// Fewer cases than this make no pattern.
+const FEWEST_CASES: usize = 3;
 
 /// What happened in the game, and what the program does about it.
 type Clauses = (String, &'static str);
@@ -22,22 +27,66 @@ pub fn tell(game: &Game, rule: Rule) -> String {
         _ => [verdict, failed_moves, restart],
     };
     let right = game.right().said;
-    let (happened, does) =
-        topics.iter().find_map(|topic| topic(game)).unwrap_or_else(|| {
-            match game.said.len() > right.len() {
-                true => (position(game), "also prints a message that does not belong"),
-                false => (position(game), "prints its messages in the wrong order"),
-            }
-        });
+    let (happened, does) = match topics.iter().find_map(|topic| topic(game)) {
+        Some(clauses) => clauses,
+        None if game.said.len() > right.len() => {
+            (position(game), "also prints a message that does not belong")
+        }
+        None => (position(game), "prints its messages in the wrong order"),
+    };
     match game.stop.filter(|_| right.starts_with(&game.said)) {
         Some(stop) => format!("{happened}, but your program {stop}."),
         None => format!("{happened}, but your program {does}."),
     }
 }
 
+/// A sentence that counts the cases like `example`, if the program gets all of them wrong.
+pub fn pattern(example: &Game, rule: Rule, played: Played) -> Option<String> {
+    // After a timeout some cases are skipped, and so cannot be counted.
+    if played.all().any(Game::is_endless) {
+        return None;
+    }
+    let (right, wrong): (Vec<&Game>, Vec<&Game>) = played.all().partition(|case| case.is_right());
+    let counts = |cases: &[&Game]| cases.iter().flat_map(|case| kinds(case, rule)).counts();
+    let (right_counts, wrong_counts) = (counts(&right), counts(&wrong));
+    let (count, kind) = (kinds(example, rule).into_iter())
+        .filter(|kind| !right_counts.contains_key(kind))
+        .filter_map(|kind| Some((*wrong_counts.get(&kind)?, kind)))
+        .max_by_key(|&(count, _)| count)?;
+    let others = if count == wrong.len() { ", and in no other" } else { "" };
+    (count >= FEWEST_CASES)
+        .then(|| format!("Its messages are wrong in all {count} cases {kind}{others}."))
+}
+
+/// The kinds of case that `game` belongs to, as far as `rule` goes, in words that follow "cases".
+fn kinds(game: &Game, rule: Rule) -> Vec<String> {
+    let end = match game.verdict() {
+        Message::XWins => "X wins",
+        Message::OWins => "O wins",
+        Message::Tie => "the game is a tie",
+        _ => "the game is unfinished",
+    };
+    let players = game::failed_moves(&game.moves).map(|(player, _)| player).unique();
+    let lines = game.board().winning_cells().lines().map(in_words);
+    match rule {
+        Rule::FailedMove | Rule::Restart if !Rule::needed_by(&game.moves).contains(&rule) => vec![],
+        Rule::FailedMove => players
+            .map(|player| format!("with a failed move by {player}"))
+            .chain(["with a failed move".to_owned()])
+            .collect(),
+        Rule::Restart => {
+            vec![format!("where {end} and moves follow"), "with moves after the end".to_owned()]
+        }
+        _ => lines
+            .flat_map(|line| [format!("where {end} on {line}"), format!("with a win on {line}")])
+            .chain([format!("where {end}")])
+            .collect(),
+    }
+}
+
 fn verdict(game: &Game) -> Option<Clauses> {
     use Message::{OWins, Tie, Waiting, XWins};
-    let (said, right) = (game.among(&VERDICTS), game.tally().verdict());
+    let (said, right) = (game.among(&VERDICTS), game.verdict());
     let other = said.iter().copied().find(|&message| message != right);
     let does = match (other, game.has(right)) {
         (None, true) if said.len() == 1 => return None,
@@ -66,10 +115,10 @@ fn verdict(game: &Game) -> Option<Clauses> {
 
 fn failed_moves(game: &Game) -> Option<Clauses> {
     let (said, right) = (game.among(&FAILURES), game.right().among(&FAILURES));
-    let failed = failed_moves_in(&game.moves);
+    let failed = game::failed_moves(&game.moves).collect_vec();
     let taken = |&(player, cell): &(Player, Cell)| format!("{player} plays {cell}, which is taken");
-    let of_x = |messages: &[Message]| messages.iter().filter(|&&m| m == Message::XFailed).count();
     let count = format!("The game has {}", counted(failed.len(), "failed move"));
+    let is_reordered = said.iter().counts() == right.iter().counts();
     Some(match &failed[..] {
         _ if said == right => return None,
         [] => (last_move(game), "reports a failed move"),
@@ -77,7 +126,7 @@ fn failed_moves(game: &Game) -> Option<Clauses> {
         _ if said.is_empty() => (count, "reports none"),
         _ if said.len() < right.len() => (count, "reports fewer"),
         _ if said.len() > right.len() => (count, "reports more"),
-        _ if of_x(&said) == of_x(&right) => (count, "names their players in another order"),
+        _ if is_reordered => (count, "names their players in another order"),
         _ => {
             let first = (0..said.len()).find(|&index| said[index] != right[index])?;
             (taken(&failed[first]), "blames the other player")
@@ -103,8 +152,7 @@ fn restart(game: &Game) -> Option<Clauses> {
 
 /// How the game stands at `*`.
 fn position(game: &Game) -> String {
-    let referee = game.tally().referee;
-    let stands = match (referee.status(), game.moves.last()) {
+    let stands = match (game.tally().referee.status(), game.moves.last()) {
         (_, None) => "The playlist has no moves".to_owned(),
         (Status::ToMove(_), Some(cell)) if game.rule() == Rule::Waiting => {
             format!("The game is unfinished after {cell}")
@@ -112,27 +160,27 @@ fn position(game: &Game) -> String {
         (Status::ToMove(_), _) => "The game is unfinished".to_owned(),
         (Status::Over(Outcome::Tie), _) => "The board fills with no line".to_owned(),
         (Status::Over(Outcome::Win(player)), _) => {
-            let lines: Vec<_> = referee.board().marks(player).lines().map(in_words).collect();
-            format!("{player} completes {}", lines.join(" and "))
+            let lines = game.board().marks(player).lines().map(in_words).join(" and ");
+            format!("{player} completes {lines}")
         }
     };
-    stands + &turned_down(game)
+    stands + &wasted_moves(game)
 }
 
 /// The marks of a player who has no line.
 fn holdings(game: &Game, player: Player) -> String {
-    let marks = game.tally().referee.board().marks(player);
+    let marks = game.board().marks(player);
     let holds = match marks.count() {
         0 => format!("{player} has no marks"),
         1 | 2 => format!("{player} has only {}", in_words(marks)),
         _ => format!("{player} has no line among {}", in_words(marks)),
     };
-    holds + &turned_down(game)
+    holds + &wasted_moves(game)
 }
 
 /// The moves that placed no mark, as the end of a clause.
-fn turned_down(game: &Game) -> String {
-    let failed = match failed_moves_in(&game.moves).len() {
+fn wasted_moves(game: &Game) -> String {
+    let failed = match game::failed_moves(&game.moves).count() {
         0 => String::new(),
         count => format!(" after {}", counted(count, "failed move")),
     };
@@ -152,15 +200,6 @@ fn last_move(game: &Game) -> String {
     }
 }
 
-fn failed_moves_in(moves: &[Cell]) -> Vec<(Player, Cell)> {
-    let mut tally = Tally::default();
-    let failed = moves.iter().filter_map(|&cell| match tally.play(cell) {
-        Event::Failed(player) => Some((player, cell)),
-        _ => None,
-    });
-    failed.collect()
-}
-
 fn end_in_words(end: Outcome) -> String {
     match end {
         Outcome::Win(player) => format!("{player}'s win"),
@@ -169,5 +208,5 @@ fn end_in_words(end: Outcome) -> String {
 }
 
 pub fn in_words(cells: Cells) -> String {
-    cells.iter().map(|cell| cell.to_string()).collect::<Vec<_>>().join(", ")
+    cells.iter().join(", ")
 }

@@ -7,39 +7,42 @@ use super::{
     *,
 };
 use crate::{
-    formatter::{
-        Message::{self, *},
-        Messages,
-    },
+    formatter::Message::{self, *},
     grade::{
-        observe::compare::Meaning,
-        suite::{Extras, generate, varied_playlists},
+        compare::Meaning,
+        suite::{VARIED_PLAYLISTS, core_playlists},
     },
     rules::{Board, Cell, Cells, Player, Tally},
     testing::seeded,
 };
 
-static CORE: LazyLock<Vec<Vec<Cell>>> = LazyLock::new(|| {
-    let extras = Extras { every_position: false, random_cases: 0, seed: 0 };
-    let cases = generate(extras, &Messages::default()).unwrap();
-    cases.into_iter().filter_map(|case| case.moves).collect()
-});
+static CORE: LazyLock<Vec<Vec<Cell>>> =
+    LazyLock::new(|| core_playlists().into_iter().map(|(_, moves)| moves).collect());
 
 /// The mistakes on the core suite and `more` cases. A game that gives `None` is skipped.
 fn diagnosed(more: usize, mut program: impl FnMut(&[Cell]) -> Option<Game>) -> Vec<Diagnosed> {
-    let [core, more] = [&CORE[..], &varied_playlists()[..more]]
+    let [core, more] = [&CORE[..], &VARIED_PLAYLISTS[..more]]
         .map(|cases| cases.iter().filter_map(|moves| program(moves)).collect::<Vec<_>>());
     diagnose(Played { core: &core, more: &more }, true, &mut program)
 }
 
-fn game(moves: &str, said: &[Message]) -> Game {
-    let moves = moves.split_whitespace().map(|cell| cell.parse().unwrap()).collect();
-    Game { moves, said: said.iter().copied().map(Meaning::Message).collect(), stop: None }
+fn game(moves: &[Cell], said: &[Message]) -> Game {
+    let said = said.iter().copied().map(Meaning::Message).collect();
+    Game { moves: moves.to_vec(), said, stop: None }
+}
+
+#[track_caller]
+fn assert_one_mistake(mistakes: &[Diagnosed], id: Option<&str>, rule: Rule, text: &str) {
+    let [mistake] = mistakes else { panic!("{mistakes:?}") };
+    assert_eq!(
+        (mistake.id.as_deref(), &mistake.rules[..], &*mistake.text),
+        (id, &[rule][..], text)
+    );
 }
 
 #[test]
 fn without_faults_every_habit_gives_the_judges_answer() {
-    for moves in &varied_playlists()[..100] {
+    for moves in &VARIED_PLAYLISTS[..100] {
         let mut models = Habits::all().map(|habits| Model { habits, faults: Vec::new() });
         assert!(models.all(|model| model.play(moves).is_right()), "{moves:?}");
     }
@@ -77,53 +80,29 @@ fn each_row_gets_its_name_and_the_experiments_charge_its_rule() {
 /// Each of these is close to a listed fault, and is not it.
 #[test]
 fn a_mistake_that_is_not_modelled_gets_its_rule_and_no_name() {
-    type Spoils = fn(&Game) -> bool;
-    let programs: [(Rule, Message, Spoils, &str); 5] = [
-        (
-            Rule::Restart,
-            Restart,
-            |game| game.tally().extra_moves % 2 == 1,
-            "A move follows X's win, but your program does not print the restart message.",
-        ),
-        (
-            Rule::Restart,
-            Restart,
-            |game| game.moves[0].row() == 1,
-            "A move follows X's win, but your program does not print the restart message.",
-        ),
-        (
-            Rule::FailedMove,
-            OFailed,
-            |game| game.tally().o_failed > 2,
-            "The game has 3 failed moves, but your program reports none.",
-        ),
-        (
-            Rule::Tie,
-            Tie,
-            |game| game.tally().referee.board().mark(Cell::ALL[4]) == Some(Player::X),
-            "The board fills with no line, but your program does not print the tie message.",
-        ),
-        (
-            Rule::Diagonals,
-            OWins,
-            |game| {
-                Rule::needed_by(&game.moves)[0] == Rule::Diagonals
-                    && game.tally().referee.board().winning_cells().contains(Cell::ALL[2])
-            },
-            "O completes 1.3, 2.2, 3.1, but your program does not print the winner's message. \
-             Its messages are wrong in all 4 cases where O wins on 1.3, 2.2, 3.1, and in no other.",
-        ),
-    ];
-    for (rule, message, is_spoilt, text) in programs {
+    let check = |rule, text, dropped: Message, when: fn(&Game) -> bool| {
         let mistakes = diagnosed(0, |moves| {
             let mut game = Game::judged(moves);
-            let is_dropped = game.has(message) && is_spoilt(&game);
-            game.said.retain(|&said| !(is_dropped && said == Meaning::Message(message)));
+            if game.has(dropped) && when(&game) {
+                game.said.retain(|&said| said != Meaning::Message(dropped));
+            }
             Some(game)
         });
-        let told: Vec<_> = mistakes.iter().map(|it| (&it.id, &it.rules[..], &*it.text)).collect();
-        assert_eq!(told, [(&None, &[rule][..], text)]);
-    }
+        assert_one_mistake(&mistakes, None, rule, text);
+    };
+    let text = "A move follows X's win, but your program does not print the restart message.";
+    check(Rule::Restart, text, Restart, |game| game.tally().extra_moves % 2 == 1);
+    check(Rule::Restart, text, Restart, |game| game.moves[0].row() == 1);
+
+    let text = "The game has 3 failed moves, but your program reports none.";
+    check(Rule::FailedMove, text, OFailed, |game| game.tally().o_failed > 2);
+
+    let text = "The board fills with no line, but your program does not print the tie message.";
+    check(Rule::Tie, text, Tie, |game| game.board().mark(Cell::ALL[4]) == Some(Player::X));
+
+    let text = "O completes 1.3, 2.2, 3.1, but your program does not print the winner's message. \
+        Its messages are wrong in all 4 cases where O wins on 1.3, 2.2, 3.1, and in no other.";
+    check(Rule::Diagonals, text, OWins, |it| it.board().winning_cells() == Cells::ANTI_DIAGONAL);
 }
 
 /// Each of these shows in games of other rules too.
@@ -136,7 +115,7 @@ fn a_false_win_or_a_crash_on_the_way_costs_one_rule() {
             let Some(prefix) = stop else { return Some(Game::judged(moves)) };
             let failures = Game::judged(prefix).among(&[XFailed, OFailed]);
             let restart = Vec::from_iter((prefix != moves && !said.is_empty()).then_some(Restart));
-            Some(Game { moves: moves.to_vec(), ..game("", &[&failures, said, &restart].concat()) })
+            Some(game(moves, &[&failures, said, &restart].concat()))
         });
         mistakes.into_iter().flat_map(|mistake| mistake.rules).collect()
     };
@@ -167,107 +146,61 @@ fn a_line_that_is_seen_late_is_not_called_unseen() {
             let tie = (marks[0] | marks[1] == Cells::FULL).then_some(Tie);
             if let Some(verdict) = winner.map(|player| [XWins, OWins][player]).or(tie) {
                 said.extend([verdict].into_iter().chain(moves.get(index + 1).map(|_| Restart)));
-                return Some(Game { moves: moves.to_vec(), ..game("", &said) });
+                return Some(game(moves, &said));
             }
         }
-        Some(Game { moves: moves.to_vec(), ..game("", &[said, vec![Waiting]].concat()) })
+        Some(game(moves, &[said, vec![Waiting]].concat()))
     });
     assert!(matches!(&mistakes[..], [Diagnosed { id: None, .. }]), "{mistakes:?}");
 }
 
 #[test]
 fn a_program_that_hangs_on_one_rule_loses_only_that_rule() {
-    let hangs = [
-        (Rule::Tie, "tie-never-ends", "Your program takes over 2 s on a game that ends in a tie."),
-        (
-            Rule::Waiting,
-            "unfinished-never-ends",
-            "Your program takes over 2 s on an unfinished game.",
-        ),
-        (
-            Rule::FailedMove,
-            "failure-never-ends",
-            "Your program takes over 2 s on a game with a failed move.",
-        ),
-    ];
-    for (rule, id, text) in hangs {
+    let stop = Some(Stop::Timeout(Duration::from_secs(2)));
+    for (rule, id, words) in [
+        (Rule::Tie, "tie-never-ends", "a game that ends in a tie"),
+        (Rule::Waiting, "unfinished-never-ends", "an unfinished game"),
+        (Rule::FailedMove, "failure-never-ends", "a game with a failed move"),
+    ] {
         let hung = CORE.iter().filter(|moves| Rule::of(moves) == rule).min_by_key(|it| it.len());
-        let stop = Some(Stop::Timeout(Duration::from_secs(2)));
-        let mistakes = diagnosed(0, |moves| match hung.filter(|hung| *hung == moves) {
-            Some(hung) => Some(Game { moves: hung.clone(), said: Vec::new(), stop }),
-            None => (!Rule::needed_by(moves).contains(&rule)).then(|| Game::judged(moves)),
+        let mistakes = diagnosed(0, |moves| match hung.unwrap() == moves {
+            true => Some(Game { stop, ..game(moves, &[]) }),
+            false => (!Rule::needed_by(moves).contains(&rule)).then(|| Game::judged(moves)),
         });
-        let told: Vec<_> =
-            mistakes.iter().map(|it| (it.id.as_deref(), &it.rules[..], &*it.text)).collect();
-        assert_eq!(told, [(Some(id), &[rule][..], text)]);
+        let text = format!("Your program takes over 2 s on {words}.");
+        assert_one_mistake(&mistakes, Some(id), rule, &text);
     }
 }
 
 #[test]
 fn one_game_is_told_in_its_own_terms() {
-    const WIN: &str = "1.1 2.1 1.2 2.2 1.3";
-    let games: [(&str, &[Message], &str); 13] = [
-        (
-            "1.1 1.3 1.2 2.2 3.3 3.1",
-            &[Waiting],
-            "O completes 1.3, 2.2, 3.1, but your program does not see the win.",
-        ),
-        ("1.1", &[XWins], "X has only 1.1, but your program says that X wins."),
-        ("1.1", &[Waiting, OWins], "O has no marks, but your program also says that O wins."),
-        (
-            "",
-            &[],
-            "The playlist has no moves, but your program does not print the waiting message.",
-        ),
-        ("1.1 2.2", &[Tie], "The game is unfinished after 2.2, but your program calls a tie."),
-        (
-            "1.1 2.2",
-            &[OFailed, Waiting],
-            "O plays 2.2, which is free, but your program reports a failed move.",
-        ),
-        (
-            "1.1 1.1",
-            &[XFailed, Waiting],
-            "O plays 1.1, which is taken, but your program blames the other player.",
-        ),
-        (
-            "1.1 1.1 1.1",
-            &[OFailed, Waiting],
-            "The game has 2 failed moves, but your program reports fewer.",
-        ),
-        (
-            "1.1 1.1",
-            &[Waiting, OFailed],
-            "The game is unfinished after 1 failed move, but your program prints its messages in the wrong order.",
-        ),
-        (
-            WIN,
-            &[XWins, XWins],
-            "X completes 1.1, 1.2, 1.3, but your program prints the verdict more than once.",
-        ),
-        (
-            WIN,
-            &[XWins, Restart],
-            "No move follows X's win, but your program prints the restart message.",
-        ),
-        (
-            &format!("{WIN} 2.3"),
-            &[OWins, Restart],
-            "X completes 1.1, 1.2, 1.3 and a move follows, but your program says that O wins.",
-        ),
-        (
-            &format!("{WIN} 1.1"),
-            &[XWins, Restart, OFailed],
-            "The move 1.1 comes after X's win, but your program reports a failed move.",
-        ),
-    ];
-    for (moves, said, sentence) in games {
-        let game = game(moves, said);
-        assert_eq!(tell(&game, game.rule()), sentence);
-    }
-    let crash = Game { stop: Some(Stop::Error), ..game(WIN, &[]) };
-    let sentence = "X completes 1.1, 1.2, 1.3, but your program stops with an error.";
-    assert_eq!(tell(&crash, Rule::StraightLines), sentence);
+    let told = |moves: &str, said: &[Message], stop| {
+        let moves: Vec<Cell> = moves.split_whitespace().map(|cell| cell.parse().unwrap()).collect();
+        tell(&Game { stop, ..game(&moves, said) }, Rule::of(&moves))
+    };
+    let check = |moves: &str, said: &[Message], happened: &str, does: &str| {
+        assert_eq!(told(moves, said, None), format!("{happened}, but your program {does}."));
+    };
+    check("", &[], "The playlist has no moves", "does not print the waiting message");
+    check("1.1", &[XWins], "X has only 1.1", "says that X wins");
+    check("1.1", &[Waiting, OWins], "O has no marks", "also says that O wins");
+    check("1.1 2.2", &[Tie], "The game is unfinished after 2.2", "calls a tie");
+    check("1.1 2.2", &[OFailed, Waiting], "O plays 2.2, which is free", "reports a failed move");
+    check("1.1 1.1", &[XFailed, Waiting], "O plays 1.1, which is taken", "blames the other player");
+    check("1.1 1.1 1.1", &[OFailed, Waiting], "The game has 2 failed moves", "reports fewer");
+    let unfinished = "The game is unfinished after 1 failed move";
+    check("1.1 1.1", &[Waiting, OFailed], unfinished, "prints its messages in the wrong order");
+    let o_wins = "1.1 1.3 1.2 2.2 3.3 3.1";
+    check(o_wins, &[Waiting], "O completes 1.3, 2.2, 3.1", "does not see the win");
+
+    let (win, won) = ("1.1 2.1 1.2 2.2 1.3", "X completes 1.1, 1.2, 1.3");
+    check(win, &[XWins, XWins], won, "prints the verdict more than once");
+    check(win, &[XWins, Restart], "No move follows X's win", "prints the restart message");
+    let (longer, late) = (&format!("{win} 1.1"), "The move 1.1 comes after X's win");
+    check(longer, &[OWins, Restart], &format!("{won} and a move follows"), "says that O wins");
+    check(longer, &[XWins, Restart, OFailed], late, "reports a failed move");
+    let crashed = format!("{won}, but your program stops with an error.");
+    assert_eq!(told(win, &[], Some(Stop::Error)), crashed);
 }
 
 proptest! {
@@ -281,8 +214,7 @@ proptest! {
     ) {
         let program = |moves: &[Cell]| {
             let hash = moves.iter().fold(1, |hash, cell| (hash * 31 + cell.index()) % 65_521);
-            let wrong = Game { moves: moves.to_vec(), ..game("", &said) };
-            Some(if hash % rarity == 0 { wrong } else { Game::judged(moves) })
+            Some(if hash % rarity == 0 { game(moves, &said) } else { Game::judged(moves) })
         };
         let [fewer, more] = [0, 300].map(|more| diagnosed(more, program));
         let is_lost = |rule| more.iter().any(|mistake| mistake.rules.contains(rule));

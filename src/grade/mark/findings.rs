@@ -1,45 +1,47 @@
 //! What is wrong with a program, before any weight is put on it.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::collections::BTreeSet;
 
+pub use crate::grade::observe::Example;
 use crate::{
     grade::{
-        observe::{
-            Observation, Verdict,
-            compare::{Flaw, Flaws, Slip},
-        },
-        suite::{Case, Rule},
+        compare::{Flaw, Flaws},
+        observe::Verdict,
+        suite::Rule,
     },
     text::excerpt,
 };
 
-/// How many spelling slips are quoted.
-const SLIP_LIMIT: usize = 8;
+const SLIPS_QUOTED: usize = 8;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Findings {
     /// One for each case, in the suite's order.
     pub verdicts: Vec<Verdict>,
     pub mistakes: Vec<Mistake>,
-    pub losses: BTreeMap<Rule, Loss>,
     pub flaws: Flaws,
-    pub slips: BTreeSet<Slip>,
+    /// Each message that is misspelt, and how.
+    pub slips: BTreeSet<[String; 2]>,
     /// The example for the notes on presentation: the shortest game among those with the most flaws.
     pub flawed: Option<Example>,
+    /// The rules that the flaws cost, where presentation fails a case.
+    pub inexact_rules: Vec<Rule>,
 }
 
 impl Findings {
+    pub fn loss(&self, rule: Rule) -> Option<Loss> {
+        let mistake = self.mistakes.iter().position(|mistake| mistake.rules.contains(&rule));
+        let presentation = self.inexact_rules.contains(&rule).then_some(Loss::Presentation);
+        mistake.map(Loss::Mistake).or(presentation)
+    }
+
     /// A sentence for each fault of presentation.
     pub fn notes(&self) -> Vec<String> {
-        let slips = self.slips.iter().take(SLIP_LIMIT).map(|Slip { message, written }| {
-            let [message, written] = [message, written].map(excerpt);
+        let slips = self.slips.iter().take(SLIPS_QUOTED).map(|slip| {
+            let [message, written] = slip.each_ref().map(excerpt);
             format!("A message is misspelt: it should be `{message}`, not `{written}`.")
         });
-        let is_quoted = |flaw: Flaw| flaw == Flaw::Spelling && !self.slips.is_empty();
-        let others = self.flaws.iter().filter(|&&flaw| !is_quoted(flaw));
+        let others = self.flaws.iter().filter(|&&flaw| flaw != Flaw::Spelling);
         others.map(|flaw| flaw.note().to_owned()).chain(slips).collect()
     }
 }
@@ -61,6 +63,7 @@ impl Loss {
     }
 }
 
+#[derive(Clone)]
 pub struct Mistake {
     /// Its general name, if it has one.
     pub id: Option<String>,
@@ -71,9 +74,4 @@ pub struct Mistake {
     /// The rule that the example shows, and then any other that the mistake breaks.
     pub rules: Vec<Rule>,
     pub example: Example,
-}
-
-pub struct Example {
-    pub case: Case,
-    pub seen: Arc<Observation>,
 }

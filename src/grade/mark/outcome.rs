@@ -14,6 +14,7 @@ pub struct Grade {
     pub record: Record,
 }
 
+#[derive(Clone)]
 pub struct Marked {
     pub findings: Findings,
     pub score: Score,
@@ -105,9 +106,7 @@ impl Grade {
 
     /// The file that was marked, if there were others that could have been.
     pub fn chosen_of_several(&self) -> Option<&str> {
-        self.record
-            .chosen
-            .as_deref()
-            .filter(|_| self.record.tried.len() > 1 && self.out_of(1.0).is_some())
+        let has_mark = self.out_of(1.0).is_some();
+        self.record.chosen.as_deref().filter(|_| has_mark && self.record.tried.len() > 1)
     }
 }

@@ -1,32 +1,12 @@
 //! Findings and a policy, to a number.
 
-use std::collections::BTreeMap;
-
-use super::findings::{Findings, Loss};
-use crate::grade::{
-    observe::Verdict,
-    suite::{Case, Rule},
+use super::{
+    Terms,
+    findings::{Findings, Loss},
 };
+use crate::grade::{observe::Verdict, suite::Rule};
 
-pub struct Policy {
-    /// A rule that is not here weighs 1.
-    pub weights: BTreeMap<Rule, f64>,
-    pub max: f64,
-    /// The points of 100 that presentation costs. Without them, it fails a case.
-    pub presentation: Option<f64>,
-}
-
-impl Policy {
-    pub fn weight(&self, rule: Rule) -> f64 {
-        self.weights.get(&rule).copied().unwrap_or(1.0)
-    }
-
-    /// Whether a case with this verdict counts as passed.
-    pub fn passes(&self, verdict: Verdict) -> bool {
-        verdict == Verdict::Ok || (verdict == Verdict::Format && self.presentation == Some(0.0))
-    }
-}
-
+#[derive(Clone)]
 pub struct Score {
     pub parts: Vec<Part>,
     /// What presentation takes off, as a share of the whole.
@@ -34,6 +14,7 @@ pub struct Score {
 }
 
 /// A rule, or one of a teacher's own cases. It is earned whole or not at all.
+#[derive(Clone)]
 pub struct Part {
     pub name: String,
     pub rule: Rule,
@@ -44,30 +25,28 @@ pub struct Part {
 }
 
 impl Score {
-    pub fn new(cases: &[Case], findings: &Findings, policy: &Policy) -> Score {
-        let own_cases =
-            cases.iter().zip(&findings.verdicts).filter(|(case, _)| case.rule == Rule::Custom);
-        let mut parts: Vec<Part> = own_cases
-            .map(|(case, &verdict)| Part {
+    pub fn new(terms: &Terms, findings: &Findings) -> Score {
+        let Terms { cases, policy, .. } = terms;
+        let parts = if terms.rules() == [Rule::Custom] {
+            let parts = cases.iter().zip(&findings.verdicts).map(|(case, &verdict)| Part {
                 name: case.name.clone(),
                 rule: Rule::Custom,
-                worth: 1.0,
+                worth: 1.0 / cases.len() as f64,
                 is_earned: verdict == Verdict::Ok
                     || (verdict == Verdict::Format && policy.presentation.is_some()),
                 loss: None,
-            })
-            .collect();
-        if parts.is_empty() {
-            parts.extend(Rule::ALL.map(|rule| Part {
+            });
+            parts.collect()
+        } else {
+            let total: f64 = Rule::ALL.iter().map(|&rule| policy.weight(rule)).sum();
+            Vec::from(Rule::ALL.map(|rule| Part {
                 name: rule.name().to_owned(),
                 rule,
-                worth: policy.weight(rule),
-                is_earned: !findings.losses.contains_key(&rule),
-                loss: findings.losses.get(&rule).copied(),
-            }));
-        }
-        let total: f64 = parts.iter().map(|part| part.worth).sum();
-        parts.iter_mut().for_each(|part| part.worth /= total);
+                worth: policy.weight(rule) / total,
+                is_earned: findings.loss(rule).is_none(),
+                loss: findings.loss(rule),
+            }))
+        };
         let points = policy.presentation.filter(|_| !findings.flaws.is_empty());
         Score { parts, deduction: points.unwrap_or(0.0) / 100.0 }
     }

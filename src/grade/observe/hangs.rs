@@ -32,7 +32,7 @@ impl Hangs {
         !self.ended.is_empty()
     }
 
-    pub fn rule_out(&self, case: &Case) -> bool {
+    pub fn should_skip(&self, case: &Case) -> bool {
         // One timeout loses a rule, but each of a teacher's cases counts alone.
         let allowed = match case.rule {
             _ if self.ended.is_empty() => 2,
@@ -56,17 +56,11 @@ impl Hangs {
     }
 }
 
-/// The indices of `cases`, so that each rule first runs with no other rule in the way. The core
-/// cases come first, so that no added case can have one of them skipped.
-pub fn simplest_first(cases: &[Case]) -> Vec<usize> {
-    let marks = |moves| Tally::of(moves).referee.board().taken().count();
-    let mut order: Vec<usize> = (0..cases.len()).collect();
-    order.sort_by_cached_key(|&index| match &cases[index] {
-        Case { rule: Rule::Custom, .. } => None,
-        case => {
-            let size = (case.moves.as_deref().map(marks), case.input.len());
-            Some((!case.is_core, case.rule.max(Rule::Waiting), size))
-        }
-    });
-    order
+/// The order in which cases run, so that each rule is first tried with no other rule in the way.
+/// The core cases come first, so that no added case can have one of them skipped. A teacher's own
+/// keep their order.
+pub fn simplicity(case: &Case) -> impl Ord + use<> {
+    let marks = case.moves.as_ref().map(|moves| Tally::of(moves).referee.board().taken().count());
+    let key = (!case.is_core, case.rule.max(Rule::Waiting), marks, case.input.len());
+    (case.rule != Rule::Custom).then_some(key)
 }

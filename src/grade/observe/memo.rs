@@ -1,19 +1,28 @@
-//! One program's runs, by input. It is what the cache stores.
+//! Keeps each program's runs, in a memo while it is marked and in the cache between markings.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
+    env,
+    fmt::Debug,
+    fs,
     io::{self, BufReader, Read, Seek, SeekFrom},
+    path::{Path, PathBuf},
+    sync::Mutex,
 };
 
 use tempfile::SpooledTempFile;
 
-use crate::grade::{results::fingerprint, run::Run};
+use crate::grade::{
+    results::fingerprint,
+    run::{Run, listing, locked},
+};
 
 /// Beyond this much output, the runs move to a temporary file.
 const MEMORY_BYTES: usize = 512 << 10;
 /// A program that has printed more than this in all is not worth a place in the cache.
 const SAVED_BYTES: u64 = 16 << 20;
 
+/// One program's runs, by their input and their `attempt`, which is 0 for an input's first run.
 pub struct Memo {
     runs: SpooledTempFile,
     /// Where each run starts, by [`key`].
@@ -29,43 +38,90 @@ impl Default for Memo {
 }
 
 impl Memo {
-    /// `repeat` counts the earlier runs on the same input.
-    pub fn has(&self, input: &[u8], repeat: usize) -> bool {
-        self.places.contains_key(&key(input, repeat))
+    pub fn has(&self, input: &[u8], attempt: usize) -> bool {
+        self.places.contains_key(&key(input, attempt))
     }
 
-    pub fn get(&mut self, input: &[u8], repeat: usize) -> io::Result<Option<Run>> {
-        let Some(&place) = self.places.get(&key(input, repeat)) else { return Ok(None) };
+    pub fn get(&mut self, input: &[u8], attempt: usize) -> io::Result<Option<Run>> {
+        let Some(&place) = self.places.get(&key(input, attempt)) else { return Ok(None) };
         self.runs.seek(SeekFrom::Start(place))?;
         Run::read(&mut BufReader::with_capacity(256, &mut self.runs)).map(Some)
     }
 
-    pub fn insert(&mut self, input: &[u8], repeat: usize, run: &Run) -> io::Result<()> {
+    pub fn insert(&mut self, input: &[u8], attempt: usize, run: &Run) -> io::Result<()> {
         let place = self.runs.seek(SeekFrom::End(0))?;
         run.write(&mut self.runs)?;
-        self.places.insert(key(input, repeat), place);
+        self.places.insert(key(input, attempt), place);
         self.has_new_runs = true;
         Ok(())
     }
 
-    /// The places on one line, and then the runs. `None` if there is nothing new, or too much.
-    pub fn unsaved_bytes(&mut self) -> Option<Vec<u8>> {
-        if !self.has_new_runs || self.runs.seek(SeekFrom::End(0)).ok()? > SAVED_BYTES {
-            return None;
+    /// Writes a checksum, the places on one line, and the runs.
+    pub fn save(&mut self, file: &Path) -> io::Result<()> {
+        if !self.has_new_runs || self.runs.seek(SeekFrom::End(0))? > SAVED_BYTES {
+            return Ok(());
         }
-        let mut bytes = crate::json::line(&self.places);
-        self.runs.rewind().and_then(|()| self.runs.read_to_end(&mut bytes)).ok()?;
-        Some(bytes)
+        let mut content = crate::json::line(&self.places);
+        self.runs.rewind()?;
+        self.runs.read_to_end(&mut content)?;
+        file.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::write(file, [checksum(file, &content).into_bytes(), content].concat())
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Option<Memo> {
-        let (places, mut runs) = bytes.split_at(memchr::memchr(b'\n', bytes)? + 1);
+    /// `None` if the file is missing or damaged.
+    pub fn load(file: &Path) -> Option<Memo> {
+        let bytes = fs::read(file).ok()?;
+        let (sum, content) = bytes.split_at_checked(fingerprint::LENGTH)?;
+        if sum != checksum(file, content).as_bytes() {
+            return None;
+        }
+        let (places, mut runs) = content.split_at(memchr::memchr(b'\n', content)? + 1);
         let mut memo = Memo { places: serde_json::from_slice(places).ok()?, ..Memo::default() };
         io::copy(&mut runs, &mut memo.runs).ok()?;
         Some(memo)
     }
 }
 
-fn key(input: &[u8], repeat: usize) -> String {
-    format!("{}-{repeat}", fingerprint::of(input))
+fn key(input: &[u8], attempt: usize) -> String {
+    format!("{}-{attempt}", fingerprint::of(input))
+}
+
+/// It covers the file's name too, so one program's runs cannot pass for another's.
+fn checksum(file: &Path, content: &[u8]) -> String {
+    fingerprint::of([file.file_name().unwrap_or_default().as_encoded_bytes(), content].concat())
+}
+
+/// A folder of memos. Trouble with one is no error, since the program can be run again.
+pub struct Cache {
+    folder: PathBuf,
+    /// Another build of triqui may run programs, or store their runs, in another way.
+    this_build: String,
+    used: Mutex<HashSet<PathBuf>>,
+}
+
+impl Cache {
+    pub fn new(folder: PathBuf) -> Cache {
+        let executable = env::current_exe().map(|path| listing(&path));
+        let this_build = format!("{} {executable:?}", env!("CARGO_PKG_VERSION"));
+        Cache { folder, this_build, used: Mutex::default() }
+    }
+
+    /// The file for a program. `facts` are all that could change its runs.
+    pub fn file_for(&self, facts: impl Debug) -> PathBuf {
+        let file = self.folder.join(fingerprint::of(format!("{} {facts:?}", self.this_build)));
+        locked(&self.used).insert(file.clone());
+        file
+    }
+
+    /// Deletes the runs of every program that was not asked for.
+    pub fn forget_unused(&self) {
+        let used = locked(&self.used);
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        for file in files.filter(|file| !used.contains(&file.path())) {
+            // Anything else was put there by a person.
+            if file.file_name().to_str().is_some_and(fingerprint::is_one) {
+                let _ = fs::remove_file(file.path());
+            }
+        }
+    }
 }

@@ -1,11 +1,10 @@
 //! What one program did on one case.
 
-use super::{
-    Comparer,
-    compare::{Chatter, Comparison, Flaw, Flaws, Meaning},
-};
+use std::sync::Arc;
+
 use crate::{
     grade::{
+        compare::{Comparer, Comparison, Flaw, Flaws, Meaning},
         run::{Ending, Run},
         suite::Case,
     },
@@ -17,7 +16,7 @@ const SPARE_OUTPUT_BYTES: usize = 4 << 10;
 const STDERR_END_BYTES: usize = 2 << 10;
 
 /// The result of one case. The failure that is most useful to show comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
     Wrong,
     Crash,
@@ -42,7 +41,7 @@ impl Verdict {
     }
 }
 
-/// How a run that fails can plainly have worked.
+/// A sign that a program works, though its run failed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Excuse {
     /// It timed out, but either ended in overtime or had printed the right messages.
@@ -51,6 +50,13 @@ pub enum Excuse {
     GoesOn,
     /// It printed the right messages, but all on standard error.
     OtherStream,
+}
+
+/// A case, and what the program did on it.
+#[derive(Clone)]
+pub struct Example {
+    pub case: Case,
+    pub seen: Arc<Observation>,
 }
 
 pub struct Observation {
@@ -67,7 +73,7 @@ pub struct Observation {
 }
 
 impl Observation {
-    pub fn new(run: Run, case: &Case, comparer: &Comparer, chatter: &Chatter) -> Observation {
+    pub fn new(run: Run, case: &Case, comparer: &Comparer, chatter: &[String]) -> Observation {
         let has_ended =
             matches!(run.ending, Ending::Success | Ending::Status(_) | Ending::Killed(_));
         let (comparison, wrong_messages) =
@@ -75,7 +81,7 @@ impl Observation {
         let kept = run.stdout.len().min(2 * case.expected.len() + SPARE_OUTPUT_BYTES);
         let stderr = if run.ending == Ending::Success { b"" } else { run.stderr.trim_ascii_end() };
         let is_right = |output| {
-            matches!(comparer.compare(&case.expected, output, chatter).0, Comparison::Right(_))
+            matches!(comparer.compare(&case.expected, output, chatter).0, Comparison::Right { .. })
         };
         let says_nothing = matches!(comparison, Some(Comparison::Wrong { .. }))
             && wrong_messages.iter().all(Vec::is_empty);
@@ -96,7 +102,7 @@ impl Observation {
     }
 
     pub fn has_right_messages(&self) -> bool {
-        matches!(self.comparison, Some(Comparison::Right(_)))
+        matches!(self.comparison, Some(Comparison::Right { .. }))
     }
 
     pub fn has_the_messages_of(&self, other: &Observation) -> bool {
@@ -115,7 +121,7 @@ impl Observation {
 
     /// Its faults of presentation. Only a run with the right messages has any.
     pub fn flaws(&self) -> Flaws {
-        let Some(Comparison::Right(flaws)) = &self.comparison else { return Flaws::new() };
+        let Some(Comparison::Right { flaws, .. }) = &self.comparison else { return Flaws::new() };
         let of_ending = if self.has_crashed() { Flaw::LateError } else { Flaw::ExitStatus };
         flaws.iter().copied().chain((self.ending != Ending::Success).then_some(of_ending)).collect()
     }

@@ -36,57 +36,47 @@ impl Layout {
     }
 
     fn write_files(self, cases: &[Case], folder: &Path) -> Result<(), GradeError> {
+        let write = |name: &str, content: &[u8]| {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))
+                .and_then(|()| fs::write(&path, content))
+                .map_err(|error| GradeError::file(&path, error))
+        };
         match self {
-            Layout::Flat => write_pairs(cases, folder, "out"),
+            Layout::Flat => cases.iter().try_for_each(|case| {
+                write(&format!("{}.in", case.name), &case.input)?;
+                write(&format!("{}.out", case.name), &case.expected)
+            }),
             Layout::Icpc => {
-                let (sample, secret): (Vec<_>, Vec<_>) =
-                    cases.iter().partition(|case| case.is_example);
-                write_pairs(sample, &folder.join("data").join("sample"), "ans")?;
-                write_pairs(secret, &folder.join("data").join("secret"), "ans")?;
-                write_file(folder, "problem.yaml", PROBLEM_YAML.as_bytes())
+                for case in cases {
+                    let group = if case.name.starts_with("example") { "sample" } else { "secret" };
+                    write(&format!("data/{group}/{}.in", case.name), &case.input)?;
+                    write(&format!("data/{group}/{}.ans", case.name), &case.expected)?;
+                }
+                write("problem.yaml", PROBLEM_YAML.as_bytes())
             }
             Layout::Vpl => {
                 let text: String = cases.iter().map(vpl_case).collect::<Result<_, _>>()?;
-                write_file(folder, "vpl_evaluate.cases", text.as_bytes())
+                write("vpl_evaluate.cases", text.as_bytes())
             }
         }
     }
 }
 
-fn write_pairs<'a>(
-    cases: impl IntoIterator<Item = &'a Case>,
-    folder: &Path,
-    answer_extension: &str,
-) -> Result<(), GradeError> {
-    cases.into_iter().try_for_each(|case| {
-        write_file(folder, &format!("{}.in", case.name), &case.input)?;
-        write_file(folder, &format!("{}.{answer_extension}", case.name), &case.expected)
-    })
-}
-
-fn write_file(folder: &Path, name: &str, content: &[u8]) -> Result<(), GradeError> {
-    fs::create_dir_all(folder).map_err(|error| GradeError::file(folder, error))?;
-    let path = folder.join(name);
-    fs::write(&path, content).map_err(|error| GradeError::file(&path, error))
-}
-
-/// Without the quotes, VPL would compare only the last words of the output.
 fn vpl_case(case: &Case) -> Result<String, GradeError> {
-    let (input, expected) =
-        (String::from_utf8_lossy(&case.input), String::from_utf8_lossy(&case.expected));
-    let starts_with_key = |line: &&str| {
-        line.split_once('=').is_some_and(|(key, _)| {
-            // VPL drops all but the letters, so `Case 1 = again` opens a case.
-            let letters = key.replace(|c: char| !c.is_ascii_alphabetic(), "");
-            VPL_KEYS.split(' ').any(|known| known.eq_ignore_ascii_case(&letters))
-        })
-    };
-    match expected.lines().skip(1).find(starts_with_key) {
-        Some(message) => Err(GradeError::VplKey(excerpt(message))),
-        None => Ok(format!(
-            "case={}\ninput={input}output=\"{}\"\n",
-            case.name,
-            expected.trim_end_matches('\n')
-        )),
+    let input = String::from_utf8_lossy(&case.input);
+    let expected = String::from_utf8_lossy(&case.expected);
+    if let Some(message) = expected.lines().skip(1).find(|line| starts_with_vpl_key(line)) {
+        return Err(GradeError::VplKey(excerpt(message)));
     }
+    // Without the quotes, VPL would compare only the last words of the output.
+    let output = expected.trim_end_matches('\n');
+    Ok(format!("case={}\ninput={input}output=\"{output}\"\n", case.name))
+}
+
+/// VPL reads only the letters of a key, so `Case 1 = again` opens a case.
+fn starts_with_vpl_key(line: &str) -> bool {
+    let Some((key, _)) = line.split_once('=') else { return false };
+    let letters = key.replace(|c: char| !c.is_ascii_alphabetic(), "");
+    VPL_KEYS.split(' ').any(|known| known.eq_ignore_ascii_case(&letters))
 }

@@ -1,34 +1,56 @@
-//! Where cases come from.
+//! Cases: the core suite, the seeded ones that can be added to it, and a teacher's own.
 
-pub mod case;
-mod core;
 mod custom;
 mod layout;
 mod pairing;
-mod picker;
-mod random;
-pub mod rule;
+mod rule;
+mod seeded;
 
-pub use core::can_be_won;
+use std::path::PathBuf;
 
 pub use custom::from_folder;
-use random::random_playlists;
-pub use random::varied_playlists;
-
-use crate::{
-    formatter::Messages,
-    grade::GradeError,
-    parser::{Moves, parse_line},
-    random::Random,
-    rules::{Cell, perfect},
-};
-pub use case::Case;
 pub use layout::Layout;
 pub use rule::Rule;
+pub use seeded::VARIED_PLAYLISTS;
 
-/// The exercise's examples, which open every suite.
-const EXAMPLES: [&str; 3] =
-    ["1.1 2.1 1.2 3.1 1.3 3.3 3.2", "1.1 2.2 2.2 1.3 1.3", "1.2 3.3 1.3 1.1 2.1 2.2"];
+use crate::{
+    formatter::{Messages, TextFormatter},
+    grade::GradeError,
+    judge::{JudgeError, Options, judge_input},
+    rules::Cell,
+};
+
+/// One playlist and the output it must give, both in UTF-8 with LF line ends.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: String,
+    pub rule: Rule,
+    /// Whether it is in the core suite, and so is run whatever else is.
+    pub is_core: bool,
+    pub input: Vec<u8>,
+    pub expected: Vec<u8>,
+    /// Known when the case is one game on which the judge agrees. Only then can it be shrunk.
+    pub moves: Option<Vec<Cell>>,
+    /// Where a teacher's own case came from.
+    pub file: Option<PathBuf>,
+}
+
+impl Case {
+    /// A case with no name: `moves` in the exercise's exact form, and the judge's output.
+    pub fn judged(moves: &[Cell], messages: &Messages) -> Case {
+        let lines: String = moves.iter().map(|cell| format!("{cell}\n")).collect();
+        let input = (lines + "*\n").into_bytes();
+        Case {
+            name: String::new(),
+            rule: Rule::of(moves),
+            is_core: false,
+            expected: judges_output(&input, messages).expect("the judge reads the exact form"),
+            input,
+            moves: Some(moves.to_vec()),
+            file: None,
+        }
+    }
+}
 
 /// What to add to the core suite.
 #[derive(Clone, Copy)]
@@ -38,47 +60,37 @@ pub struct Extras {
     pub seed: u64,
 }
 
-/// What a playlist tests, and its moves.
-type Plan = (String, Vec<Cell>);
-
 pub fn generate(extras: Extras, messages: &Messages) -> Result<Vec<Case>, GradeError> {
-    let mut plans = core::plans();
-    let core_plans = plans.len();
-    if extras.every_position {
-        let mut random = Random::new(0);
-        plans.extend(perfect::positions().iter().map(|position| {
-            (format!("position-{}", position.board()), picker::moves_to(*position, &mut random))
-        }));
-    }
-    let random = (1..).zip(random_playlists(extras.random_cases, extras.seed));
-    plans.extend(random.map(|(number, moves)| (format!("random-{number}"), moves)));
-
-    let examples = (1..).zip(EXAMPLES).map(|(number, moves)| {
-        let case = Case::judged(format!("example-{number}"), written(moves), messages)?;
-        Ok(Case { is_example: true, is_core: true, ..case })
+    let core = core_playlists().into_iter().map(|(name, moves)| Case {
+        name: name.to_owned(),
+        is_core: true,
+        ..Case::judged(&moves, messages)
     });
-    let planned = plans.into_iter().enumerate().map(|(index, (what, moves))| {
-        let case = Case::judged(format!("{}-{what}", Rule::of(&moves).name()), moves, messages)?;
-        Ok(Case { is_core: index < core_plans, ..case })
+    let positions = extras.every_position.then(seeded::every_position).into_iter().flatten();
+    let random = (1..).zip(seeded::playlists(extras.random_cases, extras.seed));
+    let random = random.map(|(number, moves)| (format!("random-{number}"), moves));
+    let added = positions.chain(random).map(|(label, moves)| Case {
+        name: format!("{}-{label}", Rule::of(&moves).name()),
+        ..Case::judged(&moves, messages)
     });
-    examples.chain(planned).collect()
+    Ok(core.chain(added).collect())
 }
 
-/// The moves of `playlist`, if it is one game with no heading.
-fn one_game(playlist: &[u8]) -> Option<Vec<Cell>> {
-    let (mut cells, mut moves, mut ended) = (Vec::new(), Moves::default(), false);
-    for line in playlist.split(|&byte| byte == b'\n') {
-        parse_line(line, 3, &mut moves).ok()?;
-        if ended && (moves.ends_game || !moves.squares.is_empty()) {
-            return None;
-        }
-        ended |= moves.ends_game;
-        cells.extend(moves.squares.iter().copied().filter_map(Cell::at));
+/// The name and the moves of each case of the core suite.
+pub fn core_playlists() -> Vec<(&'static str, Vec<Cell>)> {
+    let lines = include_str!("core.txt").lines().filter(|line| !line.starts_with('#'));
+    let mut words = lines.flat_map(str::split_whitespace);
+    let mut playlists = Vec::new();
+    while let Some(name) = words.next() {
+        // The `*` is no cell, so it ends the moves.
+        playlists.push((name, words.by_ref().map_while(|word| word.parse().ok()).collect()));
     }
-    Some(cells)
+    playlists
 }
 
-/// Moves written out in the source.
-fn written(moves: &str) -> Vec<Cell> {
-    one_game(moves.as_bytes()).expect("the source has only valid playlists")
+fn judges_output(input: &[u8], messages: &Messages) -> Result<Vec<u8>, JudgeError> {
+    let mut output = Vec::new();
+    let mut formatter = TextFormatter::new(&mut output, messages.clone(), false);
+    judge_input(input, Options::default(), &mut formatter, &mut drop)?;
+    Ok(output)
 }

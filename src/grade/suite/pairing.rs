@@ -1,13 +1,14 @@
 //! Finds a teacher's files, and pairs each input with its answer.
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use itertools::Itertools;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::grade::GradeError;
+
+/// Takes a warning about a file.
+pub type Warn<'a> = dyn FnMut(&Path, String) + 'a;
 
 pub struct Pair {
     pub name: String,
@@ -23,59 +24,50 @@ enum Role {
 }
 
 /// The pairs in or under `folder`, in order of path.
-pub fn pairs_under(
-    folder: &Path,
-    warn: &mut dyn FnMut(&Path, String),
-) -> Result<Vec<Pair>, GradeError> {
+pub fn pairs_under(folder: &Path, warn: &mut Warn) -> Result<Vec<Pair>, GradeError> {
     let files = files_under(folder, warn)?;
     let relative = |file: &Path| file.strip_prefix(folder).unwrap_or(file).to_owned();
-    let classed: Vec<_> =
-        files.iter().filter_map(|file| Some((file, role_and_key(&relative(file))?))).collect();
-    let with_role = |wanted| classed.iter().filter(move |(_, (role, _))| *role == wanted);
-    let mut answers: HashMap<&str, Vec<&PathBuf>> = HashMap::new();
-    with_role(Role::Answer).for_each(|(file, (_, key))| answers.entry(key).or_default().push(file));
-
-    let is_dot_in = |file: &Path| {
-        file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
+    let keyed = |wanted: Role| {
+        files.iter().filter_map(move |file| {
+            let (role, key) = role_and_key(&relative(file))?;
+            (role == wanted).then(|| (key, file.clone()))
+        })
     };
-    let has_dot_ins = files.iter().any(|file| is_dot_in(file));
+    let answers_by_key = keyed(Role::Answer).into_group_map();
+    let is_dot_in = |file: &PathBuf| file.extension().is_some_and(|e| e.eq_ignore_ascii_case("in"));
     let mut pairs = Vec::new();
-    for &(input, (_, ref key)) in with_role(Role::Input) {
-        let alike = answers.get(&**key).map_or(&[][..], Vec::as_slice);
+    for (key, input) in keyed(Role::Input) {
+        let mut answers = answers_by_key.get(&key).cloned().unwrap_or_default();
         // Where names differ only in letter case, each input takes its own exact namesake.
         let is_namesake = |answer: &PathBuf| answer.with_extension("") == input.with_extension("");
-        let has_namesake = alike.iter().any(|answer| is_namesake(answer));
-        let own = alike.iter().filter(|answer| !has_namesake || is_namesake(answer));
-        let name = relative(input).with_extension("").to_string_lossy().into_owned();
-        match own.map(|&answer| answer.clone()).collect::<Vec<_>>() {
-            answers if !answers.is_empty() => {
-                pairs.push(Pair { name, input: input.clone(), answers })
-            }
-            _ if is_dot_in(input) => {
-                return Err(GradeError::file(input, "it has no .out or .ans file"));
-            }
+        if answers.iter().any(is_namesake) {
+            answers.retain(is_namesake);
+        }
+        if !answers.is_empty() {
+            let name = relative(&input).with_extension("").to_string_lossy().into_owned();
+            pairs.push(Pair { name, input, answers });
+        } else if is_dot_in(&input) {
+            return Err(GradeError::file(&input, "it has no .out or .ans file"));
+        } else if files.iter().any(is_dot_in) {
             // Beside `.in` files, a lone `input.txt` is more likely a leftover than a case.
-            _ if has_dot_ins => warn(input, "skipped: it has no output file".to_owned()),
-            _ => return Err(GradeError::file(input, "it has no output file of the same name")),
+            warn(&input, "skipped: it has no output file".to_owned());
+        } else {
+            return Err(GradeError::file(&input, "it has no output file of the same name"));
         }
     }
-    with_role(Role::Input).for_each(|(_, (_, key))| drop(answers.remove(&**key)));
-    for (file, _) in with_role(Role::Answer).filter(|(_, (_, key))| answers.contains_key(&**key)) {
-        warn(file, "skipped: it has no input file".to_owned());
+    let inputs_by_key = keyed(Role::Input).into_group_map();
+    for (_, answer) in keyed(Role::Answer).filter(|(key, _)| !inputs_by_key.contains_key(key)) {
+        warn(&answer, "skipped: it has no input file".to_owned());
     }
     Ok(pairs)
 }
 
 /// Hidden files are passed over: macOS leaves a `._NAME.in` beside each file that it copies.
-fn files_under(
-    folder: &Path,
-    warn: &mut dyn FnMut(&Path, String),
-) -> Result<Vec<PathBuf>, GradeError> {
+fn files_under(folder: &Path, warn: &mut Warn) -> Result<Vec<PathBuf>, GradeError> {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let is_hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    }) {
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry)) {
         match entry {
             Ok(entry) => files.extend((!entry.file_type().is_dir()).then(|| entry.into_path())),
             Err(error) => {
@@ -92,7 +84,8 @@ fn files_under(
     Ok(files)
 }
 
-/// What a file is, and its path in lower case without the parts that tell so.
+/// Whether a file is an input or an answer, and a key that the two files of a case share: the path
+/// in lower case, without the words that give the role.
 fn role_and_key(path: &Path) -> Option<(Role, String)> {
     let role_of = |word: &str| match word {
         "in" | "input" | "inputs" => Some(Role::Input),

@@ -1,3 +1,5 @@
+//! The six rules that are marked, and which of them a playlist needs.
+
 use crate::rules::{Cell, Cells, Outcome, Status, Tally};
 
 /// The part of the exercise that a case tests.
@@ -20,7 +22,7 @@ impl Rule {
         [StraightLines, Diagonals, Tie, Waiting, FailedMove, Restart]
     };
 
-    /// The most particular rule that a playlist needs.
+    /// The rule that a playlist tests: the last of those that it needs.
     pub fn of(moves: &[Cell]) -> Rule {
         Rule::needed_by(moves).into_iter().fold(Rule::StraightLines, Rule::max)
     }
@@ -41,15 +43,15 @@ impl Rule {
         [Some(of_verdict), failed, restart].into_iter().flatten().collect()
     }
 
-    /// The rule of the kind of line that `cells` are, or that most pairs of them lie on. A lone
-    /// cell is taken for part of a row or a column, since most lines are those.
+    /// Whether `cells` look more like a straight line or a diagonal, by how many pairs of them lie
+    /// on each kind. A lone cell counts as straight, since most lines are.
     pub fn of_shape(cells: Cells) -> Rule {
         let pairs_on = |lines: &[Cells]| -> usize {
             let shared = lines.iter().map(|line| 3 - line.without(cells).count());
             shared.map(|count| count * count.saturating_sub(1) / 2).sum()
         };
-        let (straight, diagonal) = Cells::LINES.split_at(6);
-        let is_straight = cells.count() < 2 || pairs_on(straight) > pairs_on(diagonal);
+        let straight_pairs = pairs_on(&Cells::ROWS) + pairs_on(&Cells::COLUMNS);
+        let is_straight = cells.count() < 2 || straight_pairs > pairs_on(&Cells::DIAGONALS);
         if is_straight { Rule::StraightLines } else { Rule::Diagonals }
     }
 

@@ -15,13 +15,13 @@ pub struct Moment {
     /// The program's own count of the marks.
     pub count: usize,
     pub end: Option<Outcome>,
-    /// The move in hand, which is `None` at `*`, and the one before it.
+    /// The current move, which is `None` at `*`, and the one before it.
     pub cell: Option<Cell>,
     pub previous: Option<Cell>,
     /// How many moves came before it, and how many the playlist has.
     pub index: usize,
     pub length: usize,
-    /// Failed moves and moves after the end, not counting the move in hand.
+    /// Failed moves and moves after the end, not counting the current move.
     pub failures: [usize; 2],
     pub extras: usize,
     pub has_just_failed: bool,
@@ -39,7 +39,7 @@ impl Moment {
         self.marks[0] | self.marks[1]
     }
 
-    /// Whether the move in hand is on one of `cells`.
+    /// Whether the current move is on one of `cells`.
     pub fn is_on(&self, cells: Cells) -> bool {
         self.cell.is_some_and(|cell| cells.contains(cell))
     }
@@ -106,8 +106,8 @@ pub const OF_A_LINE: &[Condition] = &[
     Condition("columns", "the line is a column", |now| Cells::COLUMNS.contains(&now.line)),
     Condition("straight", "the line is a row or a column", |now| !now.is_diagonal()),
     Condition("diagonals", "the line is a diagonal", Moment::is_diagonal),
-    Condition("down", "the line is 1.1, 2.2, 3.3", |now| now.line == Cells::DIAGONALS[0]),
-    Condition("up", "the line is 1.3, 2.2, 3.1", |now| now.line == Cells::DIAGONALS[1]),
+    Condition("down", "the line is 1.1, 2.2, 3.3", |now| now.line == Cells::MAIN_DIAGONAL),
+    Condition("up", "the line is 1.3, 2.2, 3.1", |now| now.line == Cells::ANTI_DIAGONAL),
 ];
 
 pub const OF_AN_END: &[Condition] = OF_AN_EXTRA_MOVE.split_at(4).0;

@@ -116,10 +116,11 @@ pub struct Fault {
     pub text: String,
     /// Its place among all the faults. The lower, the likelier.
     pub rank: usize,
-    pub(super) way: Way,
-    pub(super) only: Option<When>,
+    pub way: Way,
+    /// The condition that it is narrowed to.
+    pub only: Option<When>,
     /// The lines of X and of O that it is limited to.
-    pub(super) lines: Option<[Vec<Cells>; 2]>,
+    pub lines: Option<[Vec<Cells>; 2]>,
 }
 
 impl Fault {
@@ -127,7 +128,7 @@ impl Fault {
         Fault { id: id.to_owned(), text: format!("{text}."), rank: 0, way, only: None, lines: None }
     }
 
-    pub(super) fn missing(lines: [Vec<Cells>; 2], text: &str) -> Fault {
+    pub fn missing(lines: [Vec<Cells>; 2], text: &str) -> Fault {
         Fault { lines: Some(lines), ..Fault::new("unseen-line", text, does(&[Effect::MissesLine])) }
     }
 
@@ -135,17 +136,17 @@ impl Fault {
         self.only.is_some()
     }
 
-    pub fn without_what_is_told(&self) -> Fault {
+    pub fn side_effects_alone(&self) -> Fault {
         Fault { way: Way { effects: &self.way.effects[1..], ..self.way }, ..self.clone() }
     }
 
     /// A bit for each of its effects.
-    pub(super) fn effects(&self) -> u64 {
+    pub fn effects(&self) -> u64 {
         self.way.effects.iter().fold(0, |bits, &effect| bits | 1 << effect as u32)
     }
 
     /// What it prints for `effect`, if it has that effect now.
-    pub(super) fn applied(&self, effect: Effect, now: &Moment) -> Option<&'static [Say]> {
+    pub fn applied(&self, effect: Effect, now: &Moment) -> Option<&'static [Say]> {
         let applies = self.effects() & 1 << effect as u32 != 0
             && (self.way.when)(now)
             && self.only.is_none_or(|only| only(now))

@@ -6,6 +6,7 @@ mod play;
 mod table;
 
 pub use fault::Fault;
+use itertools::Itertools;
 pub use play::Habits;
 #[cfg(test)]
 pub use table::TABLE;
@@ -31,8 +32,8 @@ impl<'a> Model<'a> {
         play::messages(self, &game.moves) == game.said
     }
 
-    /// `None` if both faults are narrow or have one name. Such a pair can fit almost any mistake,
-    /// and would misname it.
+    /// This model with one more fault. `None` if two faults would be narrow, or have one name: such
+    /// a pair can fit almost any mistake, and would misname it.
     pub fn with(&self, fault: &'a Fault) -> Option<Model<'a>> {
         let clashes = |old: &&Fault| old.text == fault.text || old.is_narrow() && fault.is_narrow();
         (!self.faults.iter().any(clashes))
@@ -60,19 +61,18 @@ pub fn faults(games: &[&Game]) -> Vec<Fault> {
     all.enumerate().map(|(rank, fault)| Fault { rank, ..fault }).collect()
 }
 
-/// `None` unless the lines are the same for both players, or are all one player's.
+/// The fault of never seeing some lines of `rule`. `None` unless those lines are the same for both
+/// players, or are all one player's.
 fn unseen_lines(rule: Rule, games: &[&Game]) -> Option<Fault> {
     let unseen = Player::BOTH.map(|player| -> Vec<Cells> {
-        let is_seen = |line| {
-            games.iter().any(|game| {
-                let board = game.tally().referee.board();
-                (board.winning_cells(), board.winner()) == (line, Ok(Some(player)))
-                    && game.rule() == rule
-                    && game.has(game.tally().verdict())
-            })
-        };
+        let seen = games.iter().filter(|game| {
+            game.board().winner() == Ok(Some(player))
+                && game.rule() == rule
+                && game.has(game.verdict())
+        });
+        let seen = seen.map(|game| game.board().winning_cells()).collect_vec();
         let lines = Cells::LINES.into_iter();
-        lines.filter(|&line| Rule::of_shape(line) == rule && !is_seen(line)).collect()
+        lines.filter(|line| Rule::of_shape(*line) == rule && !seen.contains(line)).collect()
     });
     let (whose, lines) = match &unseen {
         [x, o] if x == o => ("", x),
@@ -80,10 +80,12 @@ fn unseen_lines(rule: Rule, games: &[&Game]) -> Option<Fault> {
         [x, o] if x.is_empty() => (" for O", o),
         _ => return None,
     };
-    let kinds = Cells::LINES.chunks(3).zip(["a row", "a column", "a diagonal"]);
-    let words = kinds.flat_map(|(kind, any)| match kind.iter().all(|line| lines.contains(line)) {
-        true => vec![any.to_owned()],
-        false => kind.iter().copied().filter(|line| lines.contains(line)).map(in_words).collect(),
+    let kinds: [(&[Cells], _); 3] =
+        [(&Cells::ROWS, "a row"), (&Cells::COLUMNS, "a column"), (&Cells::DIAGONALS, "a diagonal")];
+    let words = kinds.into_iter().flat_map(|(kind, any)| {
+        let missed =
+            kind.iter().copied().filter(|line| lines.contains(line)).map(in_words).collect_vec();
+        if missed.len() == kind.len() { vec![any.to_owned()] } else { missed }
     });
     let words = words.reduce(|before, next| format!("{before} or on {next}"))?;
     let text = format!("Your program never sees a win{whose} on {words}");

@@ -1,5 +1,7 @@
 //! One game, as a faulty referee plays it.
 
+use itertools::iproduct;
+
 use super::{
     Model,
     conditions::Moment,
@@ -10,7 +12,7 @@ use super::{
 };
 use crate::{
     formatter::Message,
-    grade::observe::compare::Meaning,
+    grade::compare::Meaning,
     rules::{Cell, Cells, Outcome, Player},
 };
 
@@ -40,12 +42,15 @@ impl Habits {
         use Timing::*;
         let tests_for_full: [fn(&Moment) -> bool; 3] =
             [|now| now.count == 9, |now| now.count >= 9, |now| now.taken() == Cells::FULL];
-        (0..48).map(move |n| Habits {
-            timing: [BothAtOnce, VerdictAtOnce, BothAtStar, Recomputed][n % 4],
-            tests_both: n / 4 % 2 == 1,
-            is_full: tests_for_full[n / 8 % 3],
-            checks_after_a_failure: n / 24 == 1,
-        })
+        let timings = [BothAtOnce, VerdictAtOnce, BothAtStar, Recomputed];
+        iproduct!([false, true], tests_for_full, [false, true], timings).map(
+            |(checks_after_a_failure, is_full, tests_both, timing)| Habits {
+                timing,
+                tests_both,
+                is_full,
+                checks_after_a_failure,
+            },
+        )
     }
 }
 
@@ -235,13 +240,11 @@ impl<'a> Play<'a> {
 
     fn outcome(&mut self, mover: Player, tests_both: bool) -> Option<Outcome> {
         let players: &[Player] = if tests_both { &Player::BOTH } else { &[mover] };
-        for line in Cells::LINES {
-            for &player in players {
-                (self.now.line, self.now.holder) = (line, player);
-                let is_line = self.now.marks_of(player).covers(line);
-                if is_line && !self.does(MissesLine) || self.does(ImaginesLine) {
-                    return Some(Outcome::Win(player));
-                }
+        for (line, &player) in iproduct!(Cells::LINES, players) {
+            (self.now.line, self.now.holder) = (line, player);
+            let is_line = self.now.marks_of(player).covers(line);
+            if is_line && !self.does(MissesLine) || self.does(ImaginesLine) {
+                return Some(Outcome::Win(player));
             }
         }
         let is_full = (self.model.habits.is_full)(&self.now);

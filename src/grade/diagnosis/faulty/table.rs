@@ -213,7 +213,7 @@ const WINS: &[Row] = &[
     row("win-on-middle-cell-is-missed", "Your program does not see a line that is completed on its middle cell",
         &[does(&[MissesLine]).when(|now| now.line.iter().nth(1) == now.cell)]).or_only(OF_A_LINE),
     row("diagonal-needs-equal-row-and-column", "Your program does not see the diagonal 1.3, 2.2, 3.1 when it is completed on a corner",
-        &[does(&[MissesLine]).when(|now| now.line == Cells::DIAGONALS[1] && !now.is_on(Cells::DIAGONALS[0]))]),
+        &[does(&[MissesLine]).when(|now| now.line == Cells::ANTI_DIAGONAL && !now.is_on(Cells::MAIN_DIAGONAL))]),
     row("two-lines-are-missed", "Your program does not see a win that makes two lines at once",
         &[does(&[MissesLine]).when(|now| now.marks_of(now.holder).lines().count() > 1)]),
     row("win-is-seen-late", "Your program sees a win only after the other player's next move",

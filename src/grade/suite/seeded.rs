@@ -1,11 +1,13 @@
-//! Random cases. Unlike the core suite's, they mix rules freely.
+//! Playlists that are drawn from a seed, and so are the same in every release.
 
-use std::sync::LazyLock;
+use std::{iter::repeat_n, sync::LazyLock};
 
-use super::rule::Rule;
+use itertools::Itertools;
+
+use super::Rule;
 use crate::{
     random::Random,
-    rules::{Cell, Referee, Status},
+    rules::{Cell, Player, Referee, Status, perfect},
 };
 
 /// Random play seldom ends in a tie or on a diagonal, so those rules weigh most.
@@ -18,18 +20,29 @@ const WEIGHTS: [(Rule, usize); 6] = [
     (Rule::Waiting, 1),
 ];
 
-/// The same random games for every program, for what the cases leave open.
-pub fn varied_playlists() -> &'static [Vec<Cell>] {
-    static PLAYLISTS: LazyLock<Vec<Vec<Cell>>> =
-        LazyLock::new(|| random_playlists(500, 0).collect());
-    &PLAYLISTS
+/// The games with which the diagnosis settles what the cases leave open.
+pub static VARIED_PLAYLISTS: LazyLock<Vec<Vec<Cell>>> =
+    LazyLock::new(|| playlists(500, 0).collect());
+
+/// A label for each position, and moves that reach it with none failed or extra.
+pub fn every_position() -> impl Iterator<Item = (String, Vec<Cell>)> {
+    let mut random = Random::new(0);
+    perfect::positions().iter().map(Referee::board).map(move |board| {
+        let [x, o] = Player::BOTH.map(|player| board.marks(player)).map(|marks| {
+            let mut moves = random.shuffled(marks.iter());
+            // A winner's last move is one that all their lines share.
+            moves.sort_by_key(|&cell| marks.lines().all(|line| line.contains(cell)));
+            moves
+        });
+        (format!("position-{board}"), x.into_iter().interleave(o).collect())
+    })
 }
 
-pub fn random_playlists(count: usize, seed: u64) -> impl Iterator<Item = Vec<Cell>> {
+/// Random playlists. Unlike the core suite's, they mix rules freely.
+pub fn playlists(count: usize, seed: u64) -> impl Iterator<Item = Vec<Cell>> {
     let mut random = Random::new(seed);
     (0..count).map(move |_| {
-        let rules =
-            WEIGHTS.into_iter().flat_map(|(rule, weight)| std::iter::repeat_n(rule, weight));
+        let rules = WEIGHTS.into_iter().flat_map(|(rule, weight)| repeat_n(rule, weight));
         let rule = random.pick(rules).unwrap_or(Rule::Tie);
         loop {
             let moves = playlist(rule, &mut random);

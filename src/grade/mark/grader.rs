@@ -1,0 +1,157 @@
+//! Joins the stages, for one command or one submission.
+
+use std::sync::Mutex;
+
+use itertools::Itertools;
+
+use super::{
+    Grade, Obstacle, Terms,
+    candidate::Candidate,
+    choice::choose,
+    examine::examine,
+    outcome::{Marked, Record},
+};
+use crate::{
+    grade::{
+        GradeError,
+        build::{Builder, Entry, Files, Limits, entries, is_code},
+        download::{Download, HandIn, Submission},
+        observe::{Cache, Pace, Subject},
+        run::{Program, Runner},
+    },
+    text::{excerpt, listed, shorten},
+};
+
+/// How many of a submission's files are built and tried.
+const ENTRY_LIMIT: usize = 20;
+/// How much of a submission a teacher is shown.
+pub const SOURCES_SHOWN: usize = 10;
+pub const SOURCE_CHARS: usize = 10_000;
+
+pub struct Grader<'a> {
+    pub terms: &'a Terms,
+    pub runner: &'a Runner,
+    pub builder: Builder<'a>,
+    pub cache: Option<&'a Cache>,
+}
+
+impl<'a> Grader<'a> {
+    pub fn new(
+        terms: &'a Terms,
+        runner: &'a Runner,
+        limits: Limits,
+        cache: Option<&'a Cache>,
+    ) -> Grader<'a> {
+        Grader { terms, runner, builder: Builder::new(runner, limits, terms.timeout), cache }
+    }
+
+    /// Marks a command as it is. Only chance leaves it without a mark.
+    pub fn command(
+        &self,
+        label: String,
+        program: Program,
+        pace: Pace,
+    ) -> Result<Grade, GradeError> {
+        let typed = program.typed();
+        let session = self.runner.session(program, self.terms.timeout);
+        let subject = Subject {
+            run: Box::new(|input, conditions| session.run(input, conditions)),
+            memo: &Mutex::default(),
+            // A command runs in the caller's own folder.
+            shares_files: true,
+            reads_the_clock: false,
+        };
+        let result = match examine(subject, typed, self.terms, pace, |_| None) {
+            Err(GradeError::Obstacle(obstacle)) => Err(obstacle),
+            other => Ok(other?),
+        };
+        Ok(Grade { label, result, record: Record::default() })
+    }
+
+    /// `file` picks the program. Only an interruption is an error.
+    pub fn submission(
+        &self,
+        download: &Download,
+        hand_in: &HandIn,
+        file: Option<&str>,
+        pace: Pace,
+    ) -> Result<Grade, GradeError> {
+        let mut record = Record::default();
+        let result = self.mark(download, hand_in, file, pace, &mut record);
+        self.runner.check_not_stopped()?;
+        Ok(Grade { label: hand_in.label.clone(), result, record })
+    }
+
+    fn mark(
+        &self,
+        download: &Download,
+        hand_in: &HandIn,
+        file: Option<&str>,
+        pace: Pace,
+        record: &mut Record,
+    ) -> Result<Marked, Obstacle> {
+        let (submission, files) = open(download, hand_in)?;
+        let unknown = files.unknown_programs(&self.terms.messages);
+        let sources = files.sources.iter().map(|source| (&source.name, &source.text));
+        let others = unknown.iter().copied().chain(&files.headers).map(|it| (&it.name, &it.text));
+        for (name, text) in sources.chain(others).take(SOURCES_SHOWN) {
+            record.sources.push((name.clone(), shorten(text.clone(), SOURCE_CHARS)));
+        }
+        record.files = submission.names();
+        record.fingerprint = submission.fingerprint.clone();
+
+        let (mut entries, mut not_run) = (entries(&files.sources), Vec::new());
+        if let Some(file) = file {
+            entries = picked(&files, file).map_err(Obstacle::review)?;
+        } else {
+            not_run.extend(unknown.iter().map(|file| file.name.clone()));
+            not_run.extend(submission.unopened.iter().cloned());
+            for entry in entries.split_off(entries.len().min(ENTRY_LIMIT)) {
+                not_run.push(format!("{} (only {ENTRY_LIMIT} files are tried)", entry.source.name));
+            }
+        }
+        if entries.is_empty() {
+            let names = listed(&record.files, ", ");
+            return Err(Obstacle::review(match (names.is_empty(), files.sources.is_empty()) {
+                (true, _) => "no program: nothing was handed in".to_owned(),
+                (false, true) => format!("no program in a known language among {names}"),
+                (false, false) => format!("no program: there is no entry point in {names}"),
+            }));
+        }
+        let candidate = |entry| Candidate::new(self, &files, &submission.fingerprint, entry, pace);
+        let candidates = entries.into_iter().map(candidate).collect_vec();
+        choose(&candidates, not_run, self.terms.policy.max, record)
+    }
+}
+
+/// Fails, with the reason, unless `file` names a program of this hand-in.
+pub fn check_file(download: &Download, hand_in: &HandIn, file: &str) -> Result<(), String> {
+    let (_submission, files) = open(download, hand_in).map_err(|obstacle| obstacle.to_string())?;
+    picked(&files, file).map(drop)
+}
+
+fn open(download: &Download, hand_in: &HandIn) -> Result<(Submission, Files), Obstacle> {
+    let submission = download.unpack(hand_in, is_code).map_err(Obstacle::review)?;
+    let files = Files::read(&submission).map_err(Obstacle::no_room)?;
+    Ok((submission, files))
+}
+
+/// The entries in the file that a person named, by its path or by the end of it.
+fn picked<'f>(files: &'f Files, file: &str) -> Result<Vec<Entry<'f>>, String> {
+    let path = file.replace('\\', "/");
+    let (path, sources) = (path.trim_start_matches("./"), files.sources.iter());
+    let named = match sources.clone().find(|source| source.name == path) {
+        Some(exact) => vec![exact],
+        None => sources.filter(|source| source.name.ends_with(&format!("/{path}"))).collect(),
+    };
+    let (found, all, file) = (entries(named.clone()), entries(&files.sources), excerpt(file));
+    let names = |entries: &[Entry]| listed(entries.iter().map(|entry| &entry.source.name), ", ");
+    match found.len() {
+        1.. if named.len() == 1 => Ok(found),
+        2.. => Err(format!("`{file}` could be {}", names(&found))),
+        _ if all.is_empty() => Err(format!(
+            "`{file}` is no program that can be run, and nothing else is: give a mark instead"
+        )),
+        _ => Err(format!("`{file}` is none of the programs handed in: {}", names(&all))),
+    }
+}
