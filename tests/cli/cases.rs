@@ -1,10 +1,10 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
-    path::Path,
 };
 
 use predicates::str::contains;
+use walkdir::WalkDir;
 
 use crate::{
     model::{self, Game},
@@ -13,23 +13,16 @@ use crate::{
 
 /// The files that `triqui cases` writes with these options, by their paths.
 pub fn written(options: &[&str]) -> BTreeMap<String, String> {
-    fn collect(folder: &Path, prefix: &str, files: &mut BTreeMap<String, String>) {
-        for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
-            let name = format!("{prefix}{}", entry.file_name().to_str().unwrap());
-            match entry.path().is_dir() {
-                true => collect(&entry.path(), &(name + "/"), files),
-                false => drop(files.insert(name, fs::read_to_string(entry.path()).unwrap())),
-            }
-        }
-    }
-    let (folder, mut files) = (Folder::new(), BTreeMap::new());
-    folder
-        .run(&[&["cases", "new/suite"], options].concat(), "")
-        .success()
-        .stdout("")
-        .stderr(contains("wording"));
-    collect(&folder.path("new/suite"), "", &mut files);
-    files
+    let folder = Folder::new();
+    let ran = folder.run(&[&["cases", "new/suite"], options].concat(), "");
+    ran.success().stdout("").stderr(contains("wording"));
+    let suite = folder.path("new/suite");
+    let paths = WalkDir::new(&suite).into_iter().map(|entry| entry.unwrap().into_path());
+    let files = paths.filter(|path| path.is_file()).map(|path| {
+        let name = path.strip_prefix(&suite).unwrap().to_str().unwrap().replace('\\', "/");
+        (name, fs::read_to_string(path).unwrap())
+    });
+    files.collect()
 }
 
 pub fn moves_of(playlist: &str) -> Vec<usize> {
@@ -46,15 +39,8 @@ fn core_is_small_distinct_and_holds_the_examples() {
     let files = written(&[]);
     let playlists: BTreeSet<_> = inputs(&files).map(|(_, playlist)| playlist).collect();
     assert!(playlists.len() <= 120 && files.len() == 2 * playlists.len());
-    for name in [
-        "example-1.in",
-        "example-1.out",
-        "example-2.in",
-        "example-2.out",
-        "example-3.in",
-        "example-3.out",
-    ] {
-        assert_eq!(files[name], fs::read_to_string(fixture(name)).unwrap().replace(" -> ", "\n"));
+    for name in (1..=3).flat_map(|n| [format!("example-{n}.in"), format!("example-{n}.out")]) {
+        assert_eq!(files[&name], fs::read_to_string(fixture(&name)).unwrap().replace(" -> ", "\n"));
     }
 }
 

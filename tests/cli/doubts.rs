@@ -1,6 +1,6 @@
 //! Failures that are not plainly the program's get no mark.
 
-use std::{env, fs, os::unix::fs::PermissionsExt};
+use std::{env, fs, os::unix::fs::PermissionsExt, thread};
 
 use serde_json::Value;
 
@@ -13,10 +13,10 @@ use crate::{
 
 const MISSING: &str = "it needs something that is missing here: …";
 
-/// The report on this C program, over the whole suite.
+/// The report on this C program. With `--cases own`, the suite is one unfinished game.
 fn checked(source: &str, options: &[&str]) -> Value {
     let args = [&["check", "a.c", "--format", "json"], options].concat();
-    json_lines(&Folder::new().with("a.c", source).run(&args, "")).remove(0)
+    json_lines(&with_one_case().with("a.c", source).run(&args, "")).remove(0)
 }
 
 #[track_caller]
@@ -93,9 +93,7 @@ fn chance_gets_no_mark() {
 fn chance_from_the_clock_shows_even_if_one_second_is_lucky() {
     if has_tool("gcc") {
         let source = WAITS.replace("puts(", "puts(time(0) % 3 == 0 ? \"Tie\" : ");
-        let folder = with_one_case().with("a.c", source);
-        let ran = folder.run(&["check", "a.c", "--cases", "own", "--format", "json"], "");
-        assert_review(&json_lines(&ran)[0], "it gave two answers");
+        assert_review(&checked(&source, &["--cases", "own"]), "it gave two answers");
     }
 }
 
@@ -120,38 +118,31 @@ fn slow_needs_review_and_stuck_does_not() {
     if !has_tool("gcc") {
         return;
     }
-    let (start, limit) = ("int marks =", ["--timeout", "0.6"]);
-    let slow = RIGHT.replace(start, &format!("usleep(750000); {start}"));
-    assert_review(&checked(&slow, &limit), "takes over 0.6 s (see --timeout): for `");
-    let folder = with_one_case().with("a.c", slow);
-    folder.run(&[&["check", "a.c", "--cases", "own"][..], &limit].concat(), "").code(2);
-    let stuck =
-        checked(&RIGHT.replace(start, &format!("for (;;) {{}} {start}")), &["--timeout", "0.2"]);
-    assert!(
-        stuck["mark"] == 0.0 && stuck["reason"].as_str().unwrap().contains("over 0.2 s"),
-        "{stuck}"
-    );
+    let slow = RIGHT.replace("int marks =", "usleep(1200000); int marks =");
+    let stuck = RIGHT.replace("int marks =", "pause(); int marks =");
+    let lingering = WAITS.replace("; }", "; pause(); }");
+    // The known-good program needs a whole second on a busy machine, so these wait side by side.
+    let (core, own) = (&["--timeout", "1"][..], &["--timeout", "1", "--cases", "own"][..]);
+    let [slow, slow_on_own, lingering, stuck] = thread::scope(|scope| {
+        [(&slow, core), (&slow, own), (&lingering, own), (&stuck, core)]
+            .map(|(source, options)| scope.spawn(move || checked(source, options)))
+            .map(|check| check.join().unwrap())
+    });
+    assert_review(&slow, "takes over 1 s (see --timeout): for `");
+    assert_review(&slow_on_own, "takes over 1 s");
+    assert_review(&lingering, "it printed `Waiting for play ...`");
+    assert_eq!(stuck["mark"], 0.0);
+    assert!(stuck["reason"].as_str().unwrap().contains("over 1 s"), "{stuck}");
 }
 
 #[test]
 fn a_right_answer_that_is_followed_or_misplaced_needs_review() {
-    if !has_tool("gcc") {
-        return;
-    }
-    let programs = [
-        (
-            WAITS.replace("; }", "; while (getchar() != 'q') {} }"),
-            "it printed `Waiting for play ...`",
-        ),
-        (
-            WAITS.replace("; }", "; for (;;) puts(\"Again?\"); }"),
-            "rightly, but then prints over 1 MiB",
-        ),
-        (WAITS.replace("puts(", "fprintf(stderr, "), "rightly, but on standard error"),
-    ];
-    for (source, reason) in programs {
-        let args = ["check", "a.c", "--cases", "own", "--format", "json", "--timeout", "0.5"];
-        assert_review(&json_lines(&with_one_case().with("a.c", source).run(&args, ""))[0], reason);
+    if has_tool("gcc") {
+        let options = ["--cases", "own", "--timeout", "60"];
+        let flood = WAITS.replace("; }", "; for (;;) puts(\"Again?\"); }");
+        assert_review(&checked(&flood, &options), "rightly, but then prints over 1 MiB");
+        let misplaced = WAITS.replace("puts(", "fprintf(stderr, ");
+        assert_review(&checked(&misplaced, &options), "rightly, but on standard error");
     }
 }
 
@@ -194,15 +185,11 @@ fn a_shortage_is_nobodys_zero() {
 #[test]
 fn a_run_that_dies_once_is_made_again() {
     if has_tool("gcc") {
-        let folder = with_one_case();
-        let source = WAITS.replace(
-            "puts",
-            &format!("if (!mkdir({:?}, 0700)) raise(9); puts", folder.path("once")),
-        );
-        folder
-            .with("a.c", source)
-            .run(&["check", "a.c", "--cases", "own", "--no-confine"], "")
-            .success();
+        let folder = Folder::new();
+        let dies_once = format!("if (!mkdir({:?}, 0700)) raise(9); puts", folder.path("once"));
+        let report =
+            checked(&WAITS.replace("puts", &dies_once), &["--cases", "own", "--no-confine"]);
+        assert_eq!(report["mark"], 100.0);
     }
 }
 

@@ -38,7 +38,8 @@ impl Flaw {
     }
 }
 
-/// The flaws of an `output` that has the right `messages` but is not exact. `text` is its plain text.
+/// The flaws of an `output` that has the right `messages` but is not exact. They were seen in
+/// `text`, which is the output without its colours.
 pub fn all(output: &[u8], text: &str, messages: &[Sighting]) -> Flaws {
     let (mut flaws, mut gaps, mut last_end) = (Flaws::new(), Vec::new(), 0);
     for seen in messages {

@@ -86,8 +86,8 @@ impl Comparer {
             .any(|seen| matches!(seen.phrase.meaning, Meaning::Message(_)))
     }
 
-    /// How `output` compares, and the messages in it if they are wrong. `expected` has LF after each
-    /// line, and `output` is as the program wrote it. No message counts inside its `chatter`.
+    /// How `output` compares, and the messages in it if they are wrong. `expected` has LF after
+    /// each line, and `output` is as the program wrote it. No message counts inside its `chatter`.
     pub fn compare(
         &self,
         expected: &[u8],
@@ -112,13 +112,10 @@ impl Comparer {
         let meaning = |sighting: &Sighting| sighting.phrase.meaning;
         let alike = wanted.iter().zip(&seen).take_while(|(a, b)| meaning(a) == meaning(b)).count();
         if alike == wanted.len().max(seen.len()) {
+            let flaws = flaw::all(&output, &text, &seen);
             let misspelt = seen.iter().filter(|seen| seen.is_misspelt);
-            let slips =
-                misspelt.map(|seen| [seen.phrase.text.clone(), seen.quote(&text)]).collect();
-            return (
-                Comparison::Right { flaws: flaw::all(&output, &text, &seen), slips },
-                Vec::new(),
-            );
+            let slips = misspelt.map(|seen| [seen.phrase.text.clone(), seen.quote(&text)]);
+            return (Comparison::Right { flaws, slips: slips.collect() }, Vec::new());
         }
         let expected = wanted.get(alike).map(|wanted| wanted.phrase.text.clone());
         let got = seen.get(alike).map(|seen| seen.quote(&text));

@@ -76,7 +76,7 @@ impl Tracer<'_, '_> {
             }
         }
         let simplest = doubts.iter().min_by_key(|doubt| doubt.game.moves.len())?;
-        // Needless marks would hide which kind of line a false win is like.
+        // A false win is shrunk, so that its remaining marks show which kind of line it is like.
         let game = match simplest.suspects.iter().all(|&rule| rule <= Rule::Diagonals) {
             true => failing_alike(simplest.game.clone(), self.ask),
             false => simplest.game.clone(),
@@ -141,7 +141,7 @@ impl Tracer<'_, '_> {
         (self.ask)(moves).filter(|game| self.is_wrong(game))
     }
 
-    /// Whether `game` is wrong, leaving aside the messages that are known to be misplaced.
+    /// Whether `game` is wrong, leaving aside a waiting or restart message whose rule is charged.
     fn is_wrong(&self, game: &Game) -> bool {
         let is_unfinished = game.verdict() == Message::Waiting;
         let counts = |said: &&Meaning| match said {
@@ -150,7 +150,7 @@ impl Tracer<'_, '_> {
             Meaning::Message(Message::Restart) => !self.broken.contains_key(&Rule::Restart),
             _ => true,
         };
-        // A program that can wait, and here does not, may have stopped on the way.
+        // A program that prints the waiting message elsewhere but not here may have stopped early.
         let fails_to_wait = is_unfinished
             && self.background.in_place_of_waiting.is_none()
             && !game.has(Message::Waiting);

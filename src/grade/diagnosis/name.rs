@@ -1,6 +1,8 @@
 //! Looks for a faulty referee that answers exactly as the program does. Its faults give the names.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::cmp::Reverse;
+
+use itertools::Itertools;
 
 use super::{
     Ask, Diagnosed, Game, Played,
@@ -10,9 +12,8 @@ use super::{
 };
 use crate::{grade::suite::VARIED_PLAYLISTS, rules::Cell};
 
-const FAULT_LIMIT: usize = 2;
-/// How many models the search may add a fault to. This bounds its time.
-const STEP_LIMIT: usize = 250;
+/// To how many models the search tries adding a second fault. This bounds its time.
+const FIRST_FAULT_LIMIT: usize = 200;
 /// How many models may be refuted by fresh games before naming is given up.
 const ROUND_LIMIT: usize = 4;
 /// On how many random games each fault must show as its model says.
@@ -22,7 +23,7 @@ const GAMES_PLAYED_ON: usize = 6;
 /// How many models with other names get a game that tells them from the best one.
 const RIVAL_LIMIT: usize = 6;
 
-/// Each mistake lists the rules that its fault would cost alone.
+/// The program's mistakes, if they all have a name. Each lists the rules that it would cost alone.
 pub fn name(played: Played, ask: &mut Ask) -> Option<Vec<Diagnosed>> {
     let mut core: Vec<&Game> = played.core.iter().filter(|game| !game.is_endless()).collect();
     core.sort_by_cached_key(|game| game.complexity());
@@ -46,38 +47,28 @@ pub fn name(played: Played, ask: &mut Ask) -> Option<Vec<Diagnosed>> {
     None
 }
 
-/// The models with the fewest faults that reproduce every game, the plainest first.
-///
-/// Each step takes the model that gets furthest through the games, and adds each fault that
-/// explains the game where it stopped.
+/// The models with one fault, or else with two, that reproduce every game. The plainest is first.
 fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
-    let mut models: Vec<Model> =
-        Habits::all().map(|habits| Model { habits, faults: Vec::new() }).collect();
-    let first_wrong = games.iter().take_while(|game| game.is_right()).count();
-    let mut queue: BinaryHeap<_> =
-        (0..models.len()).map(|index| (Reverse(0), first_wrong, Reverse(index))).collect();
-    let mut fitting: Vec<Model> = Vec::new();
-    for _ in 0..STEP_LIMIT {
-        let Some((Reverse(count), reached, Reverse(index))) = queue.pop() else { break };
-        if reached == games.len() || fitting.first().is_some_and(|it| it.faults.len() <= count) {
-            break;
-        }
+    // Each fault that explains the game at which `parent` stopped, and how far the model then gets.
+    let grown = |(reached, parent): (usize, Model<'a>)| {
         let (explained, rest) = games.split_at(reached);
-        let parent = models[index].clone();
-        for model in faults.iter().filter_map(|fault| parent.with(fault)) {
+        faults.iter().filter_map(move |fault| {
+            let model = parent.with(fault)?;
             let further = rest.iter().take_while(|game| model.fits(game)).count();
-            let may_grow = further > 0 && model.faults.len() < FAULT_LIMIT;
-            let keeps_explained = || explained.iter().all(|game| model.fits(game));
-            if further == rest.len() && keeps_explained() {
-                fitting.push(model);
-            } else if may_grow && keeps_explained() {
-                queue.push((Reverse(count + 1), reached + further, Reverse(models.len())));
-                models.push(model);
-            }
-        }
+            let is_better = further > 0 && explained.iter().all(|game| model.fits(game));
+            is_better.then_some((reached + further, model))
+        })
+    };
+    let first_wrong = games.iter().take_while(|game| game.is_right()).count();
+    let faultless = Habits::all().map(|habits| (first_wrong, Model { habits, faults: Vec::new() }));
+    let mut models = faultless.flat_map(grown).collect_vec();
+    if models.iter().all(|&(reached, _)| reached < games.len()) {
+        models.sort_by_key(|&(reached, _)| Reverse(reached));
+        models = models.into_iter().take(FIRST_FAULT_LIMIT).flat_map(grown).collect();
     }
-    fitting.sort_by_key(|model| model.faults.iter().map(|fault| fault.rank).sum::<usize>());
-    fitting
+    let fitting =
+        models.into_iter().filter_map(|(reached, it)| (reached == games.len()).then_some(it));
+    fitting.sorted_by_key(|model| model.faults.iter().map(|it| it.rank).sum::<usize>()).collect()
 }
 
 /// Games on which each fault of `best` shows, and games that tell `best` from its rivals.

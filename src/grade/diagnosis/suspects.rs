@@ -12,8 +12,8 @@ use crate::{
 
 /// What the whole core suite shows of a program, which helps to read each of its failures.
 pub struct Background {
-    /// What it says if it never gets the waiting message right. That is one mistake, and it must
-    /// not make every unfinished game look like another.
+    /// What it says to an unfinished game, if that is never the waiting message. This is one
+    /// mistake, so it is not counted again in each unfinished game.
     pub in_place_of_waiting: Option<Vec<Meaning>>,
     /// Each winner and line that it gets right in some game.
     working_wins: Vec<(Message, Cells)>,
@@ -24,7 +24,7 @@ impl Background {
     pub fn of(core: &[&Game]) -> Background {
         let started = core.iter().filter(|game| game.rule() == Waiting && !game.moves.is_empty());
         let never_waits = started.clone().all(|game| game.among(&VERDICTS) != [Message::Waiting]);
-        // What it says may depend on whose turn it is.
+        // What it says may depend on whose turn it is, so two games are taken.
         let instead = started.take(2).flat_map(|game| game.said.clone());
         let working = core.iter().filter(|game| game.is_right()).map(|game| win_in(game));
         Background {

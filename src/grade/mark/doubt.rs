@@ -24,14 +24,12 @@ const PHRASE_WORDS: usize = 4;
 const QUOTE_CHARS: usize = 80;
 
 /// The program gave two answers to one playlist.
-pub fn chance(repeats: &[(&Example, Observation)]) -> Option<Obstacle> {
-    let (first, again) =
-        repeats.iter().find(|(first, again)| !again.has_the_messages_of(&first.seen))?;
+pub fn chance(Example { case, seen }: &Example, again: &Observation) -> Obstacle {
     let [playlist, first, again] =
-        [&first.case.input, &first.seen.output, &again.output].map(|text| on_one_line(text));
-    Some(Obstacle::review(format_args!(
+        [&case.input, &seen.output, &again.output].map(|it| on_one_line(it));
+    Obstacle::review(format_args!(
         "it gave two answers to the playlist `{playlist}`: `{first}`, and then `{again}`"
-    )))
+    ))
 }
 
 /// A failed run names something that this machine lacks, or that confinement withholds.
@@ -80,8 +78,7 @@ pub fn own_words(ran: &[&Example], comparer: &Comparer) -> Option<Obstacle> {
     (!reworded.is_empty()).then(|| Obstacle::review(reason))
 }
 
-/// The shortest line with a phrase that the program prints in most cases where `message` is due,
-/// and in no other. `None` if it ever prints the message itself.
+/// What the program prints where `message` is due. `None` if it ever prints the message itself.
 fn line_in_place_of(message: &str, ran: &[&Example], comparer: &Comparer) -> Option<String> {
     let meanings = |line: &str| comparer.compare(b"", line.as_bytes(), &[]).1;
     let meaning = meanings(message).pop();
@@ -96,16 +93,19 @@ fn line_in_place_of(message: &str, ran: &[&Example], comparer: &Comparer) -> Opt
     }
     // `The winner is: Player 1` is a wording, but `The winner is: None` for a tie is a mistake.
     let is_a_win = matches!(meaning, Some(Meaning::Message(Message::XWins | Message::OWins)));
-    let mut outputs = due.iter().map(|example| lines(&example.seen.output)).collect_vec();
-    for output in &mut outputs {
-        output.retain(|line| meanings(line).iter().all(|&it| is_a_win && it == Meaning::Mistaken));
-    }
-    let elsewhere = others.iter().flat_map(|example| lines(&example.seen.output)).unique();
-    let elsewhere: HashSet<String> = elsewhere.flat_map(|line| phrases(&line)).collect();
-    let in_each =
-        outputs.iter().flat_map(|output| output.iter().flat_map(|it| phrases(it)).unique());
+    let is_own =
+        |line: &String| meanings(line).iter().all(|&it| is_a_win && it == Meaning::Mistaken);
+    let outputs = due.iter().map(|it| lines(&it.seen.output).into_iter().filter(is_own).collect());
+    let elsewhere = others.iter().flat_map(|it| lines(&it.seen.output));
+    telltale_line(outputs.collect(), elsewhere.collect())
+}
+
+/// The shortest line with a phrase that most of `outputs` have, and that is never `elsewhere`.
+fn telltale_line(outputs: Vec<Vec<String>>, elsewhere: HashSet<String>) -> Option<String> {
+    let common: HashSet<String> = elsewhere.iter().flat_map(|line| phrases(line)).collect();
+    let in_each = outputs.iter().flat_map(|all| all.iter().flat_map(|line| phrases(line)).unique());
     let mut telltale = in_each.counts();
-    telltale.retain(|phrase, count| 2 * *count > due.len() && !elsewhere.contains(phrase));
+    telltale.retain(|phrase, count| 2 * *count > outputs.len() && !common.contains(phrase));
     let is_telltale = |line: &String| phrases(line).iter().any(|it| telltale.contains_key(it));
     outputs.into_iter().flatten().filter(is_telltale).min_by_key(String::len)
 }

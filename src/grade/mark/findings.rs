@@ -22,7 +22,7 @@ pub struct Findings {
     pub flaws: Flaws,
     /// Each message that is misspelt, and how.
     pub slips: BTreeSet<[String; 2]>,
-    /// The example for the notes on presentation: the shortest game among those with the most flaws.
+    /// The example of presentation: the shortest game among those with the most flaws.
     pub flawed: Option<Example>,
     /// The rules that the flaws cost, where presentation fails a case.
     pub inexact_rules: Vec<Rule>,

@@ -6,8 +6,8 @@ mod doubt;
 mod examine;
 pub mod findings;
 pub mod grader;
+mod mistakes;
 pub mod outcome;
-mod own_cases;
 pub mod score;
 
 use std::{collections::BTreeMap, time::Duration};

@@ -7,7 +7,7 @@ use crate::{
     rules::Tally,
 };
 
-/// A playlist is skipped if a rule that it needs has used up its timeouts.
+/// A playlist is skipped once the rules that it needs have had enough timeouts.
 #[derive(Default)]
 pub struct Hangs {
     /// The rule of each playlist that timed out.

@@ -86,14 +86,12 @@ impl<'a> Observer<'a> {
     /// What the program does on each case, or `None` where the case is skipped.
     pub fn observe_suite(&mut self, cases: &[Case]) -> Result<Vec<Option<Example>>, GradeError> {
         let examples = self.observe_in_order(cases)?;
-        if self.subject.shares_files && self.pace.threads > 1 {
-            let repeats = self.repeat(&examples)?;
-            if repeats.iter().any(|(first, again)| first.seen.gist() != again.gist()) {
-                // Its runs may have disturbed each other, so they are all made again one by one.
-                *locked(self.subject.memo) = Memo::default();
-                (self.usual.is_alone, self.pace.threads, self.hangs) = (true, 1, Hangs::default());
-                return self.observe_in_order(cases);
-            }
+        let may_collide = self.subject.shares_files && self.pace.threads > 1;
+        if may_collide && self.repeat(&examples, |a, b| a.gist() == b.gist())?.is_some() {
+            // Its runs may have disturbed each other, so they are all made again one by one.
+            *locked(self.subject.memo) = Memo::default();
+            (self.usual.is_alone, self.pace.threads, self.hangs) = (true, 1, Hangs::default());
+            return self.observe_in_order(cases);
         }
         Ok(examples)
     }
@@ -105,12 +103,14 @@ impl<'a> Observer<'a> {
         Ok(Some(Example { case, seen: Arc::new(seen) }))
     }
 
-    /// Runs some of the failed cases again, as varied as they can be, until one gives other
-    /// messages. A program that reads the clock may have been lucky, so its passed cases count too.
+    /// Runs some of the failed cases again, as varied as they can be, and gives the first whose two
+    /// runs do not `agree`. A program that reads the clock may have been lucky, so for that one the
+    /// passed cases count too.
     pub fn repeat<'e>(
         &self,
         examples: &'e [Option<Example>],
-    ) -> Result<Vec<(&'e Example, Observation)>, GradeError> {
+        agree: fn(&Observation, &Observation) -> bool,
+    ) -> Result<Option<(&'e Example, Observation)>, GradeError> {
         let Subject { shares_files, reads_the_clock, memo, .. } = self.subject;
         let doubted = examples.iter().flatten().filter(|first| match first.seen.verdict(false) {
             Verdict::Timeout => false,
@@ -118,7 +118,7 @@ impl<'a> Observer<'a> {
             Verdict::Format => reads_the_clock || shares_files,
             _ => true,
         });
-        let (mut gists, mut repeats) = (HashSet::new(), Vec::new());
+        let mut gists = HashSet::new();
         let (unlike, alike): (Vec<_>, Vec<_>) =
             doubted.partition(|first| gists.insert(first.seen.gist()));
         // Attempt 1 is the second chance after a timeout.
@@ -129,13 +129,11 @@ impl<'a> Observer<'a> {
             let conditions = Conditions { is_alone: shares_files, ..self.usual };
             let run = self.remembered(&first.case, attempt, conditions)?;
             let again = Observation::new(run, &first.case, self.comparer, &self.chatter);
-            let is_steady = again.has_the_messages_of(&first.seen);
-            repeats.push((first, again));
-            if !is_steady {
-                break;
+            if !agree(&first.seen, &again) {
+                return Ok(Some((first, again)));
             }
         }
-        Ok(repeats)
+        Ok(None)
     }
 
     fn observe_in_order(&mut self, cases: &[Case]) -> Result<Vec<Option<Example>>, GradeError> {

@@ -50,6 +50,10 @@ impl Case {
             file: None,
         }
     }
+
+    pub fn has_no_moves(&self) -> bool {
+        self.moves.as_ref().is_some_and(Vec::is_empty)
+    }
 }
 
 /// What to add to the core suite.

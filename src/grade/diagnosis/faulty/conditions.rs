@@ -1,4 +1,4 @@
-//! The moments of a game, and the ways in which a rule can be half done.
+//! The state of a faulty referee's game, and the conditions on it to which a fault can be narrowed.
 
 use std::cmp::Ordering;
 
@@ -7,7 +7,6 @@ use crate::rules::{
     Player::{self, O, X},
 };
 
-/// The state of a faulty referee's game.
 #[derive(Clone, Copy)]
 pub struct Moment {
     pub marks: [Cells; 2],

@@ -4,7 +4,7 @@ use super::conditions::{Condition, Moment, When};
 use crate::{formatter::Message, rules::Cells};
 
 /// One departure from the rules. `play.rs` has the exact meaning of each.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     // Reading a move.
     SkipsMove,
@@ -61,7 +61,7 @@ pub enum Say {
 /// One way to make a mistake. The first effect is the one that its sentence tells.
 #[derive(Clone, Copy)]
 pub struct Way {
-    effects: &'static [Effect],
+    pub effects: &'static [Effect],
     says: &'static [Say],
     when: When,
 }
@@ -140,14 +140,9 @@ impl Fault {
         Fault { way: Way { effects: &self.way.effects[1..], ..self.way }, ..self.clone() }
     }
 
-    /// A bit for each of its effects.
-    pub fn effects(&self) -> u64 {
-        self.way.effects.iter().fold(0, |bits, &effect| bits | 1 << effect as u32)
-    }
-
     /// What it prints for `effect`, if it has that effect now.
     pub fn applied(&self, effect: Effect, now: &Moment) -> Option<&'static [Say]> {
-        let applies = self.effects() & 1 << effect as u32 != 0
+        let applies = self.way.effects.contains(&effect)
             && (self.way.when)(now)
             && self.only.is_none_or(|only| only(now))
             && self.lines.as_ref().is_none_or(|of| of[now.holder as usize].contains(&now.line));

@@ -24,7 +24,7 @@ pub struct Habits {
     tests_both: bool,
     is_full: fn(&Moment) -> bool,
     /// It looks for the end of the game after a failed move too.
-    checks_after_a_failure: bool,
+    checks_failures: bool,
 }
 
 /// When the verdict and the restart message are printed.
@@ -43,17 +43,17 @@ impl Habits {
         let tests_for_full: [fn(&Moment) -> bool; 3] =
             [|now| now.count == 9, |now| now.count >= 9, |now| now.taken() == Cells::FULL];
         let timings = [BothAtOnce, VerdictAtOnce, BothAtStar, Recomputed];
-        iproduct!([false, true], tests_for_full, [false, true], timings).map(
-            |(checks_after_a_failure, is_full, tests_both, timing)| Habits {
-                timing,
-                tests_both,
-                is_full,
-                checks_after_a_failure,
-            },
-        )
+        let habits = |(checks_failures, is_full, tests_both, timing)| Habits {
+            timing,
+            tests_both,
+            is_full,
+            checks_failures,
+        };
+        iproduct!([false, true], tests_for_full, [false, true], timings).map(habits)
     }
 }
 
+/// A faulty referee, in the middle of a playlist.
 struct Play<'a> {
     model: &'a Model<'a>,
     /// A bit for each effect of the model's faults, which rules out the others in one test.
@@ -100,9 +100,10 @@ impl<'a> Play<'a> {
             line: Cells::default(),
             holder: Player::X,
         };
+        let effects = model.faults.iter().flat_map(|fault| fault.way.effects);
         Play {
             model,
-            effects: model.faults.iter().fold(0, |effects, fault| effects | fault.effects()),
+            effects: effects.fold(0, |bits, &effect| bits | 1 << effect as u32),
             now,
             said: Vec::new(),
             has_said_verdict: false,
@@ -188,7 +189,7 @@ impl<'a> Play<'a> {
         self.now.count += usize::from(counts);
         self.now.failures[mover as usize] += 1;
         self.now.has_just_failed = true;
-        if self.model.habits.checks_after_a_failure {
+        if self.model.habits.checks_failures {
             self.check(mover);
         }
     }

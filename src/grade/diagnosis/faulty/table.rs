@@ -1,5 +1,5 @@
-//! The mistakes that have a general name. Each sentence tells a behaviour, since different bugs
-//! share one.
+//! The mistakes that have a general name. Each sentence describes what the program does and not its
+//! code, since different bugs can behave alike.
 
 use std::cmp::Ordering;
 
