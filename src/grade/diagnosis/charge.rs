@@ -6,8 +6,8 @@ use super::{Ask, Game, Played, game::FAILURES, shrink::failing_alike, suspects::
 use crate::{
     formatter::Message,
     grade::{
-        observe::compare::Meaning,
-        suite::{Rule, varied_playlists},
+        compare::Meaning,
+        suite::{Rule, VARIED_PLAYLISTS},
     },
     rules::{Cell, Event, Tally},
 };
@@ -55,6 +55,7 @@ pub fn charge(played: Played, ask: &mut Ask) -> Charges {
     charges
 }
 
+/// Traces wrong games to the rules behind them.
 struct Tracer<'a, 'b> {
     ask: &'a mut Ask<'b>,
     broken: Charges,
@@ -62,8 +63,8 @@ struct Tracer<'a, 'b> {
 }
 
 impl Tracer<'_, '_> {
-    /// A rule that some failure needs to explain it. Failures with one suspect come first, since
-    /// a failure with several costs nothing once any of them is broken.
+    /// The next rule to charge, while some failure is unexplained. Failures with one suspect come
+    /// first, since a failure with several costs nothing once any of them is charged.
     fn next_charge(&mut self, core: &[&Game]) -> Option<(Rule, Game)> {
         let mut doubts: Vec<Failure> = Vec::new();
         for game in core {
@@ -75,15 +76,16 @@ impl Tracer<'_, '_> {
             }
         }
         let simplest = doubts.iter().min_by_key(|doubt| doubt.game.moves.len())?;
-        // Needless marks would hide which kind of line a false win is like.
+        // A false win is shrunk, so that its remaining marks show which kind of line it is like.
         let game = match simplest.suspects.iter().all(|&rule| rule <= Rule::Diagonals) {
             true => failing_alike(simplest.game.clone(), self.ask),
             false => simplest.game.clone(),
         };
         let explains = |rule| doubts.iter().filter(|doubt| doubt.suspects.contains(&rule)).count();
+        // A rule that never works is the likeliest, and then one that explains the most failures.
         let mut likely = self.background.suspects(&game);
         likely.retain(|rule| !self.broken.contains_key(rule));
-        let rule = likely.into_iter().min_by_key(|&r| Reverse((is_unproven(r, core), explains(r))));
+        let rule = likely.into_iter().min_by_key(|&r| Reverse((never_works(r, core), explains(r))));
         Some((rule.unwrap_or(simplest.suspects[0]), game))
     }
 
@@ -139,16 +141,16 @@ impl Tracer<'_, '_> {
         (self.ask)(moves).filter(|game| self.is_wrong(game))
     }
 
-    /// Whether `game` is wrong, leaving aside the messages that are known to be misplaced.
+    /// Whether `game` is wrong, leaving aside a waiting or restart message whose rule is charged.
     fn is_wrong(&self, game: &Game) -> bool {
-        let is_unfinished = game.tally().verdict() == Message::Waiting;
+        let is_unfinished = game.verdict() == Message::Waiting;
         let counts = |said: &&Meaning| match said {
             _ if is_unfinished && self.background.stands_for_waiting(**said) => false,
             Meaning::Message(Message::Waiting) => !self.broken.contains_key(&Rule::Waiting),
             Meaning::Message(Message::Restart) => !self.broken.contains_key(&Rule::Restart),
             _ => true,
         };
-        // A program that can wait, and here does not, may have stopped on the way.
+        // A program that prints the waiting message elsewhere but not here may have stopped early.
         let fails_to_wait = is_unfinished
             && self.background.in_place_of_waiting.is_none()
             && !game.has(Message::Waiting);
@@ -189,12 +191,12 @@ fn is_late(game: &Game, ask: &mut Ask) -> bool {
 
 /// Whether a case or a fresh game shows `rule` at work. Another mistake may hide it in every case.
 fn can_be_seen_to_work(rule: Rule, core: &[&Game], ask: &mut Ask) -> bool {
-    let fresh = varied_playlists().iter().filter(|moves| Rule::of(moves) == rule);
+    let fresh = VARIED_PLAYLISTS.iter().filter(|moves| Rule::of(moves) == rule);
     let mut fresh = fresh.take(WITNESS_LIMIT).filter_map(|moves| ask(moves));
-    !is_unproven(rule, core) || fresh.any(|game| shows_at_work(&game, rule, core))
+    !never_works(rule, core) || fresh.any(|game| shows_at_work(&game, rule, core))
 }
 
-fn is_unproven(rule: Rule, core: &[&Game]) -> bool {
+fn never_works(rule: Rule, core: &[&Game]) -> bool {
     !core.iter().any(|game| shows_at_work(game, rule, core))
 }
 
@@ -204,7 +206,7 @@ fn shows_at_work(game: &Game, rule: Rule, core: &[&Game]) -> bool {
     let kinds: &[Message] = match rule {
         Rule::FailedMove => &FAILURES,
         Rule::Restart => &[Message::Restart],
-        _ => &[game.tally().verdict()],
+        _ => &[game.verdict()],
     };
     let wanted = game.right().among(kinds);
     let is_not_constant = |&message: &Message| core.iter().any(|other| !other.has(message));

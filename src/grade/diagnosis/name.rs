@@ -1,6 +1,8 @@
 //! Looks for a faulty referee that answers exactly as the program does. Its faults give the names.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::cmp::Reverse;
+
+use itertools::Itertools;
 
 use super::{
     Ask, Diagnosed, Game, Played,
@@ -8,20 +10,20 @@ use super::{
     faulty::{Fault, Habits, Model, faults},
     shrink::shrink,
 };
-use crate::{grade::suite::varied_playlists, rules::Cell};
+use crate::{grade::suite::VARIED_PLAYLISTS, rules::Cell};
 
-const FAULT_LIMIT: usize = 2;
-/// How many models the search may add a fault to. This bounds its time.
-const STEP_LIMIT: usize = 250;
+/// To how many models the search tries adding a second fault. This bounds its time.
+const FIRST_FAULT_LIMIT: usize = 200;
 /// How many models may be refuted by fresh games before naming is given up.
 const ROUND_LIMIT: usize = 4;
-/// The fresh games on which each fault must show as its model says.
+/// On how many random games each fault must show as its model says.
 const RANDOM_GAMES: usize = 3;
+/// How many of the shortest games that show a fault are also played on to a full board.
 const GAMES_PLAYED_ON: usize = 6;
 /// How many models with other names get a game that tells them from the best one.
 const RIVAL_LIMIT: usize = 6;
 
-/// Each mistake lists the rules that its fault would cost alone.
+/// The program's mistakes, if they all have a name. Each lists the rules that it would cost alone.
 pub fn name(played: Played, ask: &mut Ask) -> Option<Vec<Diagnosed>> {
     let mut core: Vec<&Game> = played.core.iter().filter(|game| !game.is_endless()).collect();
     core.sort_by_cached_key(|game| game.complexity());
@@ -45,43 +47,33 @@ pub fn name(played: Played, ask: &mut Ask) -> Option<Vec<Diagnosed>> {
     None
 }
 
-/// The models with the fewest faults that reproduce every game, the plainest first.
-///
-/// Each step takes the model that gets furthest through the games, and adds each fault that
-/// explains the game where it stopped.
+/// The models with one fault, or else with two, that reproduce every game. The plainest is first.
 fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
-    let mut models: Vec<Model> =
-        Habits::all().map(|habits| Model { habits, faults: Vec::new() }).collect();
-    let first_wrong = games.iter().take_while(|game| game.is_right()).count();
-    let mut queue: BinaryHeap<_> =
-        (0..models.len()).map(|index| (Reverse(0), first_wrong, Reverse(index))).collect();
-    let mut fitting: Vec<Model> = Vec::new();
-    for _ in 0..STEP_LIMIT {
-        let Some((Reverse(count), reached, Reverse(index))) = queue.pop() else { break };
-        if reached == games.len() || fitting.first().is_some_and(|it| it.faults.len() <= count) {
-            break;
-        }
+    // Each fault that explains the game at which `parent` stopped, and how far the model then gets.
+    let grown = |(reached, parent): (usize, Model<'a>)| {
         let (explained, rest) = games.split_at(reached);
-        let parent = models[index].clone();
-        for model in faults.iter().filter_map(|fault| parent.with(fault)) {
+        faults.iter().filter_map(move |fault| {
+            let model = parent.with(fault)?;
             let further = rest.iter().take_while(|game| model.fits(game)).count();
-            let may_grow = further > 0 && model.faults.len() < FAULT_LIMIT;
-            let keeps_explained = || explained.iter().all(|game| model.fits(game));
-            if further == rest.len() && keeps_explained() {
-                fitting.push(model);
-            } else if may_grow && keeps_explained() {
-                queue.push((Reverse(count + 1), reached + further, Reverse(models.len())));
-                models.push(model);
-            }
-        }
+            let is_better = further > 0 && explained.iter().all(|game| model.fits(game));
+            is_better.then_some((reached + further, model))
+        })
+    };
+    let first_wrong = games.iter().take_while(|game| game.is_right()).count();
+    let faultless = Habits::all().map(|habits| (first_wrong, Model { habits, faults: Vec::new() }));
+    let mut models = faultless.flat_map(grown).collect_vec();
+    if models.iter().all(|&(reached, _)| reached < games.len()) {
+        models.sort_by_key(|&(reached, _)| Reverse(reached));
+        models = models.into_iter().take(FIRST_FAULT_LIMIT).flat_map(grown).collect();
     }
-    fitting.sort_by_key(|model| model.faults.iter().map(|fault| fault.rank).sum::<usize>());
-    fitting
+    let fitting =
+        models.into_iter().filter_map(|(reached, it)| (reached == games.len()).then_some(it));
+    fitting.sorted_by_key(|model| model.faults.iter().map(|it| it.rank).sum::<usize>()).collect()
 }
 
 /// Games on which each fault of `best` shows, and games that tell `best` from its rivals.
 fn challenges(best: &Model, models: &[Model]) -> Vec<Vec<Cell>> {
-    let expected: Vec<Game> = varied_playlists().iter().map(|moves| best.play(moves)).collect();
+    let expected: Vec<Game> = VARIED_PLAYLISTS.iter().map(|moves| best.play(moves)).collect();
     let differing = |other: &Model, limit| -> Vec<&Game> {
         expected.iter().filter(|game| !other.fits(game)).take(limit).collect()
     };
@@ -92,7 +84,7 @@ fn challenges(best: &Model, models: &[Model]) -> Vec<Vec<Cell>> {
         // "Never sees a win" is false of a program that sees it late, so short games are played on.
         showing.sort_by_key(|game| game.moves.len());
         games.extend(showing.iter().take(GAMES_PLAYED_ON).map(|game| {
-            let free = game.tally().referee.board().free();
+            let free = game.board().free();
             game.moves.iter().copied().chain(free.iter()).collect()
         }));
     }
@@ -115,7 +107,8 @@ fn mistake(model: &Model, index: usize, core: &[&Game]) -> Option<Diagnosed> {
     let games: Vec<Game> = core.iter().map(|game| alone.play(&game.moves)).collect();
     let charges = charge(Played { core: &games, more: &[] }, &mut |moves| Some(alone.play(moves)));
 
-    let untold = fault.without_what_is_told();
+    // An example must show the effect that the sentence tells, and not just a side effect.
+    let untold = fault.side_effects_alone();
     let (mut lacking, others) = (model.clone(), model.without(index));
     lacking.faults[index] = &untold;
     // The best example shows no other fault, and is like a game for which the rules are charged.
@@ -125,7 +118,7 @@ fn mistake(model: &Model, index: usize, core: &[&Game]) -> Option<Diagnosed> {
             (others.play(moves).is_right(), charges.values().any(|it| it.rule() == game.rule()))
         })
     };
-    let starts = core.iter().map(|game| &game.moves).chain(varied_playlists());
+    let starts = core.iter().map(|game| &game.moves).chain(&*VARIED_PLAYLISTS);
     let rated = starts.filter_map(|moves| Some((merit(moves)?, moves)));
     let (best, start) = rated.min_by_key(|&(merit, moves)| (Reverse(merit), moves.len()))?;
     let example = model.play(&shrink(start.clone(), |moves| merit(moves) >= Some(best)));

@@ -1,5 +1,7 @@
 //! One game, as a faulty referee plays it.
 
+use itertools::iproduct;
+
 use super::{
     Model,
     conditions::Moment,
@@ -10,7 +12,7 @@ use super::{
 };
 use crate::{
     formatter::Message,
-    grade::observe::compare::Meaning,
+    grade::compare::Meaning,
     rules::{Cell, Cells, Outcome, Player},
 };
 
@@ -22,7 +24,7 @@ pub struct Habits {
     tests_both: bool,
     is_full: fn(&Moment) -> bool,
     /// It looks for the end of the game after a failed move too.
-    checks_after_a_failure: bool,
+    checks_failures: bool,
 }
 
 /// When the verdict and the restart message are printed.
@@ -40,15 +42,18 @@ impl Habits {
         use Timing::*;
         let tests_for_full: [fn(&Moment) -> bool; 3] =
             [|now| now.count == 9, |now| now.count >= 9, |now| now.taken() == Cells::FULL];
-        (0..48).map(move |n| Habits {
-            timing: [BothAtOnce, VerdictAtOnce, BothAtStar, Recomputed][n % 4],
-            tests_both: n / 4 % 2 == 1,
-            is_full: tests_for_full[n / 8 % 3],
-            checks_after_a_failure: n / 24 == 1,
-        })
+        let timings = [BothAtOnce, VerdictAtOnce, BothAtStar, Recomputed];
+        let habits = |(checks_failures, is_full, tests_both, timing)| Habits {
+            timing,
+            tests_both,
+            is_full,
+            checks_failures,
+        };
+        iproduct!([false, true], tests_for_full, [false, true], timings).map(habits)
     }
 }
 
+/// A faulty referee, in the middle of a playlist.
 struct Play<'a> {
     model: &'a Model<'a>,
     /// A bit for each effect of the model's faults, which rules out the others in one test.
@@ -95,9 +100,10 @@ impl<'a> Play<'a> {
             line: Cells::default(),
             holder: Player::X,
         };
+        let effects = model.faults.iter().flat_map(|fault| fault.way.effects);
         Play {
             model,
-            effects: model.faults.iter().fold(0, |effects, fault| effects | fault.effects()),
+            effects: effects.fold(0, |bits, &effect| bits | 1 << effect as u32),
             now,
             said: Vec::new(),
             has_said_verdict: false,
@@ -183,7 +189,7 @@ impl<'a> Play<'a> {
         self.now.count += usize::from(counts);
         self.now.failures[mover as usize] += 1;
         self.now.has_just_failed = true;
-        if self.model.habits.checks_after_a_failure {
+        if self.model.habits.checks_failures {
             self.check(mover);
         }
     }
@@ -235,13 +241,11 @@ impl<'a> Play<'a> {
 
     fn outcome(&mut self, mover: Player, tests_both: bool) -> Option<Outcome> {
         let players: &[Player] = if tests_both { &Player::BOTH } else { &[mover] };
-        for line in Cells::LINES {
-            for &player in players {
-                (self.now.line, self.now.holder) = (line, player);
-                let is_line = self.now.marks_of(player).covers(line);
-                if is_line && !self.does(MissesLine) || self.does(ImaginesLine) {
-                    return Some(Outcome::Win(player));
-                }
+        for (line, &player) in iproduct!(Cells::LINES, players) {
+            (self.now.line, self.now.holder) = (line, player);
+            let is_line = self.now.marks_of(player).covers(line);
+            if is_line && !self.does(MissesLine) || self.does(ImaginesLine) {
+                return Some(Outcome::Win(player));
             }
         }
         let is_full = (self.model.habits.is_full)(&self.now);
