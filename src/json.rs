@@ -28,8 +28,8 @@ pub fn quoted(text: &str) -> Vec<u8> {
     json
 }
 
-/// A JSON object in the making, for rows that come by the million. Unlike serde, it does not look
-/// for what to escape in keys and words that have nothing to escape.
+/// A JSON object in the making, for rows that come by the million. It is written by hand because
+/// serde, which looks through every key for what to escape, was measured to triple the judge's work.
 #[derive(Default)]
 pub struct Object(Vec<u8>);
 

@@ -75,6 +75,6 @@ mod text;
 pub use cli::run as run_cli;
 pub use formatter::{Message, Messages, Wording};
 pub use grid::{GridError, GridErrorKind};
-pub use judge::{Games, JudgeError, JudgedGame, Options, Warning, games, judge};
-pub use parser::{PlaylistError, PlaylistErrorKind};
+pub use judge::{Games, JudgeError, JudgedGame, Options, games, judge};
+pub use parser::{PlaylistError, PlaylistErrorKind, Warning};
 pub use rules::{Board, Cell, Event, Illegal, Outcome, Player, Referee, Status};

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::rules::{Board, Cell, Player, Square};
@@ -18,31 +19,21 @@ pub fn styled(style: Style, text: impl Display) -> String {
 /// How one square looks.
 pub struct Look {
     pub mark: Option<Player>,
-    pub last_move: bool,
-    pub in_line: Option<Highlight>,
-}
-
-/// How the marks of a completed line stand out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Highlight {
-    Colour,
-    /// For output without colour, such as a pipe.
-    Brackets,
+    pub is_last_move: bool,
+    pub is_in_line: bool,
 }
 
 impl Look {
-    fn draw(&self) -> String {
+    /// Without `has_colour`, the marks of a completed line stand out in brackets.
+    fn draw(&self, has_colour: bool) -> String {
         let Some(mark) = self.mark else { return format!(" {} ", styled(FAINT, '.')) };
-        let colour = match mark {
-            Player::X => AnsiColor::Cyan,
-            Player::O => AnsiColor::Yellow,
+        let style = match mark {
+            _ if self.is_in_line && has_colour => GOOD.underline(),
+            Player::X => AnsiColor::Cyan.on_default().bold(),
+            Player::O => AnsiColor::Yellow.on_default().bold(),
         };
-        let style = match self.in_line {
-            Some(Highlight::Colour) => GOOD.underline(),
-            _ => colour.on_default().bold(),
-        };
-        let mark = styled(if self.last_move { style.invert() } else { style }, mark);
-        match self.in_line == Some(Highlight::Brackets) {
+        let mark = styled(if self.is_last_move { style.invert() } else { style }, mark);
+        match self.is_in_line && !has_colour {
             true => format!("{}{mark}{}", styled(GOOD, '['), styled(GOOD, ']')),
             false => format!(" {mark} "),
         }
@@ -50,25 +41,23 @@ impl Look {
 }
 
 /// The lines of a board, with its rows and columns numbered.
-pub fn board(size: u8, look: impl Fn(Square) -> Look) -> Vec<String> {
-    let numbers: String = (1..=size).map(|column| format!("{column:>3}")).collect();
-    let rows = (1..=size).map(|row| {
-        let squares: String =
-            (1..=size).map(|column| look(Square { row, column }).draw()).collect();
-        format!("{row:>2} {}", squares.trim_end())
-    });
-    std::iter::once(format!("  {numbers}")).chain(rows).collect()
+pub fn board(size: u8, has_colour: bool, look: impl Fn(Square) -> Look) -> Vec<String> {
+    let numbers = (1..=size).map(|column| format!("{column:>3}")).join("");
+    let mut lines = vec![format!("  {numbers}")];
+    for row in 1..=size {
+        let squares =
+            (1..=size).map(|column| look(Square { row, column }).draw(has_colour)).join("");
+        lines.push(format!("{row:>2} {}", squares.trim_end()));
+    }
+    lines
 }
 
-/// A 3×3 board with its winning line.
+/// A 3×3 board with its winning line in brackets.
 pub fn final_board(marks: Board) -> Vec<String> {
-    let winning = marks.winning_cells();
-    board(3, |square| Look {
+    board(3, false, |square| Look {
         mark: Cell::at(square).and_then(|cell| marks.mark(cell)),
-        last_move: false,
-        in_line: Cell::at(square)
-            .is_some_and(|cell| winning.contains(cell))
-            .then_some(Highlight::Brackets),
+        is_last_move: false,
+        is_in_line: Cell::at(square).is_some_and(|cell| marks.winning_cells().contains(cell)),
     })
 }
 

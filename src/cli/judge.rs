@@ -5,8 +5,9 @@ use std::{
 
 use super::{CommandError, Exit, format::Format, open::open, wording};
 use crate::{
-    formatter::{Explainer, Formatter, JsonFormatter, TextFormatter},
-    judge::{JudgeError, Notice, Options, judge_input},
+    formatter::{Formatter, TextFormatter, Update, explain::Explainer, json::JsonFormatter},
+    judge::{JudgeError, Options, judge_input},
+    parser::Notice,
     text,
 };
 
@@ -73,11 +74,8 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         }
         (Format::Text, true) => {
             let out = BufWriter::new(anstream::stdout().lock());
-            judge_files(
-                args,
-                Explainer::new(TextFormatter::new(out, messages, args.with_filename)),
-                exit,
-            )
+            let text = TextFormatter::new(out, messages, args.with_filename);
+            judge_files(args, Explainer::new(text), exit)
         }
         (Format::Json, false) => judge_files(args, JsonFormatter::new(out()), exit),
         (Format::Json, true) => {
@@ -122,12 +120,11 @@ fn judge_file(
         }
         Notice::Invalid(error) => exit.report(invalid(error)),
     };
-    formatter.start_input(file);
-    judge_input(open(file, HOW_TO_TYPE)?, options, formatter, &mut notify).map_err(|error| {
-        match error {
-            JudgeError::Invalid(error) => invalid(error),
-            JudgeError::Read(error) => CommandError::Trouble(format!("{name}: {error}")),
-            JudgeError::Write(error) => CommandError::Output(error),
-        }
+    formatter.show(Update::Input(file)).map_err(CommandError::Output)?;
+    let judged = judge_input(open(file, HOW_TO_TYPE)?, options, formatter, &mut notify);
+    judged.map_err(|error| match error {
+        JudgeError::Invalid(error) => invalid(error),
+        JudgeError::Read(error) => CommandError::Trouble(format!("{name}: {error}")),
+        JudgeError::Write(error) => CommandError::Output(error),
     })
 }

@@ -4,18 +4,15 @@
 mod cases;
 #[cfg(feature = "grade")]
 mod check;
-mod completions;
 mod exit;
 mod format;
 #[cfg(feature = "grade")]
 mod grade;
 mod grid;
-#[cfg(feature = "play")]
-mod history;
+mod help;
 #[cfg(feature = "grade")]
 mod interrupt;
 mod judge;
-mod man;
 #[cfg(feature = "grade")]
 mod marking;
 mod open;
@@ -23,10 +20,6 @@ mod open;
 mod play;
 #[cfg(feature = "grade")]
 mod progress;
-#[cfg(feature = "play")]
-mod scores;
-#[cfg(feature = "play")]
-mod screen;
 mod suggest;
 #[cfg(feature = "grade")]
 mod suite;
@@ -34,10 +27,7 @@ mod wording;
 
 use std::process::ExitCode;
 
-use clap::{
-    Parser, Subcommand,
-    error::ErrorKind::{ArgumentConflict, UnknownArgument},
-};
+use clap::{Parser, Subcommand};
 use exit::{CommandError, Exit};
 
 /// A tic-tac-toe referee
@@ -88,14 +78,25 @@ enum Command {
     /// On 3x3 the first line wins. On larger boards play fills the board, and the most
     /// three-in-a-rows wins. You may type `hint`, `help` or `quit`.
     #[cfg(feature = "play")]
-    Play(play::Args),
+    Play(play::PlayArgs),
     /// Print the all-time table of `triqui play`, most wins first
     #[cfg(feature = "play")]
-    Scores(scores::Args),
+    Scores(play::ScoresArgs),
     /// Print a completion script for a shell
-    Completions(completions::Args),
+    #[command(after_help = "\
+Examples:
+  source <(triqui completions bash)
+  triqui completions fish > ~/.config/fish/completions/triqui.fish")]
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
     /// Print the manual page, with every subcommand
-    Man(man::Args),
+    #[command(after_help = "\
+Examples:
+  triqui man | man -l -
+  triqui man > ~/.local/share/man/man1/triqui.1")]
+    Man,
 }
 
 /// Runs the `triqui` command.
@@ -114,7 +115,13 @@ pub fn run() -> ExitCode {
     };
     let result = match parsed {
         Ok(cli) => dispatch(cli, &mut exit),
-        Err(error) => explain_usage(&error, &mut exit),
+        // clap gives `--help` and `--version` as errors too, for standard output.
+        Err(error) => {
+            if error.use_stderr() {
+                exit.trouble();
+            }
+            error.print().map_err(CommandError::Output)
+        }
     };
     if let Err(failure) = result {
         exit.report(failure);
@@ -133,22 +140,12 @@ fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), CommandError> {
         #[cfg(feature = "grade")]
         Some(Command::Grade(args)) => grade::run(&args, exit),
         #[cfg(feature = "play")]
-        Some(Command::Play(args)) => play::run(args),
+        Some(Command::Play(args)) => play::play(args),
         #[cfg(feature = "play")]
-        Some(Command::Scores(args)) => scores::run(&args, exit),
-        Some(Command::Completions(args)) => completions::run(&args),
-        Some(Command::Man(_)) => man::run(),
-    }
-}
-
-/// Prints help, the version or a usage error.
-fn explain_usage(error: &clap::Error, exit: &mut Exit) -> Result<(), CommandError> {
-    if error.use_stderr() {
-        exit.trouble();
-        let is_misplaced = matches!(error.kind(), UnknownArgument | ArgumentConflict);
-        if let Some(command) = is_misplaced.then(suggest::instead_of_usage).flatten() {
-            return Err(CommandError::Trouble(format!("did you mean `{command}`?")));
+        Some(Command::Scores(args)) => play::scores(&args, exit),
+        Some(Command::Completions { shell }) => {
+            help::completions(shell).map_err(CommandError::Output)
         }
+        Some(Command::Man) => help::man().map_err(CommandError::Output),
     }
-    error.print().map_err(CommandError::Output)
 }

@@ -22,8 +22,8 @@ pub fn open(file: &OsStr, how_to_type: &str) -> Result<Box<dyn Read>, CommandErr
     let opened = File::open(file).map_err(|error| {
         let may_be_no_name =
             matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename);
-        let hint = if may_be_no_name { suggest::hint(file) } else { String::new() };
-        CommandError::Trouble(format!("{}: {error}{hint}", text::name(file)))
+        let hint = file.to_str().filter(|_| may_be_no_name).and_then(suggest::for_missing_file);
+        CommandError::Trouble(format!("{}: {error}{}", text::name(file), hint.unwrap_or_default()))
     })?;
     Ok(Box::new(opened))
 }

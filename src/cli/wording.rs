@@ -5,11 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use clap::ValueEnum;
-
 use super::CommandError;
 use crate::{
-    formatter::{Messages, MessagesError, Wording},
+    formatter::{Messages, Wording},
+    input::TextError,
     text,
 };
 
@@ -27,7 +26,7 @@ pub struct Args {
     messages: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, clap::ValueEnum)]
 enum WordingName {
     /// Failed movement of X, Failed movement of O (the default)
     Statement,
@@ -65,8 +64,7 @@ impl Args {
 
 /// `messages`, with the texts that a file gives.
 pub fn overridden(messages: Messages, path: &Path) -> Result<Messages, CommandError> {
-    File::open(path)
-        .map_err(|error| MessagesError::Unreadable(error.into()))
-        .and_then(|file| messages.overridden_by(file))
-        .map_err(|error| CommandError::Trouble(format!("{}:{error}", text::name(path))))
+    let read =
+        File::open(path).map_err(TextError::Io).and_then(|file| messages.overridden_by(file));
+    read.map_err(|error| CommandError::Trouble(error.in_file(path)))
 }

@@ -1,16 +1,9 @@
-use std::{
-    ffi::OsStr,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
-use super::{FailedMoves, Formatter, Message, TextFormatter};
+use super::{FailedMoves, Formatter, Message, TextFormatter, Update};
 use crate::{
-    parser::PlaylistError,
     render::{self, STRONG, styled},
-    rules::{
-        Cell, Event, Outcome, Referee, Status, Tally,
-        perfect::{self, Prospect},
-    },
+    rules::{Cell, Event, Outcome, Referee, Status, Tally, perfect},
     text,
 };
 
@@ -19,20 +12,21 @@ pub struct Explainer<W> {
     text: TextFormatter<W>,
     input: String,
     games: u64,
-    moves: u64,
-    before: Referee,
+    /// The game in progress, as it stood before the latest move.
+    position: Referee,
     /// Their messages are held back until the board is drawn.
     failures: FailedMoves,
 }
 
 impl<W: Write> Explainer<W> {
     pub fn new(text: TextFormatter<W>) -> Self {
-        let (input, before, failures) = Default::default();
-        Explainer { text, input, games: 0, moves: 0, before, failures }
+        let (input, position, failures) = Default::default();
+        Explainer { text, input, games: 0, position, failures }
     }
 
+    /// Prints the game's title, unless its first move has done so.
     fn introduce(&mut self, game: &Tally) -> io::Result<()> {
-        if self.moves > 0 {
+        if self.position != Referee::new() {
             return Ok(());
         }
         if self.games > 0 {
@@ -43,6 +37,27 @@ impl<W: Write> Explainer<W> {
         self.text.line(&styled(STRONG, title))
     }
 
+    fn tell_move(&mut self, game: &Tally, cell: Cell, event: Event) -> io::Result<()> {
+        self.introduce(game)?;
+        let is_won = matches!(game.referee.status(), Status::Over(Outcome::Win(_)));
+        let story = match event {
+            Event::Placed(player) if is_won => format!("{player} {cell}  wins"),
+            Event::Placed(player) => {
+                let mistake = mistake(self.position, cell).unwrap_or_default();
+                format!("{player} {cell}  placed{mistake}")
+            }
+            Event::Failed(player) => {
+                self.failures.push(player);
+                format!("{player} {cell}  failed: the cell is taken, so {player} moves again")
+            }
+            Event::Extra => format!("  {cell}  after the end"),
+        };
+        self.position = game.referee;
+        let placed = game.referee.board().taken().count() as u64;
+        let number = placed + game.x_failed + game.o_failed + game.extra_moves;
+        self.text.line(&format!("{number:>3}  {story}"))
+    }
+
     fn conclude(&mut self, game: &Tally) -> io::Result<()> {
         self.introduce(game)?;
         self.text.line("")?;
@@ -50,66 +65,35 @@ impl<W: Write> Explainer<W> {
             self.text.line(&line)?;
         }
         self.text.line("")?;
-        (self.moves, self.before) = Default::default();
-        std::mem::take(&mut self.failures)
-            .iter()
-            .try_for_each(|player| self.text.say(Message::failed(player)))
+        self.position = Referee::new();
+        let failures = std::mem::take(&mut self.failures);
+        failures.iter().try_for_each(|player| self.text.say(Message::failed(player)))
     }
 }
 
 /// What perfect play has to say against `cell`.
-fn criticism(position: Referee, cell: Cell) -> Option<String> {
+fn mistake(position: Referee, cell: Cell) -> Option<String> {
     let best = perfect::best_moves(position).next()?;
-    let lost = match (perfect::prospect(position, best), perfect::prospect(position, cell)) {
-        (Prospect::Win, Prospect::Draw | Prospect::Loss) => "a win",
-        (Prospect::Draw, Prospect::Loss) => "a draw",
+    let lost = match (perfect::value(position, best), perfect::value(position, cell)) {
+        (1.., ..=0) => "a win",
+        (0, ..0) => "a draw",
         _ => return None,
     };
     Some(format!(", but threw away {lost}: {best} would have kept it"))
 }
 
 impl<W: Write> Formatter for Explainer<W> {
-    fn start_input(&mut self, name: &OsStr) {
-        self.input = if name == "-" { "standard input".to_owned() } else { text::name(name) };
-        // A read error may have cut the last game short.
-        (self.moves, self.before, self.failures) = Default::default();
-        self.text.start_input(name);
-    }
-
-    fn played(&mut self, game: &Tally, cell: Cell, event: Event) -> io::Result<()> {
-        self.introduce(game)?;
-        self.moves += 1;
-        let story = match (event, game.referee.status()) {
-            (Event::Placed(player), Status::Over(Outcome::Win(_))) => {
-                format!("{player} {cell}  wins")
+    fn show(&mut self, update: Update) -> io::Result<()> {
+        match update {
+            Update::Input(name) => {
+                self.input = if name == "-" { "standard input".into() } else { text::name(name) };
+                // A read error may have cut the last game short.
+                (self.position, self.failures) = Default::default();
             }
-            (Event::Placed(player), _) => {
-                format!(
-                    "{player} {cell}  placed{}",
-                    criticism(self.before, cell).unwrap_or_default()
-                )
-            }
-            (Event::Failed(player), _) => {
-                self.failures.push(player);
-                format!("{player} {cell}  failed: the cell is taken, so {player} moves again")
-            }
-            (Event::Extra, _) => format!("  {cell}  after the end"),
-        };
-        self.before = game.referee;
-        self.text.line(&format!("{:>3}  {story}", self.moves))
-    }
-
-    fn ended(&mut self, game: &Tally) -> io::Result<()> {
-        self.conclude(game)?;
-        self.text.ended(game)
-    }
-
-    fn refused(&mut self, game: &Tally, error: &PlaylistError) -> io::Result<()> {
-        self.conclude(game)?;
-        self.text.refused(game, error)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.text.flush()
+            Update::Played(game, cell, event) => return self.tell_move(game, cell, event),
+            Update::Ended(game) | Update::Refused(game, _) => self.conclude(game)?,
+            Update::Notice(_) | Update::Flush => {}
+        }
+        self.text.show(update)
     }
 }

@@ -2,85 +2,59 @@
 
 use std::{collections::BTreeMap, io::Read};
 
-use serde::Deserialize;
 use toml::Spanned;
 
 use super::{Message, Messages};
 use crate::{
     input::{TextError, read_text},
-    text::{self, steers_display},
+    text::{self, excerpt, steers_display},
 };
 
 const FILE_LIMIT_MIB: usize = 1;
 /// Keeps the judge's memory small, since it holds a few copies of each message.
 const MESSAGE_LIMIT_CHARS: usize = 10_000;
-
-/// The file's keys, in the order of [`Message::ALL`]. They keep serde out of the library's types.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(field_identifier, rename_all = "snake_case")]
-enum Key {
-    XWins,
-    OWins,
-    Tie,
-    Waiting,
-    Restart,
-    XFailed,
-    OFailed,
-    Invalid,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum MessagesError {
-    #[error(" {0}")]
-    Unreadable(#[from] TextError),
-    #[error("{line}:{column}: {problem}")]
-    Invalid { line: usize, column: usize, problem: String },
-}
+/// The file's keys, in the order of [`Message::ALL`].
+const KEYS: [&str; Message::ALL.len()] =
+    ["x_wins", "o_wins", "tie", "waiting", "restart", "x_failed", "o_failed", "invalid"];
 
 impl Messages {
     /// Replaces the texts that a TOML file gives.
-    pub(crate) fn overridden_by(mut self, file: impl Read) -> Result<Messages, MessagesError> {
+    pub(crate) fn overridden_by(mut self, file: impl Read) -> Result<Messages, TextError> {
         let toml = read_text(file, FILE_LIMIT_MIB)?;
-        let texts: BTreeMap<Key, Spanned<String>> = toml::from_str(&toml).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            // Quoting the line shows up a no-break space or a curly quote.
-            let line = toml.split('\n').nth(toml.get(..offset).unwrap_or("").matches('\n').count());
-            invalid(
-                &toml,
-                offset,
-                &format!("{}, in `{}`", error.message(), text::excerpt(line.unwrap_or(""))),
-            )
-        })?;
+        let texts: BTreeMap<Spanned<String>, Spanned<String>> = toml::from_str(&toml)
+            .map_err(|error| invalid(&toml, error.span().unwrap_or(0..0).start, error.message()))?;
         for (key, text) in texts {
+            let Some(index) = KEYS.iter().position(|known| known == key.get_ref()) else {
+                let problem = format!("unknown key: expected one of {}", KEYS.join(", "));
+                return Err(invalid(&toml, key.span().start, &problem));
+            };
             if let Some(problem) = problem_with(text.get_ref()) {
-                return Err(invalid(&toml, text.span().start, &problem));
+                return Err(invalid(&toml, text.span().start, &format!("the message {problem}")));
             }
-            self = self.with(Message::ALL[key as usize], text.into_inner());
+            self = self.with(Message::ALL[index], text.into_inner());
         }
         Ok(self)
     }
 }
 
 fn problem_with(text: &str) -> Option<String> {
-    let problem = if text.trim().is_empty() {
-        "is empty: give it a text, or leave its key out".to_owned()
-    } else if text.contains(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}']) {
-        "has a line break: each message is one line".to_owned()
+    if text.trim().is_empty() {
+        Some("is empty: give it a text, or leave its key out".into())
     } else if text.contains(|c| steers_display(c) && c != '\t') {
-        "has a control character: expected plain text".to_owned()
+        Some("has a line break or a control character: expected one line of plain text".into())
     } else if text.chars().count() > MESSAGE_LIMIT_CHARS {
-        format!("is longer than the limit of {MESSAGE_LIMIT_CHARS} characters")
+        Some(format!("is longer than the limit of {MESSAGE_LIMIT_CHARS} characters"))
     } else {
-        return None;
-    };
-    Some(format!("the message {problem}"))
+        None
+    }
 }
 
-fn invalid(toml: &str, offset: usize, problem: &str) -> MessagesError {
+/// The error quotes its line, which shows up a no-break space or a curly quote.
+fn invalid(toml: &str, offset: usize, problem: &str) -> TextError {
     let before = toml.get(..offset).unwrap_or(toml);
-    MessagesError::Invalid {
-        line: before.split('\n').count(),
-        column: before.chars().rev().take_while(|&c| c != '\n').count() + 1,
-        problem: text::shorten(text::printable(problem), 300),
-    }
+    let line = before.split('\n').count();
+    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+    let quoted = excerpt(toml.lines().nth(line - 1).unwrap_or_default());
+    let problem = format!("{}, in `{quoted}`", text::shorten(text::printable(problem), 200));
+    TextError::Invalid { line, column, problem }
 }

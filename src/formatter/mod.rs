@@ -1,10 +1,9 @@
 //! What the referee decided, as output: the exercise's messages, JSON, or an explanation.
 
 #[cfg(feature = "cli")]
-mod explain;
-mod failed_moves;
+pub mod explain;
 #[cfg(feature = "cli")]
-mod game_rows;
+pub mod json;
 mod messages;
 #[cfg(feature = "cli")]
 mod messages_file;
@@ -12,53 +11,47 @@ mod verdicts;
 
 use std::{ffi::OsStr, io};
 
-pub use failed_moves::FailedMoves;
 pub use messages::{Message, Messages, Wording};
 pub use verdicts::TextFormatter;
-#[cfg(feature = "cli")]
-pub use {explain::Explainer, game_rows::JsonFormatter, messages_file::MessagesError};
 
 use crate::{
-    parser::PlaylistError,
-    rules::{Cell, Event, Tally},
+    parser::{Notice, PlaylistError},
+    rules::{Cell, Event, Player, Tally},
 };
 
-/// Turns what the referee decided into output.
+/// Turns the judge's updates into output.
 pub trait Formatter {
-    /// Names the input that the next games come from.
-    fn start_input(&mut self, name: &OsStr);
-
-    /// `cell` has just been played in `game`.
-    fn played(&mut self, game: &Tally, cell: Cell, event: Event) -> io::Result<()>;
-
-    fn ended(&mut self, game: &Tally) -> io::Result<()>;
-
-    /// `game` is invalid, and judging goes on.
-    fn refused(&mut self, game: &Tally, error: &PlaylistError) -> io::Result<()>;
-
-    fn flush(&mut self) -> io::Result<()>;
+    /// The judge calls this for every move, so the formatters that must be fast inline it.
+    fn show(&mut self, update: Update) -> io::Result<()>;
 }
 
-impl<F: Formatter> Formatter for &mut F {
-    fn start_input(&mut self, name: &OsStr) {
-        F::start_input(self, name);
+/// What the judge tells a formatter.
+pub enum Update<'a> {
+    /// The next games come from the input of this name.
+    Input(&'a OsStr),
+    /// This cell has just been played.
+    Played(&'a Tally, Cell, Event),
+    Ended(&'a Tally),
+    /// The game is invalid, and judging goes on. Its error follows as a notice.
+    Refused(&'a Tally, &'a PlaylistError),
+    Notice(Notice),
+    /// All output so far must be written, as the judge is about to wait or to stop.
+    Flush,
+}
+
+/// Who made each failed move of a game. It counts each player's moves in a row, to stay small.
+#[derive(Clone, Debug, Default)]
+pub struct FailedMoves(Vec<(Player, u64)>);
+
+impl FailedMoves {
+    pub fn push(&mut self, player: Player) {
+        match self.0.last_mut() {
+            Some((last, count)) if *last == player => *count += 1,
+            _ => self.0.push((player, 1)),
+        }
     }
 
-    #[inline(always)]
-    fn played(&mut self, game: &Tally, cell: Cell, event: Event) -> io::Result<()> {
-        F::played(self, game, cell, event)
-    }
-
-    #[inline(always)]
-    fn ended(&mut self, game: &Tally) -> io::Result<()> {
-        F::ended(self, game)
-    }
-
-    fn refused(&mut self, game: &Tally, error: &PlaylistError) -> io::Result<()> {
-        F::refused(self, game, error)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        F::flush(self)
+    pub fn iter(&self) -> impl Iterator<Item = Player> {
+        self.0.iter().flat_map(|&(player, count)| (0..count).map(move |_| player))
     }
 }

@@ -1,14 +1,7 @@
-use std::{
-    ffi::OsStr,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
-use super::{Formatter, Message, Messages};
-use crate::{
-    parser::PlaylistError,
-    rules::{Cell, Event, Tally},
-    text::printable,
-};
+use super::{Formatter, Message, Messages, Update};
+use crate::{rules::Event, text::printable};
 
 /// The exercise's messages, one a line.
 pub struct TextFormatter<W> {
@@ -37,6 +30,17 @@ impl<W: Write> TextFormatter<W> {
     pub(super) fn say(&mut self, message: Message) -> io::Result<()> {
         self.out.write_all(&self.lines[message as usize])
     }
+
+    fn name_input(&mut self, name: &[u8]) {
+        // A name in a legacy encoding keeps its bytes, so that a script can open the file.
+        self.prefix.clear();
+        for chunk in name.utf8_chunks() {
+            self.prefix.extend(printable(chunk.valid()).bytes());
+            self.prefix.extend(chunk.invalid());
+        }
+        self.prefix.push(b':');
+        self.lines = whole_lines(&self.prefix, &self.messages);
+    }
 }
 
 fn whole_lines(prefix: &[u8], messages: &Messages) -> [Vec<u8>; Message::ALL.len()] {
@@ -44,38 +48,16 @@ fn whole_lines(prefix: &[u8], messages: &Messages) -> [Vec<u8>; Message::ALL.len
 }
 
 impl<W: Write> Formatter for TextFormatter<W> {
-    fn start_input(&mut self, name: &OsStr) {
-        if !self.with_filename {
-            return;
+    #[inline(always)]
+    fn show(&mut self, update: Update) -> io::Result<()> {
+        match update {
+            Update::Input(name) if self.with_filename => self.name_input(name.as_encoded_bytes()),
+            Update::Played(_, _, Event::Failed(player)) => self.say(Message::failed(player))?,
+            Update::Ended(game) => game.closing_messages().try_for_each(|said| self.say(said))?,
+            Update::Refused(..) => self.say(Message::Invalid)?,
+            Update::Flush => self.out.flush()?,
+            _ => {}
         }
-        // A name in a legacy encoding keeps its bytes, so that a script can open the file.
-        self.prefix.clear();
-        for chunk in name.as_encoded_bytes().utf8_chunks() {
-            self.prefix.extend(printable(chunk.valid()).bytes());
-            self.prefix.extend(chunk.invalid());
-        }
-        self.prefix.push(b':');
-        self.lines = whole_lines(&self.prefix, &self.messages);
-    }
-
-    #[inline]
-    fn played(&mut self, _: &Tally, _: Cell, event: Event) -> io::Result<()> {
-        match event {
-            Event::Failed(player) => self.say(Message::failed(player)),
-            Event::Placed(_) | Event::Extra => Ok(()),
-        }
-    }
-
-    #[inline]
-    fn ended(&mut self, game: &Tally) -> io::Result<()> {
-        game.closing_messages().try_for_each(|message| self.say(message))
-    }
-
-    fn refused(&mut self, _: &Tally, _: &PlaylistError) -> io::Result<()> {
-        self.say(Message::Invalid)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+        Ok(())
     }
 }

@@ -31,16 +31,12 @@ pub struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(source: R) -> Self {
-        Lines::over(Decoder::new(source), false)
+        Lines::exact_if(source, false)
     }
 
-    pub fn exact(source: R) -> Self {
-        Lines::over(Decoder::disabled(source), true)
-    }
-
-    fn over(source: Decoder<R>, exact: bool) -> Self {
+    pub fn exact_if(source: R, exact: bool) -> Self {
         Lines {
-            source,
+            source: Decoder::new(source, !exact),
             exact,
             buffer: vec![0; READ_SIZE],
             start: 0,
@@ -91,7 +87,7 @@ impl<R: Read> Lines<R> {
         Ok(Some((self.count, if self.exact { line } else { strip_boms(line) })))
     }
 
-    /// The start of what has been read and not yet taken: too little to hold an overlong line.
+    /// What has been read and not yet taken. It is cut short, so it never holds an overlong line.
     pub fn buffered(&self) -> &[u8] {
         &self.buffer[self.start..self.end.min(self.start + LINE_LIMIT)]
     }
@@ -156,8 +152,8 @@ mod tests {
     #[test]
     fn the_limit_is_exact_whatever_the_line_end() {
         for end in ["", "\n", "\r\n"] {
-            for open in [Lines::new, Lines::exact] {
-                let read = |len| all(open(io::Cursor::new("x".repeat(len) + end)));
+            for exact in [false, true] {
+                let read = |len| all(Lines::exact_if(("x".repeat(len) + end).as_bytes(), exact));
                 assert_eq!(read(LINE_LIMIT).unwrap()[0].len(), LINE_LIMIT);
                 assert!(matches!(read(LINE_LIMIT + 1), Err(LineError::TooLong)));
             }

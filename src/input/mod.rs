@@ -1,31 +1,85 @@
-//! Text however it was saved: encodings, line ends and size limits, for every reader.
+//! Text however it was saved, within limits of size: streams by the line, and small files whole.
 
 mod decoder;
 mod lines;
-mod whole;
 
+use std::{
+    io::{self, Read},
+    path::Path,
+};
+
+use decoder::Decoder;
 pub use lines::{LineError, Lines};
-pub use whole::{TextError, decode_lines, read_lines, read_text};
 
-const BOM: &[u8] = "\u{feff}".as_bytes();
+use crate::text;
+
+/// Why a file of text cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum TextError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("the file is larger than the limit of {0} MiB")]
+    TooLarge(usize),
+    #[error("line {0} is not UTF-8: save the file as UTF-8")]
+    NotUtf8(usize),
+    #[error("{line}:{column}: {problem}")]
+    Invalid { line: usize, column: usize, problem: String },
+}
+
+impl TextError {
+    /// The error after the name of its file, as in `FILE:LINE:COLUMN: problem`.
+    pub fn in_file(&self, path: &Path) -> String {
+        let gap = if matches!(self, TextError::Invalid { .. }) { "" } else { " " };
+        format!("{}:{gap}{self}", text::name(path))
+    }
+}
+
+/// All of `source`, up to `limit_mib`, with no byte-order marks and with LF after every line.
+pub fn read_lines(source: impl Read, limit_mib: usize) -> Result<Vec<u8>, TextError> {
+    let limit = limit_mib << 20;
+    let mut bytes = Vec::new();
+    Decoder::new(source, true).take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        return Err(TextError::TooLarge(limit_mib));
+    }
+    for offset in 0..bytes.len() {
+        if bytes[offset] == b'\r' && bytes.get(offset + 1) != Some(&b'\n') {
+            bytes[offset] = b'\n';
+        }
+    }
+    Ok(end_lines_with_lf(&bytes))
+}
+
+/// Like [`read_lines`], for a file that must be Unicode throughout.
+pub fn read_text(source: impl Read, limit_mib: usize) -> Result<String, TextError> {
+    String::from_utf8(read_lines(source, limit_mib)?).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        TextError::NotUtf8(valid.split(|&byte| byte == b'\n').count())
+    })
+}
+
+/// A program's output, like [`read_lines`] except that a lone CR stays, as it ends no line there.
+pub fn decode_lines(output: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    // Reading from memory cannot fail.
+    let _ = Decoder::new(output, true).read_to_end(&mut bytes);
+    end_lines_with_lf(&bytes)
+}
+
+fn end_lines_with_lf(bytes: &[u8]) -> Vec<u8> {
+    let mut clean = Vec::with_capacity(bytes.len() + 1);
+    for line in strip_boms(bytes).split_inclusive(|&byte| byte == b'\n') {
+        let line = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(line);
+        clean.extend_from_slice(strip_boms(line));
+        clean.push(b'\n');
+    }
+    clean
+}
 
 /// `text` without the byte-order marks that start a file, or a line where files were joined.
 fn strip_boms(mut text: &[u8]) -> &[u8] {
-    while let Some(rest) = text.strip_prefix(BOM) {
+    while let Some(rest) = text.strip_prefix("\u{feff}".as_bytes()) {
         text = rest;
     }
     text
-}
-
-/// The length in bytes of the space or tab that starts `text`, if one does.
-///
-/// Unicode's other spaces count, and so does the no-break space of the legacy encodings.
-#[inline]
-pub fn space_len(text: &[u8]) -> Option<usize> {
-    match text {
-        [b' ' | b'\t' | 0xa0, ..] => Some(1),
-        [0xc2, 0xa0, ..] => Some(2),
-        [0xe2, 0x80, 0x80..=0x8a | 0xaf, ..] | [0xe3, 0x80, 0x80, ..] => Some(3),
-        _ => None,
-    }
 }

@@ -2,18 +2,18 @@
 
 use std::{
     collections::VecDeque,
-    ffi::OsStr,
     fmt,
     io::{self, Read},
     iter::FusedIterator,
+    mem::take,
 };
 
-use super::{JudgeError, Notice, Options, Warning, main_loop::Judge};
+use super::{JudgeError, Options, main_loop::Judge};
 use crate::{
-    formatter::{FailedMoves, Formatter, Message, Messages},
+    formatter::{FailedMoves, Formatter, Message, Messages, Update},
     input::Lines,
-    parser::PlaylistError,
-    rules::{Board, Cell, Event, Player, Status, Tally},
+    parser::{Notice, Warning},
+    rules::{Board, Event, Player, Status, Tally},
 };
 
 /// Judges the games in `input` one by one, as the `triqui` command does.
@@ -30,11 +30,8 @@ use crate::{
 /// assert_eq!(results, [Some(Status::ToMove(Player::X)), None, Some(Status::ToMove(Player::O))]);
 /// ```
 pub fn games<R: Read>(input: R, options: Options) -> Games<R> {
-    Games {
-        lines: options.lines_of(input),
-        judge: Judge::new(options, Collector::default(), Collector::notice),
-        has_ended: false,
-    }
+    let lines = Lines::exact_if(input, options.strict);
+    Games { lines, judge: Judge::new(options, Collector::default()), has_ended: false }
 }
 
 /// The iterator that [`games`] returns.
@@ -46,7 +43,7 @@ pub fn games<R: Read>(input: R, options: Options) -> Games<R> {
 /// ```
 pub struct Games<R> {
     lines: Lines<R>,
-    judge: Judge<Collector, fn(&mut Collector, Notice)>,
+    judge: Judge<Collector>,
     has_ended: bool,
 }
 
@@ -59,7 +56,7 @@ impl<R> Games<R> {
     /// assert_eq!(games.take_other_warnings()[0].line(), 2);
     /// ```
     pub fn take_other_warnings(&mut self) -> Vec<Warning> {
-        std::mem::take(&mut self.judge.formatter.other_warnings)
+        take(&mut self.judge.formatter.other_warnings)
     }
 }
 
@@ -143,17 +140,8 @@ impl JudgedGame {
     /// # Ok::<(), triqui::JudgeError>(())
     /// ```
     pub fn display<'a>(&'a self, messages: &'a Messages) -> impl fmt::Display + 'a {
-        Worded(self, messages)
-    }
-}
-
-struct Worded<'a>(&'a JudgedGame, &'a Messages);
-
-impl fmt::Display for Worded<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Worded(game, messages) = self;
-        let mut all = game.failed_moves().map(Message::failed).chain(game.tally.closing_messages());
-        all.try_for_each(|message| writeln!(f, "{}", messages.text(message)))
+        let all = self.failed_moves().map(Message::failed).chain(self.tally.closing_messages());
+        all.flat_map(|message| [messages.text(message), "\n"]).collect::<String>()
     }
 }
 
@@ -168,13 +156,6 @@ struct Collector {
 }
 
 impl Collector {
-    fn notice(&mut self, notice: Notice) {
-        match notice {
-            Notice::Warning(warning) => self.warnings.push(warning),
-            Notice::Invalid(error) => self.abandon_game(Some(JudgeError::Invalid(error))),
-        }
-    }
-
     fn abandon_game(&mut self, error: Option<JudgeError>) {
         self.failed_moves = FailedMoves::default();
         self.other_warnings.append(&mut self.warnings);
@@ -183,28 +164,20 @@ impl Collector {
 }
 
 impl Formatter for Collector {
-    fn start_input(&mut self, _: &OsStr) {}
-
-    fn played(&mut self, _: &Tally, _: Cell, event: Event) -> io::Result<()> {
-        if let Event::Failed(player) = event {
-            self.failed_moves.push(player);
+    fn show(&mut self, update: Update) -> io::Result<()> {
+        match update {
+            Update::Played(_, _, Event::Failed(player)) => self.failed_moves.push(player),
+            Update::Ended(&tally) => self.results.push_back(Ok(JudgedGame {
+                tally,
+                failed_moves: take(&mut self.failed_moves),
+                warnings: take(&mut self.warnings),
+            })),
+            Update::Notice(Notice::Warning(warning)) => self.warnings.push(warning),
+            Update::Notice(Notice::Invalid(error)) => {
+                self.abandon_game(Some(JudgeError::Invalid(error)));
+            }
+            _ => {}
         }
-        Ok(())
-    }
-
-    fn ended(&mut self, &tally: &Tally) -> io::Result<()> {
-        let (failed_moves, warnings) =
-            (std::mem::take(&mut self.failed_moves), std::mem::take(&mut self.warnings));
-        self.results.push_back(Ok(JudgedGame { tally, failed_moves, warnings }));
-        Ok(())
-    }
-
-    /// The error follows as a notice.
-    fn refused(&mut self, _: &Tally, _: &PlaylistError) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

@@ -1,12 +1,15 @@
 //! The loop that joins the parser, the referee and a formatter.
 
-use std::io::{self, Read};
+use std::{
+    io::{self, Read},
+    mem::take,
+};
 
-use super::{JudgeError, Notice, Options, Warning};
+use super::{JudgeError, Options};
 use crate::{
-    formatter::Formatter,
+    formatter::{Formatter, Update},
     input::{LineError, Lines},
-    parser::{Headings, Moves, PlaylistError, Problem, Shapes, Syntax, stars_in},
+    parser::{Headings, Moves, Notice, PlaylistError, Problem, Shapes, Syntax, Warning, stars_in},
     rules::{Cell, Tally},
     text::excerpt,
 };
@@ -18,41 +21,56 @@ pub fn judge_input(
     formatter: &mut impl Formatter,
     notify: &mut dyn FnMut(Notice),
 ) -> Result<(), JudgeError> {
-    let mut lines = options.lines_of(input);
-    let mut judge = Judge::new(options, formatter, |_: &mut _, notice| notify(notice));
+    let mut lines = Lines::exact_if(input, options.strict);
+    let mut judge = Judge::new(options, NoticesApart { formatter, notify });
     let mut goes_on = Ok(true);
     while let Ok(true) = goes_on {
         goes_on = judge.step(&mut lines);
     }
-    judge.formatter.flush().map_err(JudgeError::Write)?;
+    judge.show(Update::Flush)?;
     goes_on.map(drop)
 }
 
+/// Sends notices to `notify`, and all else to `formatter`.
+struct NoticesApart<'a, F> {
+    formatter: &'a mut F,
+    notify: &'a mut dyn FnMut(Notice),
+}
+
+impl<F: Formatter> Formatter for NoticesApart<'_, F> {
+    #[inline(always)]
+    fn show(&mut self, update: Update) -> io::Result<()> {
+        let Update::Notice(notice) = update else { return self.formatter.show(update) };
+        let flushed = self.formatter.show(Update::Flush);
+        (self.notify)(notice);
+        flushed
+    }
+}
+
 /// The state of judging one input.
-pub struct Judge<F, N> {
+pub struct Judge<F> {
     pub formatter: F,
     options: Options,
-    notify: N,
     game: Tally,
     /// A game of this input has been judged or refused.
     any_ended: bool,
-    /// Passing over the rest of an invalid game.
-    skipping: bool,
+    /// The rest of an invalid game is being passed over.
+    is_skipping: bool,
     headings: Headings,
     shapes: Shapes,
+    /// The moves of the current line, from the general parser and from the fast path.
     moves: Moves,
     cells: Vec<Cell>,
 }
 
-impl<F: Formatter, N: FnMut(&mut F, Notice)> Judge<F, N> {
-    pub fn new(options: Options, formatter: F, notify: N) -> Self {
+impl<F: Formatter> Judge<F> {
+    pub fn new(options: Options, formatter: F) -> Self {
         Judge {
             formatter,
             options,
-            notify,
             game: Tally::default(),
             any_ended: false,
-            skipping: false,
+            is_skipping: false,
             headings: Headings::default(),
             shapes: Shapes::new(options.syntax()),
             moves: Moves::default(),
@@ -63,48 +81,44 @@ impl<F: Formatter, N: FnMut(&mut F, Notice)> Judge<F, N> {
     /// Takes some buffered lines, or else waits for one. Returns whether there may be more.
     pub fn step(&mut self, lines: &mut Lines<impl Read>) -> Result<bool, JudgeError> {
         let taken = lines.count();
-        if !self.skipping {
-            self.lines_of_known_shapes(lines).map_err(JudgeError::Write)?;
+        if !self.is_skipping {
+            self.take_known_shapes(lines).map_err(JudgeError::Write)?;
         }
-        if lines.count() > taken {
-            return Ok(!self.has_all_it_wants());
-        }
-        if lines.would_wait() {
-            self.formatter.flush().map_err(JudgeError::Write)?;
-        }
-        match lines.next_line() {
-            Ok(Some((number, line))) => {
-                self.any_line(number, line).map(|()| !self.has_all_it_wants())
+        if lines.count() == taken {
+            if lines.would_wait() {
+                self.show(Update::Flush)?;
             }
-            Ok(None) => self.end_of_input(lines.count()).map(|()| false),
-            Err(LineError::Io(error)) => Err(JudgeError::Read(error)),
-            Err(LineError::TooLong) => self
-                .refuse(PlaylistError::new(lines.count() + 1, 1, Problem::LineTooLong))
-                .map(|()| false),
+            match lines.next_line() {
+                Ok(Some((number, line))) if self.is_skipping => self.skip_line(number, line)?,
+                Ok(Some((number, line))) => self.take_line(number, line)?,
+                Ok(None) => return self.end_input(taken.max(1)).map(|()| false),
+                Err(LineError::Io(error)) => return Err(JudgeError::Read(error)),
+                Err(LineError::TooLong) => {
+                    return self.refuse(taken + 1, 1, Problem::LineTooLong).map(|()| false);
+                }
+            }
         }
+        Ok(self.wants_more())
     }
 
-    fn has_all_it_wants(&self) -> bool {
-        self.options.first && self.any_ended
+    fn wants_more(&self) -> bool {
+        !(self.options.first && self.any_ended)
     }
 
     /// The fast path: takes lines straight from the read buffer, for as long as it can.
     #[inline(never)]
-    fn lines_of_known_shapes(&mut self, lines: &mut Lines<impl Read>) -> io::Result<()> {
+    fn take_known_shapes(&mut self, lines: &mut Lines<impl Read>) -> io::Result<()> {
         let mut rest = lines.buffered();
         let mut number = lines.count();
         // A local copy can live in registers.
         let mut game = self.game;
-        while !self.has_all_it_wants() {
-            if !game.has_moves() {
-                game.line = number + 1;
-            }
-            self.shapes.lone_move().with(
+        while self.wants_more() {
+            game.may_start_at(number + 1);
+            self.shapes.lone_move.with(
                 #[inline(always)]
                 |lone_move| {
                     while let Some((cell, after)) = lone_move.read(rest) {
-                        let event = game.play(cell);
-                        self.formatter.played(&game, cell, event)?;
+                        play(&mut game, cell, &mut self.formatter)?;
                         (rest, number) = (after, number + 1);
                     }
                     io::Result::Ok(())
@@ -112,11 +126,11 @@ impl<F: Formatter, N: FnMut(&mut F, Notice)> Judge<F, N> {
             )?;
             let Some((ends_game, after)) = self.shapes.read(rest, &mut self.cells) else { break };
             for &cell in &self.cells {
-                let event = game.play(cell);
-                self.formatter.played(&game, cell, event)?;
+                play(&mut game, cell, &mut self.formatter)?;
             }
             if ends_game {
-                self.end(&std::mem::take(&mut game))?;
+                self.close_game();
+                self.formatter.show(Update::Ended(&take(&mut game)))?;
             }
             (rest, number) = (after, number + 1);
         }
@@ -125,80 +139,74 @@ impl<F: Formatter, N: FnMut(&mut F, Notice)> Judge<F, N> {
         Ok(())
     }
 
-    fn any_line(&mut self, number: u64, line: &[u8]) -> Result<(), JudgeError> {
-        if self.skipping {
-            return self.skip(number, line);
+    /// The general path, for any line.
+    fn take_line(&mut self, number: u64, line: &[u8]) -> Result<(), JudgeError> {
+        if let Err(error) = self.options.syntax().parse(line, &mut self.moves) {
+            return self.take_bad_line(number, line, error);
         }
-        let Err(error) = self.options.syntax().parse(line, &mut self.moves) else {
-            return self.play_moves(number).map_err(JudgeError::Write);
-        };
+        self.game.may_start_at(number);
+        for cell in self.moves.squares.iter().copied().filter_map(Cell::at) {
+            play(&mut self.game, cell, &mut self.formatter).map_err(JudgeError::Write)?;
+        }
+        if self.moves.ends_game { self.end_game() } else { Ok(()) }
+    }
+
+    /// A line that holds no moves is a heading, or else it makes its game invalid.
+    fn take_bad_line(
+        &mut self,
+        number: u64,
+        line: &[u8],
+        error: PlaylistError,
+    ) -> Result<(), JudgeError> {
         let may_be_heading = match self.options.syntax() {
             Syntax::Any => !self.game.has_moves(),
             Syntax::Exact => false,
             // Further down, a skipped line would leave the verdicts out of step with the list.
             Syntax::GameALine => !self.any_ended,
         };
-        let (column, problem) = match may_be_heading.then(|| self.headings.admit(line)).flatten() {
+        match may_be_heading.then(|| self.headings.admit(line)).flatten() {
             Some(Ok(kind)) => {
                 return self.warn(number, format!("skipped the {kind} `{}`", excerpt(line)));
             }
-            Some(Err(problem)) => (1, problem),
-            None => (error.column, error.problem),
-        };
-        self.refuse(PlaylistError::new(number, column, problem))?;
-        if self.options.syntax() == Syntax::GameALine { Ok(()) } else { self.skip(number, line) }
+            Some(Err(problem)) => self.refuse(number, 1, problem)?,
+            None => self.refuse(number, error.column(), error.problem)?,
+        }
+        if self.options.syntax() == Syntax::GameALine {
+            Ok(())
+        } else {
+            self.skip_line(number, line)
+        }
     }
 
     /// Passes over a line of an invalid game. Any other game on that line is invalid too.
-    fn skip(&mut self, number: u64, line: &[u8]) -> Result<(), JudgeError> {
+    fn skip_line(&mut self, number: u64, line: &[u8]) -> Result<(), JudgeError> {
         let stars = stars_in(line);
         if stars.count > 0 && !self.options.first {
-            self.skipping = false;
+            self.is_skipping = false;
             for _ in 1..stars.count + usize::from(stars.is_followed) {
-                self.refuse(PlaylistError::new(number, 1, Problem::SharesALine))?;
+                self.refuse(number, 1, Problem::SharesALine)?;
             }
         }
-        self.skipping = stars.count == 0 || stars.is_followed;
+        self.is_skipping = stars.count == 0 || stars.is_followed;
         Ok(())
     }
 
-    fn play_moves(&mut self, number: u64) -> io::Result<()> {
-        self.start_at(number);
-        for cell in self.moves.squares.iter().copied().filter_map(Cell::at) {
-            let event = self.game.play(cell);
-            self.formatter.played(&self.game, cell, event)?;
-        }
-        if self.moves.ends_game {
-            let game = std::mem::take(&mut self.game);
-            self.end(&game)?;
-        }
-        Ok(())
-    }
-
-    fn end_of_input(&mut self, last_line: u64) -> Result<(), JudgeError> {
-        let (game, line) = (self.game, last_line.max(1));
-        match (game.has_moves(), self.any_ended) {
+    fn end_input(&mut self, last_line: u64) -> Result<(), JudgeError> {
+        match (self.game.has_moves(), self.any_ended) {
             (false, true) => Ok(()),
-            (false, false) => self.refuse(PlaylistError::new(line, 1, Problem::NoPlaylist)),
+            (false, false) => self.refuse(last_line, 1, Problem::NoPlaylist),
             (true, false) if !self.options.strict => {
-                self.warn(line, "no `*` ends the playlist: judged as it stands".to_owned())?;
-                self.end(&game).map_err(JudgeError::Write)
+                self.warn(last_line, "no `*` ends the playlist: judged as it stands".to_owned())?;
+                self.end_game()
             }
-            (true, _) => self.refuse(PlaylistError::new(line, 1, Problem::Unended(game.line))),
+            (true, _) => self.refuse(last_line, 1, Problem::Unended(self.game.line)),
         }
     }
 
-    /// Until a game has a move, any line may turn out to be its first.
-    fn start_at(&mut self, line: u64) {
-        if !self.game.has_moves() {
-            self.game.line = line;
-        }
-    }
-
-    #[inline]
-    fn end(&mut self, game: &Tally) -> io::Result<()> {
+    fn end_game(&mut self) -> Result<(), JudgeError> {
         self.close_game();
-        self.formatter.ended(game)
+        let game = take(&mut self.game);
+        self.show(Update::Ended(&game))
     }
 
     #[inline]
@@ -207,27 +215,32 @@ impl<F: Formatter, N: FnMut(&mut F, Notice)> Judge<F, N> {
         self.headings = Headings::default();
     }
 
-    fn refuse(&mut self, error: PlaylistError) -> Result<(), JudgeError> {
+    fn refuse(&mut self, line: u64, column: usize, problem: Problem) -> Result<(), JudgeError> {
+        let error = PlaylistError::new(line, column, problem);
         if !self.options.keep_going {
             return Err(JudgeError::Invalid(error));
         }
-        self.start_at(error.line());
-        let game = std::mem::take(&mut self.game);
         self.close_game();
+        let mut game = take(&mut self.game);
+        game.may_start_at(line);
         // A game that is being skipped has had its verdict.
-        if !self.skipping {
-            self.formatter.refused(&game, &error).map_err(JudgeError::Write)?;
+        if !self.is_skipping {
+            self.show(Update::Refused(&game, &error))?;
         }
-        self.tell(Notice::Invalid(error))
+        self.show(Update::Notice(Notice::Invalid(error)))
     }
 
     fn warn(&mut self, line: u64, message: String) -> Result<(), JudgeError> {
-        self.tell(Notice::Warning(Warning { line, message }))
+        self.show(Update::Notice(Notice::Warning(Warning { line, message })))
     }
 
-    fn tell(&mut self, notice: Notice) -> Result<(), JudgeError> {
-        let flushed = self.formatter.flush();
-        (self.notify)(&mut self.formatter, notice);
-        flushed.map_err(JudgeError::Write)
+    fn show(&mut self, update: Update) -> Result<(), JudgeError> {
+        self.formatter.show(update).map_err(JudgeError::Write)
     }
+}
+
+#[inline(always)]
+fn play(game: &mut Tally, cell: Cell, formatter: &mut impl Formatter) -> io::Result<()> {
+    let event = game.play(cell);
+    formatter.show(Update::Played(game, cell, event))
 }

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    formatter::{JsonFormatter, Message, Messages},
+    formatter::{Message, Messages, json::JsonFormatter},
     testing::{Chunked, damaged, seeded},
 };
 

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use crate::input::LineError;
 
 /// What is wrong with a playlist, and where. It displays as `LINE:COLUMN: message`.
@@ -6,7 +8,7 @@ use crate::input::LineError;
 pub struct PlaylistError {
     line: u64,
     column: usize,
-    problem: Problem,
+    pub(crate) problem: Problem,
 }
 
 impl PlaylistError {
@@ -68,14 +70,7 @@ pub enum PlaylistErrorKind {
     Unended,
 }
 
-/// What is wrong with a line, and the column where it starts.
-#[derive(Debug, PartialEq, Eq)]
-pub struct SyntaxError {
-    pub column: usize,
-    pub problem: Problem,
-}
-
-/// Each `String` is a printable excerpt of the offending text.
+/// What is wrong. Each `String` is a printable excerpt of the offending text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
     #[error("`{0}` is off the board: rows and columns go from 1 to {1}")]
@@ -124,4 +119,43 @@ pub enum Problem {
     Unended(u64),
     #[error("a game starts after a `*` on this line: expected each game to start on a new line")]
     SharesALine,
+}
+
+/// Something odd that did not stop the judge. It displays as `LINE: message`.
+///
+/// ```
+/// let game = triqui::games("1.1".as_bytes(), Default::default()).next().unwrap()?;
+/// assert!(game.warnings()[0].to_string().starts_with("1: no `*`"));
+/// # Ok::<(), triqui::JudgeError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub(crate) line: u64,
+    pub(crate) message: String,
+}
+
+impl Warning {
+    /// The line, from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// What was odd. The wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.line, self.message)
+    }
+}
+
+/// Something to tell the user while judging goes on.
+#[derive(Debug)]
+pub enum Notice {
+    Warning(Warning),
+    /// An invalid game, under `--keep-going`.
+    Invalid(PlaylistError),
 }

@@ -6,7 +6,10 @@
 use super::{Moves, Syntax};
 use crate::rules::Cell;
 
+/// How many bytes one comparison covers.
 const CHUNK: usize = 16;
+/// The bits in which the digits from 0 to 3 differ.
+const DIGIT_BITS: u8 = 0b11;
 /// Limits on what is remembered, so that memory stays flat. Other lines go to the general parser.
 const LONGEST_LINE: usize = 256;
 const SHAPES_OF_A_LENGTH: usize = 16;
@@ -17,7 +20,7 @@ pub struct Shapes {
     /// By the length of the line, with its line end.
     by_length: Vec<Vec<Shape>>,
     /// The latest shapes of the two commonest kinds, which are tried before a line's end is sought.
-    lone_move: LoneMove,
+    pub lone_move: LoneMove,
     lone_star: (Pattern, usize),
 }
 
@@ -46,10 +49,16 @@ struct Pattern {
 impl Pattern {
     const NOTHING: Pattern = Pattern { mask: 0, bits: 1 };
 
-    /// `mask` may be shorter than a chunk, and then whatever follows it fits.
-    fn new((text, mask): (&[u8], &[u8])) -> Pattern {
-        let number = |bytes: &[u8]| bytes.iter().rfold(0, |sum, &byte| sum << 8 | u128::from(byte));
-        Pattern { mask: number(mask), bits: number(text) & number(mask) }
+    /// Fits `text` with other small digits in place of its own, and whatever follows a short one.
+    const fn of(text: &[u8]) -> Pattern {
+        let (mut pattern, mut offset) = (Pattern { mask: 0, bits: 0 }, 0);
+        while offset < text.len() {
+            let mask = if text[offset].is_ascii_digit() { !DIGIT_BITS } else { u8::MAX };
+            pattern.mask |= (mask as u128) << (8 * offset);
+            pattern.bits |= ((text[offset] & mask) as u128) << (8 * offset);
+            offset += 1;
+        }
+        pattern
     }
 
     #[inline(always)]
@@ -59,20 +68,8 @@ impl Pattern {
 }
 
 impl LoneMove {
-    const LF: LoneMove = LoneMove::bare(b"0.0\n");
-    const CRLF: LoneMove = LoneMove::bare(b"0.0\r\n");
-
-    const fn bare(line: &[u8]) -> LoneMove {
-        let mut chunk = [0; CHUNK];
-        chunk.split_at_mut(line.len()).0.copy_from_slice(line);
-        let digit_bits = DIGIT_BITS as u128 | (DIGIT_BITS as u128) << 16;
-        let mask = ((1 << (8 * line.len())) - 1) & !digit_bits;
-        LoneMove {
-            pattern: Pattern { mask, bits: u128::from_le_bytes(chunk) },
-            length: line.len(),
-            digits: [0, 2],
-        }
-    }
+    const LF: LoneMove = LoneMove { pattern: Pattern::of(b"1.1\n"), length: 4, digits: [0, 2] };
+    const CRLF: LoneMove = LoneMove { pattern: Pattern::of(b"1.1\r\n"), length: 5, digits: [0, 2] };
 
     /// Calls `take` with this shape. The exercise's own two are passed as constants, so that the
     /// compiler makes a tighter loop for each.
@@ -89,6 +86,7 @@ impl LoneMove {
     #[inline(always)]
     pub fn read<'a>(&self, text: &'a [u8]) -> Option<(Cell, &'a [u8])> {
         let chunk = text.first_chunk().filter(|chunk| self.pattern.fits(chunk))?;
+        // All three are under `CHUNK` already. The remainders spare the checks of bounds.
         let [row, column] = self.digits;
         Some((cell(chunk[row % CHUNK], chunk[column % CHUNK])?, &text[self.length % CHUNK..]))
     }
@@ -98,10 +96,6 @@ impl Shapes {
     pub fn new(syntax: Syntax) -> Shapes {
         let lone_move = LoneMove { pattern: Pattern::NOTHING, length: 0, digits: [0; 2] };
         Shapes { syntax, by_length: Vec::new(), lone_move, lone_star: (Pattern::NOTHING, 0) }
-    }
-
-    pub fn lone_move(&self) -> LoneMove {
-        self.lone_move
     }
 
     /// Puts the moves of the first line of `text` in `cells`. Returns whether that line ends a
@@ -165,19 +159,15 @@ impl Shape {
         // On this board each number is one digit, and only a comment can have more of them.
         let digits = (0..line.len()).filter(|&offset| line[offset].is_ascii_digit());
         let digits: Vec<usize> = digits.take(2 * parsed.squares.len()).collect();
-        let mut mask = vec![u8::MAX; line.len()];
-        digits.iter().for_each(|&offset| mask[offset] = !DIGIT_BITS);
         Some(Shape {
-            patterns: line.chunks(CHUNK).zip(mask.chunks(CHUNK)).map(Pattern::new).collect(),
+            patterns: line.chunks(CHUNK).map(Pattern::of).collect(),
             moves: digits.as_chunks().0.to_vec(),
             ends_game: parsed.ends_game,
         })
     }
 }
 
-/// The bits in which the digits from 0 to 3 differ.
-const DIGIT_BITS: u8 = 0b11;
-
+/// The cell of two digits from 0 to 3, or `None` if either is 0.
 #[inline(always)]
 fn cell(row: u8, column: u8) -> Option<Cell> {
     static CELLS: [[Option<Cell>; 4]; 4] = {

@@ -1,20 +1,76 @@
 //! A line of text to moves. It knows the syntax, in docs/playlists.md, and nothing of play.
 
-mod cell;
 mod error;
 mod fast_path;
 mod heading;
 mod moves;
 mod recovery;
-mod syntax;
 #[cfg(test)]
 mod tests;
 mod token;
 
-pub use error::{PlaylistError, PlaylistErrorKind, Problem, SyntaxError};
+use std::str::FromStr;
+
+pub use error::{Notice, PlaylistError, PlaylistErrorKind, Problem, Warning};
 pub use fast_path::Shapes;
 pub use heading::Headings;
-pub use moves::{Moves, parse_line};
+pub use moves::{Moves, parse_line, parse_move};
 pub use recovery::stars_in;
-pub use syntax::Syntax;
 pub use token::{Token, token, without_comment};
+
+use crate::{rules::Cell, text::excerpt};
+
+/// The three ways in which the judge can be asked to read a playlist.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Any,
+    /// Only the exercise's own form: `r.c` or `*`.
+    Exact,
+    /// Each line is a game, with or without its `*`.
+    GameALine,
+}
+
+impl Syntax {
+    /// Reads the moves of `line`, for the 3×3 board.
+    pub fn parse(self, line: &[u8], moves: &mut Moves) -> Result<(), PlaylistError> {
+        if self == Syntax::Exact {
+            check_exact(line)?;
+        }
+        parse_line(line, 3, moves)?;
+        if self == Syntax::GameALine {
+            // `[]` is a game of no moves, where a blank line is nothing.
+            let opens_a_game = |(token, _)| matches!(token, Token::Digit | Token::Open(_));
+            moves.ends_game |= token::tokens(line).any(opens_a_game);
+        }
+        Ok(())
+    }
+}
+
+fn check_exact(line: &[u8]) -> Result<(), PlaylistError> {
+    let offset = match line {
+        [b'*'] | [b'0'..=b'9', b'.', b'0'..=b'9'] => return Ok(()),
+        [b'0'..=b'9', b'.', b'0'..=b'9', ..] => 3,
+        [b'0'..=b'9', b'.', ..] => 2,
+        [b'0'..=b'9' | b'*', ..] => 1,
+        _ => 0,
+    };
+    Err(PlaylistError::new(1, offset + 1, Problem::NotExact(excerpt(line))))
+}
+
+/// Reads one move, in any form that a playlist takes.
+///
+/// ```
+/// use triqui::{Cell, PlaylistErrorKind};
+///
+/// assert_eq!("(2, 3)".parse().ok(), Cell::new(2, 3));
+/// assert_eq!("4.1".parse::<Cell>().unwrap_err().kind(), PlaylistErrorKind::OffBoard);
+/// assert!("1.1 2.2".parse::<Cell>().is_err());
+/// ```
+impl FromStr for Cell {
+    type Err = PlaylistError;
+
+    fn from_str(text: &str) -> Result<Cell, PlaylistError> {
+        let square = parse_move(text.trim_end().as_bytes(), 3)?;
+        Cell::at(square).ok_or(PlaylistError::new(1, 1, Problem::NotOneMove))
+    }
+}

@@ -2,55 +2,60 @@
 
 use std::ops::Range;
 
-use super::{
-    Problem, SyntaxError,
-    token::{Token, token},
-};
+use super::{PlaylistError, Problem, Token, token};
 use crate::{rules::Square, text};
 
 /// Keeps a line of nothing but brackets from taking many times its size in memory.
 const NESTING_LIMIT: usize = 100;
 
-/// What one line holds. It is reused from line to line, to save an allocation.
+/// What one line holds. It is reused from line to line, to save allocations.
 #[derive(Debug, Default)]
 pub struct Moves {
     pub squares: Vec<Square>,
     pub ends_game: bool,
-    /// Room for [`Parser::unclosed`].
-    brackets: Vec<(usize, u8)>,
+    /// The span of each bracket or quote that is still open, and the byte that closes it.
+    unclosed: Vec<(Range<usize>, u8)>,
 }
 
-/// Reads the moves of `line` for a board of `size` by `size`.
-pub fn parse_line(line: &[u8], size: u8, moves: &mut Moves) -> Result<(), SyntaxError> {
+/// Reads the moves of `line` for a board of `size` by `size`. An error calls it line 1.
+pub fn parse_line(line: &[u8], size: u8, moves: &mut Moves) -> Parsed<()> {
     moves.squares.clear();
     moves.ends_game = false;
-    moves.brackets.clear();
-    let mut parser = Parser { line, at: 0, size, unclosed: std::mem::take(&mut moves.brackets) };
-    let parsed = parser.line(moves);
-    moves.brackets = parser.unclosed;
-    parsed.map_err(|error| match memchr::memchr(0, line) {
-        Some(nul) => SyntaxError { column: text::column(line, nul), problem: Problem::Binary },
+    moves.unclosed.clear();
+    Parser { line, at: 0, size, moves }.line().map_err(|error| match memchr::memchr(0, line) {
+        Some(nul) => PlaylistError::new(1, text::column(line, nul), Problem::Binary),
         None => error,
     })
 }
+
+/// Reads a line that must be one move.
+pub fn parse_move(line: &[u8], size: u8) -> Parsed<Square> {
+    let mut moves = Moves::default();
+    parse_line(line, size, &mut moves)?;
+    match moves.squares[..] {
+        [square] if !moves.ends_game => Ok(square),
+        _ => Err(PlaylistError::new(1, 1, Problem::NotOneMove)),
+    }
+}
+
+type Parsed<T> = Result<T, PlaylistError>;
 
 struct Parser<'a> {
     line: &'a [u8],
     at: usize,
     size: u8,
-    /// The offset of each open bracket or quote, and the byte that closes it.
-    unclosed: Vec<(usize, u8)>,
+    moves: &'a mut Moves,
 }
 
+/// How a move is written.
 struct Move {
-    square: Square,
     start: usize,
+    /// What stands between its row and its column.
     joiner: Token,
-    /// A bracket or quote opens just before it.
-    opened: bool,
+    follows_opener: bool,
 }
 
-/// All that stands before, between or after moves.
+/// All that stands before, between or after moves. An opener or a closer is a bracket or a quote.
 #[derive(Default)]
 struct Gap {
     /// The first comma, semicolon or arrow, or else `Space` for white space.
@@ -66,50 +71,43 @@ struct Gap {
 }
 
 impl Parser<'_> {
-    fn line(&mut self, moves: &mut Moves) -> Result<(), SyntaxError> {
+    fn line(&mut self) -> Parsed<()> {
         let mut previous: Option<Move> = None;
-        // The previous move follows its own joiner, so it has to be bracketed.
-        let mut must_close: Option<usize> = None;
-        loop {
-            let gap = self.gap()?;
-            if let Some(start) = must_close.take().filter(|_| !gap.starts_with_closer) {
-                return Err(self.quoting(start..self.line.len(), Problem::Ambiguous));
+        let mut gap = self.gap()?;
+        while self.peek() != Token::End {
+            self.check_next(&gap, previous.is_some())?;
+            if self.peek() == Token::Star {
+                self.moves.ends_game = true;
+                self.at += 1;
+                gap = self.gap()?;
+            } else {
+                let next = self.one_move(gap.ends_with_opener)?;
+                gap = match previous {
+                    Some(previous) => self.gap_after_pair(&previous, &gap, &next)?,
+                    None => self.gap()?,
+                };
+                previous = Some(next);
             }
-            match self.peek() {
-                Token::End => return self.end(&gap),
-                _ if moves.ends_game => return Err(self.quoting_rest(Problem::AfterStar)),
-                Token::Star => {
-                    self.check_gap(&gap, previous.is_some())?;
-                    moves.ends_game = true;
-                    self.at += 1;
-                }
-                Token::Digit | Token::Quote(_) => {
-                    self.check_gap(&gap, previous.is_some())?;
-                    let next = self.one_move(gap.ends_with_opener)?;
-                    if let Some(previous) = previous {
-                        must_close = self.check_neighbours(&previous, &gap, &next)?;
-                    }
-                    moves.squares.push(next.square);
-                    previous = Some(next);
-                }
-                _ => return Err(self.quoting_rest(Problem::Stray)),
-            }
+        }
+        match (gap.arrow, self.moves.unclosed.pop()) {
+            (Some(arrow), _) => Err(self.error(arrow, Problem::LooseArrow)),
+            (None, Some((opener, _))) => Err(self.quoting(opener, Problem::Unpaired)),
+            (None, None) => Ok(()),
         }
     }
 
     /// Reads up to the next number, star or stray text.
-    fn gap(&mut self) -> Result<Gap, SyntaxError> {
+    fn gap(&mut self) -> Parsed<Gap> {
         let mut gap = Gap::default();
         let mut only_spaces = true;
         loop {
             let (token, len) = token(&self.line[self.at..]);
-            let awaited = self.unclosed.last().map(|&(_, closer)| closer);
+            let span = self.at..self.at + len;
+            let awaited = self.moves.unclosed.last().map(|&(_, closer)| closer);
             match token {
                 Token::Space | Token::Tab => {
                     gap.separator.get_or_insert(Token::Space);
                     gap.tabs += usize::from(token == Token::Tab);
-                    self.at += len;
-                    continue;
                 }
                 Token::Comma | Token::Semicolon | Token::Arrow => {
                     if gap.punctuation.is_some() {
@@ -123,86 +121,72 @@ impl Parser<'_> {
                     gap.ends_with_opener = false;
                 }
                 Token::Close(closer) | Token::Quote(closer) if awaited == Some(closer) => {
-                    self.unclosed.pop();
+                    self.moves.unclosed.pop();
                     gap.starts_with_closer |= only_spaces;
                     // `[] *` is a game of no moves; `1.1 [] 2.2` has lost one.
                     if std::mem::take(&mut gap.ends_with_opener) {
                         gap.empty_cell.get_or_insert(self.at);
                     }
                 }
-                Token::Close(_) => {
-                    return Err(self.quoting(self.at..self.at + len, Problem::Unpaired));
-                }
+                Token::Close(_) => return Err(self.quoting(span, Problem::Unpaired)),
                 Token::Quote(_) if self.quoted_digits().is_some() => return Ok(gap),
-                Token::Open(_) | Token::Quote(_) if self.unclosed.len() == NESTING_LIMIT => {
+                Token::Open(_) | Token::Quote(_) if self.moves.unclosed.len() == NESTING_LIMIT => {
                     return Err(self.error(self.at, Problem::TooDeep(NESTING_LIMIT)));
                 }
                 Token::Open(closer) | Token::Quote(closer) => {
-                    self.unclosed.push((self.at, closer));
+                    self.moves.unclosed.push((span, closer));
                     gap.ends_with_opener = true;
                 }
                 _ => return Ok(gap),
             }
-            only_spaces = false;
+            only_spaces &= matches!(token, Token::Space | Token::Tab);
             self.at += len;
         }
     }
 
-    /// Checks the gap before a move or a star.
-    fn check_gap(&self, gap: &Gap, follows_move: bool) -> Result<(), SyntaxError> {
-        let empty_cell = match (follows_move, self.peek()) {
-            (true, _) if gap.separator.is_none() => {
-                return Err(self.quoting_rest(Problem::Touching));
-            }
-            (true, _) if gap.tabs > 1 && gap.punctuation.is_none() => Some(self.at),
-            (true, _) => gap.empty_cell,
-            (false, _) if gap.arrow.is_some() => return self.check_no_arrow(gap),
-            (false, Token::Star) => gap.punctuation,
-            (false, _) => gap.punctuation.or(gap.empty_cell),
+    /// Checks that a move or the star comes next, and that no move is missing in the `gap` before it.
+    fn check_next(&self, gap: &Gap, follows_move: bool) -> Parsed<()> {
+        let refuse = |problem: fn(String) -> Problem| Err(self.quoting_from(self.at, problem));
+        let empty_cell = match (self.peek(), gap.arrow) {
+            _ if self.moves.ends_game => return refuse(Problem::AfterStar),
+            (Token::Dot | Token::Other, _) => return refuse(Problem::Stray),
+            _ if follows_move && gap.separator.is_none() => return refuse(Problem::Touching),
+            _ if follows_move && gap.tabs > 1 && gap.punctuation.is_none() => Some(self.at),
+            _ if follows_move => gap.empty_cell,
+            (_, Some(arrow)) => return Err(self.error(arrow, Problem::LooseArrow)),
+            (Token::Star, None) => gap.punctuation,
+            (_, None) => gap.punctuation.or(gap.empty_cell),
         };
         empty_cell.map_or(Ok(()), |offset| Err(self.error(offset, Problem::EmptyCell)))
     }
 
-    fn check_no_arrow(&self, gap: &Gap) -> Result<(), SyntaxError> {
-        gap.arrow.map_or(Ok(()), |offset| Err(self.error(offset, Problem::LooseArrow)))
-    }
-
-    /// Checks that two moves can be told apart. If that depends on a bracket closing after
-    /// the second, returns where the first starts.
-    fn check_neighbours(
-        &self,
-        first: &Move,
-        gap: &Gap,
-        second: &Move,
-    ) -> Result<Option<usize>, SyntaxError> {
+    /// Reads the gap after `second`, and checks that the two moves can be told apart.
+    fn gap_after_pair(&mut self, first: &Move, between: &Gap, second: &Move) -> Parsed<Gap> {
         if first.joiner != second.joiner {
-            Err(self.quoting(second.start..self.at, Problem::MixedJoiners))
-        } else if gap.separator != Some(first.joiner) {
-            Ok(None)
-        } else if first.opened && gap.starts_with_closer && second.opened {
-            Ok(Some(first.start))
-        } else {
-            Err(self.quoting(first.start..self.line.len(), Problem::Ambiguous))
+            return Err(self.quoting(second.start..self.at, Problem::MixedJoiners));
         }
+        if between.separator != Some(first.joiner) {
+            return self.gap();
+        }
+        // The separator is also the joiner, so each move needs its own brackets: `(1,1),(2,2)`.
+        if first.follows_opener && between.starts_with_closer && second.follows_opener {
+            let after = self.gap()?;
+            if after.starts_with_closer {
+                return Ok(after);
+            }
+        }
+        Err(self.quoting_from(first.start, Problem::Ambiguous))
     }
 
-    fn end(&self, gap: &Gap) -> Result<(), SyntaxError> {
-        self.check_no_arrow(gap)?;
-        self.unclosed.last().map_or(Ok(()), |&(offset, _)| {
-            let len = token(&self.line[offset..]).1;
-            Err(self.quoting(offset..offset + len, Problem::Unpaired))
-        })
-    }
-
-    fn one_move(&mut self, opened: bool) -> Result<Move, SyntaxError> {
+    fn one_move(&mut self, follows_opener: bool) -> Parsed<Move> {
         let start = self.at;
         let (Some(row), Some(joiner), Some(column)) = (self.number(), self.joiner(), self.number())
         else {
-            return Err(self.quoting(start..self.line.len(), Problem::HalfMove));
+            return Err(self.quoting_from(start, Problem::HalfMove));
         };
-        let square =
-            Square { row: self.coordinate(row, start)?, column: self.coordinate(column, start)? };
-        Ok(Move { square, start, joiner, opened })
+        let (row, column) = (self.coordinate(row, start)?, self.coordinate(column, start)?);
+        self.moves.squares.push(Square { row, column });
+        Ok(Move { start, joiner, follows_opener })
     }
 
     /// The span of a number's digits. Spreadsheets may put quotes around each number.
@@ -243,7 +227,7 @@ impl Parser<'_> {
     }
 
     /// The value of `digits`, in the move that starts at `start` and has just been read.
-    fn coordinate(&self, digits: Range<usize>, start: usize) -> Result<u8, SyntaxError> {
+    fn coordinate(&self, digits: Range<usize>, start: usize) -> Parsed<u8> {
         let digits = &self.line[digits];
         let value =
             digits.iter().fold(0u8, |n, digit| n.saturating_mul(10).saturating_add(digit - b'0'));
@@ -271,16 +255,16 @@ impl Parser<'_> {
     }
 
     #[cold]
-    fn error(&self, offset: usize, problem: Problem) -> SyntaxError {
-        SyntaxError { column: text::column(self.line, offset), problem }
+    fn error(&self, offset: usize, problem: Problem) -> PlaylistError {
+        PlaylistError::new(1, text::column(self.line, offset), problem)
     }
 
     #[cold]
-    fn quoting(&self, span: Range<usize>, problem: impl Fn(String) -> Problem) -> SyntaxError {
+    fn quoting(&self, span: Range<usize>, problem: impl Fn(String) -> Problem) -> PlaylistError {
         self.error(span.start, problem(text::excerpt(self.line[span].trim_ascii_end())))
     }
 
-    fn quoting_rest(&self, problem: fn(String) -> Problem) -> SyntaxError {
-        self.quoting(self.at..self.line.len(), problem)
+    fn quoting_from(&self, start: usize, problem: fn(String) -> Problem) -> PlaylistError {
+        self.quoting(start..self.line.len(), problem)
     }
 }

@@ -8,8 +8,9 @@ fn read(line: &str) -> String {
             let squares = moves.squares.iter().map(|s| format!("{}.{}", s.row, s.column));
             squares.chain(moves.ends_game.then(|| "*".into())).collect::<Vec<_>>().join(" ")
         }
-        Err(SyntaxError { column, problem }) => {
-            format!("{column}:{}", format!("{problem:?}").split('(').next().unwrap())
+        Err(error) => {
+            let problem = format!("{:?}", error.problem);
+            format!("{}:{}", error.column(), problem.split('(').next().unwrap())
         }
     }
 }

@@ -1,5 +1,3 @@
-use crate::input::space_len;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
     Digit,
@@ -54,20 +52,27 @@ fn rare_token(text: &[u8]) -> (Token, usize) {
     }
 }
 
-/// Each token before the comment, with its offset.
-pub fn tokens(line: &[u8]) -> impl Iterator<Item = (usize, Token)> {
-    let mut next = 0;
+/// The length in bytes of the space or tab that starts `text`, if one does.
+///
+/// Unicode's other spaces count, and so does the no-break space of the legacy encodings.
+fn space_len(text: &[u8]) -> Option<usize> {
+    match text {
+        [b' ' | b'\t' | 0xa0, ..] => Some(1),
+        [0xc2, 0xa0, ..] => Some(2),
+        [0xe2, 0x80, 0x80..=0x8a | 0xaf, ..] | [0xe3, 0x80, 0x80, ..] => Some(3),
+        _ => None,
+    }
+}
+
+/// Each token before the comment, with its length.
+pub fn tokens(mut text: &[u8]) -> impl Iterator<Item = (Token, usize)> {
     std::iter::from_fn(move || {
-        let (offset, (token, len)) = (next, token(&line[next..]));
-        next += len;
-        (token != Token::End).then_some((offset, token))
+        let (token, len) = token(text);
+        text = &text[len..];
+        (token != Token::End).then_some((token, len))
     })
 }
 
 pub fn without_comment(line: &[u8]) -> &[u8] {
-    if !line.contains(&b'#') {
-        return line;
-    }
-    let end = tokens(line).last().map(|(offset, _)| offset + token(&line[offset..]).1);
-    &line[..end.unwrap_or(0)]
+    if line.contains(&b'#') { &line[..tokens(line).map(|(_, len)| len).sum()] } else { line }
 }

@@ -1,9 +1,9 @@
 //! What a person may answer at each prompt. Each error says what is wrong.
 
-use std::{ops::RangeInclusive, str::FromStr};
+use std::ops::RangeInclusive;
 
 use crate::{
-    parser::{Moves, parse_line},
+    parser::{PlaylistErrorKind, parse_move},
     rules::{Player, Square},
     text::excerpt,
 };
@@ -11,139 +11,74 @@ use crate::{
 const NAME_LIMIT_CHARS: usize = 100;
 const SIZES: RangeInclusive<u8> = 3..=20;
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum BadAnswer {
-    #[error("the name is empty")]
-    EmptyName,
-    #[error("the name has a control character")]
-    ControlInName,
-    #[error("the name is longer than the limit of {NAME_LIMIT_CHARS} characters")]
-    LongName,
-    #[error("the answer is not UTF-8 text")]
-    NotUtf8,
-    #[error("expected the letter x or o, found {}", found(.0))]
-    Letter(String),
-    #[error("expected a size like 3x3, found {}", found(.0))]
-    Size(String),
-    #[error("the board must be square, like 4x4")]
-    NotSquare,
-    #[error("the size must be from {} to {}", SIZES.start(), SIZES.end())]
-    SizeRange,
-    #[error("the command line has already set the {0}")]
-    AlreadySet(&'static str),
-    #[error("{0}")]
-    Move(String),
-    #[error("expected one move, like 2,3")]
-    NotOneMove,
-    /// A whole question, which is asked in place of the usual one.
-    #[error(
-        "Unfortunately, the ({},{}) move you have entered is already used, please enter a new move:",
-        .0.row, .0.column
-    )]
-    Taken(Square),
-    #[error("expected yes or no, found {}", found(.0))]
-    YesOrNo(String),
-}
-
-fn found(text: &str) -> String {
-    if text.is_empty() { "nothing".to_owned() } else { format!("`{}`", excerpt(text)) }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Name(String);
-
-impl Name {
-    pub fn as_str(&self) -> &str {
-        &self.0
+fn expected(what: &str, found: &str) -> String {
+    match found {
+        "" => format!("expected {what}, found nothing"),
+        _ => format!("expected {what}, found `{}`", excerpt(found)),
     }
 }
 
-impl FromStr for Name {
-    type Err = BadAnswer;
-
-    fn from_str(text: &str) -> Result<Name, BadAnswer> {
-        match text.trim() {
-            "" => Err(BadAnswer::EmptyName),
-            name if name.contains(char::is_control) => Err(BadAnswer::ControlInName),
-            name if name.chars().count() > NAME_LIMIT_CHARS => Err(BadAnswer::LongName),
-            name => Ok(Name(name.to_owned())),
+pub fn name(text: &str) -> Result<String, String> {
+    match text.trim() {
+        "" => Err("the name is empty".into()),
+        name if name.contains(char::is_control) => Err("the name has a control character".into()),
+        name if name.chars().count() > NAME_LIMIT_CHARS => {
+            Err(format!("the name is longer than the limit of {NAME_LIMIT_CHARS} characters"))
         }
+        name => Ok(name.to_owned()),
     }
 }
 
-/// The length of a board's side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Size(pub(super) u8);
-
-impl FromStr for Size {
-    type Err = BadAnswer;
-
-    fn from_str(text: &str) -> Result<Size, BadAnswer> {
-        let side = |side: &str| match side.trim() {
-            digits if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-                digits.parse().ok().filter(|side| SIZES.contains(side)).ok_or(BadAnswer::SizeRange)
-            }
-            _ => Err(BadAnswer::Size(text.to_owned())),
-        };
-        let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        match (side(rows)?, side(columns)?) {
-            (rows, columns) if rows == columns => Ok(Size(rows)),
-            _ => Err(BadAnswer::NotSquare),
-        }
-    }
-}
-
-pub fn letter(text: &str) -> Result<Player, BadAnswer> {
+pub fn letter(text: &str) -> Result<Player, String> {
     match text {
         "x" | "X" => Ok(Player::X),
         "o" | "O" => Ok(Player::O),
-        _ => Err(BadAnswer::Letter(text.to_owned())),
+        _ => Err(expected("the letter x or o", text)),
     }
 }
 
-/// A letter, and perhaps a size.
-pub type Setup = (Player, Option<Size>);
-
-/// The letter may be left out if one is `known`.
-pub fn setup(text: &str, known: Option<Player>) -> Result<Setup, BadAnswer> {
-    let is_gap = |c: char| c.is_whitespace() || matches!(c, ',' | ';');
-    let (first, rest) =
-        text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
-    let letter = match known {
-        Some(letter) if first.is_empty() => letter,
-        _ => letter(if first.is_empty() { text } else { first })?,
+/// The length of a board's side, from `6` or `6x6`.
+pub fn size(text: &str) -> Result<u8, String> {
+    let side = |digits: &str| {
+        if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(expected("a size like 3x3", text));
+        }
+        let side = digits.parse().ok().filter(|side| SIZES.contains(side));
+        side.ok_or(format!("the size must be from {} to {}", SIZES.start(), SIZES.end()))
     };
-    match rest.trim_start_matches(is_gap) {
+    let (rows, columns) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let (rows, columns) = (side(rows.trim())?, side(columns.trim())?);
+    if rows == columns { Ok(rows) } else { Err("the board must be square, like 4x4".into()) }
+}
+
+/// A letter, and perhaps a size. If a letter is `known`, the size is needed and the letter is not.
+pub fn setup(text: &str, known: Option<Player>) -> Result<(Player, Option<u8>), String> {
+    let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+    let letter = match (word, known) {
+        ("", Some(known)) => known,
+        ("", None) => letter(text)?,
+        _ => letter(word)?,
+    };
+    match rest.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, ',' | ';')) {
         "" if known.is_none() => Ok((letter, None)),
-        size => Ok((letter, Some(size.parse()?))),
+        rest => Ok((letter, Some(size(rest)?))),
     }
 }
 
-pub fn square(line: &[u8], size: u8) -> Result<Square, BadAnswer> {
-    use crate::parser::Problem::{AfterStar, Stray};
-    let mut moves = Moves::default();
-    parse_line(line, size, &mut moves).map_err(|error| match error.problem {
-        // Their texts speak of `*` and comments, which belong to playlists.
-        Stray(_) | AfterStar(_) => BadAnswer::NotOneMove,
-        problem => BadAnswer::Move(problem.to_string()),
-    })?;
-    match moves.squares[..] {
-        [square] if !moves.ends_game => Ok(square),
-        _ => Err(BadAnswer::NotOneMove),
-    }
+pub fn square(text: &str, size: u8) -> Result<Square, String> {
+    parse_move(text.as_bytes(), size).map_err(|error| match error.kind() {
+        PlaylistErrorKind::OffBoard => error.message(),
+        // The parser's other texts are about playlists, with their `2.3`, `*` and comments.
+        _ => "expected one move, like 2,3".into(),
+    })
 }
 
-pub fn another_round(text: &str) -> Result<bool, BadAnswer> {
+pub fn another_round(text: &str) -> Result<bool, String> {
     match text.to_ascii_lowercase().as_str() {
         "y" | "yes" => Ok(true),
-        "n" | "no" | "end" | "quit" => Ok(false),
-        _ => Err(BadAnswer::YesOrNo(text.to_owned())),
+        "n" | "no" | "end" => Ok(false),
+        _ => Err(expected("yes or no", text)),
     }
-}
-
-/// An answer as trimmed text.
-pub fn text(line: &[u8]) -> Result<&str, BadAnswer> {
-    str::from_utf8(line).map(str::trim).map_err(|_| BadAnswer::NotUtf8)
 }
 
 #[cfg(test)]
@@ -153,35 +88,35 @@ mod tests {
     #[test]
     fn a_letter_and_a_size() {
         for text in ["o 4x4", "O 4", "o,4X4", "o, 4 × 4", "o4"] {
-            assert_eq!(setup(text, None), Ok((Player::O, Some(Size(4)))), "{text}");
+            assert_eq!(setup(text, None), Ok((Player::O, Some(4))), "{text}");
         }
         let faults = [
-            ("", BadAnswer::Letter(String::new())),
-            ("0 3x3", BadAnswer::Letter("0 3x3".into())),
-            ("xo 3", BadAnswer::Letter("xo".into())),
-            ("x 3x3x3", BadAnswer::Size("3x3x3".into())),
-            ("x 3x4", BadAnswer::NotSquare),
-            ("x 2", BadAnswer::SizeRange),
-            ("x 21x21", BadAnswer::SizeRange),
-            ("x 99999999999999999999", BadAnswer::SizeRange),
+            ("", "x or o, found nothing"),
+            ("0 3x3", "x or o, found `0 3x3`"),
+            ("xo 3", "x or o, found `xo`"),
+            ("x 3x3x3", "like 3x3, found `3x3x3`"),
+            ("x 3x4", "must be square"),
+            ("x 2", "from 3 to 20"),
+            ("x 21x21", "from 3 to 20"),
+            ("x 99999999999999999999", "from 3 to 20"),
         ];
         for (text, fault) in faults {
-            assert_eq!(setup(text, None), Err(fault), "{text}");
+            assert!(setup(text, None).unwrap_err().contains(fault), "{text}");
         }
     }
 
     #[test]
     fn the_letter_may_come_first_and_the_size_after() {
         assert_eq!(setup("o", None), Ok((Player::O, None)));
-        assert_eq!(setup("20x20", Some(Player::O)), Ok((Player::O, Some(Size(20)))));
-        assert_eq!(setup("x 20", Some(Player::O)), Ok((Player::X, Some(Size(20)))));
-        assert_eq!(setup("", Some(Player::O)), Err(BadAnswer::Size(String::new())));
+        assert_eq!(setup("20x20", Some(Player::O)), Ok((Player::O, Some(20))));
+        assert_eq!(setup("x 20", Some(Player::O)), Ok((Player::X, Some(20))));
+        assert_eq!(setup("", Some(Player::O)), Err(expected("a size like 3x3", "")));
     }
 
     #[test]
     fn names_are_trimmed_and_limited_in_characters() {
-        assert_eq!(format!(" {} ", "é".repeat(100)).parse(), Ok(Name("é".repeat(100))));
-        assert_eq!("é".repeat(101).parse::<Name>(), Err(BadAnswer::LongName));
-        assert_eq!("a\u{9b}b".parse::<Name>(), Err(BadAnswer::ControlInName));
+        assert_eq!(name(&format!(" {} ", "é".repeat(100))), Ok("é".repeat(100)));
+        assert!(name(&"é".repeat(101)).unwrap_err().contains("longer"));
+        assert!(name("a\u{9b}b").unwrap_err().contains("control"));
     }
 }

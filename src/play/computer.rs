@@ -1,9 +1,10 @@
-use super::{position::Position, search};
+use super::search;
 use crate::{
     random::Random,
-    rules::{Player, Square, perfect},
+    rules::{Player, Square, perfect, scored::ScoredBoard},
 };
 
+/// How well the computer plays.
 #[derive(Clone, Copy, Debug)]
 pub enum Level {
     Random,
@@ -13,26 +14,24 @@ pub enum Level {
 
 impl Level {
     /// The computer's move, or `None` if the game is over.
-    pub(super) fn choose(self, position: &Position, random: &mut Random) -> Option<Square> {
-        let me = position.turn()?;
-        match (self, position) {
-            (Level::Random, _) => random.pick(position.squares_with(None)),
-            (Level::Greedy, _) => richest(position, me, random)
-                .or_else(|| richest(position, !me, random))
-                .or_else(|| Level::Random.choose(position, random)),
-            (Level::Best, Position::FirstLineWins(referee)) => {
-                random.pick(perfect::best_moves(*referee)).map(Square::from)
-            }
-            (Level::Best, Position::MostLinesWin(board)) => search::best_move(board, random),
+    pub(super) fn choose(self, board: &ScoredBoard, random: &mut Random) -> Option<Square> {
+        let me = board.turn()?;
+        match (self, board.referee()) {
+            (Level::Random, _) => random.pick(board.squares_with(None)),
+            (Level::Greedy, _) => highest_scoring(board, me, random)
+                .or_else(|| highest_scoring(board, !me, random))
+                .or_else(|| Level::Random.choose(board, random)),
+            (Level::Best, Some(game)) => random.pick(perfect::best_moves(game)).map(Square::from),
+            (Level::Best, None) => search::best_move(board, me, random),
         }
     }
 }
 
 /// A free square where `player` would score most, if they can score at all.
-fn richest(position: &Position, player: Player, random: &mut Random) -> Option<Square> {
-    let points = |square| position.points(square, player);
-    let most = position.squares_with(None).map(points).max().filter(|&most| most > 0)?;
-    random.pick(position.squares_with(None).filter(|&square| points(square) == most))
+fn highest_scoring(board: &ScoredBoard, player: Player, random: &mut Random) -> Option<Square> {
+    let points = |square| board.points(square, player);
+    let most = board.squares_with(None).map(points).max().filter(|&most| most > 0)?;
+    random.pick(board.squares_with(None).filter(|&square| points(square) == most))
 }
 
 #[cfg(test)]
@@ -40,19 +39,23 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::rules::{Outcome, Referee, Status};
 
-    fn after(size: u8, moves: &[(u8, u8)]) -> Position {
-        let mut position = Position::new(size);
-        moves.iter().for_each(|&(row, column)| position.play(Square { row, column }));
-        position
+    fn with(board: &ScoredBoard, square: Square) -> ScoredBoard {
+        let mut board = board.clone();
+        board.play(square);
+        board
+    }
+
+    fn after(size: u8, moves: &[(u8, u8)]) -> ScoredBoard {
+        let squares = moves.iter().map(|&(row, column)| Square { row, column });
+        squares.fold(ScoredBoard::new(size), |board, square| with(&board, square))
     }
 
     /// How often each square is chosen, over this many tries.
-    fn choices(level: Level, position: &Position, tries: usize) -> HashMap<(u8, u8), usize> {
+    fn choices(level: Level, board: &ScoredBoard, tries: usize) -> HashMap<(u8, u8), usize> {
         let (mut random, mut counts) = (Random::new(1), HashMap::new());
         for _ in 0..tries {
-            let square = level.choose(position, &mut random).unwrap();
+            let square = level.choose(board, &mut random).unwrap();
             *counts.entry((square.row, square.column)).or_default() += 1;
         }
         counts
@@ -78,44 +81,38 @@ mod tests {
 
     #[test]
     fn best_never_loses_on_3x3_in_either_seat_whichever_of_its_moves_it_picks() {
-        fn games_survived(position: Referee, computer: Player) -> u32 {
-            let moves: Vec<_> = match position.status() {
-                Status::Over(outcome) => {
-                    assert_ne!(outcome, Outcome::Win(!computer), "{}", position.board());
-                    return 1;
-                }
-                Status::ToMove(player) if player == computer => {
-                    let allowed: Vec<_> = perfect::best_moves(position).collect();
-                    let chosen =
-                        Level::Best.choose(&Position::FirstLineWins(position), &mut Random::new(0));
-                    assert!(allowed.iter().any(|&cell| Some(cell.into()) == chosen));
-                    allowed
-                }
-                Status::ToMove(_) => position.board().free().iter().collect(),
+        fn games_survived(board: &ScoredBoard, computer: Player) -> u32 {
+            let Some(turn) = board.turn() else {
+                assert_eq!(board.score(!computer), 0, "{board:?}");
+                return 1;
             };
-            moves.iter().map(|&cell| games_survived(position.after(cell), computer)).sum()
+            let mut moves: Vec<_> = board.squares_with(None).collect();
+            if turn == computer {
+                moves = perfect::best_moves(board.referee().unwrap()).map(Square::from).collect();
+                assert!(moves.contains(&Level::Best.choose(board, &mut Random::new(0)).unwrap()));
+            }
+            moves.iter().map(|&square| games_survived(&with(board, square), computer)).sum()
         }
         for seat in Player::BOTH {
-            assert!(games_survived(Referee::new(), seat) > 1000);
+            assert!(games_survived(&ScoredBoard::new(3), seat) > 1000);
         }
     }
 
     #[test]
     fn best_plays_the_end_of_a_large_game_perfectly() {
-        fn lead(position: &Position, square: Square) -> i64 {
-            let (me, mut position) = (position.turn().unwrap(), position.clone());
-            position.play(square);
-            let reply = position.squares_with(None).map(|reply| lead(&position, reply)).max();
-            reply.map_or(position.score(me) as i64 - position.score(!me) as i64, |theirs| -theirs)
+        fn lead(board: &ScoredBoard, square: Square) -> i64 {
+            let (me, board) = (board.turn().unwrap(), with(board, square));
+            let reply = board.squares_with(None).map(|reply| lead(&board, reply)).max();
+            reply.map_or(board.score(me) as i64 - board.score(!me) as i64, |theirs| -theirs)
         }
         for seed in 0..20 {
-            let (mut position, mut random) = (Position::new(5), Random::new(seed));
+            let (mut board, mut random) = (ScoredBoard::new(5), Random::new(seed));
             for _ in 0..18 + seed % 2 {
-                position.play(Level::Random.choose(&position, &mut random).unwrap());
+                board.play(Level::Random.choose(&board, &mut random).unwrap());
             }
-            let chosen = Level::Best.choose(&position, &mut random).unwrap();
-            let best = position.squares_with(None).map(|square| lead(&position, square)).max();
-            assert_eq!(Some(lead(&position, chosen)), best, "seed {seed}");
+            let chosen = Level::Best.choose(&board, &mut random).unwrap();
+            let best = board.squares_with(None).map(|square| lead(&board, square)).max();
+            assert_eq!(Some(lead(&board, chosen)), best, "seed {seed}");
         }
     }
 }

@@ -5,8 +5,20 @@ use std::{
     io::{self, Read, Write},
 };
 
-use super::{PlayError, answer::BadAnswer};
 use crate::input::Lines;
+
+/// Why a dialogue stopped before its last step.
+#[derive(Debug, thiserror::Error)]
+pub enum Stop {
+    #[error("the person typed `quit`")]
+    Quit,
+    #[error("the input ended")]
+    EndOfInput,
+    #[error("{0}")]
+    Trouble(String),
+    #[error(transparent)]
+    Write(#[from] io::Error),
+}
 
 /// What the person sees the game on.
 #[derive(Clone, Copy)]
@@ -18,19 +30,17 @@ pub struct Screen {
     pub width: Option<usize>,
 }
 
-pub struct Console<R, W> {
-    input: Lines<R>,
-    output: W,
+pub struct Console {
+    input: Lines<Box<dyn Read>>,
+    output: Box<dyn Write>,
     pub screen: Screen,
-    /// The reply to `help`.
-    pub help: String,
     /// A board that fills the screen. It is drawn again before a reply would push it off.
     pub backdrop: Option<String>,
 }
 
-impl<R: Read, W: Write> Console<R, W> {
-    pub fn new(input: R, output: W, screen: Screen) -> Self {
-        Console { input: Lines::new(input), output, screen, help: String::new(), backdrop: None }
+impl Console {
+    pub fn new(input: Box<dyn Read>, output: Box<dyn Write>, screen: Screen) -> Console {
+        Console { input: Lines::new(input), output, screen, backdrop: None }
     }
 
     pub fn say(&mut self, line: impl Display) -> io::Result<()> {
@@ -41,50 +51,45 @@ impl<R: Read, W: Write> Console<R, W> {
         self.output.flush()
     }
 
-    /// Asks until `understand` takes the answer. `None` at the end of the input.
+    /// Asks until `understand` takes the answer.
     pub fn ask<T>(
         &mut self,
         question: &str,
-        understand: impl Fn(&[u8]) -> Result<T, BadAnswer>,
-    ) -> Result<Option<T>, PlayError> {
-        self.prompt(question)?;
+        help: &str,
+        understand: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<T, Stop> {
         loop {
-            let Some((_, line)) = self.input.next_line().map_err(PlayError::Read)? else {
-                if self.screen.is_terminal {
-                    self.say("")?;
-                }
-                return Ok(None);
-            };
-            if is_word(line, "help") {
-                self.reply(&self.help.clone())?;
-                self.prompt(question)?;
-                continue;
-            }
-            match understand(line) {
-                Ok(answer) => return Ok(Some(answer)),
-                Err(taken @ BadAnswer::Taken(_)) => {
-                    self.redraw()?;
-                    self.prompt(&taken.to_string())?;
-                }
-                Err(why) => {
-                    self.reply(&format!("Sorry, {why}."))?;
-                    self.prompt(question)?;
-                }
+            let Some(answer) = self.ask_once(question, help)? else { continue };
+            match understand(&answer) {
+                Ok(understood) => return Ok(understood),
+                Err(why) => self.refuse(&why)?,
             }
         }
     }
 
-    /// Like [`Console::ask`], and `None` for the answer `quit` too.
-    pub fn ask_or_quit<T>(
-        &mut self,
-        question: &str,
-        understand: impl Fn(&[u8]) -> Result<T, BadAnswer>,
-    ) -> Result<Option<T>, PlayError> {
-        let answer = self.ask(question, |line| match is_word(line, "quit") {
-            true => Ok(None),
-            false => understand(line).map(Some),
-        });
-        answer.map(Option::flatten)
+    /// The answer, trimmed. `None` if it was `help` or no text, which have had their replies.
+    pub fn ask_once(&mut self, question: &str, help: &str) -> Result<Option<String>, Stop> {
+        let end = if self.screen.is_terminal { ' ' } else { '\n' };
+        write!(self.output, "{}{end}", self.wrapped(question))?;
+        self.flush()?;
+        let unreadable = |error| Stop::Trouble(format!("cannot read an answer: {error}"));
+        let Some((_, line)) = self.input.next_line().map_err(unreadable)? else {
+            if self.screen.is_terminal {
+                self.say("")?;
+            }
+            return Err(Stop::EndOfInput);
+        };
+        match str::from_utf8(line).map(str::trim) {
+            Ok(word) if word.eq_ignore_ascii_case("quit") => return Err(Stop::Quit),
+            Ok(word) if word.eq_ignore_ascii_case("help") => self.reply(help)?,
+            Ok(answer) => return Ok(Some(answer.to_owned())),
+            Err(_) => self.refuse("the answer is not UTF-8 text")?,
+        }
+        Ok(None)
+    }
+
+    pub fn refuse(&mut self, why: &str) -> io::Result<()> {
+        self.reply(&format!("Sorry, {why}."))
     }
 
     /// Says something between two questions.
@@ -93,14 +98,8 @@ impl<R: Read, W: Write> Console<R, W> {
         self.say(self.wrapped(text))
     }
 
-    fn redraw(&mut self) -> io::Result<()> {
+    pub fn redraw(&mut self) -> io::Result<()> {
         self.backdrop.as_ref().map_or(Ok(()), |board| writeln!(self.output, "{board}"))
-    }
-
-    fn prompt(&mut self, question: &str) -> io::Result<()> {
-        let end = if self.screen.is_terminal { ' ' } else { '\n' };
-        write!(self.output, "{}{end}", self.wrapped(question))?;
-        self.flush()
     }
 
     /// `text` with a line break before the word that would cross a terminal's edge.
@@ -111,8 +110,4 @@ impl<R: Read, W: Write> Console<R, W> {
             None => text.to_owned(),
         }
     }
-}
-
-pub fn is_word(line: &[u8], word: &str) -> bool {
-    line.trim_ascii().eq_ignore_ascii_case(word.as_bytes())
 }

@@ -1,96 +1,90 @@
 //! One round, as the person sees it: the rules, the moves, the board and the result.
 
-use std::{
-    cmp::Ordering,
-    io::{self, Read, Write},
-};
+use std::{cmp::Ordering, io};
 
-use super::{
-    Level, PlayError, Score, Settings, Size,
-    answer::{self, BadAnswer},
-    console::{Console, is_word},
-    position::Position,
-};
+use super::{Console, Level, Settings, Stop, answer, history::Score};
 use crate::{
     random::Random,
-    render::{self, Highlight, Look, STRONG, styled},
-    rules::{Player, Square},
+    render::{self, Look, STRONG, styled},
+    rules::{Player, Square, scored::ScoredBoard},
 };
 
+const YOUR_MOVE: &str = "Please enter the coordinates of your next move (row,column):";
+const HOW_TO_MOVE: &str =
+    "Move with row,column, from 1,1 at the top left. Or type hint, help or quit.";
 /// A larger board leaves no room for blank lines on a terminal of 24 rows.
 const LARGEST_ROOMY_SIZE: u8 = 17;
 
-pub struct Round<'a, R, W> {
-    console: &'a mut Console<R, W>,
+pub struct Round<'a> {
+    console: &'a mut Console,
     settings: &'a Settings,
-    position: Position,
+    board: ScoredBoard,
     last_move: Option<Square>,
-    /// The person's side in the game, where X moves first. Their letter is only for show.
+    /// The person's side on the board, where X moves first. Their letter is only for show.
     seat: Player,
     letter: Player,
     pub used_a_hint: bool,
 }
 
-impl<'a, R: Read, W: Write> Round<'a, R, W> {
-    pub fn new(
-        console: &'a mut Console<R, W>,
-        settings: &'a Settings,
-        letter: Player,
-        Size(size): Size,
-    ) -> Self {
+impl<'a> Round<'a> {
+    pub fn new(console: &'a mut Console, settings: &'a Settings, letter: Player, size: u8) -> Self {
         let seat = if settings.computer_first { Player::O } else { Player::X };
-        let position = Position::new(size);
-        Round { console, settings, position, last_move: None, seat, letter, used_a_hint: false }
+        let board = ScoredBoard::new(size);
+        Round { console, settings, board, last_move: None, seat, letter, used_a_hint: false }
     }
 
-    /// Takes turns until the game is over. Returns false if the person left before that.
-    pub fn play_out(&mut self, random: &mut Random) -> Result<bool, PlayError> {
-        self.console.help = self.rules();
+    /// Takes turns until the game is over.
+    pub fn play_out(&mut self, random: &mut Random) -> Result<(), Stop> {
         if !self.console.screen.is_terminal {
             self.console.say(self.rules())?;
         }
-        while let Some(turn) = self.position.turn() {
+        while let Some(turn) = self.board.turn() {
             // The computer answers at once, so a terminal is spared the board in between.
             if turn == self.seat || !self.console.screen.is_terminal {
                 self.draw()?;
             }
-            self.last_move =
-                if turn == self.seat { self.ask_move()? } else { self.computer_move(random)? };
-            let Some(square) = self.last_move else { return Ok(false) };
-            self.position.play(square);
+            if turn == self.seat {
+                let square = self.ask_move()?;
+                self.play(square);
+            } else if let Some(square) = self.settings.level.choose(&self.board, random) {
+                self.console.say(format_args!("Computer's move: {square}"))?;
+                self.play(square);
+            }
         }
-        Ok(true)
+        Ok(())
+    }
+
+    fn play(&mut self, square: Square) {
+        self.board.play(square);
+        self.last_move = Some(square);
     }
 
     fn rules(&self) -> String {
-        let goal = match self.position {
-            Position::FirstLineWins(_) => {
-                "The first to get three in a row, across, down or diagonally, wins."
-            }
-            Position::MostLinesWin(_) => {
-                "Play fills the board. Each three in a row scores 1, and the most wins."
-            }
+        let goal = match self.board.first_line_wins() {
+            true => "The first to get three in a row, across, down or diagonally, wins.",
+            false => "Play fills the board. Each three in a row scores 1, and the most wins.",
         };
-        format!(
-            "Move with row,column, from 1,1 at the top left. Or type hint, help or quit.\n{goal}"
-        )
+        format!("{HOW_TO_MOVE}\n{goal}")
     }
 
-    fn ask_move(&mut self) -> Result<Option<Square>, PlayError> {
-        let question = "Please enter the coordinates of your next move (row,column):";
+    fn ask_move(&mut self) -> Result<Square, Stop> {
+        let mut taken = None;
         loop {
-            let answer = self.console.ask_or_quit(question, |line| {
-                if is_word(line, "hint") {
-                    return Ok(None);
+            let question = taken.take().map_or(YOUR_MOVE.to_owned(), |square| {
+                format!(
+                    "Unfortunately, the ({square}) move you have entered is already used, \
+                     please enter a new move:"
+                )
+            });
+            let Some(text) = self.console.ask_once(&question, &self.rules())? else { continue };
+            match answer::square(&text, self.board.size()) {
+                Ok(square) if self.board.mark(square).is_none() => return Ok(square),
+                Ok(square) => {
+                    self.console.redraw()?;
+                    taken = Some(square);
                 }
-                match answer::square(line, self.position.size())? {
-                    square if self.position.mark(square).is_some() => Err(BadAnswer::Taken(square)),
-                    square => Ok(Some(square)),
-                }
-            })?;
-            match answer {
-                Some(None) => self.hint()?,
-                answer => return Ok(answer.flatten()),
+                Err(_) if text.eq_ignore_ascii_case("hint") => self.hint()?,
+                Err(why) => self.console.refuse(&why)?,
             }
         }
     }
@@ -98,44 +92,36 @@ impl<'a, R: Read, W: Write> Round<'a, R, W> {
     /// A hint has random numbers of its own, so it leaves a seeded computer's moves as they were.
     fn hint(&mut self) -> io::Result<()> {
         self.used_a_hint = true;
-        let best = Level::Best.choose(&self.position, &mut Random::new(self.settings.seed));
-        best.map_or(Ok(()), |Square { row, column }| {
-            self.console
-                .reply(&format!("Hint: try {row},{column}. This round will not be recorded."))
-        })
-    }
-
-    fn computer_move(&mut self, random: &mut Random) -> io::Result<Option<Square>> {
-        let square = self.settings.level.choose(&self.position, random);
-        if let Some(Square { row, column }) = square {
-            self.console.say(format_args!("Computer's move: {row},{column}"))?;
-        }
-        Ok(square)
+        let best = Level::Best.choose(&self.board, &mut Random::new(self.settings.seed));
+        let Some(square) = best else { return Ok(()) };
+        self.console.reply(&format!("Hint: try {square}. This round will not be recorded."))
     }
 
     pub fn score(&self) -> Score {
-        Score { player: self.position.score(self.seat), computer: self.position.score(!self.seat) }
+        (self.board.score(self.seat), self.board.score(!self.seat))
+    }
+
+    fn moves_of(&self, side: Player) -> usize {
+        self.board.squares_with(Some(side)).count()
+    }
+
+    fn look(&self, square: Square) -> Look {
+        let side = self.board.mark(square);
+        Look {
+            mark: side.map(|side| if side == self.seat { self.letter } else { !self.letter }),
+            is_last_move: self.last_move == Some(square),
+            is_in_line: side.is_some_and(|side| self.board.points(square, side) > 0),
+        }
     }
 
     fn draw(&mut self) -> io::Result<()> {
-        let (position, screen) = (&self.position, self.console.screen);
-        let highlight = if screen.has_colour { Highlight::Colour } else { Highlight::Brackets };
-        let board = render::board(position.size(), |square| {
-            let side = position.mark(square);
-            Look {
-                mark: side.map(|side| if side == self.seat { self.letter } else { !self.letter }),
-                last_move: self.last_move == Some(square),
-                in_line: side
-                    .is_some_and(|side| position.points(square, side) > 0)
-                    .then_some(highlight),
-            }
-        });
-        let (board, Score { player, computer }) = (board.join("\n"), self.score());
-        let score =
-            styled(STRONG, format_args!("Your Score: {player} | Computer Score: {computer}"));
-        let is_cramped = screen.is_terminal && position.size() > LARGEST_ROOMY_SIZE;
-        let is_first = position.squares_with(Some(self.seat)).next().is_none();
-        self.console.backdrop = (is_cramped && position.turn().is_some()).then(|| board.clone());
+        let (size, screen) = (self.board.size(), self.console.screen);
+        let board = render::board(size, screen.has_colour, |square| self.look(square)).join("\n");
+        let (player, computer) = self.score();
+        let score = styled(STRONG, format!("Your Score: {player} | Computer Score: {computer}"));
+        let is_cramped = screen.is_terminal && size > LARGEST_ROOMY_SIZE;
+        let is_first = self.moves_of(self.seat) == 0;
+        self.console.backdrop = (is_cramped && self.board.turn().is_some()).then(|| board.clone());
         if screen.is_terminal && is_first {
             self.console.say(self.rules())?;
         }
@@ -149,22 +135,20 @@ impl<'a, R: Read, W: Write> Round<'a, R, W> {
 
     pub fn show_result(&mut self) -> io::Result<()> {
         self.draw()?;
-        let moves = |side| self.position.squares_with(Some(side)).count();
-        let Score { player, computer } = self.score();
+        let (player, computer) = self.score();
+        let (yours, its) = (self.moves_of(self.seat), self.moves_of(!self.seat));
+        // The sentence for a loss leaves no room on a terminal's line.
+        let gap = if self.console.screen.is_terminal { '\n' } else { ' ' };
         let result = match player.cmp(&computer) {
             Ordering::Greater => {
-                format!("Congratulations! You won the game in just {} moves.", moves(self.seat))
+                format!("Congratulations! You won the game in just {yours} moves. ")
             }
             Ordering::Less => {
-                format!(
-                    "Unfortunately, you lost the game! The computer won in {} moves.",
-                    moves(!self.seat)
-                )
+                format!("Unfortunately, you lost the game! The computer won in {its} moves.{gap}")
             }
-            Ordering::Equal => "It's a draw.".to_owned(),
+            Ordering::Equal => "It's a draw. ".to_owned(),
         };
-        let gap = if self.console.screen.is_terminal && player < computer { '\n' } else { ' ' };
-        self.console.say(format_args!("{result}{gap}This round is now over!"))?;
+        self.console.say(format_args!("{result}This round is now over!"))?;
         if self.used_a_hint {
             self.console.say("You used a hint, so this round is not recorded.")?;
         }

@@ -7,9 +7,11 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use crate::{
     random::Random,
-    rules::{Player, ScoredBoard, Square},
+    rules::{Player, Square, scored::ScoredBoard},
 };
 
 /// Work for one move, in squares looked at. It is not time, so that a seed repeats a game.
@@ -20,12 +22,9 @@ const MOVE_COST: usize = 120;
 const WIDTH: usize = 10;
 const INFINITY: i32 = 1 << 20;
 
-pub fn best_move(board: &ScoredBoard, random: &mut Random) -> Option<Square> {
-    let player = board.turn()?;
-    let squares: Vec<Square> = Square::all(board.size()).collect();
-    let mut search = Search::new(board, &squares);
-    // Equally hot squares are met in this order, which varies the play.
-    search.free = random.shuffled(std::mem::take(&mut search.free));
+/// The move for `player`, whose turn it is.
+pub fn best_move(board: &ScoredBoard, player: Player, random: &mut Random) -> Option<Square> {
+    let mut search = Search::new(board, random);
     let mut moves = search.hottest();
     for depth in 1..=search.free.len() {
         let Some((best, _)) = search.best_of(&moves, player, depth, -INFINITY, INFINITY) else {
@@ -34,26 +33,27 @@ pub fn best_move(board: &ScoredBoard, random: &mut Random) -> Option<Square> {
         // The best move so far goes first, where it prunes most.
         moves[..=best].rotate_right(1);
     }
-    moves.first().map(|&index| squares[index])
+    board.squares().nth(*moves.first()?)
 }
 
 /// Squares are named by their index on the board.
 struct Search {
-    triples: Vec<MarkedTriple>,
+    triples: Vec<Triple>,
     triples_through: Vec<Vec<usize>>,
     heat: Vec<i32>,
     taken: Vec<bool>,
-    /// The squares that were free when the search began.
+    /// The squares that were free when the search began, shuffled to vary the choice among equals.
     free: Vec<usize>,
     budget: usize,
 }
 
-struct MarkedTriple {
+struct Triple {
     squares: [usize; 3],
+    /// How many of them X holds, and how many O.
     marks: [i8; 2],
 }
 
-impl MarkedTriple {
+impl Triple {
     fn heat(&self) -> i32 {
         match self.marks {
             [0, 0 | 1] | [1, 0] => 2,
@@ -64,31 +64,29 @@ impl MarkedTriple {
 }
 
 impl Search {
-    fn new(board: &ScoredBoard, squares: &[Square]) -> Search {
+    fn new(board: &ScoredBoard, random: &mut Random) -> Search {
+        let count = board.squares().count();
+        let index = |square| board.index(square).unwrap_or(0);
         let mut search = Search {
             triples: Vec::new(),
-            triples_through: vec![Vec::new(); squares.len()],
-            heat: vec![0; squares.len()],
-            taken: vec![false; squares.len()],
-            free: Vec::new(),
+            triples_through: vec![Vec::new(); count],
+            heat: vec![0; count],
+            taken: vec![false; count],
+            free: random.shuffled(board.squares_with(None).map(index)),
             budget: BUDGET,
         };
-        for &start in squares {
-            for triple in board.triples_through(start).filter(|triple| triple[0] == start) {
-                let squares = triple.map(|square| square.index(board.size()).unwrap_or(0));
-                let triple = MarkedTriple { squares, marks: [0; 2] };
-                for square in squares {
+        for start in board.squares() {
+            for squares in board.triples_through(start).filter(|squares| squares[0] == start) {
+                let triple = Triple { squares: squares.map(index), marks: [0; 2] };
+                for square in triple.squares {
                     search.triples_through[square].push(search.triples.len());
                     search.heat[square] += triple.heat();
                 }
                 search.triples.push(triple);
             }
         }
-        for (index, &square) in squares.iter().enumerate() {
-            match board.mark(square) {
-                Some(player) => search.set(index, player, true),
-                None => search.free.push(index),
-            }
+        for player in Player::BOTH {
+            board.squares_with(Some(player)).for_each(|own| search.set(index(own), player, true));
         }
         search
     }
@@ -110,16 +108,9 @@ impl Search {
     }
 
     fn hottest(&self) -> Vec<usize> {
-        let coolness = |square: usize| Reverse(self.heat[square]);
-        let mut hottest = Vec::with_capacity(WIDTH + 1);
-        for square in self.still_free() {
-            if hottest.get(WIDTH - 1).is_none_or(|&last| coolness(square) < coolness(last)) {
-                let place = hottest.partition_point(|&other| coolness(other) <= coolness(square));
-                hottest.insert(place, square);
-                hottest.truncate(WIDTH);
-            }
-        }
-        hottest
+        let rank = |&(order, square): &(usize, usize)| (Reverse(self.heat[square]), order);
+        let hottest = self.still_free().enumerate().k_smallest_by_key(WIDTH, rank);
+        hottest.map(|(_, square)| square).collect()
     }
 
     /// What `player`, who is to move, can gain from here. `None` if the budget ran out.

@@ -1,6 +1,18 @@
 use std::{fmt, num::NonZeroU16, ops::BitOr};
 
-use super::Square;
+/// A row and a column, both counted from 1, on a board of any size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Square {
+    pub row: u8,
+    pub column: u8,
+}
+
+/// As `triqui play` asks for a move: `row,column`.
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.row, self.column)
+    }
+}
 
 /// One of the nine cells of the 3×3 board. It displays as a move: `row.column`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

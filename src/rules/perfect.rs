@@ -7,14 +7,6 @@ use std::{
 
 use super::{Cell, Outcome, Referee, Status};
 
-/// What a player gets if both sides play perfectly from here on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Prospect {
-    Loss,
-    Draw,
-    Win,
-}
-
 static POSITIONS: LazyLock<Vec<Referee>> = LazyLock::new(|| {
     let mut positions = vec![Referee::new()];
     let mut seen = HashSet::from([Referee::new()]);
@@ -50,17 +42,10 @@ pub fn positions() -> &'static [Referee] {
     &POSITIONS
 }
 
-fn value(position: Referee, cell: Cell) -> i8 {
+/// What the free `cell` of an unfinished `position` brings its player, if both sides then play
+/// perfectly: above zero a win, at zero a draw, and below zero a loss.
+pub fn value(position: Referee, cell: Cell) -> i8 {
     VALUES.get(&position.after(cell)).copied().unwrap_or(0)
-}
-
-/// The mover's prospect after playing the free `cell` in an unfinished `position`.
-pub fn prospect(position: Referee, cell: Cell) -> Prospect {
-    match value(position, cell) {
-        ..0 => Prospect::Loss,
-        0 => Prospect::Draw,
-        1.. => Prospect::Win,
-    }
 }
 
 /// The moves in an unfinished `position` that win soonest, else draw, else lose latest.
@@ -85,9 +70,6 @@ mod tests {
         assert_eq!(best_moves(Referee::new()).count(), 9);
         let opened = Referee::new().after(corner);
         assert_eq!(best_moves(opened).collect::<Vec<_>>(), [centre]);
-        assert_eq!(
-            [prospect(opened, centre), prospect(opened, edge)],
-            [Prospect::Draw, Prospect::Loss]
-        );
+        assert!(value(opened, centre) == 0 && value(opened, edge) < 0);
     }
 }

@@ -74,7 +74,7 @@ impl Referee {
     }
 }
 
-/// Has the compiler lay out the path of a placed move as a straight line.
+/// Tells the compiler that `event` is rare, so that it makes a placed move the fastest path.
 #[cold]
 #[inline]
 fn rare(event: Event) -> Event {
@@ -107,6 +107,52 @@ impl TryFrom<Board> for Referee {
 impl Default for Referee {
     fn default() -> Referee {
         Referee::new()
+    }
+}
+
+/// A game's referee, and a count of the moves that it turned down.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub referee: Referee,
+    /// The line where the game starts.
+    pub line: u64,
+    pub x_failed: u64,
+    pub o_failed: u64,
+    pub extra_moves: u64,
+}
+
+impl Tally {
+    pub fn of(moves: &[Cell]) -> Tally {
+        let mut game = Tally::default();
+        for &cell in moves {
+            game.play(cell);
+        }
+        game
+    }
+
+    #[inline]
+    pub fn play(&mut self, cell: Cell) -> Event {
+        let event = self.referee.play(cell);
+        match event {
+            Event::Placed(_) => {}
+            Event::Failed(Player::X) => self.x_failed += 1,
+            Event::Failed(Player::O) => self.o_failed += 1,
+            Event::Extra => self.extra_moves += 1,
+        }
+        event
+    }
+
+    #[inline]
+    pub fn has_moves(&self) -> bool {
+        self.referee != Referee::new()
+    }
+
+    /// Until a game has a move, any line may turn out to be its first.
+    #[inline]
+    pub fn may_start_at(&mut self, line: u64) {
+        if !self.has_moves() {
+            self.line = line;
+        }
     }
 }
 

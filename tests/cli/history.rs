@@ -88,11 +88,8 @@ fn a_file_that_cannot_be_understood_is_never_overwritten() {
     let other = GUEST.replace("Guest", "Other");
     let faults: [(Vec<u8>, &str); 9] = [
         (GUEST.into(), "h:2:1: `Guest` is also on line 1"),
-        (other.replace("games_won", "wins").into(), "h:2:31: unknown key `wins`"),
-        (
-            other.replace("games_won", "games_played").into(),
-            "h:2:31: the key `games_played` is given twice",
-        ),
+        (other.replace("games_won", "wins").into(), "h:2:31: expected games_played, games_won"),
+        (other.replace("games_won", "games_played").into(), "once each, found `'games_played': 2"),
         (other.replace("'games_won': 2,", "").into(), "h:2:11: the key `games_won` is missing"),
         (other.replace("(4, 5)", "(4, 5, 6)").into(), "h:2:67: expected a pair"),
         (other.replace(": 3", ": -3").into(), "h:2:28: expected a whole number"),

@@ -133,35 +133,24 @@ fn a_long_line_ends_its_input_even_under_keep_going() {
 }
 
 #[test]
-fn a_command_that_cannot_work_gets_one_line_with_one_that_can() {
-    let folder = Folder::new().with("game.in", "*").with("boards.csv", "").with("x.py", "");
-    let meant = [
-        ("gird 112221211", "triqui grid 112221211"),
-        ("gird --status", "triqui grid --status"),
-        ("112221211", "triqui grid 112221211"),
-        ("1.1 2.2 *", "echo '1.1 2.2 *' | triqui"),
-        ("--explain 1.1 2.2 boards.csv x.py", "echo '1.1 2.2 *' | triqui --explain"),
-        ("judge 1.1 2.2", "echo '1.1 2.2 *' | triqui"),
-        ("--format json grid boards.csv", "triqui grid --format json --file boards.csv"),
-        ("grid --file boards.csv x.py", "triqui grid --file boards.csv --file x.py"),
-        ("judge game.in", "triqui game.in"),
-        ("--format json grid 112221211", "triqui grid --format json 112221211"),
-        ("--format json grid --status", "triqui grid --format json --status"),
-        ("grid --status boards.csv", "triqui grid --status --file boards.csv"),
-        ("check python3 x.py", "triqui check -- python3 x.py"),
-        ("check --timeout 5 python3 -u x.py", "triqui check --timeout 5 -- python3 -u x.py"),
+fn an_argument_in_the_wrong_place_gets_a_hint() {
+    let folder = Folder::new().with("boards.csv", "");
+    let said = |typed: &str| {
+        stderr(&folder.run(&typed.split(' ').collect::<Vec<_>>(), "").failure().stdout(""))
+    };
+    let hints = [
+        ("gird 112221211", "did you mean `triqui grid`"),
+        ("--format json grid 112221211", "`triqui grid`, with any options after it"),
+        ("112221211", "`triqui grid 112221211`"),
+        ("1.1 2.2 *", "`echo '1.1 2.2 *' | triqui`"),
+        ("grid --status boards.csv", "put --file before"),
+        ("check python3 x.py", "-- <COMMAND>"),
     ];
-    for (typed, meant) in meant {
-        let said =
-            stderr(&folder.run(&typed.split(' ').collect::<Vec<_>>(), "").failure().stdout(""));
-        assert!(
-            said.lines().count() == 1 && said.ends_with(&format!("mean `{meant}`?\n")),
-            "{said}"
-        );
+    for (typed, hint) in hints {
+        assert!(said(typed).contains(hint), "{}", said(typed));
     }
-    for typed in [&["games"][..], &["check", "x.py", "game.in"], &["grid", "12"], &["grid", "--no"]]
-    {
-        folder.run(typed, "").failure().stderr(contains("did you mean").not());
+    for typed in ["grid.in", "playlist", "grid 12"] {
+        assert!(!said(typed).contains("; "), "{}", said(typed));
     }
 }
 

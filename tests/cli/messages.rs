@@ -32,10 +32,10 @@ fn a_missing_key_keeps_the_wordings_text() {
 fn a_bad_file_is_refused_with_its_place() {
     let faults: [(&[u8], &str); 9] = [
         (b"tie =\xc2\xa0'a'", "1:6: missing opening quote, expected `'`, in `tie =\\u{a0}'a'`"),
-        (b"tie = 'a'\ndraw = 'b'", "2:1: unknown field `draw`, expected one of `x_wins`"),
+        (b"tie = 'a'\ndraw = 'b'", "2:1: unknown key: expected one of x_wins, o_wins"),
         (b"tie = ' '", "1:7: the message is empty"),
         (b"tie = \"a\\nb\"", "1:7: the message has a line break"),
-        (b"tie = \"\\u001b[2J\"", "1:7: the message has a control character"),
+        (b"tie = \"\\u001b[2J\"", "1:7: the message has a line break or a control character"),
         (b"\ntie = 3", "2:7: invalid type"),
         (b"tie = 'a'\ntie = 'b'", "2:1: duplicate key"),
         (b"\ntie = 'a\xf1o'", " line 2 is not UTF-8"),

@@ -98,13 +98,13 @@ fn enter_keeps_the_name_and_no_prints_the_table() {
 #[test]
 fn a_bad_answer_says_what_is_wrong_and_asks_again() {
     let answers =
-        b"\n\x1b[2J\n\xff\nGuest\nz 3\nx 3x4\nx 4\n0,1\n5,1\nhello\n1.1 2.2\n*\n1,2\n1.2\n\n";
+        b"\n\x1b[2J\n\xff\nGuest\nz 3\nx 3x4\nx 4\n0,1\n5,1\nhello\n1.1 2.2\n2\n*\n1,2\n1.2\n\n";
     let output = stdout(&triqui(&["play", "--history", "h"], answers).success().stderr(""));
     let complaints: Vec<&str> =
         output.lines().filter_map(|line| line.strip_prefix("Sorry, ")).collect();
     let causes = ["empty", "control", "UTF-8", "x or o", "square", "starts at 1", "1 to 4"];
-    assert_eq!(complaints.len(), causes.len() + 4);
-    for (complaint, cause) in complaints.iter().zip(causes.into_iter().chain(["one move"; 4])) {
+    assert_eq!(complaints.len(), causes.len() + 5);
+    for (complaint, cause) in complaints.iter().zip(causes.into_iter().chain(["like 2,3"; 5])) {
         assert!(complaint.contains(cause), "{complaint}");
     }
     assert_eq!(output.matches("Please enter the player name:\n").count(), 4);

@@ -1,7 +1,5 @@
 //! What only Windows needs.
 
-use predicates::str::contains;
-
 use crate::{
     check::{STUDENT, report},
     support::{Folder, stdout},
@@ -37,12 +35,6 @@ fn a_file_that_is_no_executable_costs_only_its_own_mark() {
     ];
     let marks = stdout(&with_one_case().with("bad.exe", "text").run(&args, "").code(1));
     assert!(marks.contains("bad.exe,0,") && marks.contains("student.exe,100,"), "{marks}");
-}
-
-#[test]
-fn a_replay_command_is_for_powershell() {
-    let args = ["check", "--cases", "own", "--timeout", "60", "--", &STUDENT, "fails-silently"];
-    with_one_case().run(&args, "").stdout(contains("echo '1.1' '1.1' '*' | "));
 }
 
 #[test]

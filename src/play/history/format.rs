@@ -1,56 +1,47 @@
-//! A history as text: one Python dictionary a line.
+//! A history as text: one Python dictionary a line. The format is in docs/play.md.
 
-use std::{collections::HashMap, fmt};
+use std::collections::HashMap;
+
+use itertools::Itertools;
 
 use super::{
-    History, Record, Score,
-    literal::{Cursor, LiteralError, quoted},
-    pairs,
+    Record, Score,
+    literal::{Cursor, quoted},
 };
-use crate::text::excerpt;
+use crate::{input::TextError, text::excerpt};
 
 const PLAYED: &str = "games_played";
 const WON: &str = "games_won";
 const SCORES: &str = "previous_Scores";
 
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{line}:{error}")]
-pub struct FormatError {
-    line: usize,
-    error: LiteralError,
+pub fn write(records: &[Record]) -> String {
+    let line = |Record { name, games_played: played, games_won: won, previous_scores }: &Record| {
+        let (name, scores) = (quoted(name), pairs(previous_scores));
+        format!("{{{name}: {{'{PLAYED}': {played}, '{WON}': {won}, '{SCORES}': [{scores}]}}}}\n")
+    };
+    records.iter().map(line).collect()
 }
 
-impl fmt::Display for History {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.records.iter().try_for_each(|record @ Record { name, played, won, .. }| {
-            let (name, scores) = (quoted(name), pairs(&record.scores));
-            writeln!(
-                f,
-                "{{{name}: {{'{PLAYED}': {played}, '{WON}': {won}, '{SCORES}': [{scores}]}}}}"
-            )
-        })
-    }
+/// `scores` as Python writes pairs.
+pub fn pairs(scores: &[Score]) -> String {
+    scores.iter().map(|(player, computer)| format!("({player}, {computer})")).join(", ")
 }
 
-pub fn parse(text: &str) -> Result<History, FormatError> {
-    let mut history = History::default();
-    let mut first_seen = HashMap::new();
-    for (line, text) in (1..).zip(text.lines()) {
-        let start = Cursor::new(text);
-        if start.at_end() {
-            continue;
+pub fn parse(text: &str) -> Result<Vec<Record>, TextError> {
+    let (mut records, mut line_of_name) = (Vec::new(), HashMap::new());
+    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        let start = Cursor::new(number, line);
+        let record = record(start)?;
+        if let Some(earlier) = line_of_name.insert(record.name.clone(), number) {
+            let name = excerpt(&record.name);
+            return Err(start.error(&format!("`{name}` is also on line {earlier}")));
         }
-        let record = record(start).map_err(|error| FormatError { line, error })?;
-        if let Some(earlier) = first_seen.insert(record.name.clone(), line) {
-            let problem = format!("`{}` is also on line {earlier}", excerpt(&record.name));
-            return Err(FormatError { line, error: start.error(problem) });
-        }
-        history.records.push(record);
+        records.push(record);
     }
-    Ok(history)
+    Ok(records)
 }
 
-fn record(mut cursor: Cursor) -> Result<Record, LiteralError> {
+fn record(mut cursor: Cursor) -> Result<Record, TextError> {
     cursor.expect('{')?;
     let name = cursor.string()?;
     cursor.expect(':')?;
@@ -62,40 +53,38 @@ fn record(mut cursor: Cursor) -> Result<Record, LiteralError> {
     Ok(record)
 }
 
-fn results(cursor: &mut Cursor, name: String) -> Result<Record, LiteralError> {
+fn results(cursor: &mut Cursor, name: String) -> Result<Record, TextError> {
     let start = *cursor;
     let (mut played, mut won, mut scores) = (None, None, None);
     cursor.items('{', '}', |cursor| {
         let at_key = *cursor;
         let key = cursor.string()?;
         cursor.expect(':')?;
-        let repeated =
-            match [PLAYED, WON, SCORES].into_iter().find(|known| key.eq_ignore_ascii_case(known)) {
-                Some(PLAYED) => played.replace(cursor.number()?).is_some(),
-                Some(WON) => won.replace(cursor.number()?).is_some(),
-                Some(_) => scores.replace(cursor.sequence(score)?).is_some(),
-                None => {
-                    let key = excerpt(&key);
-                    return Err(at_key.error(format!(
-                        "unknown key `{key}`: expected {PLAYED}, {WON} or {SCORES}"
-                    )));
-                }
-            };
-        if repeated { Err(at_key.error(format!("the key `{key}` is given twice"))) } else { Ok(()) }
+        let is_key = |known: &str| key.eq_ignore_ascii_case(known);
+        if is_key(PLAYED) && played.is_none() {
+            played = Some(cursor.number()?);
+        } else if is_key(WON) && won.is_none() {
+            won = Some(cursor.number()?);
+        } else if is_key(SCORES) && scores.is_none() {
+            scores = Some(cursor.sequence(score)?);
+        } else {
+            return Err(at_key.expected(&format!("{PLAYED}, {WON} and {SCORES}, once each")));
+        }
+        Ok(())
     })?;
-    let missing = |key| start.error(format!("the key `{key}` is missing"));
+    let missing = |key| start.error(&format!("the key `{key}` is missing"));
     Ok(Record {
         name,
-        played: played.ok_or_else(|| missing(PLAYED))?,
-        won: won.ok_or_else(|| missing(WON))?,
-        scores: scores.ok_or_else(|| missing(SCORES))?,
+        games_played: played.ok_or_else(|| missing(PLAYED))?,
+        games_won: won.ok_or_else(|| missing(WON))?,
+        previous_scores: scores.ok_or_else(|| missing(SCORES))?,
     })
 }
 
-fn score(cursor: &mut Cursor) -> Result<Score, LiteralError> {
+fn score(cursor: &mut Cursor) -> Result<Score, TextError> {
     let start = *cursor;
     match cursor.sequence(Cursor::number)?[..] {
-        [player, computer] => Ok(Score { player, computer }),
+        [player, computer] => Ok((player, computer)),
         _ => Err(start.expected("a pair of scores")),
     }
 }
@@ -119,7 +108,7 @@ mod tests {
             (r"'a\é\d'", r"a\é\d"),
         ];
         for (literal, name) in names {
-            assert_eq!(parse(&format!("{{{literal}: {RESULTS}}}")).unwrap().records[0].name, name);
+            assert_eq!(parse(&format!("{{{literal}: {RESULTS}}}")).unwrap()[0].name, name);
         }
         for literal in
             [r"'\xg0'", r"'\u12'", r"'\ud83d'", r"'\UFFFFFFFF'", r"'\N{DASH}'", "'a", "a"]
@@ -134,10 +123,10 @@ mod tests {
 
         #[test]
         fn any_record_round_trips(name in r#"(?s)(.|['"\\\n\u2028]){0,12}"#, numbers in any::<[u64; 4]>()) {
-            let [played, won, player, computer] = numbers;
-            let scores = vec![Score { player, computer }; (won % 3) as usize];
-            let history = History { records: vec![Record { name, played, won, scores }] };
-            prop_assert_eq!(parse(&history.to_string()), Ok(history));
+            let [games_played, games_won, player, computer] = numbers;
+            let previous_scores = vec![(player, computer); (games_won % 3) as usize];
+            let records = [Record { name, games_played, games_won, previous_scores }];
+            prop_assert_eq!(parse(&write(&records)).unwrap(), records);
         }
 
         #[test]
@@ -145,7 +134,7 @@ mod tests {
             "{'é\\x41\\u00e9\\101': {\"games_won\": 2, 'games_played': 3, 'previous_scores': [(4, 5), [5, 2],]}}\r\n",
         )) {
             match parse(&String::from_utf8_lossy(&bytes)) {
-                Ok(history) => prop_assert_eq!(parse(&history.to_string()), Ok(history)),
+                Ok(records) => prop_assert_eq!(parse(&write(&records)).unwrap(), records),
                 Err(error) => prop_assert!(!error.to_string().contains(char::is_control)),
             }
         }

@@ -1,14 +1,9 @@
 //! The part of Python's literal syntax that a history needs: strings, whole numbers and brackets.
 
-use crate::text::{excerpt, steers_display};
-
-/// What is wrong, and the column where it is.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{column}: {problem}")]
-pub struct LiteralError {
-    column: usize,
-    problem: String,
-}
+use crate::{
+    input::TextError,
+    text::{excerpt, steers_display},
+};
 
 /// `text` as a Python string, on one line.
 pub fn quoted(text: &str) -> String {
@@ -24,26 +19,28 @@ pub fn quoted(text: &str) -> String {
 /// A place in a line. Spaces before any token are skipped.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
+    line_number: usize,
     line: &'a str,
     rest: &'a str,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(line: &'a str) -> Self {
-        Cursor { line, rest: line.trim_start() }
+    pub fn new(line_number: usize, line: &'a str) -> Self {
+        Cursor { line_number, line, rest: line.trim_start() }
     }
 
     pub fn at_end(&self) -> bool {
         self.rest.is_empty()
     }
 
-    pub fn error(&self, problem: impl Into<String>) -> LiteralError {
+    pub fn error(&self, problem: &str) -> TextError {
         let column = self.line[..self.line.len() - self.rest.len()].chars().count() + 1;
-        LiteralError { column, problem: problem.into() }
+        let problem = format!("{problem} (the history was left as it is)");
+        TextError::Invalid { line: self.line_number, column, problem }
     }
 
-    pub fn expected(&self, what: &str) -> LiteralError {
-        self.error(match self.rest {
+    pub fn expected(&self, what: &str) -> TextError {
+        self.error(&match self.rest {
             "" => format!("expected {what}, found the end of the line"),
             rest => format!("expected {what}, found `{}`", excerpt(rest)),
         })
@@ -54,15 +51,15 @@ impl<'a> Cursor<'a> {
         self.rest.strip_prefix(symbol).map(|rest| self.rest = rest.trim_start()).is_some()
     }
 
-    pub fn expect(&mut self, symbol: char) -> Result<(), LiteralError> {
+    pub fn expect(&mut self, symbol: char) -> Result<(), TextError> {
         if self.take(symbol) { Ok(()) } else { Err(self.expected(&format!("`{symbol}`"))) }
     }
 
     /// Reads the items of a list or a tuple.
     pub fn sequence<T>(
         &mut self,
-        item: impl FnMut(&mut Self) -> Result<T, LiteralError>,
-    ) -> Result<Vec<T>, LiteralError> {
+        item: impl FnMut(&mut Self) -> Result<T, TextError>,
+    ) -> Result<Vec<T>, TextError> {
         let (open, close) = if self.rest.starts_with('(') { ('(', ')') } else { ('[', ']') };
         self.items(open, close, item)
     }
@@ -72,8 +69,8 @@ impl<'a> Cursor<'a> {
         &mut self,
         open: char,
         close: char,
-        mut item: impl FnMut(&mut Self) -> Result<T, LiteralError>,
-    ) -> Result<Vec<T>, LiteralError> {
+        mut item: impl FnMut(&mut Self) -> Result<T, TextError>,
+    ) -> Result<Vec<T>, TextError> {
         self.expect(open)?;
         let mut items = Vec::new();
         while !self.take(close) {
@@ -86,7 +83,7 @@ impl<'a> Cursor<'a> {
         Ok(items)
     }
 
-    pub fn number(&mut self) -> Result<u64, LiteralError> {
+    pub fn number(&mut self) -> Result<u64, TextError> {
         let rest = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
         let digits = &self.rest[..self.rest.len() - rest.len()];
         let number =
@@ -95,7 +92,7 @@ impl<'a> Cursor<'a> {
         Ok(number)
     }
 
-    pub fn string(&mut self) -> Result<String, LiteralError> {
+    pub fn string(&mut self) -> Result<String, TextError> {
         let mut chars = self.rest.strip_prefix('u').unwrap_or(self.rest).chars();
         let quote = chars.next().filter(|c| matches!(c, '\'' | '"'));
         let quote = quote.ok_or_else(|| self.expected("a text in quotes"))?;

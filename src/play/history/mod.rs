@@ -1,50 +1,100 @@
-//! Every player's results. The file's format is in docs/play.md.
+//! Every player's results, loaded and saved so that none is ever lost.
 
-mod file;
 mod format;
 mod literal;
 mod replace;
 mod table;
 
-pub use file::{HistoryError, HistoryFile};
+use std::{
+    cmp::Reverse,
+    fs::{self, File},
+    io::{self, ErrorKind},
+    path::PathBuf,
+};
 
-use super::Name;
+use replace::{SharedFile, once_not_busy};
+pub use table::table;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Score {
-    pub player: u64,
-    pub computer: u64,
-}
+use crate::input::{TextError, read_text};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Record {
+const LIMIT_MIB: usize = 16;
+/// One result adds no more than this, with the longest name in escapes.
+const RESULT_BYTES: usize = 1200;
+
+/// The player's points, and the computer's.
+pub type Score = (u64, u64);
+
+/// One player's results. The fields are also the keys of `scores --format json`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Record {
     name: String,
-    played: u64,
-    won: u64,
-    scores: Vec<Score>,
+    games_played: u64,
+    games_won: u64,
+    previous_scores: Vec<Score>,
 }
 
-/// `scores` as Python writes pairs.
-fn pairs(scores: &[Score]) -> String {
-    let pair = |score: &Score| format!("({}, {})", score.player, score.computer);
-    scores.iter().map(pair).collect::<Vec<_>>().join(", ")
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct History {
-    records: Vec<Record>,
-}
+/// The file of results. Each error is a whole message, with the file's name.
+pub struct History(pub PathBuf);
 
 impl History {
-    fn add(&mut self, name: &Name, score: Score) {
-        let known = self.records.iter().position(|record| record.name == name.as_str());
-        let index = known.unwrap_or_else(|| {
-            self.records.push(Record { name: name.as_str().to_owned(), ..Record::default() });
-            self.records.len() - 1
-        });
-        let record = &mut self.records[index];
-        record.played = record.played.saturating_add(1);
-        record.won = record.won.saturating_add((score.player > score.computer).into());
-        record.scores.push(score);
+    /// Every player, most wins first.
+    pub fn ranking(&self) -> Result<Vec<Record>, String> {
+        let mut records = self.read().map_err(|error| error.in_file(&self.0))?;
+        records.sort_by_cached_key(|record| (Reverse(record.games_won), record.name.clone()));
+        Ok(records)
     }
+
+    /// Does all of a save but its last step, so that nobody plays a round that will be lost.
+    pub fn check_can_record(&self) -> Result<(), String> {
+        let rehearse = || {
+            let text = within_limit(format::write(&self.read()?) + &" ".repeat(RESULT_BYTES))?;
+            let draft = SharedFile::open(&self.0).and_then(|file| file.draft(&text));
+            draft.map_err(|error| io::Error::other(format!("it cannot be saved: {error}")))?;
+            Ok(())
+        };
+        rehearse().map_err(|error: TextError| error.in_file(&self.0))
+    }
+
+    /// Adds one result to whatever the file holds by now. Calls `on_wait` if it is locked.
+    pub fn record(&self, name: &str, score: Score, on_wait: impl Fn()) -> Result<(), String> {
+        let save = || {
+            let file = SharedFile::open(&self.0)?;
+            file.lock(on_wait)?;
+            let mut records = self.read()?;
+            add(&mut records, name, score);
+            Ok(file.replace(&within_limit(format::write(&records))?)?)
+        };
+        save().map_err(|error: TextError| {
+            let ((player, computer), error) = (score, error.in_file(&self.0));
+            format!("the result was not saved (you {player}, computer {computer}): {error}")
+        })
+    }
+
+    /// There are no records if there is no file yet.
+    fn read(&self) -> Result<Vec<Record>, TextError> {
+        match fs::metadata(&self.0) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+            // A save would replace the device or pipe itself.
+            Ok(metadata) if !metadata.is_file() => {
+                Err(io::Error::other("a history must be an ordinary file").into())
+            }
+            _ => format::parse(&read_text(once_not_busy(|| File::open(&self.0))?, LIMIT_MIB)?),
+        }
+    }
+}
+
+/// Refuses to save a text that would be too large to read again.
+fn within_limit(text: String) -> Result<String, TextError> {
+    if text.len() > LIMIT_MIB << 20 { Err(TextError::TooLarge(LIMIT_MIB)) } else { Ok(text) }
+}
+
+fn add(records: &mut Vec<Record>, name: &str, (player, computer): Score) {
+    let index = records.iter().position(|record| record.name == name).unwrap_or(records.len());
+    if index == records.len() {
+        records.push(Record { name: name.to_owned(), ..Record::default() });
+    }
+    let record = &mut records[index];
+    record.games_played = record.games_played.saturating_add(1);
+    record.games_won = record.games_won.saturating_add((player > computer).into());
+    record.previous_scores.push((player, computer));
 }

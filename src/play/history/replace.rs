@@ -3,90 +3,91 @@
 use std::{
     fs::{self, File, Metadata, OpenOptions, TryLockError},
     io::{self, ErrorKind, Write},
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
     thread,
     time::Duration,
 };
 
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
 use crate::text;
 
-const PAUSE: Duration = Duration::from_millis(10);
-/// In pauses: how long a wait for the lock goes unmentioned, and how long a busy file is retried.
-const QUIET_PAUSES: usize = 30;
+/// As many symbolic links as Linux follows.
+const LINK_LIMIT: usize = 40;
+/// How often a busy file is tried again, and how long apart.
 const BUSY_PAUSES: usize = 500;
+const PAUSE: Duration = Duration::from_millis(10);
 
-/// A file's next content, written beside it and not yet in its place.
-pub struct Replacement {
-    new: TempPath,
+pub struct SharedFile {
     path: PathBuf,
+    folder: PathBuf,
+    /// A file of its own, because a lock on a file that is then replaced guards nothing.
+    lock: File,
 }
 
-impl Replacement {
-    /// `path` is absolute, and no link. It fails wherever the replacement itself would.
-    pub fn prepare(path: &Path, content: &[u8]) -> io::Result<Replacement> {
-        let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
+impl SharedFile {
+    /// Makes the folder and the lock. The file itself need not exist yet.
+    pub fn open(path: &Path) -> io::Result<SharedFile> {
+        // It is the file behind any links that is replaced, so that a link stays a link.
+        let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+        let links = std::iter::successors(Some(path.to_owned()), follow).take(LINK_LIMIT + 1);
+        let path = path::absolute(links.last().unwrap_or_default())?;
+        let folder = path.parent().ok_or(ErrorKind::IsADirectory)?.to_owned();
+        fs::create_dir_all(&folder)?;
+        Ok(SharedFile { lock: open_lock(&path)?, path, folder })
+    }
+
+    /// Takes the lock until this is dropped. Calls `on_wait` first if another program has it.
+    pub fn lock(&self, on_wait: impl Fn()) -> io::Result<()> {
+        match self.lock.try_lock() {
+            Err(TryLockError::WouldBlock) => on_wait(),
+            tried => return Ok(tried?),
+        }
+        self.lock.lock()
+    }
+
+    /// Writes `content` beside the file. It fails wherever replacing the file would.
+    pub fn draft(&self, content: &str) -> io::Result<NamedTempFile> {
         // Opening for writing respects a read-only file, which a rename would not.
-        let old = match OpenOptions::new().append(true).open(path) {
+        let old = match OpenOptions::new().append(true).open(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             old => Some(old?.metadata()?),
         };
         // It starts with the mode of any new file, and gets the old one's before its content.
         let create = |name: &Path| File::create_new(name);
-        let (mut file, new) =
-            tempfile::Builder::new().prefix(".triqui-").make_in(folder, create)?.into_parts();
+        let mut new = tempfile::Builder::new().prefix(".triqui-").make_in(&self.folder, create)?;
         if let Some(old) = old {
-            check_may_rename_over(&old, &file.metadata()?, &fs::metadata(folder)?)?;
-            copy_access(&old, &file)?;
+            #[cfg(unix)]
+            check_may_rename_over(&old, &new.as_file().metadata()?, &self.folder.metadata()?)?;
+            copy_access(&old, new.as_file())?;
         }
-        file.write_all(content)?;
-        file.sync_all()?;
-        Ok(Replacement { new, path: path.to_owned() })
+        new.as_file_mut().write_all(content.as_bytes())?;
+        new.as_file().sync_all()?;
+        Ok(new)
     }
 
-    pub fn commit(mut self) -> io::Result<()> {
-        once_not_busy(|| fs::rename(&self.new, &self.path))?;
-        self.new.disable_cleanup(true);
+    pub fn replace(&self, content: &str) -> io::Result<()> {
+        once_not_busy(|| Ok(self.draft(content)?.persist(&self.path)?))?;
         // Makes the rename survive a power cut. Not every system can sync a folder.
-        let _ = self.path.parent().map(|folder| File::open(folder)?.sync_all());
+        let _ = File::open(&self.folder).and_then(|folder| folder.sync_all());
         Ok(())
     }
 }
 
-/// The lock is a file of its own, because a lock on a file that is then replaced guards nothing.
-pub struct Lock(File);
-
-impl Lock {
-    pub fn beside(path: &Path) -> io::Result<Lock> {
-        let mut name = path.as_os_str().to_owned();
-        name.push(".lock");
-        // Windows cannot lock a file that is open only for appending. Another user's lock may be
-        // open only to reading, which is enough except on some network disks.
-        let opened =
-            OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&name);
-        let lock = opened.or_else(|error| File::open(&name).map_err(|_| error));
-        let lock =
-            lock.map_err(|error| io::Error::other(format!("{}: {error}", text::name(&name))))?;
-        // Whoever may save the file must be able to open its lock. A link leads to some other file.
-        if fs::symlink_metadata(&name).is_ok_and(|own| own.is_file() && own.len() == 0) {
-            let _ = fs::metadata(path).and_then(|guarded| copy_access(&guarded, &lock));
-        }
-        Ok(Lock(lock))
+fn open_lock(guarded: &Path) -> io::Result<File> {
+    let mut name = guarded.as_os_str().to_owned();
+    name.push(".lock");
+    // Windows cannot lock a file that is open only for appending. Another user's lock may be
+    // open only to reading, which is enough except on some network disks.
+    let opened = OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&name);
+    let lock = opened.or_else(|error| File::open(&name).map_err(|_| error));
+    let lock = lock.map_err(|error| io::Error::other(format!("{}: {error}", text::name(&name))))?;
+    // Whoever may save the file must be able to open its lock. If the lock is a link or has
+    // content, it is really some other file, whose access must not change.
+    if fs::symlink_metadata(&name).is_ok_and(|own| own.is_file() && own.len() == 0) {
+        let _ = fs::metadata(guarded).and_then(|guarded| copy_access(&guarded, &lock));
     }
-
-    /// Takes the lock until this is dropped. Calls `on_wait` if that is not quick.
-    pub fn take(self, on_wait: &dyn Fn()) -> io::Result<Lock> {
-        for _ in 0..QUIET_PAUSES {
-            match self.0.try_lock() {
-                Err(TryLockError::WouldBlock) => thread::sleep(PAUSE),
-                Err(TryLockError::Error(error)) => return Err(error),
-                Ok(()) => return Ok(self),
-            }
-        }
-        on_wait();
-        self.0.lock().map(|()| self)
-    }
+    Ok(lock)
 }
 
 /// Windows refuses to replace a file that is being read, and to open one that is being replaced.
@@ -124,9 +125,4 @@ fn check_may_rename_over(old: &Metadata, own: &Metadata, folder: &Metadata) -> i
         true => Ok(()),
         false => Err(io::Error::other("its folder is sticky, so only its owner may replace it")),
     }
-}
-
-#[cfg(not(unix))]
-fn check_may_rename_over(_: &Metadata, _: &Metadata, _: &Metadata) -> io::Result<()> {
-    Ok(())
 }

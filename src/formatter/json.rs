@@ -1,13 +1,9 @@
-use std::{
-    ffi::OsStr,
-    io::{self, Write},
-};
+use std::io::{self, Write};
 
-use super::Formatter;
+use super::{Formatter, Update};
 use crate::{
     json::{Object, quoted},
-    parser::PlaylistError,
-    rules::{Cell, Event, Tally},
+    rules::Tally,
 };
 
 /// One JSON object a line for each game.
@@ -40,25 +36,22 @@ impl<W: Write> JsonFormatter<W> {
 }
 
 impl<W: Write> Formatter for JsonFormatter<W> {
-    fn start_input(&mut self, name: &OsStr) {
-        self.file = quoted(&name.to_string_lossy());
-    }
-
-    fn played(&mut self, _: &Tally, _: Cell, _: Event) -> io::Result<()> {
+    #[inline(always)]
+    fn show(&mut self, update: Update) -> io::Result<()> {
+        match update {
+            Update::Input(name) => self.file = quoted(&name.to_string_lossy()),
+            Update::Ended(game) => {
+                self.describe(game, game.referee.status().name());
+                self.row.write_line(&mut self.out)?;
+            }
+            Update::Refused(game, error) => {
+                self.describe(game, "invalid");
+                self.row.error(error.line(), error.column(), &error.message());
+                self.row.write_line(&mut self.out)?;
+            }
+            Update::Flush => self.out.flush()?,
+            Update::Played(..) | Update::Notice(_) => {}
+        }
         Ok(())
-    }
-
-    fn ended(&mut self, game: &Tally) -> io::Result<()> {
-        self.describe(game, game.referee.status().name());
-        self.row.write_line(&mut self.out)
-    }
-
-    fn refused(&mut self, game: &Tally, error: &PlaylistError) -> io::Result<()> {
-        self.describe(game, "invalid");
-        self.row.error(error.line(), error.column(), &error.message()).write_line(&mut self.out)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
     }
 }
