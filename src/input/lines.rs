@@ -1,4 +1,4 @@
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
 use super::{decoder::Decoder, strip_boms};
 
@@ -15,18 +15,14 @@ pub enum LineError {
 
 /// The lines of a stream, without their ends, in bounded memory.
 pub struct Lines<R> {
-    source: Decoder<R>,
+    source: BufReader<Decoder<R>>,
     /// Takes the bytes as they are: no UTF-16, no byte-order marks, and no lone CR as a line end.
     exact: bool,
-    buffer: Vec<u8>,
-    /// `buffer[start..end]` is unread, and `buffer[start..scanned]` holds no line end.
-    start: usize,
-    scanned: usize,
-    end: usize,
-    /// The last line ended in a CR whose LF may still arrive.
-    after_cr: bool,
-    exhausted: bool,
+    line: Vec<u8>,
     count: u64,
+    /// The last line ended in a CR, whose LF may still arrive.
+    awaits_lf: bool,
+    has_ended: bool,
 }
 
 impl<R: Read> Lines<R> {
@@ -35,17 +31,8 @@ impl<R: Read> Lines<R> {
     }
 
     pub fn exact_if(source: R, exact: bool) -> Self {
-        Lines {
-            source: Decoder::new(source, !exact),
-            exact,
-            buffer: vec![0; READ_SIZE],
-            start: 0,
-            scanned: 0,
-            end: 0,
-            after_cr: false,
-            exhausted: false,
-            count: 0,
-        }
+        let source = BufReader::with_capacity(READ_SIZE, Decoder::new(source, !exact));
+        Lines { source, exact, line: Vec::new(), count: 0, awaits_lf: false, has_ended: false }
     }
 
     /// How many lines have been taken.
@@ -54,83 +41,69 @@ impl<R: Read> Lines<R> {
     }
 
     /// Whether the next line needs a read, which may block: the moment to flush output.
-    pub fn would_wait(&mut self) -> bool {
-        !self.scan() && !self.exhausted
+    pub fn would_wait(&self) -> bool {
+        self.line_end().is_none() && !self.has_ended
     }
 
     /// The next line and its number, from 1.
     pub fn next_line(&mut self) -> Result<Option<(u64, &[u8])>, LineError> {
-        // One byte of grace, for the CR of a CRLF.
-        while self.would_wait() && self.end - self.start <= LINE_LIMIT + 1 {
+        self.line.clear();
+        let mut end = None;
+        // The limit leaves room for the CR of a CRLF.
+        while end.is_none() && !self.has_ended && self.line.len() <= LINE_LIMIT + 1 {
             self.fill()?;
+            end = self.line_end();
+            let buffered = self.source.buffer();
+            let part = &buffered[..end.map_or(buffered.len(), |end| end + 1)];
+            self.line.extend_from_slice(part);
+            self.source.consume(part.len());
         }
-        let mut line = &self.buffer[self.start..self.scanned];
-        let end_len = match self.buffer[self.scanned..self.end] {
-            [] if line.is_empty() => return Ok(None),
-            [] => 0,
-            [b'\r', b'\n', ..] => 2,
-            [b'\n', ..] => {
-                line = line.strip_suffix(b"\r").unwrap_or(line);
-                1
-            }
-            [_, ref rest @ ..] => {
-                self.after_cr = rest.is_empty();
-                1
-            }
-        };
-        if line.len() > LINE_LIMIT {
+        if self.line.is_empty() {
+            return Ok(None);
+        }
+        if end.is_some() {
+            self.awaits_lf = self.line.pop() == Some(b'\r');
+            self.skip_awaited_lf();
+            // An exact line runs to its LF, so it still has the CR of a CRLF.
+            self.line.pop_if(|last| *last == b'\r');
+        }
+        if self.line.len() > LINE_LIMIT {
             return Err(LineError::TooLong);
         }
-        self.scanned += end_len;
-        self.start = self.scanned;
         self.count += 1;
-        Ok(Some((self.count, if self.exact { line } else { strip_boms(line) })))
+        Ok(Some((self.count, if self.exact { &self.line } else { strip_boms(&self.line) })))
     }
 
-    /// What has been read and not yet taken. It is cut short, so it never holds an overlong line.
+    /// What has been read and not yet taken. It is too short to hold an overlong line.
     pub fn buffered(&self) -> &[u8] {
-        &self.buffer[self.start..self.end.min(self.start + LINE_LIMIT)]
+        self.source.buffer()
     }
 
     /// Takes whole lines from the start of [`Lines::buffered`].
     pub fn skip(&mut self, bytes: usize, lines: u64) {
-        self.start += bytes;
-        self.scanned = self.scanned.max(self.start);
+        self.source.consume(bytes);
         self.count += lines;
     }
 
-    /// Moves `scanned` to the next line end, and says whether there is one.
-    fn scan(&mut self) -> bool {
-        let unscanned = &self.buffer[self.scanned..self.end];
-        let found = match unscanned {
-            [b'\n', ..] => Some(0),
-            _ if self.exact => memchr::memchr(b'\n', unscanned),
-            _ => memchr::memchr2(b'\n', b'\r', unscanned),
-        };
-        self.scanned += found.unwrap_or(unscanned.len());
-        found.is_some()
+    fn line_end(&self) -> Option<usize> {
+        memchr::memchr2(b'\n', if self.exact { b'\n' } else { b'\r' }, self.buffered())
     }
 
+    /// Reads more, if nothing is buffered.
     fn fill(&mut self) -> io::Result<()> {
-        if self.start > 0 {
-            self.buffer.copy_within(self.start..self.end, 0);
-            self.scanned -= self.start;
-            self.end -= self.start;
-            self.start = 0;
+        match self.source.fill_buf() {
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            read => self.has_ended = read?.is_empty(),
         }
-        if self.end == self.buffer.len() {
-            self.buffer.resize(self.end + READ_SIZE, 0);
-        }
-        let count = match self.source.read(&mut self.buffer[self.end..]) {
-            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
-            result => result?,
-        };
-        self.end += count;
-        self.exhausted = count == 0;
-        if std::mem::take(&mut self.after_cr) && self.buffered().starts_with(b"\n") {
-            self.skip(1, 0);
-        }
+        self.skip_awaited_lf();
         Ok(())
+    }
+
+    fn skip_awaited_lf(&mut self) {
+        if let (true, Some(&next)) = (self.awaits_lf, self.buffered().first()) {
+            self.source.consume(usize::from(next == b'\n'));
+            self.awaits_lf = false;
+        }
     }
 }
 
