@@ -113,15 +113,11 @@ pub fn read_one(
     }
 }
 
-pub fn parse(text: &[u8], symbols: &Symbols) -> Result<Board, GridError> {
-    read_one(text, &Options { symbols: symbols.clone(), ..Options::default() }, drop)
-}
-
 impl FromStr for Board {
     type Err = GridError;
 
     fn from_str(text: &str) -> Result<Board, GridError> {
-        parse(text.as_bytes(), &Symbols::default())
+        read_one(text.as_bytes(), &Options::default(), drop)
     }
 }
 
