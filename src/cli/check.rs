@@ -9,11 +9,12 @@ use clap::ValueEnum;
 use super::{CommandError, Exit, marking, progress::Progress};
 use crate::{
     grade::{
+        GradeError,
         build::Limits,
         download::{Download, HandIn},
         mark::{Grade, Grader, Obstacle, Terms, check_file},
         observe::Pace,
-        report::{self, Standing, Summary},
+        report::{Standing, csv, feedback, gradescope, json, summary},
         run::{PLACEHOLDER, Program},
     },
     text::{self, printable},
@@ -72,115 +73,85 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
 fn check_submission(path: &Path, args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let (download, hand_in) = (Download::default(), HandIn::at(path)?);
     // A shell completes the file's path from here, and not from the folder.
-    let file =
-        args.entry.as_ref().map(|file| file.strip_prefix(path).unwrap_or(file).to_string_lossy());
-    let checked = file.as_ref().map_or(Ok(()), |file| check_file(&download, &hand_in, file));
-    checked.map_err(|problem| CommandError::Trouble(format!("{}: {problem}", text::name(path))))?;
+    let file = args.entry.as_ref().map(|it| it.strip_prefix(path).unwrap_or(it).to_string_lossy());
+    if let Some(file) = &file {
+        check_file(&download, &hand_in, file).map_err(|why| GradeError::file(path, why))?;
+    }
     let (terms, runner) = (args.marking.terms(true, exit)?, args.marking.runner()?);
     let grader = Grader::new(&terms, &runner, args.marking.limits()?, None);
     let progress = Progress::new(terms.cases.len(), "cases");
     let pace = Pace { threads: runner.jobs(), progress: &|| progress.step() };
     let grade = grader.submission(&download, &hand_in, file.as_deref(), pace)?;
     drop(progress);
-    Printer::new(args, &terms).add(grade, exit)
+    set_exit_code(&grade, exit);
+    print(report(&grade, &terms, args.format, true))
 }
 
 fn check_commands(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let programs = programs(args, exit)?;
     let (terms, runner) = (args.marking.terms(false, exit)?, args.marking.runner()?);
     let grader = Grader::new(&terms, &runner, Limits::default(), None);
-    let mut printer = Printer::new(args, &terms);
-    let (cases, count) = (terms.cases.len(), programs.len());
-    let graded = programs.into_iter().enumerate().try_for_each(|(done, (label, program))| {
-        let progress = Progress::new(cases * count, "cases");
-        progress.set(done * cases);
+    // A table must be aligned, so it waits for all its rows. Other reports are printed as they come.
+    let (mut table, count) = (Vec::new(), programs.len());
+    let graded = (1..).zip(programs).try_for_each(|(number, (label, program))| {
+        let progress = Progress::new(terms.cases.len(), format!("cases, program {number}/{count}"));
         let pace = Pace { threads: runner.jobs(), progress: &|| progress.step() };
         let grade = grader.command(label, program, pace)?;
         drop(progress);
-        printer.add(grade, exit)
+        set_exit_code(&grade, exit);
+        if args.format != Format::Text || args.each.is_empty() {
+            return print(report(&grade, &terms, args.format, number == 1));
+        }
+        table.push(grade);
+        Ok(())
     });
     // The marks that were finished are printed even after an interruption.
-    graded.and(printer.finish())
+    if table.is_empty() { graded } else { graded.and(print(summary::of_programs(&table, &terms))) }
 }
 
 /// Each program, with what reports call it.
 fn programs(args: &Args, exit: &mut Exit) -> Result<Vec<(String, Program)>, CommandError> {
-    let (executable, arguments) =
-        args.command.split_first().ok_or(CommandError::trouble("no command"))?;
+    let refuse = |problem: &str| Err(CommandError::trouble(problem));
+    let [executable, arguments @ ..] = &args.command[..] else { return refuse("no command") };
     let command = Program::new(executable, arguments);
     if args.each.is_empty() {
         return Ok(vec![(command.typed(), command)]);
-    }
-    if !command.has_placeholder() {
-        return Err(CommandError::Trouble(format!(
+    } else if !command.has_placeholder() {
+        return refuse(&format!(
             "--each needs {PLACEHOLDER} in the command, to stand for each path"
-        )));
-    }
-    if args.format == Format::Gradescope && args.each.len() > 1 {
-        return Err(CommandError::trouble(
-            "--format gradescope reports on one program, but --each names several",
         ));
+    } else if args.format == Format::Gradescope && args.each.len() > 1 {
+        return refuse("--format gradescope reports on one program, but --each names several");
     }
     for missing in args.each.iter().filter(|path| path.symlink_metadata().is_err()) {
         exit.warn(text::name(missing), "no such file");
     }
-    let labelled =
-        |path: &PathBuf| (path.to_string_lossy().into_owned(), command.for_submission(path));
+    let labelled = |path: &PathBuf| (path.display().to_string(), command.for_submission(path));
     Ok(args.each.iter().map(labelled).collect())
 }
 
-/// Prints each grade as it comes, but for a class's table, which must be aligned.
-struct Printer<'a> {
-    args: &'a Args,
-    terms: &'a Terms,
-    has_started: bool,
-    class: Vec<Grade>,
-}
-
-impl<'a> Printer<'a> {
-    fn new(args: &'a Args, terms: &'a Terms) -> Printer<'a> {
-        Printer { args, terms, has_started: false, class: Vec::new() }
-    }
-
-    fn add(&mut self, grade: Grade, exit: &mut Exit) -> Result<(), CommandError> {
-        let needs_review = matches!(grade.result, Err(Obstacle::NeedsReview(_)));
-        match &grade.result {
-            Err(reason) if needs_review => {
-                exit.report(CommandError::Trouble(printable(format!("{}: {reason}", grade.label))));
-            }
-            _ if !grade.is_full() => exit.at_fault(),
-            _ => {}
-        }
-        let (terms, is_first) = (self.terms, !std::mem::replace(&mut self.has_started, true));
-        let standing = Standing::alone(&grade, terms);
-        print(&match self.args.format {
-            Format::Text if !self.args.each.is_empty() => {
-                self.class.push(grade);
-                return Ok(());
-            }
-            Format::Text | Format::Gradescope if needs_review => return Ok(()),
-            Format::Text => report::feedback(standing).into_bytes(),
-            Format::Json => report::json(standing),
-            Format::Csv => {
-                let header = if is_first { report::csv_header(terms, false) } else { Vec::new() };
-                [header, report::csv_row(standing)].concat()
-            }
-            Format::Gradescope => report::gradescope(standing),
-        })
-    }
-
-    fn finish(self) -> Result<(), CommandError> {
-        if self.class.is_empty() {
-            return Ok(());
-        }
-        let mut summary = Summary::default();
-        self.class.iter().for_each(|grade| summary.add(Standing::alone(grade, self.terms)));
-        let sections = [vec![report::table(&self.class, self.terms)], summary.sections()].concat();
-        print((sections.join("\n\n") + "\n").as_bytes())
+/// Also says why, where a program needs review.
+fn set_exit_code(grade: &Grade, exit: &mut Exit) {
+    if let Err(Obstacle::NeedsReview(reason)) = &grade.result {
+        exit.report(CommandError::Trouble(printable(format!("{}: {reason}", grade.label))));
+    } else if !grade.is_full() {
+        exit.at_fault();
     }
 }
 
-fn print(report: &[u8]) -> Result<(), CommandError> {
+fn report(grade: &Grade, terms: &Terms, format: Format, is_first: bool) -> Vec<u8> {
+    let standing = Standing::alone(grade, terms);
+    match format {
+        Format::Text | Format::Gradescope if standing.mark().is_none() => Vec::new(),
+        Format::Text => feedback(standing).into(),
+        Format::Gradescope => gradescope::results(standing),
+        Format::Json => json::row(standing),
+        Format::Csv if is_first => [csv::header(terms, false).into(), csv::row(standing)].concat(),
+        Format::Csv => csv::row(standing),
+    }
+}
+
+fn print(report: impl AsRef<[u8]>) -> Result<(), CommandError> {
     let mut out = anstream::stdout().lock();
-    out.write_all(report).and_then(|()| out.flush()).map_err(CommandError::Output)
+    out.write_all(report.as_ref()).and_then(|()| out.flush()).map_err(CommandError::Output)
 }

@@ -4,6 +4,7 @@ use std::{
 };
 
 use clap::{ValueHint, builder::PossibleValuesParser};
+use itertools::Itertools;
 
 use super::{CommandError, Exit, exit::tell, marking, progress::Progress};
 use crate::{
@@ -11,16 +12,13 @@ use crate::{
         GradeError,
         build::Limits,
         download::{Download, Gradebook, PLATFORMS, Roster},
-        mark::{Grader, Terms},
+        mark::Terms,
         results::{Class, Results},
         suite::Rule,
     },
     shell,
     text::{self, counted, printable},
 };
-
-/// The options that change no mark.
-const INCIDENTAL_OPTIONS: [&str; 2] = ["--out", "--jobs"];
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -54,11 +52,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let gradebook =
-        args.gradebook.as_deref().map(|path| Gradebook::read(path, args.column.as_deref()));
-    let gradebook = gradebook.transpose()?;
-    let platform =
-        PLATFORMS.iter().find(|platform| Some(platform.name) == args.platform.as_deref());
+    let read = |path| Gradebook::read(path, args.column.as_deref());
+    let gradebook = args.gradebook.as_deref().map(read).transpose()?;
+    let platform = PLATFORMS.iter().find(|it| Some(it.name) == args.platform.as_deref());
     let (download, roster) = Download::of_class(&args.download, platform, gradebook.as_ref())?;
     if is_inside(&args.out, &args.download) {
         let problem = "it is inside the download: name a folder outside it";
@@ -67,45 +63,36 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     args.gradebook.iter().for_each(|path| warn_of_marks_not_written(path, &roster));
     let (terms, runner) = (args.marking.terms(true, exit)?, args.marking.runner()?);
     let limits = args.marking.limits()?;
-    let class = Class {
-        download: &download,
-        roster: &roster,
-        gradebook: gradebook.as_ref(),
-        terms: &terms,
-        title: text::name(args.download.file_name().unwrap_or(args.download.as_os_str())),
-        options: options(&roster, &terms, &limits),
-    };
-    let results = Results::open(&args.out, &class)?;
-    let cache = results.cache();
-    let grader = Grader::new(&terms, &runner, limits, Some(&cache));
-    let progress = Progress::new(results.expected(), "students");
-    progress.set(0);
-    let summary = results.mark(&grader, &runner, || progress.step())?;
-    drop(progress);
-    cache.forget_unused();
+    let title = text::name(args.download.file_name().unwrap_or(args.download.as_os_str()));
+    let options = options(&roster, &terms, &limits);
+    let class = Class { download, roster, gradebook, terms, title, options };
 
-    if summary.for_review() > 0 {
+    let results = Results::open(&args.out, &class)?;
+    let progress = Progress::new(results.summary.expected, "students");
+    let summary = results.mark(&runner, limits, || progress.step())?;
+    drop(progress);
+
+    if summary.for_review > 0 {
         exit.at_fault();
     }
+    let (download, platform) = (text::name(&args.download), class.roster.platform.title);
+    let (histogram, sections) = (summary.histogram(), summary.sections());
     let [page, decisions] =
-        ["report.html", "decisions.csv"].map(|name| text::name(args.out.join(name)));
-    let sections = [
-        vec![format!("Read {} as {}", text::name(&args.download), roster.platform.title)],
-        vec![summary.histogram(terms.policy.max)],
-        summary.sections(),
-        vec![format!("Read {page}. To change a mark, fill in {decisions} and run this again.")],
-    ];
-    writeln!(anstream::stdout(), "{}", sections.concat().join("\n\n")).map_err(CommandError::Output)
+        ["report.html", "decisions.csv"].map(|it| text::name(args.out.join(it)));
+    writeln!(
+        anstream::stdout(),
+        "Read {download} as {platform}\n\n{histogram}\n{sections}\n\
+        Read {page}. To change a mark, fill in {decisions} and run this again."
+    )
+    .map_err(CommandError::Output)
 }
 
 /// These are told at once, so that the teacher need not wait to learn of a wrong file.
 fn warn_of_marks_not_written(gradebook: &Path, roster: &Roster) {
     for student in &roster.students {
         let problem = match &student.row {
-            None => format!("{} is not in the gradebook", student.title()),
-            Some(row) if row.is_excused() => {
-                format!("{} is excused, and stays so", printable(&student.name))
-            }
+            None => student.title() + " is not in the gradebook",
+            Some(row) if row.is_excused() => printable(&student.name) + " is excused, and stays so",
             Some(_) => continue,
         };
         tell(format_args!("{}: warning: {problem}", text::name(gradebook)));
@@ -114,40 +101,25 @@ fn warn_of_marks_not_written(gradebook: &Path, roster: &Roster) {
 
 /// What made the marks, for the page.
 fn options(roster: &Roster, terms: &Terms, limits: &Limits) -> Vec<(&'static str, String)> {
-    let (mut words, mut given) = (vec!["triqui".into()], wild::args_os().skip(1));
-    while let Some(word) = given.next() {
-        let text = word.to_string_lossy();
-        match text.split_once('=') {
-            Some((option, _)) if INCIDENTAL_OPTIONS.contains(&option) => {}
-            None if INCIDENTAL_OPTIONS.contains(&&*text) => drop(given.next()),
-            _ => words.push(word),
-        }
-    }
-    let weight = |rule: &Rule| format!("{}={}", rule.name(), terms.policy.weight(*rule));
+    let words = ["triqui".into()].into_iter().chain(wild::args_os().skip(1)).collect_vec();
+    let weight = |&rule| format!("{}={}", Rule::name(rule), terms.policy.weight(rule));
+    let (seconds, mib) = (terms.timeout.as_secs_f64(), limits.memory_bytes >> 20);
     let confinement = if limits.confined { "confined" } else { "not confined" };
     vec![
         ("Command", shell::command(&words)),
         ("Read as", roster.platform.title.to_owned()),
         ("Suite", counted(terms.cases.len(), "case")),
-        ("Weights", terms.rules().iter().map(weight).collect::<Vec<_>>().join(", ")),
+        ("Weights", terms.rules().iter().map(weight).join(", ")),
         ("Presentation", format!("costs {} of 100", terms.policy.presentation.unwrap_or_default())),
-        (
-            "Each run",
-            format!(
-                "{} s, {} MiB, {confinement}",
-                terms.timeout.as_secs_f64(),
-                limits.memory_bytes >> 20
-            ),
-        ),
+        ("Each run", format!("{seconds} s, {mib} MiB, {confinement}")),
         ("Version", format!("triqui {}", env!("CARGO_PKG_VERSION"))),
     ]
 }
 
 /// `path` need not exist yet.
 fn is_inside(path: &Path, folder: &Path) -> bool {
+    let Ok(folder) = folder.canonicalize() else { return false };
     let absolute = path::absolute(path).unwrap_or_default();
     let existing = absolute.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
-    existing
-        .zip(folder.canonicalize().ok())
-        .is_some_and(|(existing, folder)| existing.starts_with(folder))
+    existing.is_some_and(|existing| existing.starts_with(folder))
 }

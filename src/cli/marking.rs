@@ -2,25 +2,24 @@
 
 use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf, thread, time::Duration};
 
+use bytesize::{GIB, MIB, Unit};
 use clap::ValueHint;
 
 use super::{CommandError, Exit, exit::tell, interrupt, suite, wording};
 use crate::{
     formatter::{Message, Messages, Wording},
     grade::{
-        self,
+        self, GradeError,
         build::Limits,
         mark::{Policy, Terms},
         observe::Comparer,
         run::Runner,
         suite::Rule,
     },
-    text,
+    text::{self, excerpt},
 };
 
 const SUBMISSION_PRESENTATION: f64 = 10.0;
-const MEMORY_BYTES: u64 = 1 << 30;
-const LEAST_MEMORY_MIB: u64 = 32;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -82,9 +81,7 @@ impl Args {
             presentation: self.presentation.or(self.lenient.then_some(0.0)).or(default),
         };
         if Rule::ALL.iter().all(|&rule| policy.weight(rule) == 0.0) {
-            return Err(CommandError::trouble(
-                "--weights gives every rule 0: let one of them count",
-            ));
+            return Err(CommandError::trouble("--weights gives every rule 0: let one count"));
         }
         let messages = self.wording.messages()?;
         let comparer = Comparer::new(&messages, &self.wordings(&messages)?);
@@ -107,10 +104,14 @@ impl Args {
         for path in &self.accept {
             let accepted = wording::overridden(messages.clone(), path)?;
             wordings.push(accepted.clone());
-            if let Some(text) = with_two_meanings(&accepted, &wordings) {
-                let (file, text) = (text::name(path), text::excerpt(text));
-                let problem = format!("{file}: `{text}` would mean two different messages");
-                return Err(CommandError::Trouble(problem));
+            let is_new = |&message: &Message| accepted.text(message) != messages.text(message);
+            for message in Message::ALL.into_iter().filter(is_new) {
+                let text = accepted.text(message);
+                let mut others = Message::ALL.into_iter().filter(|&other| other != message);
+                if others.any(|other| wordings.iter().any(|used| used.text(other) == text)) {
+                    let problem = format!("`{}` would mean two different messages", excerpt(text));
+                    return Err(GradeError::file(path, problem).into());
+                }
             }
         }
         Ok(wordings)
@@ -121,44 +122,25 @@ impl Args {
         Ok(Runner::new(jobs.map_or(1, NonZeroUsize::get), interrupt::stop_flag()?))
     }
 
-    /// Also warns of what this system cannot confine.
     pub fn limits(&self) -> Result<Limits, CommandError> {
         let Confinement { memory, allow_read, no_confine } = &self.confinement;
-        let also_readable = allow_read.iter().map(|path| {
-            path.canonicalize()
-                .map_err(|error| CommandError::Trouble(format!("{}: {error}", text::name(path))))
-        });
-        let also_readable = also_readable.collect::<Result<_, _>>()?;
-        let gaps = if *no_confine { None } else { grade::run::confinement_gaps() };
-        match &gaps {
-            None if !no_confine => tell(
-                "warning: this system has no Landlock, so a submission can do whatever you can",
-            ),
-            Some(gaps) if !gaps.is_empty() => {
-                tell(format_args!(
-                    "warning: on this kernel a submission can still {}",
-                    gaps.join(", and ")
-                ));
-            }
-            _ => {}
-        }
-        Ok(Limits {
-            memory_bytes: memory.unwrap_or(MEMORY_BYTES),
-            confined: gaps.is_some(),
-            also_readable,
-        })
+        let real = |path: &PathBuf| path.canonicalize().map_err(|it| GradeError::file(path, it));
+        let also_readable = allow_read.iter().map(real).collect::<Result<_, _>>()?;
+        let confined = !no_confine && can_confine();
+        Ok(Limits { memory_bytes: memory.unwrap_or(GIB), confined, also_readable })
     }
 }
 
-/// A text that `accepted` adds to the first of `wordings`, and that any of them has for another
-/// message.
-fn with_two_meanings<'a>(accepted: &'a Messages, wordings: &[Messages]) -> Option<&'a str> {
-    Message::ALL.into_iter().find_map(|message| {
-        let text = accepted.text(message);
-        let mut others = Message::ALL.into_iter().filter(|&other| other != message);
-        let is_taken = others.any(|other| wordings.iter().any(|used| used.text(other) == text));
-        (is_taken && text != wordings[0].text(message)).then_some(text)
-    })
+/// Also warns of what this system cannot confine.
+fn can_confine() -> bool {
+    let Some(gaps) = grade::run::confinement_gaps() else {
+        tell("warning: this system has no Landlock, so a submission can do whatever you can");
+        return false;
+    };
+    if !gaps.is_empty() {
+        tell(format!("warning: on this kernel a submission can still {}", gaps.join(", and ")));
+    }
+    true
 }
 
 fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
@@ -179,16 +161,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
 }
 
-/// A number alone is in MiB.
-fn bytes(text: &str) -> Result<u64, String> {
-    let amount = text.trim_end_matches(char::is_alphabetic);
-    let unit = match &*text[amount.len()..].to_lowercase() {
-        "" | "m" | "mb" | "mib" => Some(1.0),
-        "g" | "gb" | "gib" => Some(1024.0),
-        _ => None,
-    };
-    let mib = unit.zip(amount.trim().parse::<f64>().ok()).map(|(unit, amount)| unit * amount);
-    let mib = mib.filter(|mib| (LEAST_MEMORY_MIB as f64..=1e6).contains(mib));
-    mib.map(|mib| (mib as u64) << 20)
-        .ok_or_else(|| format!("expected a size like 256M or 2G, from {LEAST_MEMORY_MIB}M to 976G"))
+/// A number alone is in MiB. Every unit is read as binary, though bytesize's `M` and `G` are not.
+fn bytes(text: &str) -> Result<u64, &'static str> {
+    let (amount, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    let prefix = if unit.is_empty() { "M" } else { unit.trim_end_matches(['i', 'I', 'b', 'B']) };
+    let size = amount.trim().parse::<f64>().ok().zip(format!("{prefix}iB").parse::<Unit>().ok());
+    let mib = size.map(|(amount, unit)| amount * unit / MIB as f64);
+    let mib = mib.filter(|mib| (32.0..=1e6).contains(mib));
+    mib.map(|mib| mib as u64 * MIB).ok_or("expected a size like 256M or 2G, from 32M to 976G")
 }

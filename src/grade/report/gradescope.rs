@@ -1,48 +1,50 @@
-//! Gradescope's `results.json`.
+//! Gradescope's `results.json`. It shows any output as HTML unless `output_format` stands beside it.
 
 use serde_json::{Value, json};
 
-use super::{Standing, feedback, plain};
+use super::Standing;
 use crate::{
     grade::mark::{findings::Loss, outcome::Marked},
     text::printable,
 };
 
-/// Gradescope shows output as HTML unless `output_format` stands beside it.
-pub fn gradescope(standing: Standing) -> Vec<u8> {
-    let Standing { grade, terms, .. } = standing;
-    let tests = grade.result.as_ref().map(|marked| tests(marked, terms.policy.max));
+pub fn results(standing @ Standing { grade, terms, .. }: Standing) -> Vec<u8> {
     crate::json::line(&json!({
         "score": standing.mark(),
-        "output": plain(&feedback(standing)),
+        "output": standing.plain_feedback(),
         "output_format": "text",
-        "tests": tests.unwrap_or_default(),
+        "tests": grade.result.as_ref().map_or(Vec::new(), |marked| tests(marked, terms.policy.max)),
     }))
 }
 
+/// One for each part of the mark.
 fn tests(Marked { score, findings, .. }: &Marked, max: f64) -> Vec<Value> {
-    let test = |name: &str, [score, max_score]: [f64; 2], passes: bool, output: String| {
-        json!({
-            "name": printable(name),
-            "score": score,
-            "max_score": max_score,
-            "status": if passes { "passed" } else { "failed" },
-            "output": output,
-            "output_format": "text",
-            "visibility": "visible",
-        })
-    };
-    let parts = score.parts.iter().map(|part| {
-        let why = part.loss.map(|loss| match loss {
-            Loss::Mistake(index) => format!("\n{}", findings.mistakes[index].text),
-            other => format!("\nLost: {}.", other.why()),
-        });
-        let (worth, output) =
-            (max * part.worth, part.rule.sentence().to_owned() + &why.unwrap_or_default());
-        test(&part.name, [if part.is_earned { worth } else { 0.0 }, worth], part.is_earned, output)
-    });
-    let presentation = (score.deduction > 0.0).then(|| {
-        test("presentation", [-max * score.deduction, 0.0], false, findings.notes().join("\n"))
-    });
-    parts.chain(presentation).collect()
+    let mut tests = Vec::new();
+    for part in &score.parts {
+        let (rule, worth) = (part.rule.sentence(), max * part.worth);
+        let output = match part.loss {
+            None => rule.to_owned(),
+            Some(Loss::Mistake(index)) => format!("{rule}\n{}", findings.mistakes[index].text),
+            Some(other) => format!("{rule}\nLost: {}.", other.why()),
+        };
+        let (status, earned) = if part.is_earned { ("passed", worth) } else { ("failed", 0.0) };
+        tests.push(test(&part.name, status, earned, worth, output));
+    }
+    if score.deduction > 0.0 {
+        let notes = findings.notes().join("\n");
+        tests.push(test("presentation", "failed", -max * score.deduction, 0.0, notes));
+    }
+    tests
+}
+
+fn test(name: &str, status: &str, score: f64, max_score: f64, output: String) -> Value {
+    json!({
+        "name": printable(name),
+        "score": score,
+        "max_score": max_score,
+        "status": status,
+        "output": output,
+        "output_format": "text",
+        "visibility": "visible",
+    })
 }

@@ -1,30 +1,29 @@
 //! Grades for people and for other programs. Whatever a student wrote stays text.
 
-mod csv_row;
-mod example;
+pub mod csv;
 mod feedback;
-mod gradescope;
-mod json_row;
+pub mod gradescope;
+pub mod json;
 pub mod page;
-mod summary;
+pub mod summary;
 
-pub use csv_row::{csv_header, csv_row, spreadsheet_text};
+use std::fmt::Display;
+
 pub use feedback::feedback;
-pub use gradescope::gradescope;
-pub use json_row::json;
-pub use summary::{List, Summary, table};
+use itertools::Itertools;
 
-use crate::{
-    grade::{
-        download::{Student, encoding::utf8_or_windows_1252},
-        mark::{
-            Grade, Obstacle, Terms,
-            findings::{Findings, Mistake},
-            outcome::Decision,
-        },
-        run::Ending,
-        suite::Rule,
+use super::{
+    download::{Student, encoding::utf8_or_windows_1252},
+    mark::{
+        Grade, Obstacle, Terms,
+        findings::{Findings, Mistake},
+        outcome::Decision,
     },
+    run::Ending,
+    suite::Rule,
+};
+use crate::{
+    render::{self, STRONG, styled},
     text::{printable, shorten},
 };
 
@@ -50,20 +49,22 @@ impl<'a> Standing<'a> {
         self.decision.and_then(|decision| decision.out_of(max)).or(self.grade.out_of(max))
     }
 
+    /// The mark out of `--max`.
     pub fn mark(&self) -> Option<f64> {
         self.out_of(self.terms.policy.max)
     }
 
-    /// The top of the scale on which the mark goes on record.
+    /// The gradebook's maximum, or else `--max`.
     pub fn scale(&self) -> f64 {
         self.student.map_or(self.terms.policy.max, |student| student.scale(self.terms.policy.max))
     }
 
-    pub fn is_decided(&self) -> bool {
+    /// Whether the teacher gave the mark.
+    fn is_decided(&self) -> bool {
         self.decision.is_some_and(|decision| decision.mark.is_some())
     }
 
-    pub fn status(&self) -> &'static str {
+    fn status(&self) -> &'static str {
         match self.grade.result {
             Err(Obstacle::BuildFailed(_)) if !self.is_decided() => "build-failed",
             Err(Obstacle::NeedsReview(_)) if !self.is_decided() => "needs-review",
@@ -71,31 +72,29 @@ impl<'a> Standing<'a> {
         }
     }
 
-    /// The [`reason`](Self::reason) on one line.
-    pub fn short_reason(&self) -> Option<String> {
-        let reason = self.reason()?;
-        let line =
-            error_line(reason.lines()).or(reason.lines().find(|line| !line.trim().is_empty()))?;
-        Some(shorten(line.to_owned(), REASON_CHARS))
-    }
-
     /// Why a program was not marked on its play: it was not run, or it fails on every input.
     fn reason(&self) -> Option<String> {
-        let mistakes = match &self.grade.result {
-            Ok(marked) => &marked.findings.mistakes,
-            Err(obstacle) => return Some(obstacle.to_string()),
-        };
-        let mistake = mistakes.iter().find(|mistake| mistake.is_constant)?;
+        if let Err(obstacle) = &self.grade.result {
+            return Some(obstacle.to_string());
+        }
+        let mistake = self.mistakes().iter().find(|mistake| mistake.is_constant)?;
         let seen = &mistake.example.seen;
         let errors = utf8_or_windows_1252(&seen.stderr_end);
         // Other lines of the error output may be harmless, as `cls: not found` is.
-        let detail = match (&seen.ending, error_line(errors.lines().rev())) {
+        let detail = match (&seen.ending, errors.lines().rfind(|line| names_an_error(line))) {
             (Ending::Killed(signal), _) => format!(" It was ended by {signal}."),
             (_, Some(line)) => format!(" {line}"),
             (Ending::Status(code), None) => format!(" Its exit status is {code}."),
             (_, None) => String::new(),
         };
         Some(for_the_teacher(mistake) + &detail)
+    }
+
+    /// The line of the reason that says the most.
+    fn short_reason(&self) -> Option<String> {
+        let reason = self.reason()?;
+        let lines = reason.lines().filter(|line| !line.trim().is_empty());
+        Some(shorten(lines.find_or_first(|line| names_an_error(line))?.to_owned(), REASON_CHARS))
     }
 
     fn name(&self) -> String {
@@ -106,27 +105,40 @@ impl<'a> Standing<'a> {
         self.grade.result.as_ref().ok().map(|marked| &marked.findings)
     }
 
-    /// `None` where triqui gave no mark.
-    fn rule_result(&self, rule: Rule) -> Option<&'static str> {
+    fn mistakes(&self) -> &'a [Mistake] {
+        self.findings().map_or(&[], |findings| &findings.mistakes)
+    }
+
+    /// `pass` or `fail`, or empty where triqui gave no mark.
+    fn result(&self, rule: Rule) -> &'static str {
         match &self.grade.result {
-            Ok(marked) if marked.score.passes(rule) => Some("pass"),
-            Ok(_) | Err(Obstacle::BuildFailed(_)) => Some("fail"),
-            Err(Obstacle::NeedsReview(_)) => None,
+            Ok(marked) if marked.score.passes(rule) => "pass",
+            Ok(_) | Err(Obstacle::BuildFailed(_)) => "fail",
+            Err(Obstacle::NeedsReview(_)) => "",
         }
+    }
+
+    fn lost_rules(self) -> impl Iterator<Item = Rule> {
+        self.terms.rules().iter().copied().filter(move |&rule| self.result(rule) == "fail")
+    }
+
+    /// The mark and each rule's result, for a row of a table.
+    fn cells(&self) -> Vec<String> {
+        let mut cells = vec![self.mark().map(|mark| mark.to_string()).unwrap_or_default()];
+        cells.extend(self.terms.rules().iter().map(|&rule| self.result(rule).to_owned()));
+        cells
+    }
+
+    /// The feedback without its colours.
+    pub fn plain_feedback(self) -> String {
+        anstream::adapter::strip_str(&feedback(self)).to_string()
     }
 }
 
-/// A report without its colours.
-pub fn plain(report: &str) -> String {
-    anstream::adapter::strip_str(report).to_string()
-}
-
-/// The first line that names an error.
-fn error_line<'a>(mut lines: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    lines.find(|line| {
-        !line.starts_with(char::is_whitespace)
-            && ["rror", "xception", "undefined reference"].iter().any(|word| line.contains(word))
-    })
+/// An indented line only quotes the source. The words lack a first letter, to match either case.
+fn names_an_error(line: &str) -> bool {
+    !line.starts_with(char::is_whitespace)
+        && ["rror", "xception", "undefined reference"].iter().any(|word| line.contains(word))
 }
 
 fn for_the_teacher(mistake: &Mistake) -> String {
@@ -138,8 +150,16 @@ fn points(number: f64) -> String {
     format!("{number:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-fn indented(lines: impl IntoIterator<Item = String>) -> String {
-    let lines: Vec<String> =
-        lines.into_iter().map(|line| format!("  {line}").trim_end().to_owned()).collect();
-    lines.join("\n")
+/// Lines that are safe to show. Their tabs stay, since they line up code and what an error points at.
+fn readable(text: impl AsRef<[u8]>) -> String {
+    let text = utf8_or_windows_1252(text.as_ref());
+    text.lines().map(|line| line.split('\t').map(printable).join("\t")).join("\n")
+}
+
+fn indented(lines: impl IntoIterator<Item = impl Display>) -> String {
+    lines.into_iter().map(|line| format!("  {line}").trim_end().to_owned()).join("\n")
+}
+
+fn titled_table(title: &str, rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    format!("{}\n{}", styled(STRONG, title), indented(render::table(&Vec::from_iter(rows))))
 }

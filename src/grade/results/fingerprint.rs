@@ -6,6 +6,7 @@ use std::{
     path::Path,
 };
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 /// In hexadecimal digits. Half of SHA-256 is enough that no file can be made to pass for another.
@@ -30,7 +31,5 @@ pub fn of_file(path: &Path) -> io::Result<String> {
 }
 
 fn in_hex(hash: Sha256) -> String {
-    let digest = hash.finalize();
-    let half = digest.iter().take(LENGTH / 2).fold(0u128, |all, &byte| all << 8 | u128::from(byte));
-    format!("{half:0LENGTH$x}")
+    format!("{:02x}", hash.finalize().iter().take(LENGTH / 2).format(""))
 }

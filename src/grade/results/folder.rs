@@ -3,22 +3,23 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs::{self, File, TryLockError},
-    io::{self, BufWriter, ErrorKind, Write},
+    io::{self, ErrorKind, Write},
     path::{Component, Path, PathBuf},
 };
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use tempfile::{Builder, TempDir, TempPath};
 
-use super::{
-    decisions::{self, History},
-    fingerprint,
-    new_folder::ensure_unused,
-};
+use super::{fingerprint, history::History, new_folder::ensure_unused};
 use crate::grade::GradeError;
 
 /// Its presence tells that `grade` wrote the folder.
 const OWN_FOLDER: &str = ".triqui";
 const STATE_FILE: &str = ".triqui/state.json";
+const BUSY: &str = "another `triqui grade` is writing there: wait for it to end";
+const EDITED: &str = "it was edited by hand, and marking again would lose that: \
+    put your changes in decisions.csv, and then delete or move this file";
 
 /// What is remembered from one run to the next.
 #[derive(Default, Serialize, Deserialize)]
@@ -36,67 +37,49 @@ pub struct Folder {
     pub path: PathBuf,
     pub state: State,
     /// Holds files in the making, and is deleted with them.
-    pub drafts: PathBuf,
+    pub drafts: TempDir,
     _lock: File,
 }
 
 /// A file that is written in full, and waits to take its place.
 pub struct Draft {
     name: String,
-    path: PathBuf,
+    file: TempPath,
     fingerprint: String,
 }
 
 impl Folder {
     /// `path` must be new, empty, or written by `grade`. It stays locked against another run.
     pub fn open(path: &Path) -> Result<Folder, GradeError> {
-        let own = path.join(OWN_FOLDER);
+        let (own, trouble) = (path.join(OWN_FOLDER), |error| GradeError::file(path, error));
         if !own.is_dir() {
             ensure_unused(path)?;
+            fs::create_dir_all(&own).map_err(trouble)?;
         }
-        let trouble = |error| GradeError::file(path, error);
-        let lock = fs::create_dir_all(&own)
-            .and_then(|()| File::create(own.join("lock")))
-            .map_err(trouble)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                return Err(GradeError::file(
-                    path,
-                    "another `triqui grade` is writing there: wait for it to end",
-                ));
-            }
-            other => other.map_err(|error| trouble(error.into()))?,
-        }
+        let lock = File::create(own.join("lock")).map_err(trouble)?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => GradeError::file(path, BUSY),
+            TryLockError::Error(error) => trouble(error),
+        })?;
         // Without its state, no file is known to be triqui's, so none is replaced.
-        let state = fs::read(path.join(STATE_FILE))
-            .ok()
-            .and_then(|json| serde_json::from_slice(&json).ok());
-        let drafts = own.join("drafts");
-        let _ = fs::remove_dir_all(&drafts);
-        fs::create_dir(&drafts).map_err(trouble)?;
-        Ok(Folder { path: path.to_owned(), state: state.unwrap_or_default(), drafts, _lock: lock })
+        let state = fs::read(path.join(STATE_FILE)).unwrap_or_default();
+        let state = serde_json::from_slice(&state).unwrap_or_default();
+        // The name is fixed, so that what a killed run left behind can be deleted.
+        let _ = fs::remove_dir_all(own.join("drafts"));
+        let drafts = Builder::new().prefix("drafts").rand_bytes(0).tempdir_in(own);
+        Ok(Folder { path: path.to_owned(), state, drafts: drafts.map_err(trouble)?, _lock: lock })
     }
 
     /// Fails if a result file, or any file called one of `names`, is not as triqui wrote it.
-    pub fn check_unedited<'n>(
-        &'n self,
-        names: impl Iterator<Item = &'n str>,
-    ) -> Result<(), GradeError> {
-        for name in BTreeSet::from_iter(self.state.files.keys().map(|name| &**name).chain(names)) {
+    pub fn check_unedited(&self, names: Vec<&str>) -> Result<(), GradeError> {
+        let files = &self.state.files;
+        for name in files.keys().map(String::as_str).chain(names).unique() {
             let path = self.path.join(name);
             match fingerprint::of_file(&path) {
-                Ok(found)
-                    if self.state.files.get(name).is_some_and(|known| known.contains(&found)) => {}
+                Ok(found) if files.get(name).is_some_and(|known| known.contains(&found)) => {}
+                Ok(_) => return Err(GradeError::file(&path, EDITED)),
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(error) => return Err(GradeError::file(&path, error)),
-                Ok(_) => {
-                    let problem = format_args!(
-                        "it was edited by hand, and marking again would lose that: put your changes in {}, \
-                         and then delete or move this file",
-                        decisions::FILE
-                    );
-                    return Err(GradeError::file(&path, problem));
-                }
             }
         }
         Ok(())
@@ -105,60 +88,53 @@ impl Folder {
     pub fn draft(
         &self,
         name: &str,
-        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+        write: impl FnOnce(&mut File) -> io::Result<()>,
     ) -> Result<Draft, GradeError> {
-        let path = self.drafts.join(fingerprint::of(name));
-        let written = File::create(&path).map(BufWriter::new).and_then(|mut file| {
-            write(&mut file).and_then(|()| file.flush())?;
-            fingerprint::of_file(&path)
-        });
-        let fingerprint =
-            written.map_err(|error| GradeError::file(&self.path.join(name), error))?;
-        Ok(Draft { name: name.to_owned(), path, fingerprint })
+        let written = || -> io::Result<Draft> {
+            // tempfile's own way to create a file would let only its owner read it.
+            let mut file = Builder::new().make_in(&self.drafts, |path| File::create_new(path))?;
+            write(file.as_file_mut())?;
+            file.as_file().sync_data()?;
+            let fingerprint = fingerprint::of_file(file.path())?;
+            Ok(Draft { name: name.to_owned(), file: file.into_temp_path(), fingerprint })
+        };
+        written().map_err(|error| GradeError::file(&self.path.join(name), error))
     }
 
     /// Puts `drafts` in place, and deletes every other result file.
     pub fn publish(&mut self, drafts: Vec<Draft>) -> Result<(), GradeError> {
-        self.check_unedited(drafts.iter().map(|draft| &*draft.name))?;
+        self.check_unedited(drafts.iter().map(|draft| &*draft.name).collect())?;
         // If this run is killed now, the next must know each file, whether it is old or new.
-        let mut files = BTreeMap::new();
+        let mut new_files = BTreeMap::new();
         for Draft { name, fingerprint, .. } in &drafts {
             self.state.files.entry(name.clone()).or_default().insert(fingerprint.clone());
-            files.insert(name.clone(), BTreeSet::from([fingerprint.clone()]));
+            new_files.insert(name.clone(), BTreeSet::from([fingerprint.clone()]));
         }
-        self.save_state()?;
+        self.replace(STATE_FILE, &crate::json::line(&self.state))?;
         drafts.into_iter().try_for_each(|draft| self.place(draft))?;
-        let is_inside = |name: &&String| {
-            Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
-        };
-        for stale in
-            self.state.files.keys().filter(|&name| !files.contains_key(name)).filter(is_inside)
-        {
-            let _ = fs::remove_file(self.path.join(stale));
+        for stale in self.state.files.keys().filter(|&name| !new_files.contains_key(name)) {
+            // A damaged state must not delete anything outside the folder.
+            if Path::new(stale).components().all(|part| matches!(part, Component::Normal(_))) {
+                let _ = fs::remove_file(self.path.join(stale));
+            }
         }
-        self.state.files = files;
-        self.save_state()
+        self.state.files = new_files;
+        self.replace(STATE_FILE, &crate::json::line(&self.state))
+    }
+
+    /// Replaces a file that is not a result, and so is not checked for edits.
+    pub fn replace(&self, name: &str, content: &[u8]) -> Result<(), GradeError> {
+        self.place(self.draft(name, |file| file.write_all(content))?)
     }
 
     /// Replaces the draft's file in one step, unless that would change nothing.
-    pub fn place(&self, draft: Draft) -> Result<(), GradeError> {
+    fn place(&self, draft: Draft) -> Result<(), GradeError> {
         let target = self.path.join(&draft.name);
         if fingerprint::of_file(&target).is_ok_and(|old| old == draft.fingerprint) {
             return Ok(());
         }
-        (target.parent().map_or(Ok(()), fs::create_dir_all))
-            .and_then(|()| File::options().append(true).open(&draft.path)?.sync_data())
-            .and_then(|()| fs::rename(&draft.path, &target))
+        fs::create_dir_all(target.parent().unwrap_or(&self.path))
+            .and_then(|()| Ok(draft.file.persist(&target)?))
             .map_err(|error| GradeError::file(&target, error))
-    }
-
-    fn save_state(&self) -> Result<(), GradeError> {
-        self.place(self.draft(STATE_FILE, |file| crate::json::write_line(file, &self.state))?)
-    }
-}
-
-impl Drop for Folder {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.drafts);
     }
 }

@@ -3,250 +3,212 @@
 mod decisions;
 pub mod fingerprint;
 mod folder;
+mod history;
 pub mod new_folder;
 mod outputs;
 
 use std::{
-    collections::{BTreeMap, HashMap},
-    fs,
-    io::Write,
-    path::{Path, PathBuf},
+    collections::BTreeMap,
+    mem,
+    path::Path,
     sync::{Mutex, PoisonError},
 };
 
-use decisions::{Decisions, History};
+use decisions::Decisions;
 use folder::Folder;
+use history::History;
+use itertools::Itertools;
 
-use crate::{
-    grade::{
-        GradeError,
-        download::{Download, Gradebook, Roster, Student},
-        mark::{
-            Grade, Grader, Obstacle, Terms, check_file,
-            outcome::{Decision, Record},
-        },
-        observe::{Cache, Pace},
-        report::{self, List, Standing, Summary, page},
-        run::{Runner, locked, parallel},
+use super::{
+    GradeError,
+    build::Limits,
+    download::{Download, Gradebook, Roster, Student},
+    mark::{
+        Grade, Grader, Obstacle, Terms, check_file,
+        outcome::{Decision, Record},
     },
-    text::{self, counted},
+    observe::{Cache, Pace},
+    report::{
+        Standing,
+        summary::{Summary, Urgency::Warning},
+    },
+    run::{Runner, locked, parallel},
 };
+use crate::text::{self, counted};
 
 /// All that is known of a class before it is marked.
-pub struct Class<'a> {
-    pub download: &'a Download,
-    pub roster: &'a Roster,
-    pub gradebook: Option<&'a Gradebook>,
-    pub terms: &'a Terms,
+pub struct Class {
+    pub download: Download,
+    pub roster: Roster,
+    pub gradebook: Option<Gradebook>,
+    pub terms: Terms,
     /// For the page: what to call the class, and each option's name and value.
     pub title: String,
-    pub options: Vec<(&'a str, String)>,
+    pub options: Vec<(&'static str, String)>,
 }
 
+/// Throughout, a student is an index into `students`.
 pub struct Results<'a> {
-    class: &'a Class<'a>,
+    class: &'a Class,
     folder: Folder,
     /// Those who handed in, and then those who did not.
     students: Vec<Student>,
+    feedback_files: Vec<String>,
     decisions: Vec<Option<Decision>>,
     /// The fingerprint of the file that they were read from.
     decisions_read: Option<String>,
-    feedback_files: Vec<String>,
+    jobs: Jobs,
     /// The folder's history, with this run's students. It is saved along with their results.
     history: History,
-    /// By student. The reports themselves wait on disk, so that memory stays flat.
-    finished: BTreeMap<usize, Finished>,
-    summary: Summary,
+    /// For each student who is finished, the mark on the gradebook's scale.
+    marks: BTreeMap<usize, Option<f64>>,
+    pub summary: Summary,
 }
 
-struct Finished {
-    /// On the gradebook's scale.
-    mark: Option<f64>,
-    needs_a_look: bool,
-}
-
-/// One student's share of a result file.
-#[derive(Clone, Copy, Debug)]
-enum Part {
-    Feedback,
-    Json,
-    Csv,
-    Row,
-    Look,
-}
+/// A hand-in and the file that the teacher picked in it, to the students who share its result.
+type Jobs = BTreeMap<(Option<usize>, Option<String>), Vec<usize>>;
 
 impl<'a> Results<'a> {
     /// Fails if the folder is another's, or if a result or a decision in it is in the way.
     pub fn open(path: &Path, class: &'a Class) -> Result<Results<'a>, GradeError> {
-        let (folder, Class { download, roster, terms, .. }) = (Folder::open(path)?, class);
+        let (Class { download, roster, terms, .. }, folder) = (class, Folder::open(path)?);
         let students = [&roster.students[..], &roster.absent].concat();
-        let feedback_files = outputs::feedback_files(&students);
-        folder.check_unedited(
-            outputs::NAMES.into_iter().chain(feedback_files.iter().map(|name| &**name)),
-        )?;
-        let check = |student: &Student, file: &str| match student.hand_in {
-            Some(index) => check_file(download, &roster.hand_ins[index], file),
-            None => Err(format!("{} handed in no file", student.title())),
-        };
         let file = path.join(decisions::FILE);
         let decisions_read = fingerprint::of_file(&file).ok();
-        let decisions = Decisions::read(&file, None)?.of(&students, terms.policy.max, check);
-        Ok(Results {
-            decisions: decisions.map_err(|problem| GradeError::file(&file, problem))?,
-            history: folder.state.history.clone(),
-            finished: BTreeMap::new(),
-            summary: Summary::of_roster(roster),
+        let decisions = Decisions::read(&file, !file.exists(), &students, terms.policy.max)?
+            .by_student(|student, picked| match student.hand_in {
+                Some(index) => check_file(download, &roster.hand_ins[index], picked),
+                None => Err(format!("{} handed in no file", student.title())),
+            })
+            .map_err(|problem| GradeError::file(&file, problem))?;
+        let (jobs, mut history) = (jobs(&students, &decisions), folder.state.history.clone());
+        let expected = jobs.values().flatten().map(|&index| &students[index]);
+        let mut summary = Summary::new(roster, expected.clone().count(), terms.policy.max);
+        for title in history.keep_only(expected) {
+            summary.list(Warning, "Marked before, but no longer in the download", &[&title]);
+        }
+        let results = Results {
+            feedback_files: outputs::feedback_files(&students),
+            marks: BTreeMap::new(),
             class,
             folder,
             students,
+            decisions,
             decisions_read,
-            feedback_files,
-        })
-    }
-
-    pub fn cache(&self) -> Cache {
-        Cache::new(self.folder.path.join("cache"))
-    }
-
-    /// How many students will get a result.
-    pub fn expected(&self) -> usize {
-        self.jobs().iter().map(Vec::len).sum()
+            jobs,
+            history,
+            summary,
+        };
+        results.prepare_outputs()?;
+        Ok(results)
     }
 
     /// Marks everyone and writes the results. `progress` is called for each student.
     pub fn mark(
-        self,
-        grader: &Grader,
+        mut self,
         runner: &Runner,
+        limits: Limits,
         progress: impl Fn() + Sync,
     ) -> Result<Summary, GradeError> {
-        let (Class { download, roster, .. }, jobs) = (self.class, self.jobs());
+        let (Class { download, roster, terms, .. }, jobs) = (self.class, mem::take(&mut self.jobs));
+        let cache = Cache::new(self.folder.path.join("cache"));
+        let grader = Grader::new(terms, runner, limits, Some(&cache));
         // The threads add up to about twice the runner's jobs, so no core idles while one student
         // is built or diagnosed.
         let at_once = runner.jobs().min(jobs.len()).max(1);
         let threads = (runner.jobs().saturating_mul(2) / at_once).min(runner.jobs());
         let pace = Pace { threads, progress: &|| () };
         let results = Mutex::new(self);
-        let marked = parallel::map(jobs.iter(), at_once, |members| {
+        let marked = parallel::map(jobs.into_iter(), at_once, |((hand_in, file), students)| {
             runner.check_not_stopped()?;
-            let (hand_in, file) = locked(&results).work_of(members[0]);
-            let grade = match hand_in {
-                Some(index) => {
-                    grader.submission(download, &roster.hand_ins[index], file.as_deref(), pace)?
-                }
+            let grade = match hand_in.map(|index| &roster.hand_ins[index]) {
+                Some(hand_in) => grader.submission(download, hand_in, file.as_deref(), pace)?,
                 None => {
                     let result = Err(Obstacle::review("nothing was handed in"));
                     Grade { label: String::new(), result, record: Record::default() }
                 }
             };
-            members
-                .iter()
-                .try_for_each(|&index| locked(&results).add(index, &grade).map(|()| progress()))
-        });
-        results.into_inner().unwrap_or_else(PoisonError::into_inner).finish(marked.err())
-    }
-
-    /// The students who share a result: a group's members, unless another file is picked for one.
-    fn jobs(&self) -> Vec<Vec<usize>> {
-        let (mut jobs, mut places) = (Vec::<Vec<usize>>::new(), HashMap::new());
-        for (index, student) in self.students.iter().enumerate() {
-            if student.hand_in.is_some() || self.decisions[index].is_some() {
-                let place = *places.entry(self.work_of(index)).or_insert(jobs.len());
-                jobs.resize(jobs.len().max(place + 1), Vec::new());
-                jobs[place].push(index);
+            for index in students {
+                locked(&results).add(index, &grade)?;
+                progress();
             }
-        }
-        jobs
-    }
-
-    /// A student's hand-in, and the file that the teacher picked in it: for them, or else for
-    /// another member of their group.
-    fn work_of(&self, index: usize) -> (Option<usize>, Option<String>) {
-        let hand_in = self.students[index].hand_in;
-        let members = (0..self.students.len()).filter(|&at| self.students[at].hand_in == hand_in);
-        let mut decisions = [index].into_iter().chain(members).flat_map(|at| &self.decisions[at]);
-        (hand_in, decisions.find_map(|decision| decision.file.clone()))
+            Ok(())
+        });
+        let results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+        results.finish(marked.err()).inspect(|_| cache.forget_unused())
     }
 
     fn add(&mut self, index: usize, grade: &Grade) -> Result<(), GradeError> {
         let (student, decision) = (&self.students[index], self.decisions[index].as_ref());
-        let standing =
-            Standing { grade, terms: self.class.terms, student: Some(student), decision };
-        let look = page::look(standing);
-        let finished =
-            Finished { mark: standing.out_of(standing.scale()), needs_a_look: look.is_some() };
-        let parts = [
-            (Part::Feedback, report::plain(&report::feedback(standing)).into_bytes()),
-            (Part::Json, report::json(standing)),
-            (Part::Csv, report::csv_row(standing)),
-            (Part::Row, page::row(student, Some(standing)).into_bytes()),
-        ];
-        for (part, content) in
-            parts.into_iter().chain(look.map(|look| (Part::Look, look.into_bytes())))
-        {
-            fs::write(self.part(index, part), content)
-                .map_err(|error| GradeError::file(&self.folder.path, error))?;
-        }
-        if self.history.note(student, standing.scale(), &grade.record.fingerprint, decision) {
-            self.summary.list(List::HandedInAgain, [student.title()]);
+        let terms = &self.class.terms;
+        let standing = Standing { grade, terms, student: Some(student), decision };
+        self.save_parts(index, standing)?;
+        if self.history.record(student, standing) {
+            let title = "Handed in something else since your decision, which stands";
+            self.summary.list(Warning, title, &[&student.title()]);
         }
         self.summary.add(standing);
-        self.finished.insert(index, finished);
+        self.marks.insert(index, standing.out_of(standing.scale()));
         // A first run shows its marks as it goes, at intervals that keep the cost of that linear.
-        if !self.folder.state.is_complete && self.finished.len().is_power_of_two() {
+        if !self.folder.state.is_complete && self.marks.len().is_power_of_two() {
             self.folder.publish(self.marks_so_far()?)?;
         }
         Ok(())
     }
 
-    fn part(&self, index: usize, part: Part) -> PathBuf {
-        self.folder.drafts.join(format!("{index}.{part:?}"))
-    }
-
     /// After an `error`, the results of a whole class are not given up for those of a part.
     fn finish(mut self, error: Option<GradeError>) -> Result<Summary, GradeError> {
-        let (done, all) = (self.finished.len(), self.expected());
-        let outcome = match &error {
-            Some(_) if self.folder.state.is_complete => "still has the earlier results".to_owned(),
-            _ => {
-                self.publish_all(error.is_none())?;
-                format!("has the results of {done} of {}", counted(all, "student"))
-            }
+        let outcome = if error.is_some() && self.folder.state.is_complete {
+            "still has the earlier results".to_owned()
+        } else {
+            self.publish_all(error.is_none())?;
+            let all = counted(self.summary.expected, "student");
+            format!("has the results of {} of {all}", self.marks.len())
         };
-        let folder = text::name(&self.folder.path);
-        error.map_or(Ok(self.summary), |error| {
-            Err(GradeError::Unfinished(format!("{error}; {folder} {outcome}")))
-        })
+        let Some(error) = error else { return Ok(self.summary) };
+        Err(GradeError::Unfinished(format!("{error}; {} {outcome}", text::name(&self.folder.path))))
     }
 
     fn publish_all(&mut self, is_complete: bool) -> Result<(), GradeError> {
-        let expected = self.jobs().into_iter().flatten().map(|index| &self.students[index]);
-        for title in self.history.keep_only(expected) {
-            self.summary.list(List::Gone, [title]);
+        let file = self.folder.path.join(decisions::FILE);
+        if fingerprint::of_file(&file).ok() != self.decisions_read {
+            self.summary.list(
+                Warning,
+                "Saved during this run, so run it again",
+                &[decisions::FILE],
+            );
         }
-        if fingerprint::of_file(&self.folder.path.join(decisions::FILE)).ok() != self.decisions_read
-        {
-            self.summary.list(List::Unapplied, [decisions::FILE]);
-        }
-        let mut drafts = self.marks_so_far()?;
-        drafts.extend(self.for_the_teacher()?);
-        self.update_decisions()?;
-        (self.folder.state.is_complete, self.folder.state.history) =
-            (is_complete, std::mem::take(&mut self.history));
+        let drafts = self.all_drafts()?;
+        self.update_decisions(&file)?;
+        self.folder.state.is_complete = is_complete;
+        self.folder.state.history = mem::take(&mut self.history);
         self.folder.publish(drafts)
     }
 
-    /// The file is read again, since the teacher may have saved it during the run.
-    fn update_decisions(&mut self) -> Result<(), GradeError> {
-        let (state, max) = (&self.folder.state, self.class.terms.policy.max);
-        let old = Decisions::read(
-            &self.folder.path.join(decisions::FILE),
-            state.blank_decisions.as_ref(),
-        )?;
-        let handed_in = &self.students[..self.class.roster.students.len()];
-        let needs_review = |index| self.finished.get(&index).is_some_and(|it| it.mark.is_none());
-        let new = old.updated(handed_in, needs_review, max, &state.history);
-        self.folder.state.blank_decisions = old.is_blank.then(|| fingerprint::of(&new));
-        self.folder.place(self.folder.draft(decisions::FILE, |file| file.write_all(&new))?)
+    /// The file is read again, since the teacher may have saved it during the run. One that only
+    /// triqui has written is made afresh, to put first those who now need review.
+    fn update_decisions(&mut self, file: &Path) -> Result<(), GradeError> {
+        let state = &mut self.folder.state;
+        let is_untouched = |found| state.blank_decisions == Some(found);
+        let is_blank = !file.exists() || fingerprint::of_file(file).is_ok_and(is_untouched);
+        let old = Decisions::read(file, is_blank, &self.students, self.class.terms.policy.max)?;
+        let new = old.updated(|index| self.marks.get(&index) == Some(&None), &state.history);
+        state.blank_decisions = is_blank.then(|| fingerprint::of(&new));
+        self.folder.replace(decisions::FILE, &new)
     }
+}
+
+/// Everyone who handed in or has a decision. A file that is picked for one member of a group counts
+/// for the others too, unless they have their own.
+fn jobs(students: &[Student], decisions: &[Option<Decision>]) -> Jobs {
+    let mut jobs = Jobs::new();
+    for (index, Student { hand_in, .. }) in students.iter().enumerate() {
+        if hand_in.is_some() || decisions[index].is_some() {
+            let group = students.iter().positions(|other| other.hand_in == *hand_in);
+            let mut decided = [index].into_iter().chain(group).flat_map(|at| &decisions[at]);
+            let file = decided.find_map(|decision| decision.file.clone());
+            jobs.entry((*hand_in, file)).or_default().push(index);
+        }
+    }
+    jobs
 }

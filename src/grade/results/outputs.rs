@@ -1,18 +1,21 @@
-//! Each result file, joined from the students' parts.
+//! Each result file. It is joined from the students' parts, which wait on disk so that memory stays
+//! flat however large the class.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashSet,
     fs::{self, File},
-    io::{self, Seek, Write},
+    io::{self, Write},
+    path::PathBuf,
 };
 
+use itertools::Itertools;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use super::{Part, Results, folder::Draft};
+use super::{Results, folder::Draft};
 use crate::grade::{
     GradeError,
     download::{Student, gradebook::sheet::BOM, portable},
-    report::{self, page},
+    report::{Standing, csv, json, page},
 };
 
 const JSON: &str = "results.jsonl";
@@ -21,114 +24,117 @@ const GRADEBOOK: &str = "gradebook.csv";
 const UPLOADS: &str = "feedback.zip";
 const PAGE: &str = "report.html";
 const FEEDBACK: &str = "feedback/";
-pub const NAMES: [&str; 5] = [JSON, MARKS, GRADEBOOK, UPLOADS, PAGE];
-
 /// Leaves room for an id within the usual limit of 255 bytes.
 const NAME_BYTES: usize = 160;
 
+/// One student's share of a result file.
+#[derive(Clone, Copy, Debug)]
+enum Part {
+    Feedback,
+    Json,
+    Csv,
+    Row,
+    Card,
+}
+
 impl Results<'_> {
+    /// Fails if a person's file is in the way. Until a student is marked, their row says so.
+    pub(super) fn prepare_outputs(&self) -> Result<(), GradeError> {
+        let mut names = vec![JSON, MARKS, GRADEBOOK, UPLOADS, PAGE];
+        names.extend(self.feedback_files.iter().map(String::as_str));
+        self.folder.check_unedited(names)?;
+        let mut students = self.students.iter().enumerate();
+        students.try_for_each(|(at, student)| self.save(at, Part::Row, page::row(student, None).0))
+    }
+
+    pub(super) fn save_parts(&self, index: usize, standing: Standing) -> Result<(), GradeError> {
+        self.save(index, Part::Feedback, standing.plain_feedback())?;
+        self.save(index, Part::Json, json::row(standing))?;
+        self.save(index, Part::Csv, csv::row(standing))?;
+        self.save(index, Part::Row, page::row(&self.students[index], Some(standing)).0)?;
+        self.save(index, Part::Card, page::card(standing).0)
+    }
+
     /// The files that make sense for part of a class too.
     pub(super) fn marks_so_far(&self) -> Result<Vec<Draft>, GradeError> {
-        let everyone = || self.finished.keys().copied();
-        let feedback = everyone().map(|index| {
-            self.folder
-                .draft(&self.feedback_files[index], |file| self.join([index], Part::Feedback, file))
+        let (folder, finished) = (&self.folder, self.marks.keys().copied().collect_vec());
+        let feedback = finished.iter().map(|&at| {
+            folder.draft(&self.feedback_files[at], |file| self.join(&[at], Part::Feedback, file))
         });
-        let marks = self.folder.draft(MARKS, |file| {
-            file.write_all(
-                &[BOM.as_bytes(), &report::csv_header(self.class.terms, true)].concat(),
-            )?;
-            self.join(everyone(), Part::Csv, file)
+        let marks = folder.draft(MARKS, |file| {
+            write!(file, "{BOM}{}", csv::header(&self.class.terms, true))?;
+            self.join(&finished, Part::Csv, file)
         });
-        let json = self.folder.draft(JSON, |file| self.join(everyone(), Part::Json, file));
+        let json = folder.draft(JSON, |file| self.join(&finished, Part::Json, file));
         feedback.chain([marks, json]).collect()
     }
 
-    /// The page, and the files to upload.
-    pub(super) fn for_the_teacher(&self) -> Result<Vec<Draft>, GradeError> {
-        let page = self.folder.draft(PAGE, |file| self.write_page(file));
-        let marks = self.finished.iter().filter_map(|(&index, finished)| {
-            Some((self.students[index].row.as_ref()?.id.clone(), finished.mark?))
-        });
-        let gradebook = self.class.gradebook.map(|gradebook| {
-            self.folder.draft(GRADEBOOK, |file| file.write_all(&gradebook.filled(&marks.collect())))
-        });
-        let has_uploads = self.finished.keys().any(|&index| self.upload_name(index).is_some());
-        let uploads =
-            has_uploads.then(|| self.folder.draft(UPLOADS, |file| self.write_uploads(file)));
-        [page].into_iter().chain(gradebook).chain(uploads).collect()
-    }
-
-    fn join(
-        &self,
-        students: impl IntoIterator<Item = usize>,
-        part: Part,
-        to: &mut impl Write,
-    ) -> io::Result<()> {
-        students
-            .into_iter()
-            .try_for_each(|index| io::copy(&mut File::open(self.part(index, part))?, to).map(drop))
-    }
-
-    fn write_page(&self, to: &mut impl Write) -> io::Result<()> {
-        let mut looks = Vec::from_iter(self.finished.iter().filter(|(_, it)| it.needs_a_look));
-        looks.sort_by_key(|(_, finished)| finished.mark.is_some());
-        let usual = self.class.terms.policy.max;
-        let on_record = self.students.iter().find(|student| student.row.is_some());
-        let setting = page::Setting {
-            title: &self.class.title,
-            scale: on_record.map_or(usual, |student| student.scale(usual)),
-            looks: looks.len(),
-            unfinished: self.expected() - self.finished.len(),
-            options: &self.class.options,
-        };
-        let page = page::page(&self.summary, &setting);
-        let mut between_gaps = page.split(page::GAP).map(str::as_bytes);
-        to.write_all(between_gaps.next().unwrap_or_default())?;
-        self.join(looks.into_iter().map(|(&index, _)| index), Part::Look, to)?;
-        to.write_all(between_gaps.next().unwrap_or_default())?;
-        for (index, student) in self.students.iter().enumerate() {
-            if self.finished.contains_key(&index) {
-                self.join([index], Part::Row, to)?;
-            } else if student.hand_in.is_none() {
-                to.write_all(page::row(student, None).as_bytes())?;
-            }
+    /// The marks, the page, and the files to upload.
+    pub(super) fn all_drafts(&self) -> Result<Vec<Draft>, GradeError> {
+        let mut drafts = self.marks_so_far()?;
+        drafts.push(self.folder.draft(PAGE, |file| self.write_page(file))?);
+        if let Some(gradebook) = &self.class.gradebook {
+            let marks = self.marks.iter().filter_map(|(&index, &mark)| {
+                Some((self.students[index].row.as_ref()?.id.clone(), mark?))
+            });
+            let filled = gradebook.filled(&marks.collect());
+            drafts.push(self.folder.draft(GRADEBOOK, |file| file.write_all(&filled))?);
         }
-        to.write_all(between_gaps.next().unwrap_or_default())
+        let uploads = self.marks.keys().filter_map(|&index| {
+            let hand_in = &self.class.roster.hand_ins[self.students[index].hand_in?];
+            Some((hand_in.owner.feedback_name.as_deref()?, index))
+        });
+        let uploads = uploads.into_group_map().into_iter().sorted().collect_vec();
+        if !uploads.is_empty() {
+            drafts.push(self.folder.draft(UPLOADS, |file| self.write_uploads(uploads, file))?);
+        }
+        Ok(drafts)
     }
 
-    fn upload_name(&self, index: usize) -> Option<&str> {
-        self.class.roster.hand_ins[self.students[index].hand_in?].owner.feedback_name.as_deref()
+    fn write_page(&self, to: &mut File) -> io::Result<()> {
+        let page = page::page(&self.class.title, &self.summary, &self.class.options).0;
+        let (top, middle, bottom) = page.split(page::GAP).collect_tuple().unwrap_or_default();
+        let review_first = self.marks.keys().copied().sorted_by_key(|at| self.marks[at].is_some());
+        to.write_all(top.as_bytes())?;
+        self.join(&review_first.collect_vec(), Part::Card, to)?;
+        to.write_all(middle.as_bytes())?;
+        self.join(&Vec::from_iter(0..self.students.len()), Part::Row, to)?;
+        to.write_all(bottom.as_bytes())
     }
 
-    /// A group has one folder. If its members' feedback differs, each gets a file there.
-    fn write_uploads(&self, to: impl Write + Seek) -> io::Result<()> {
-        let uploads =
-            || self.finished.keys().filter_map(|&index| Some((self.upload_name(index)?, index)));
-        let mut members: HashMap<&str, Vec<usize>> = HashMap::new();
-        uploads().for_each(|(name, index)| members.entry(name).or_default().push(index));
+    /// A group has one name to upload to. If its members' feedback differs, each gets a file there.
+    fn write_uploads(&self, uploads: Vec<(&str, Vec<usize>)>, to: &mut File) -> io::Result<()> {
         let mut zip = ZipWriter::new(to);
-        for (name, members) in uploads().filter_map(|(name, _)| members.remove_entry(name)) {
-            let read = |&index: &usize| fs::read(self.part(index, Part::Feedback));
-            let mut texts: Vec<Vec<u8>> = members.iter().map(read).collect::<io::Result<_>>()?;
-            let is_shared = texts.windows(2).all(|pair| pair[0] == pair[1]);
-            texts.truncate(if is_shared { 1 } else { members.len() });
-            for (text, index) in texts.iter().zip(members) {
-                let own = || {
-                    format!(
-                        "{} {}",
-                        name.trim_end_matches(".txt"),
-                        &self.feedback_files[index][FEEDBACK.len()..]
-                    )
-                };
-                zip.start_file(
-                    if is_shared { name.to_owned() } else { own() },
-                    SimpleFileOptions::default(),
-                )?;
-                zip.write_all(text)?;
+        for (name, members) in uploads {
+            let texts = members.iter().map(|&index| fs::read(self.path_of(index, Part::Feedback)));
+            let texts: Vec<Vec<u8>> = texts.try_collect()?;
+            let own_name = |&index: &usize| {
+                let student = &self.feedback_files[index][FEEDBACK.len()..];
+                format!("{} {student}", name.trim_end_matches(".txt"))
+            };
+            let names = match texts.iter().all_equal() {
+                true => vec![name.to_owned()],
+                false => members.iter().map(own_name).collect(),
+            };
+            for (name, text) in names.into_iter().zip(texts) {
+                zip.start_file(name, SimpleFileOptions::default())?;
+                zip.write_all(&text)?;
             }
         }
-        zip.finish().map(drop).map_err(io::Error::from)
+        Ok(zip.finish().map(drop)?)
+    }
+
+    fn path_of(&self, index: usize, part: Part) -> PathBuf {
+        self.folder.drafts.path().join(format!("{index}.{part:?}"))
+    }
+
+    fn save(&self, index: usize, part: Part, content: impl AsRef<[u8]>) -> Result<(), GradeError> {
+        let saved = fs::write(self.path_of(index, part), content);
+        saved.map_err(|error| GradeError::file(&self.folder.path, error))
+    }
+
+    fn join(&self, students: &[usize], part: Part, to: &mut File) -> io::Result<()> {
+        students.iter().try_for_each(|&index| to.write_all(&fs::read(self.path_of(index, part))?))
     }
 }
 
