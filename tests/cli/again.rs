@@ -145,3 +145,11 @@ fn a_write_that_fails_leaves_every_file_as_it_was() {
     assert!(files(&folder) == before);
     grade(&folder, &["class", "--max", "5"]).code(1);
 }
+
+#[test]
+fn results_are_as_readable_as_any_new_file() {
+    let folder = Folder::new().with("class/a.pdf", "");
+    grade(&folder, &["class"]).code(1);
+    let permissions = |name| fs::metadata(folder.path(name)).unwrap().permissions();
+    assert_eq!(permissions("marks/marks.csv"), permissions("class/a.pdf"));
+}

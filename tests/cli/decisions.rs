@@ -124,6 +124,7 @@ fn someone_who_handed_in_nothing_can_be_given_a_mark() {
 fn a_bad_decision_names_its_line_before_anything_is_written() {
     let faults = [
         ("Eva,,,1,5,", "no student is called `Eva`"),
+        (",,,1,5,", "it names no student"),
         ("Luis,9,,1,5,", "no student has the id `9`"),
         ("Luis,1,,1,5,", "it names `Luis`, but the id is that of Peña, Ana (1)"),
         ("Luis,3,b.py,,5,", "`b.py` is no program"),

@@ -1,5 +1,7 @@
 //! `report.html`.
 
+use predicates::str::contains;
+
 use crate::{
     grade::{RIGHT, grade, no_diagonals},
     support::{Folder, has_tool},
@@ -22,7 +24,8 @@ fn the_page_tells_who_needs_a_look_and_what_to_teach_and_holds_only_text() {
         .with("class/Zoe_4_assignsubmission_file/a.pdf", "")
         .with("class/Pia_6_assignsubmission_file/a.c", RIGHT)
         .with("book.csv", worksheet);
-    grade(&folder, &["class", "--gradebook", "book.csv", "--weights", "tie=2"]).code(1);
+    let args = ["class", "--gradebook", "book.csv", "--weights", "tie=2", "--memory", "1.5GB"];
+    grade(&folder, &args).code(1).stdout(contains("4 to <5  1"));
     let page = folder.read("marks/report.html");
     assert!(!page.contains("<script") && !page.contains("url(") && page.len() < 30_000);
 
@@ -49,6 +52,7 @@ fn the_page_tells_who_needs_a_look_and_what_to_teach_and_holds_only_text() {
         "Luis (5)",
         "Handed in nothing",
         "--weights tie=2",
+        "1536 MiB",
     ];
     in_order.iter().fold(&*page, |rest, text| {
         rest.split_once(text).unwrap_or_else(|| panic!("no {text} in {rest}")).1

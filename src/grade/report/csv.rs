@@ -3,8 +3,10 @@
 use itertools::Itertools;
 
 use super::Standing;
-use crate::grade::{download::Student, mark::Terms};
-use crate::text::printable;
+use crate::{
+    grade::{download::Student, mark::Terms},
+    text::printable,
+};
 
 /// A class's file has more columns than that of a lone program.
 pub fn header(terms: &Terms, is_for_a_class: bool) -> String {
@@ -16,7 +18,8 @@ pub fn header(terms: &Terms, is_for_a_class: bool) -> String {
     }
 }
 
-pub fn row(standing @ Standing { grade, student, decision, .. }: Standing) -> Vec<u8> {
+pub fn row(standing: Standing) -> Vec<u8> {
+    let Standing { grade, student, decision, .. } = standing;
     let mut cells = match student {
         None => vec![grade.label.clone()],
         Some(Student { name, id, .. }) => {

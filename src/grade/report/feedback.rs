@@ -30,7 +30,8 @@ const FOR_REVIEW: &str =
     "This submission could not be marked automatically, so a teacher needs to look at it:";
 
 /// The mark, the teacher's comment, each mistake, the presentation notes, and how the mark adds up.
-pub fn feedback(standing @ Standing { grade, terms, .. }: Standing) -> String {
+pub fn feedback(standing: Standing) -> String {
+    let Standing { grade, terms, .. } = standing;
     let mut paragraphs = opening(standing);
     match &grade.result {
         Ok(marked) => {
@@ -39,14 +40,14 @@ pub fn feedback(standing @ Standing { grade, terms, .. }: Standing) -> String {
                 if !mistake.is_constant {
                     paragraphs.extend(game(&mistake.example.case));
                 }
-                paragraphs.extend(run(&mistake.example, &marked.program, terms));
+                paragraphs.extend(what_happened(&mistake.example, &marked.program, terms));
             }
             if let Some(flawed) = &marked.findings.flawed {
                 let notes = marked.findings.notes();
                 let notes = notes.iter().map(|note| format!("- {}", printable(note)));
                 paragraphs.push(format!("{}\n{}", styled(STRONG, PRESENTATION), indented(notes)));
                 paragraphs.extend(what_to_remove(flawed, terms));
-                paragraphs.extend(run(flawed, &marked.program, terms));
+                paragraphs.extend(what_happened(flawed, &marked.program, terms));
             }
             paragraphs.push(sum(standing, &marked.score));
         }
@@ -61,7 +62,8 @@ pub fn feedback(standing @ Standing { grade, terms, .. }: Standing) -> String {
 }
 
 /// The mark as it goes on record, and what the teacher decided.
-fn opening(standing @ Standing { grade, terms, decision, .. }: Standing) -> Vec<String> {
+fn opening(standing: Standing) -> Vec<String> {
+    let Standing { grade, terms, decision, .. } = standing;
     let (scale, max) = (standing.scale(), terms.policy.max);
     let mark = match standing.out_of(scale).zip(standing.mark()) {
         None => "No mark yet".to_owned(),
@@ -141,7 +143,7 @@ fn game(case: &Case) -> Vec<String> {
 }
 
 /// What was expected beside what was printed, any error, and how to see them in `program`.
-fn run(Example { case, seen }: &Example, program: &str, terms: &Terms) -> Vec<String> {
+fn what_happened(Example { case, seen }: &Example, program: &str, terms: &Terms) -> Vec<String> {
     let mut paragraphs = Vec::new();
     if !matches!(seen.ending, Ending::NotStarted(_)) {
         let (shows_spaces, mut notes) = (seen.flaws().contains(&Flaw::Spacing), Vec::new());
@@ -187,7 +189,7 @@ fn ending(seen: &Observation, terms: &Terms) -> Option<String> {
     })
 }
 
-/// It starts near the first line that differs. `None` if the columns would look the same.
+/// Two columns, from near the first line that differs. `None` if they would look the same.
 fn side_by_side(expected: &[u8], output: &[u8], shows_spaces: bool) -> Option<String> {
     let alike = lines(expected).zip(lines(output)).take_while(|(a, b)| a == b).count();
     let skipped = if alike < LINES_SHOWN { 0 } else { alike - 2 };
@@ -214,7 +216,7 @@ fn side_by_side(expected: &[u8], output: &[u8], shows_spaces: bool) -> Option<St
     Some(indented(render::table(&rows.collect_vec())))
 }
 
-/// Typing works on every system, and in an editor's own console.
+/// The student is told to type, since that works on every system, and in an editor's own console.
 fn how_to_see(program: &str, case: &Case) -> String {
     let input = match case.file.as_deref().and_then(|file| file.file_name()) {
         Some(file) if case.input.len() > PLAYLIST_CHARS => {

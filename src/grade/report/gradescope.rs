@@ -1,4 +1,4 @@
-//! Gradescope's `results.json`. It shows any output as HTML unless `output_format` stands beside it.
+//! Gradescope's `results.json`. It shows output as HTML unless `output_format` stands beside it.
 
 use serde_json::{Value, json};
 
@@ -8,7 +8,8 @@ use crate::{
     text::printable,
 };
 
-pub fn results(standing @ Standing { grade, terms, .. }: Standing) -> Vec<u8> {
+pub fn results(standing: Standing) -> Vec<u8> {
+    let Standing { grade, terms, .. } = standing;
     crate::json::line(&json!({
         "score": standing.mark(),
         "output": standing.plain_feedback(),

@@ -1,22 +1,25 @@
 //! One line of JSON for each program.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::Standing;
-use crate::grade::mark::findings::{Example, Findings, Mistake};
+use crate::grade::{
+    download::Student,
+    mark::findings::{Example, Findings, Mistake},
+};
 
 pub fn row(standing: Standing) -> Vec<u8> {
-    crate::json::line(&joined([student(standing), program(standing)]))
-}
-
-fn student(Standing { grade, terms, student, decision }: Standing) -> Value {
-    let Some(student) = student else { return json!({}) };
+    let Standing { grade, terms, student, decision } = standing;
     let automatic_mark = json!({ "automatic_mark": grade.out_of(terms.policy.max) });
     let decision = decision.map(|decision| joined([json!(decision), automatic_mark]));
-    json!({ "student": student.name, "id": student.id, "group": student.group, "decision": decision })
+    let student = student.map(|Student { name, id, group, .. }| {
+        json!({ "student": name, "id": id, "group": group, "decision": decision })
+    });
+    crate::json::line(&joined([json!(student), program(standing)]))
 }
 
-fn program(standing @ Standing { grade, terms, .. }: Standing) -> Value {
+fn program(standing: Standing) -> Value {
+    let Standing { grade, terms, .. } = standing;
     let nothing = Findings::default();
     let findings = standing.findings().unwrap_or(&nothing);
     let rules = terms.rules().iter().map(|&rule| (rule.name(), standing.result(rule)));
@@ -49,11 +52,12 @@ fn mistake(mistake: &Mistake) -> Value {
 }
 
 fn example(Example { case, seen }: &Example) -> Value {
-    let text = String::from_utf8_lossy;
-    json!({ "playlist": text(&case.input), "expected": text(&case.expected), "got": text(&seen.output) })
+    let [playlist, expected, got] =
+        [&case.input, &case.expected, &seen.output].map(|bytes| String::from_utf8_lossy(bytes));
+    json!({ "playlist": playlist, "expected": expected, "got": got })
 }
 
-/// One object with the keys of both.
+/// One object with the keys of both. A null adds none.
 fn joined(objects: [Value; 2]) -> Value {
-    objects.iter().filter_map(Value::as_object).flat_map(Clone::clone).collect()
+    objects.iter().filter_map(Value::as_object).flat_map(Map::clone).collect()
 }

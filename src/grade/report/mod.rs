@@ -150,7 +150,7 @@ fn points(number: f64) -> String {
     format!("{number:.2}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-/// Lines that are safe to show. Their tabs stay, since they line up code and what an error points at.
+/// Lines that are safe to show. Tabs stay, since they line up code and what an error points at.
 fn readable(text: impl AsRef<[u8]>) -> String {
     let text = utf8_or_windows_1252(text.as_ref());
     text.lines().map(|line| line.split('\t').map(printable).join("\t")).join("\n")

@@ -24,7 +24,7 @@ const BANDS: usize = 5;
 const BAR_WIDTH: usize = 40;
 const LESSONS_LISTED: usize = 10;
 
-/// It keeps only counts, an example of each mistake, and a line for each student on a list.
+/// A class at a glance. It keeps only counts, an example of each mistake, and the lists' rows.
 #[derive(Default)]
 pub struct Summary {
     /// How many students should get a result.
@@ -47,6 +47,8 @@ pub enum Urgency {
     Warning,
     /// Those who were not marked on their play. The page has a card for each, in place of a list.
     NotPlayed,
+    /// The results are out of date already.
+    Stale,
 }
 
 /// A mistake, or a fault of presentation, that students share.
@@ -101,7 +103,8 @@ impl Summary {
         rows.insert(cells.iter().map(printable).collect());
     }
 
-    pub fn add(&mut self, standing @ Standing { grade, student, .. }: Standing) {
+    pub fn add(&mut self, standing: Standing) {
+        let Standing { grade, student, .. } = standing;
         let (name, scale, reason) = (standing.name(), standing.scale(), standing.short_reason());
         if let Some(file) = grade.chosen_of_several() {
             if grade.record.alike.is_empty() {
@@ -179,7 +182,8 @@ impl Summary {
 
     /// How many have a mark, and the spread of marks.
     pub fn histogram(&self) -> String {
-        let bar = |count| "#".repeat(usize::div_ceil(count * BAR_WIDTH, self.tallest()).min(count));
+        let tallest = self.tallest().max(BAR_WIDTH);
+        let bar = |count: usize| "#".repeat((count * BAR_WIDTH).div_ceil(tallest));
         let rows = self.bands().map(|(range, count)| vec![range, count.to_string(), bar(count)]);
         let title = format!("Marked {} of {}", self.marked(), counted(self.expected, "student"));
         titled_table(&title, rows.rev())

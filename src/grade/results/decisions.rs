@@ -148,6 +148,7 @@ impl<'a> Decisions<'a> {
                 let owner = self.students[index].title();
                 Err(format!("it names `{shown}`, but the id is that of {owner}"))
             }
+            [] if id.is_empty() && name.is_empty() => Err("it names no student".to_owned()),
             [] if id.is_empty() => Err(format!("no student is called `{shown}`")),
             [] => Err(format!("no student has the id `{}`", excerpt(id))),
             _ => Err(format!(

@@ -30,7 +30,7 @@ use super::{
     observe::{Cache, Pace},
     report::{
         Standing,
-        summary::{Summary, Urgency::Warning},
+        summary::{Summary, Urgency},
     },
     run::{Runner, locked, parallel},
 };
@@ -47,7 +47,7 @@ pub struct Class {
     pub options: Vec<(&'static str, String)>,
 }
 
-/// Throughout, a student is an index into `students`.
+/// A class while it is being marked. Throughout, a student is an index into `students`.
 pub struct Results<'a> {
     class: &'a Class,
     folder: Folder,
@@ -84,8 +84,9 @@ impl<'a> Results<'a> {
         let (jobs, mut history) = (jobs(&students, &decisions), folder.state.history.clone());
         let expected = jobs.values().flatten().map(|&index| &students[index]);
         let mut summary = Summary::new(roster, expected.clone().count(), terms.policy.max);
-        for title in history.keep_only(expected) {
-            summary.list(Warning, "Marked before, but no longer in the download", &[&title]);
+        for gone in history.keep_only(expected) {
+            let title = "Marked before, but no longer in the download";
+            summary.list(Urgency::Warning, title, &[&gone]);
         }
         let results = Results {
             feedback_files: outputs::feedback_files(&students),
@@ -145,7 +146,7 @@ impl<'a> Results<'a> {
         self.save_parts(index, standing)?;
         if self.history.record(student, standing) {
             let title = "Handed in something else since your decision, which stands";
-            self.summary.list(Warning, title, &[&student.title()]);
+            self.summary.list(Urgency::Warning, title, &[&student.title()]);
         }
         self.summary.add(standing);
         self.marks.insert(index, standing.out_of(standing.scale()));
@@ -172,11 +173,8 @@ impl<'a> Results<'a> {
     fn publish_all(&mut self, is_complete: bool) -> Result<(), GradeError> {
         let file = self.folder.path.join(decisions::FILE);
         if fingerprint::of_file(&file).ok() != self.decisions_read {
-            self.summary.list(
-                Warning,
-                "Saved during this run, so run it again",
-                &[decisions::FILE],
-            );
+            let title = "Saved during this run, so run it again";
+            self.summary.list(Urgency::Stale, title, &[decisions::FILE]);
         }
         let drafts = self.all_drafts()?;
         self.update_decisions(&file)?;

@@ -1,3 +1,5 @@
+//! Keeps triqui from writing among a person's files.
+
 use std::{fs, io::ErrorKind, path::Path};
 
 use crate::grade::GradeError;

@@ -43,16 +43,19 @@ impl Results<'_> {
         let mut names = vec![JSON, MARKS, GRADEBOOK, UPLOADS, PAGE];
         names.extend(self.feedback_files.iter().map(String::as_str));
         self.folder.check_unedited(names)?;
-        let mut students = self.students.iter().enumerate();
-        students.try_for_each(|(at, student)| self.save(at, Part::Row, page::row(student, None).0))
+        for (index, student) in self.students.iter().enumerate() {
+            self.save(index, Part::Row, page::row(student, None).into_string())?;
+        }
+        Ok(())
     }
 
     pub(super) fn save_parts(&self, index: usize, standing: Standing) -> Result<(), GradeError> {
+        let student = &self.students[index];
         self.save(index, Part::Feedback, standing.plain_feedback())?;
         self.save(index, Part::Json, json::row(standing))?;
         self.save(index, Part::Csv, csv::row(standing))?;
-        self.save(index, Part::Row, page::row(&self.students[index], Some(standing)).0)?;
-        self.save(index, Part::Card, page::card(standing).0)
+        self.save(index, Part::Row, page::row(student, Some(standing)).into_string())?;
+        self.save(index, Part::Card, page::card(standing).into_string())
     }
 
     /// The files that make sense for part of a class too.
@@ -92,7 +95,7 @@ impl Results<'_> {
     }
 
     fn write_page(&self, to: &mut File) -> io::Result<()> {
-        let page = page::page(&self.class.title, &self.summary, &self.class.options).0;
+        let page = page::page(&self.class.title, &self.summary, &self.class.options).into_string();
         let (top, middle, bottom) = page.split(page::GAP).collect_tuple().unwrap_or_default();
         let review_first = self.marks.keys().copied().sorted_by_key(|at| self.marks[at].is_some());
         to.write_all(top.as_bytes())?;
