@@ -1,8 +1,10 @@
+//! Why grading cannot go on.
+
 use std::{io, path::Path};
 
 use crate::{grade::mark::Obstacle, judge::JudgeError, text};
 
-/// A failure of the kit itself, never of the program under test.
+/// A failure of triqui, its input or this machine, and never of the program under test.
 #[derive(Debug, thiserror::Error)]
 pub enum GradeError {
     #[error("{path}: {problem}")]

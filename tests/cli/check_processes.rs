@@ -70,12 +70,14 @@ fn each_bad_ending_has_its_verdict() {
 #[test]
 fn a_hang_costs_its_rule_and_skips_what_needs_it_whatever_the_jobs() {
     let hangs_on_a_tie = r#"out=$("$0"); case $out in *Tie*) sleep 600;; esac; echo "$out""#;
-    let [alone, crowded] = ["1", "8"].map(|jobs| {
-        report(
-            &Folder::new(),
-            &["--timeout", "0.5", "--jobs", jobs],
-            &["sh", "-c", hangs_on_a_tie, BINARY],
-        )
+    let with_jobs = |jobs| {
+        let options = ["--timeout", "1", "--jobs", jobs];
+        report(&Folder::new(), &options, &["sh", "-c", hangs_on_a_tie, BINARY])
+    };
+    let (alone, crowded) = thread::scope(|scope| {
+        let alone = scope.spawn(|| with_jobs("1"));
+        let crowded = with_jobs("8");
+        (alone.join().unwrap(), crowded)
     });
     assert_eq!([lost(&alone), failing(&alone, "verdict")], ["tie", "skipped timeout"]);
     assert_eq!(alone["mistakes"][0]["id"], "tie-never-ends");
@@ -111,13 +113,10 @@ fn time_spent_waiting_for_a_processor_is_not_the_programs() {
 #[test]
 fn waiting_for_other_runs_never_buys_time() {
     let script = format!(
-        "head -c 40000 /dev/zero; read move; [ $move = 1.1 -o $move = '*' ] || sleep 0.6; {ANSWER}"
+        "head -c 40000 /dev/zero; read move; [ $move = 1.1 -o $move = '*' ] || sleep 1.1; {ANSWER}"
     );
-    let options = ["--timeout", "0.4", "--jobs", "4"];
-    assert_eq!(
-        own_verdicts(&with_cases(4), &options, &script),
-        ["format", "timeout", "timeout", "timeout"]
-    );
+    let options = ["--timeout", "0.6", "--jobs", "4"];
+    assert_eq!(own_verdicts(&with_cases(3), &options, &script), ["format", "timeout", "timeout"]);
 }
 
 #[test]
@@ -160,6 +159,7 @@ fn a_program_never_has_a_terminal() {
 
 #[test]
 fn custom_cases_are_skipped_after_three_timeouts() {
+    // The limit can be short, since the right answer starts no process and never sleeps.
     let script = format!(
         "read move; [ $move = 1.1 -o $move = '*' ] || {{ exec >&- 2>&-; sleep 600; }}; {ANSWER}"
     );

@@ -79,22 +79,26 @@ fn a_bad_archive_needs_review_and_the_class_goes_on() {
         .with("class/fine.zip", &program)
         .with("class/large.zip", zip(&large))
         .with("class/many.zip", zip(&many))
+        .with("class/nested.zip", zip(&[("a/".repeat(20_000) + "a.c", WAITS)]))
         .with("class/packed.rar", "")
         .with("class/slip.zip", zip(&[("a/../../../a.c", WAITS)]))
         .with("answer.c", WAITS);
     fs::create_dir(folder.path("class/link")).unwrap();
     symlink(folder.path("answer.c"), folder.path("class/link/a.c")).unwrap();
-    grade(&folder, &["class", "--cases", "own"]).code(1).stdout(contains("Marked 1 of 9 students"));
+    grade(&folder, &["class", "--cases", "own"])
+        .code(1)
+        .stdout(contains("Marked 1 of 10 students"));
     let wanted = [
-        "absolute: the archive's entry /a.c points outside",
+        "absolute: an entry of the archive points outside",
         "cut: cannot unpack cut.zip",
-        "deep: zips or folders are nested past the limit",
+        "deep: zips are nested past the limit",
         "fine: marked 100",
         "large: the files are larger than the limit",
         "link: no program in a known language among a.c (a link",
         "many: there are more files than the limit",
+        "nested: folders are nested past the limit",
         "packed: no program in a known language among packed.rar (only zip",
-        "slip: the archive's entry a/../../../a.c points outside",
+        "slip: an entry of the archive points outside",
     ];
     for (outcome, wanted) in outcomes(&folder).iter().zip(wanted) {
         assert!(outcome.starts_with(wanted), "{outcome}");
@@ -104,18 +108,18 @@ fn a_bad_archive_needs_review_and_the_class_goes_on() {
 #[test]
 fn names_keep_their_accents_and_stay_text() {
     let mut download = zip(&[
-        ("Mu?oz_1_assignsubmission_file_a.pdf", ""),
+        ("?vila Mu?oz_1_assignsubmission_file_a.pdf", ""),
         ("=A1\x1b_2_assignsubmission_onlinetext/t.html", ""),
     ]);
     // As Windows writes it: code page 850, and no flag for UTF-8.
-    while let Some(at) = download.windows(5).position(|name| name == b"Mu?oz") {
-        download[at + 2] = 0xa4;
+    while let Some(at) = download.windows(11).position(|name| name == b"?vila Mu?oz") {
+        download[at..at + 11].copy_from_slice(b"\xb5vila Mu\xa4oz");
     }
     let folder = Folder::new().with("download.zip", download);
     grade(&folder, &["download.zip"]).code(1).stdout(contains("=A1\\x1b"));
-    assert_eq!(outcomes(&folder)[1], "Muñoz: no program in a known language among a.pdf");
+    assert_eq!(outcomes(&folder)[1], "Ávila Muñoz: no program in a known language among a.pdf");
     assert!(folder.read("marks/marks.csv").contains("\n'=A1\\x1b,2,needs-review,"));
-    assert!(folder.read("marks/feedback/Muñoz_1.txt").starts_with("No mark yet"));
+    assert!(folder.read("marks/feedback/Ávila Muñoz_1.txt").starts_with("No mark yet"));
 }
 
 #[test]
@@ -143,7 +147,9 @@ fn blackboards_latest_attempts_are_marked() {
 fn names_that_fit_two_layouts_wait_for_a_person() {
     let folder =
         Folder::new().with("class/lab_3_101_ana.pdf", "").with("class/lab_3_102_eva.pdf", "");
-    grade(&folder, &["class"]).code(2).stderr(contains("(--platform canvas) or one file"));
+    grade(&folder, &["class"])
+        .code(2)
+        .stderr(contains("say --platform canvas or --platform plain"));
     grade(&folder, &["class", "--platform", "plain"]).stdout(contains("0 of 2 students"));
 }
 

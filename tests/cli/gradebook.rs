@@ -159,16 +159,17 @@ fn the_summary_tells_of_other_names_and_of_replaced_marks() {
     if !has_tool("gcc") {
         return;
     }
-    let worksheet =
-        "Identifier,Full name,Grade,Maximum grade\nParticipant 1,Eva,1.00,3\nParticipant 2,B,2,3\n";
+    let worksheet = "Identifier,Full name,Grade,Maximum grade\nParticipant 1,Eva,1.00,3\n\
+        Participant 2,B,2,3\nParticipant 4,D,,3\n";
+    let with_d = || class(false).with("class/d_4_assignsubmission_file/d.pdf", "");
     grade(
-        &class(false).with("book.csv", worksheet),
+        &with_d().with("book.csv", worksheet),
         &["class", "--cases", "own", "--gradebook", "book.csv"],
     )
     .stdout(contains("another name for the id\n  a (1)  Eva\n\n"))
     .stdout(contains("Not in the gradebook\n  c (3)\n\n"))
     .stdout(contains("replaced").not());
-    let marked = class(false).with("book.csv", worksheet.replace("1.00", "2.50"));
+    let marked = with_d().with("book.csv", worksheet.replace("1.00", "2.50"));
     grade(&marked, &["class", "--cases", "own", "--gradebook", "book.csv"])
         .stdout(contains("replaced\n  a (1)  2.50 becomes 1\n\n"));
 }

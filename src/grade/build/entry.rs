@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use itertools::Itertools;
+
 use super::{
-    languages::Start,
+    languages::Family,
     outline,
     source::{Files, Source, distance, file_name},
 };
@@ -16,24 +18,23 @@ pub struct Entry<'a> {
 
 /// Every way to start the submission, the least nested first. Running them tells which one plays.
 pub fn entries<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Vec<Entry<'a>> {
-    let (mut entries, mut known) = (Vec::new(), HashSet::new());
-    for source in sources {
+    sources
+        .into_iter()
         // A copy in the same folder would do just the same.
-        if known.insert((source.name.rsplit_once('/').map(|(folder, _)| folder), &source.text)) {
-            entries.extend(mains(source).into_iter().map(|main| Entry { source, main }));
-        }
-    }
-    entries.sort_by_key(|entry| (entry.source.name.matches('/').count(), entry.source.name.len()));
-    entries
+        .unique_by(|source| (source.name.rsplit_once('/').map(|(folder, _)| folder), &source.text))
+        .flat_map(|source| mains(source).into_iter().map(move |main| Entry { source, main }))
+        .sorted_by_key(|entry| (entry.source.name.matches('/').count(), entry.source.name.len()))
+        .collect()
 }
 
+/// A name for each way to start `source`. It is empty in every language but Java.
 fn mains(source: &Source) -> Vec<String> {
-    let can_start = match source.language.start {
-        Start::Script => !source.text.trim().is_empty(),
-        Start::MainFunction => outline::has_main_function(&source.text),
-        Start::MainClass => return outline::java(&source.text, source.stem()).main_classes,
-    };
-    can_start.then(String::new).into_iter().collect()
+    match source.language.family {
+        Family::Script if !source.text.trim().is_empty() => vec![String::new()],
+        Family::C if outline::has_main_function(&source.text) => vec![String::new()],
+        Family::Java => outline::java(&source.text, source.stem()).main_classes,
+        _ => Vec::new(),
+    }
 }
 
 impl<'a> Entry<'a> {
@@ -42,17 +43,13 @@ impl<'a> Entry<'a> {
     /// not need costs no mark.
     pub fn source_sets(&self, files: &'a Files) -> Vec<Vec<&'a Source>> {
         let helpers = self.helpers(files);
-        let named = self.mentioned(&helpers, files, |helper| {
-            words(helper.stem()).take(1).map(String::from).collect()
-        });
+        let named =
+            self.mentioned(&helpers, files, |it| words(it.stem()).take(1).map_into().collect());
         let used = self.mentioned(&helpers, files, declared_names);
-        let (mut sets, mut known) = (Vec::new(), HashSet::new());
-        for helpers in [named, used, helpers, Vec::new()] {
-            if known.insert(BTreeSet::from_iter(helpers.iter().map(|helper| &helper.path))) {
-                sets.push([self.source].into_iter().chain(helpers).collect());
-            }
-        }
-        sets
+        let sets = [named, used, helpers, Vec::new()].into_iter();
+        sets.unique_by(|set| BTreeSet::from_iter(set.iter().map(|helper| &helper.path)))
+            .map(|set| [vec![self.source], set].concat())
+            .collect()
     }
 
     /// The sources that could be built with this one. Of several versions, the nearest is taken.
@@ -62,12 +59,13 @@ impl<'a> Entry<'a> {
         let included: HashSet<&str> = includes
             .filter_map(|line| line.split('"').nth(1)?.rsplit(['/', '\\']).next())
             .collect();
-        let mut helpers: Vec<&Source> = files.sources.iter().collect();
-        helpers.retain(|other| {
-            other.language.name == self.source.language.name
-                && (other.language.start != Start::MainFunction
-                    || mains(other).is_empty() && !included.contains(file_name(&other.path)))
-        });
+        // In C, a second `main` cannot be linked, and nor can a source that another includes.
+        let clashes = |other: &Source| {
+            other.language.family == Family::C
+                && (!mains(other).is_empty() || included.contains(file_name(&other.path)))
+        };
+        let mut helpers = files.sources.iter().collect_vec();
+        helpers.retain(|other| other.language.name == self.source.language.name && !clashes(other));
         helpers.sort_by_key(|other| distance(&self.source.path, &other.path));
         let mut names = HashSet::from([file_name(&self.source.path)]);
         let mut texts = HashSet::from([&self.source.text]);
@@ -83,16 +81,14 @@ impl<'a> Entry<'a> {
         files: &'a Files,
         names: fn(&Source) -> Vec<String>,
     ) -> Vec<&'a Source> {
-        let mut left: Vec<_> = helpers.iter().map(|&helper| (helper, names(helper))).collect();
-        let mut unread: Vec<&str> = files.headers.iter().map(|header| &*header.text).collect();
+        let mut left = helpers.iter().map(|&helper| (helper, names(helper))).collect_vec();
+        let mut unread = files.headers.iter().map(|header| &header.text).collect_vec();
         unread.push(&self.source.text);
         let mut mentioned = Vec::new();
         while let Some(text) = unread.pop() {
             let words: HashSet<&str> = words(text).collect();
-            let is_mentioned = |(_, names): &mut (_, Vec<String>)| {
-                names.iter().any(|name| words.contains(&**name))
-            };
-            for (helper, _) in left.extract_if(.., is_mentioned) {
+            let is_used = |name: &String| words.contains(&**name);
+            for (helper, _) in left.extract_if(.., |(_, names)| names.iter().any(is_used)) {
                 unread.push(&helper.text);
                 mentioned.push(helper);
             }
@@ -102,15 +98,12 @@ impl<'a> Entry<'a> {
 }
 
 fn declared_names(source: &Source) -> Vec<String> {
-    match source.language.start {
-        Start::Script => Vec::new(),
-        Start::MainClass => outline::java(&source.text, source.stem()).classes,
-        Start::MainFunction => {
+    match source.language.family {
+        Family::Script => Vec::new(),
+        Family::Java => outline::java(&source.text, source.stem()).classes,
+        Family::C => {
             let functions = outline::functions(&source.text).into_iter();
-            functions
-                .filter(|&(_, is_declared)| is_declared)
-                .map(|(name, _)| name.to_owned())
-                .collect()
+            functions.filter(|&(_, is_declared)| is_declared).map(|(name, _)| name.into()).collect()
         }
     }
 }

@@ -9,28 +9,20 @@
 //! | `{sources}` | That file and its helpers, a word each |
 //! | `{folder}`, `{folders}` | The folders on the way to a source: a word each, or one search path |
 //! | `{other_folders}` | That search path, without the folder of the entry |
-//! | `{dialect}` | One of the dialects |
 //! | `{out}` | A folder for what is built |
 //! | `{heap}` | Half the memory limit, in MiB |
 
 pub struct Language {
     pub name: &'static str,
     pub extensions: &'static [&'static str],
-    /// The extensions of sources that are only included by others.
-    pub headers: &'static [&'static str],
-    pub start: Start,
+    pub family: Family,
     /// The tool's names on `PATH`, the likeliest first.
     pub tools: &'static [&'static str],
     /// A tool on `PATH` may be a version manager's wrapper. Given these arguments, it prints the
     /// real tool or its home folders, each on a line after this marker.
     pub locate: Option<(&'static [&'static str], &'static str)>,
-    pub build: &'static str,
-    /// What the build reads on its standard input.
-    pub build_input: &'static str,
-    /// Each is tried until one builds. There is at least one, which may be empty.
-    pub dialects: &'static [&'static str],
-    /// Flags for the build. They are left out where the tool refuses them.
-    pub extra_flags: &'static [&'static str],
+    /// Each is tried until one works. There is at least one.
+    pub builds: &'static [&'static str],
     pub run: &'static str,
     pub environment: &'static [(&'static str, &'static str)],
     /// A known-good program, which prints the line that it reads.
@@ -38,28 +30,31 @@ pub struct Language {
 }
 
 impl Language {
-    pub fn is_python(&self) -> bool {
-        self.name == "Python"
+    /// What a build reads on its standard input.
+    pub fn build_input(&self) -> &'static str {
+        if self.family == Family::C { LINE_BY_LINE } else { "" }
     }
 }
 
-/// Which files can start a program.
 #[derive(PartialEq, Eq)]
-pub enum Start {
-    /// Any.
+pub enum Family {
+    /// Any file can start a program.
     Script,
-    MainFunction,
-    MainClass,
+    /// A file with the function `main` can.
+    C,
+    /// A class with the method `main` can.
+    Java,
 }
 
-/// A variable that is never set then has the same value on every run, and so the mark has too.
-const ZEROED_VARIABLES: &str = "-ftrivial-auto-var-init=zero";
-
-/// Each line then comes out at once, as on the student's terminal, and is seen even if the program
-/// goes on to crash or to wait for a key.
+/// This is built into C and C++ programs. It makes each line come out at once, as on the student's
+/// terminal, so that it is seen even if the program goes on to crash or to wait for a key.
 const LINE_BY_LINE: &str = "#include <stdio.h>
     __attribute__((constructor)) static void start(void) { setvbuf(stdout, 0, _IOLBF, BUFSIZ); }\n";
 
+const PRINT_PYTHONS_PATHS: &str = "import site, sys
+for path in [sys.executable, sys.base_prefix, *site.getsitepackages()]: print('@' + path)";
+
+pub const HEADER_EXTENSIONS: [&str; 4] = ["h", "hpp", "hh", "hxx"];
 /// The extensions of programs that are not built.
 pub const OTHER_EXTENSIONS: [&str; 26] = [
     "asm", "bas", "cs", "dart", "f90", "fs", "go", "hs", "jl", "kt", "lua", "m", "ml", "pas",
@@ -70,25 +65,11 @@ pub static LANGUAGES: [Language; 5] = [
     Language {
         name: "Python",
         extensions: &["py", "pyw"],
-        headers: &[],
-        start: Start::Script,
+        family: Family::Script,
         // On Windows, `python3` is often only a link to the Store.
         tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
-        locate: Some((
-            &[
-                "-I",
-                "-Xutf8",
-                "-c",
-                "import site, sys\n\
-                 for path in [sys.executable, sys.base_prefix, *site.getsitepackages()]:\n \
-                     print('@' + path)",
-            ],
-            "@",
-        )),
-        build: "{tool} -I -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}",
-        build_input: "",
-        dialects: &[""],
-        extra_flags: &[],
+        locate: Some((&["-I", "-Xutf8", "-c", PRINT_PYTHONS_PATHS], "@")),
+        builds: &["{tool} -I -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}"],
         // With `-u`, what it printed is seen even if it is then stopped.
         run: "{tool} -B -s -u -Xutf8 {entry}",
         // Python adds the entry's folder itself, once installed packages have run their start-up
@@ -99,16 +80,12 @@ pub static LANGUAGES: [Language; 5] = [
     Language {
         name: "Java",
         extensions: &["java"],
-        headers: &[],
-        start: Start::MainClass,
+        family: Family::Java,
         tools: &["javac"],
         locate: Some((&["-J-XshowSettings:properties", "-version"], "java.home = ")),
-        build: "{tool} -J-Xms8m -J-Xmx{heap}m -J-XX:+UseSerialGC -J-XX:-UsePerfData \
+        builds: &["{tool} -J-Xms8m -J-Xmx{heap}m -J-XX:+UseSerialGC -J-XX:-UsePerfData \
                 -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -nowarn -proc:none \
-                -sourcepath {folders} -d {out} {sources}",
-        build_input: "",
-        dialects: &[""],
-        extra_flags: &[],
+                -sourcepath {folders} -d {out} {sources}"],
         run: "{bin}/java -Xms8m -Xmx{heap}m -XX:+UseSerialGC -XX:-UsePerfData \
               -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {out} {main}",
         environment: &[],
@@ -118,14 +95,12 @@ pub static LANGUAGES: [Language; 5] = [
     Language {
         name: "C",
         extensions: &["c"],
-        headers: &["h"],
-        start: Start::MainFunction,
+        family: Family::C,
         tools: &["gcc", "cc", "clang"],
         locate: None,
-        build: "{tool} {dialect} -w -fcommon -iquote{folder} -x c {sources} - -o {out}/program -lm",
-        build_input: LINE_BY_LINE,
-        dialects: &["-std=gnu17"],
-        extra_flags: &[ZEROED_VARIABLES],
+        builds: &[
+            "{tool} -std=gnu17 -w -fcommon -iquote{folder} -x c {sources} - -o {out}/program -lm",
+        ],
         run: "{out}/program",
         environment: &[],
         sample: "#include <stdio.h>\nint main(void) { char s[9]; return !fgets(s, 9, stdin) || fputs(s, stdout) < 0; }\n",
@@ -133,15 +108,14 @@ pub static LANGUAGES: [Language; 5] = [
     Language {
         name: "C++",
         extensions: &["cpp", "cc", "cxx", "c++"],
-        headers: &["h", "hpp", "hh", "hxx"],
-        start: Start::MainFunction,
+        family: Family::C,
         tools: &["g++", "c++", "clang++"],
         locate: None,
-        build: "{tool} {dialect} -w -iquote{folder} -x c++ {sources} - -o {out}/program",
-        build_input: LINE_BY_LINE,
-        // Dev-C++ and older courses still have `gets`, and no `std::size` or `std::byte` to clash with.
-        dialects: &["-std=gnu++2a", "-std=gnu++11"],
-        extra_flags: &[ZEROED_VARIABLES],
+        builds: &[
+            "{tool} -std=gnu++2a -w -iquote{folder} -x c++ {sources} - -o {out}/program",
+            // Older courses still use `gets`, and names that now clash, such as `size` and `byte`.
+            "{tool} -std=gnu++11 -w -iquote{folder} -x c++ {sources} - -o {out}/program",
+        ],
         run: "{out}/program",
         environment: &[],
         sample: "#include <iostream>\nint main() { std::string s; std::cin >> s; std::cout << s << '\\n'; }\n",
@@ -149,14 +123,10 @@ pub static LANGUAGES: [Language; 5] = [
     Language {
         name: "JavaScript",
         extensions: &["js", "mjs", "cjs"],
-        headers: &[],
-        start: Start::Script,
+        family: Family::Script,
         tools: &["node", "nodejs"],
         locate: Some((&["-p", "'@' + process.execPath"], "@")),
-        build: "{tool} --check {entry}",
-        build_input: "",
-        dialects: &[""],
-        extra_flags: &[],
+        builds: &["{tool} --check {entry}"],
         run: "{tool} {entry}",
         // Node stops if it cannot read the system's TLS settings.
         environment: &[("OPENSSL_CONF", "")],

@@ -1,5 +1,7 @@
 //! Just enough reading of C, C++ and Java to find what a file declares.
 
+use regex::regex;
+
 /// What a Java file declares.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct JavaOutline {
@@ -67,36 +69,15 @@ pub fn is_in_word(c: char) -> bool {
 
 /// The words and signs of `source`, without its comments and quoted texts.
 fn tokens(source: &str) -> Vec<&str> {
-    let (mut tokens, mut rest) = (Vec::new(), source.trim_start());
-    while let Some(first) = rest.chars().next() {
-        let closed_by = |opening: &str, closing: &str| {
-            let inside = rest.strip_prefix(opening)?;
-            Some(inside.find(closing).map_or(rest.len(), |at| opening.len() + at + closing.len()))
-        };
-        let skipped = closed_by("//", "\n").or_else(|| closed_by("/*", "*/"));
-        let length = match skipped.or_else(|| closed_by("\"\"\"", "\"\"\"")) {
-            Some(length) => length,
-            None if first == '"' || first == '\'' => quoted_length(rest, first),
-            None => {
-                let word = rest.len() - rest.trim_start_matches(is_in_word).len();
-                tokens.push(&rest[..word.max(first.len_utf8())]);
-                word.max(first.len_utf8())
-            }
-        };
-        rest = rest[length..].trim_start();
-    }
-    tokens
-}
-
-/// A quote that is never closed ends with its line.
-fn quoted_length(text: &str, quote: char) -> usize {
-    let mut is_escaped = false;
-    let end = text.char_indices().skip(1).find(|&(_, c)| {
-        let ends = c == '\n' || (c == quote && !is_escaped);
-        is_escaped = c == '\\' && !is_escaped;
-        ends
-    });
-    end.map_or(text.len(), |(at, _)| at + 1)
+    let token = regex!(
+        r#"(?sx)
+          //[^\n]* | /\*.*?(\*/|\z)                         # a comment
+        | """.*?("""|\z)                                    # a block of text
+        | "(\\[^\n]|[^"\n])*"? | '(\\[^\n]|[^'\n])*'?       # a text, which ends with its line
+        | [\w$]+ | \S"#
+    );
+    let is_code = |token: &&str| !["//", "/*", "\"", "'"].iter().any(|it| token.starts_with(it));
+    token.find_iter(source).map(|token| token.as_str()).filter(is_code).collect()
 }
 
 #[cfg(test)]

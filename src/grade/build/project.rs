@@ -1,11 +1,13 @@
 //! One program's files, and the commands that a language's templates give for them.
 
-use std::{collections::BTreeSet, env, ffi::OsString, path::Path};
+use std::{env, ffi::OsString, path::Path};
+
+use itertools::Itertools;
+use regex::regex;
 
 use super::{
-    Entry, Files, Limits,
+    Entry, Files, Limits, Toolchain,
     source::{Source, distance},
-    toolchain::Toolchain,
 };
 use crate::grade::run::{Program, Sandbox};
 
@@ -13,44 +15,19 @@ use crate::grade::run::{Program, Sandbox};
 const BUILD_MEMORY_BYTES: u64 = 1 << 30;
 
 pub struct Project<'a> {
-    files: &'a Files,
-    entry: &'a Entry<'a>,
-    /// The entry point comes first.
-    sources: Vec<&'a Path>,
-    /// The folders on the way to each source and header, the nearest to the entry point first.
-    folders: Vec<&'a Path>,
-    /// The deepest folder that holds every source and header.
-    top: &'a Path,
-    toolchain: &'a Toolchain,
-    limits: &'a Limits,
-    out: &'a Path,
+    pub files: &'a Files,
+    pub entry: &'a Entry<'a>,
+    /// The entry comes first.
+    pub sources: Vec<&'a Source>,
+    pub toolchain: &'a Toolchain,
+    pub limits: &'a Limits,
+    pub out: &'a Path,
 }
 
-impl<'a> Project<'a> {
-    pub fn new(
-        files: &'a Files,
-        entry: &'a Entry,
-        sources: &[&'a Source],
-        toolchain: &'a Toolchain,
-        limits: &'a Limits,
-        out: &'a Path,
-    ) -> Project<'a> {
-        let sources: Vec<&Path> = sources.iter().map(|source| &*source.path).collect();
-        let code = || sources.iter().copied().chain(files.headers.iter().map(|file| &*file.path));
-        let folders = code().flat_map(|path| path.ancestors().skip(1));
-        let folders: BTreeSet<&Path> =
-            folders.filter(|folder| folder.starts_with(&files.root)).collect();
-        let top = folders.iter().rfind(|folder| code().all(|path| path.starts_with(folder)));
-        let top = top.copied().unwrap_or(&files.root);
-        let mut folders = Vec::from_iter(folders);
-        folders.sort_by_key(|folder| distance(&entry.source.path, folder));
-        Project { files, entry, sources, folders, top, toolchain, limits, out }
-    }
-
-    pub fn build_command(&self, dialect: &str) -> Program {
-        let build = self.entry.source.language.build.replace("{dialect}", dialect);
-        let template = [&[&*build], self.toolchain.extra_flags].concat().join(" ");
+impl Project<'_> {
+    pub fn build_command(&self, template: &str) -> Program {
         let sandbox = self.sandbox(self.limits.memory_bytes.max(BUILD_MEMORY_BYTES));
+        let template = format!("{template} {}", self.toolchain.extra_flag);
         self.command(&template, Sandbox { build_folder: Some(self.out.to_owned()), ..sandbox })
     }
 
@@ -61,57 +38,66 @@ impl<'a> Project<'a> {
     }
 
     fn command(&self, template: &str, sandbox: Sandbox) -> Program {
-        let words = self.expanded(template, sandbox.memory_bytes);
-        let (executable, arguments) = words.split_first().unzip();
-        Program::new(&executable.cloned().unwrap_or_default(), arguments.unwrap_or_default())
-            .within(sandbox)
+        let memory_bytes = sandbox.memory_bytes;
+        let mut words = template.split_whitespace().flat_map(|it| self.filled(it, memory_bytes));
+        Program::new(&words.next().unwrap_or_default(), &words.collect_vec()).within(sandbox)
     }
 
     fn sandbox(&self, memory_bytes: u64) -> Sandbox {
-        let settings = self.entry.source.language.environment.iter().map(|&(name, template)| {
-            (name, self.expanded(template, memory_bytes).pop().unwrap_or_default())
+        let settings = self.entry.source.language.environment.iter().map(|&(name, word)| {
+            (name.into(), self.filled(word, memory_bytes).pop().unwrap_or_default())
         });
         let search_path = env::join_paths(self.toolchain.search_path()).unwrap_or_default();
+        // Messages give paths from the deepest folder that holds all the code.
+        let holds_all = |folder: &&Path| self.code().all(|path| path.starts_with(folder));
+        let top = self.entry.source.path.ancestors().skip(1).find(holds_all);
         Sandbox {
-            own: [self.top, &self.files.root, self.out].map(Path::to_owned).into(),
+            own: [top.unwrap_or(&self.files.root), &self.files.root, self.out]
+                .map(Path::to_owned)
+                .into(),
             shared: [&self.toolchain.readable[..], &self.limits.also_readable].concat(),
-            build_folder: None,
-            data_files: Vec::new(),
-            environment: settings.chain([("PATH", search_path)]).collect(),
+            environment: settings.chain([("PATH".into(), search_path)]).collect(),
             memory_bytes,
             confined: self.limits.confined,
+            ..Sandbox::default()
         }
     }
 
-    /// The words of `template`, with the table's placeholders filled in.
-    fn expanded(&self, template: &str, memory_bytes: u64) -> Vec<OsString> {
-        let each = |paths: &[&Path]| paths.iter().map(OsString::from).collect();
-        let values = |name: &str| -> Vec<OsString> {
-            match name {
-                "tool" => each(&[&self.toolchain.tool]),
-                "bin" => each(&[&self.toolchain.bin]),
-                "entry" => each(&self.sources[..1]),
-                "main" => vec![(&self.entry.main).into()],
-                "sources" => each(&self.sources),
-                "folder" => each(&self.folders),
-                "folders" => env::join_paths(&self.folders).into_iter().collect(),
-                "other_folders" => {
-                    let others =
-                        self.folders.iter().filter(|&&f| Some(f) != self.sources[0].parent());
-                    env::join_paths(others).into_iter().collect()
-                }
-                "out" => each(&[self.out]),
-                "heap" => vec![(memory_bytes >> 21).to_string().into()],
-                unknown => vec![format!("{{{unknown}}}").into()],
-            }
+    /// The paths of the sources and the headers.
+    fn code(&self) -> impl Iterator<Item = &Path> {
+        let sources = self.sources.iter().map(|source| &*source.path);
+        sources.chain(self.files.headers.iter().map(|header| &*header.path))
+    }
+
+    /// The folders on the way to each source and header, the nearest to the entry first.
+    fn folders(&self) -> impl Iterator<Item = &Path> {
+        let folders = self.code().flat_map(|path| path.ancestors().skip(1)).unique();
+        let own = folders.filter(|folder| folder.starts_with(&self.files.root));
+        own.sorted_by_key(|&folder| (distance(&self.entry.source.path, folder), folder))
+    }
+
+    /// `word` once for each value of its placeholder, if it has one.
+    fn filled(&self, word: &str, memory_bytes: u64) -> Vec<OsString> {
+        let Some(parts) = regex!(r"^(.*)\{(.*)\}(.*)$").captures(word) else {
+            return vec![word.into()];
         };
-        let words = template.split_whitespace().flat_map(|word| {
-            let parts =
-                word.split_once('{').and_then(|(start, rest)| Some((start, rest.split_once('}')?)));
-            let Some((start, (name, end))) = parts else { return vec![word.into()] };
-            let filled = values(name).into_iter().map(|value| [start.into(), value, end.into()]);
-            filled.map(OsString::from_iter).collect()
-        });
-        words.collect()
+        let (_, [start, placeholder, end]) = parts.extract();
+        let values: Vec<OsString> = match placeholder {
+            "tool" => vec![(&self.toolchain.tool).into()],
+            "bin" => vec![(&self.toolchain.bin).into()],
+            "entry" => vec![(&self.entry.source.path).into()],
+            "main" => vec![(&self.entry.main).into()],
+            "sources" => self.sources.iter().map(|source| &source.path).map_into().collect(),
+            "folder" => self.folders().map_into().collect(),
+            "folders" => env::join_paths(self.folders()).into_iter().collect(),
+            "other_folders" => env::join_paths(self.folders().skip(1)).into_iter().collect(),
+            "out" => vec![self.out.into()],
+            "heap" => vec![((memory_bytes / 2) >> 20).to_string().into()],
+            _ => return vec![word.into()],
+        };
+        values
+            .into_iter()
+            .map(|value| OsString::from_iter([start.into(), value, end.into()]))
+            .collect()
     }
 }

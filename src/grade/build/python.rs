@@ -1,5 +1,6 @@
 //! Python as notebooks and editors save it, turned into what the interpreter takes.
 
+use regex::regex;
 use serde::Deserialize;
 
 /// A cell that starts with one of these is in another language.
@@ -38,17 +39,41 @@ pub fn code_cells(text: &str) -> Option<Vec<String>> {
 }
 
 /// `code` with `pass` for each of IPython's `!` and `%` lines. No Python statement starts so.
-pub fn without_magics(code: &str) -> String {
-    let mut scanner = Scanner::default();
-    let lines = code.split_inclusive('\n').map(|line| {
-        let statement = line.trim_start();
-        if scanner.is_between_statements() && statement.starts_with(['!', '%']) {
-            return format!("{}pass\n", &line[..line.len() - statement.len()]);
+pub fn without_magics(mut code: &str) -> String {
+    let mut python = String::new();
+    while !code.is_empty() {
+        if let Some(magic) = regex!(r"^([^\S\n]*)[!%].*\n?").captures(code) {
+            python += &format!("{}pass\n", &magic[1]);
+            code = &code[magic[0].len()..];
+        } else {
+            let (statement, rest) = code.split_at(statement_length(code));
+            python += statement;
+            code = rest;
         }
-        scanner.read(line);
-        line.to_owned()
-    });
-    lines.collect()
+    }
+    python
+}
+
+/// A statement ends at the first line end that is outside brackets and quotes.
+fn statement_length(code: &str) -> usize {
+    let token = regex!(
+        r#"(?sx)
+          """(\\.|[^\\])*?("""|\z) | "(\\.|[^\\])*?("|\z)     # a text
+        | '''(\\.|[^\\])*?('''|\z) | '(\\.|[^\\])*?('|\z)
+        | \#[^\n]*                                            # a comment
+        | \\\s*?\n                                            # a line that goes on
+        | [()\[\]{}\n]"#
+    );
+    let mut depth = 0_usize;
+    for token in token.find_iter(code) {
+        match token.as_str() {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth = depth.saturating_sub(1),
+            "\n" if depth == 0 => return token.end(),
+            _ => {}
+        }
+    }
+    code.len()
 }
 
 /// A comment in the first two lines may state an encoding, which a converted file no longer has.
@@ -58,41 +83,6 @@ pub fn without_stated_encoding(code: &str) -> String {
         if may_state_it { line.replace("coding", "Coding") } else { line.to_owned() }
     });
     lines.collect()
-}
-
-/// Follows brackets and quotes, inside which a line may start with anything.
-#[derive(Default)]
-struct Scanner {
-    depth: usize,
-    open_quote: Option<&'static str>,
-    is_continued: bool,
-}
-
-impl Scanner {
-    fn is_between_statements(&self) -> bool {
-        self.depth == 0 && self.open_quote.is_none() && !self.is_continued
-    }
-
-    fn read(&mut self, line: &str) {
-        let mut rest = line.trim_end().as_bytes();
-        self.is_continued = false;
-        while let [first, after @ ..] = rest {
-            let mut quotes = ["\"\"\"", "'''", "\"", "'"].into_iter();
-            let quote = quotes.find(|&quote| {
-                rest.starts_with(quote.as_bytes()) && self.open_quote.is_none_or(|q| q == quote)
-            });
-            rest = quote.map_or(after, |quote| &rest[quote.len()..]);
-            match (first, self.open_quote) {
-                _ if quote.is_some() => self.open_quote = self.open_quote.xor(quote),
-                (b'\\', _) if rest.is_empty() => self.is_continued = true,
-                (b'\\', _) => rest = &rest[1..],
-                (b'#', None) => break,
-                (b'(' | b'[' | b'{', None) => self.depth += 1,
-                (b')' | b']' | b'}', None) => self.depth = self.depth.saturating_sub(1),
-                _ => {}
-            }
-        }
-    }
 }
 
 #[cfg(test)]

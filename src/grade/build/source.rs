@@ -5,13 +5,15 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use itertools::Itertools;
+
 use super::{
-    languages::{LANGUAGES, Language, OTHER_EXTENSIONS, Start},
+    languages::{Family, HEADER_EXTENSIONS, LANGUAGES, Language, OTHER_EXTENSIONS},
     outline, python,
 };
 use crate::{
     formatter::{Message, Messages},
-    grade::download::{Submission, encoding::file_text, stem_and_extension},
+    grade::download::{Submission, encoding::text_of, stem_and_extension},
 };
 
 /// Files that no source names are copied into each run's folder, if they are as small as this.
@@ -31,13 +33,14 @@ pub struct Source {
     pub is_several_cells: bool,
 }
 
-/// A header, or a file that is no source. The text is empty if the file is large or binary.
+/// A header, or a file that is no code. A large or binary one of those has no text.
 pub struct Extra {
     pub name: String,
     pub path: PathBuf,
     pub text: String,
 }
 
+#[derive(Default)]
 pub struct Files {
     pub root: PathBuf,
     pub sources: Vec<Source>,
@@ -62,29 +65,25 @@ pub fn quotes_a_message(text: &str, messages: &Messages) -> bool {
 
 impl Files {
     pub fn read(submission: &Submission) -> io::Result<Files> {
-        let root = submission.folder.path().to_owned();
-        let mut files =
-            Files { root, sources: Vec::new(), headers: Vec::new(), others: Vec::new() };
+        let mut files = Files { root: submission.folder.path().to_owned(), ..Files::default() };
         for path in submission.files.iter().cloned() {
             let name = submission.name_of(&path);
             if let Some((language, file_name)) = language_and_name(file_name(&path)) {
                 files.sources.push(Source::read(name, &path, language, file_name)?);
-                continue;
-            }
-            let is_small = fs::metadata(&path)?.len() <= DATA_FILE_BYTES;
-            let text = if is_small { file_text(&fs::read(&path)?) } else { String::new() };
-            let extra =
-                Extra { name, path, text: if text.contains('\0') { String::new() } else { text } };
-            if is_header(&extra.name) {
-                fs::write(&extra.path, file_text(&fs::read(&extra.path)?))?;
-                files.headers.push(extra);
+            } else if is_header(&name) {
+                let text = text_of(&fs::read(&path)?);
+                fs::write(&path, &text)?;
+                files.headers.push(Extra { name, path, text });
             } else {
-                files.others.push(extra);
+                let text = if is_small(&path) { text_of(&fs::read(&path)?) } else { String::new() };
+                let text = if text.contains('\0') { String::new() } else { text };
+                files.others.push(Extra { name, path, text });
             }
         }
         Ok(files)
     }
 
+    /// The path and the text of each source and header.
     pub fn code(&self) -> impl Iterator<Item = (&Path, &str)> + Clone {
         let sources = self.sources.iter().map(|source| (&*source.path, &*source.text));
         sources.chain(self.headers.iter().map(|header| (&*header.path, &*header.text)))
@@ -106,30 +105,29 @@ impl Files {
     /// start a program in its own folder or in the project's, so each goes where it was in the
     /// nearest folder that holds both.
     pub fn data_for(&self, entry: &Source) -> Vec<(PathBuf, PathBuf)> {
-        let is_named =
-            |file: &Extra| self.code().any(|(_, code)| code.contains(file_name(&file.path)));
-        let is_small =
-            |file: &Extra| fs::metadata(&file.path).is_ok_and(|m| m.len() <= DATA_FILE_BYTES);
-        let (mut named, mut rest): (Vec<_>, Vec<_>) =
-            self.others.iter().partition(|file| is_named(file));
-        rest.retain(|file| is_small(file));
-        for files in [&mut named, &mut rest] {
-            files.sort_by_key(|file| distance(&entry.path, &file.path));
-        }
+        let paths = self.others.iter().map(|file| &*file.path);
+        let (named, rest): (Vec<_>, Vec<_>) = paths
+            .sorted_by_key(|path| distance(&entry.path, path))
+            .partition(|path| self.code().any(|(_, code)| code.contains(file_name(path))));
+        let rest = rest.into_iter().filter(|path| is_small(path)).take(DATA_FILE_LIMIT);
         let mut copies: Vec<(PathBuf, PathBuf)> = Vec::new();
-        for Extra { path, .. } in named.into_iter().chain(rest.into_iter().take(DATA_FILE_LIMIT)) {
+        for path in named.into_iter().chain(rest) {
             let there = entry.path.ancestors().find_map(|folder| path.strip_prefix(folder).ok());
-            let is_free = |there: &&Path| {
-                copies.iter().all(|(_, used)| !used.starts_with(there) && !there.starts_with(used))
-            };
-            copies.extend(there.filter(is_free).map(|there| (path.clone(), there.to_owned())));
+            if let Some(there) = there
+                && !copies
+                    .iter()
+                    .any(|(_, used)| used.starts_with(there) || there.starts_with(used))
+            {
+                copies.push((path.to_owned(), there.to_owned()));
+            }
         }
         copies
     }
 }
 
 impl Source {
-    /// What is run is a copy, if the compiler needs another name than the file has.
+    /// Saves the file again as plain code in UTF-8. That goes in a copy, if the compiler needs the
+    /// name `wanted` and the file has another.
     fn read(
         name: String,
         path: &Path,
@@ -137,8 +135,8 @@ impl Source {
         mut wanted: String,
     ) -> io::Result<Source> {
         let bytes = fs::read(path)?;
-        let (mut text, mut is_several_cells) = (file_text(&bytes), false);
-        if language.is_python() {
+        let (mut text, mut is_several_cells) = (text_of(&bytes), false);
+        if language.name == "Python" {
             if let Some(cells) = python::code_cells(&text) {
                 // A cell that starts with `%%` may be in another language.
                 is_several_cells =
@@ -149,7 +147,7 @@ impl Source {
             if text.as_bytes() != bytes {
                 text = python::without_stated_encoding(&text);
             }
-        } else if language.start == Start::MainClass {
+        } else if language.family == Family::Java {
             // Platforms and browsers rename files, as in `Main (1).java`, and javac refuses those.
             let stem = stem_and_extension(&wanted).0;
             let class = outline::java(&text, stem).public_class;
@@ -177,17 +175,16 @@ fn language_and_name(file: &str) -> Option<(&'static Language, String)> {
     match &*extension {
         "txt" => language_and_name(stem),
         "ipynb" => language_and_name(&format!("{stem}.py")),
-        _ => {
-            let language =
-                LANGUAGES.iter().find(|language| language.extensions.contains(&&*extension));
-            Some((language?, file.to_owned()))
-        }
+        other => Some((LANGUAGES.iter().find(|it| it.extensions.contains(&other))?, file.into())),
     }
 }
 
 fn is_header(name: &str) -> bool {
-    let (_, extension) = stem_and_extension(name);
-    LANGUAGES.iter().any(|language| language.headers.contains(&&*extension))
+    HEADER_EXTENSIONS.contains(&&*stem_and_extension(name).1)
+}
+
+fn is_small(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() <= DATA_FILE_BYTES)
 }
 
 pub fn file_name(path: &Path) -> &str {

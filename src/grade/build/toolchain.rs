@@ -1,13 +1,14 @@
 //! Where a language's tools are, and which folders they need to read.
 
 use std::{
-    env, fs,
+    fs,
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
     time::SystemTime,
 };
 
-use super::languages::Language;
+use super::languages::{Family, Language};
+use crate::grade::download::encoding::text_of;
 
 /// The parts of an installation that hold code. The rest of it may be someone's home folder.
 const CODE_FOLDERS: [&str; 11] = [
@@ -36,59 +37,56 @@ const SYSTEM_PATHS: [&str; 6] = [
 const SETTINGS: [&str; 7] =
     ["ld.", "ld-", "alternatives", "localtime", "java", "python", "crypto-policies"];
 
+/// Starts C variables at zero, so that one left unset gives the same mark every time.
+const ZEROING_FLAG: &str = "-ftrivial-auto-var-init=zero";
+
 #[derive(Debug)]
 pub struct Toolchain {
     pub tool: PathBuf,
     /// The folder that the tool really is in, past any link.
     pub bin: PathBuf,
     pub readable: Vec<PathBuf>,
-    pub extra_flags: &'static [&'static str],
-    /// When the tool and its libraries last changed.
+    /// A flag for each build. It is empty where the tool does not know it.
+    pub extra_flag: &'static str,
+    /// When the tool and its libraries last changed. It is part of the cache's key.
     _dates: Vec<Option<SystemTime>>,
 }
 
 impl Toolchain {
     pub fn find(language: &Language) -> Option<Toolchain> {
-        let folders: Vec<PathBuf> = env::split_paths(&env::var_os("PATH")?).collect();
-        let candidates = language.tools.iter().flat_map(|name| {
-            let file = format!("{name}{}", env::consts::EXE_SUFFIX);
-            folders.iter().map(move |folder| folder.join(&file))
-        });
+        let found = language.tools.iter().flat_map(which::which_all_global).flatten();
         // A relative folder on PATH could hold a student's file of that name.
-        let mut present = candidates.filter(|tool| tool.is_absolute() && tool.is_file());
-        present.find_map(|tool| Toolchain::behind(tool, language))
+        found.filter(|tool| tool.is_absolute()).find_map(|tool| Toolchain::behind(tool, language))
     }
 
+    /// The toolchain that the command `found` stands for. `None` if that does not work.
     fn behind(found: PathBuf, language: &Language) -> Option<Toolchain> {
-        let told = match language.locate {
-            Some((arguments, marker)) => paths_told(&found, arguments, marker)?,
-            None => Vec::new(),
-        };
-        let (mut homes, tools): (Vec<_>, Vec<_>) = told.into_iter().partition(|path| path.is_dir());
-        let in_homes =
-            homes.iter().filter_map(|home| Some(home.join("bin").join(found.file_name()?)));
+        let (mut homes, tools): (Vec<_>, Vec<_>) =
+            paths_told(&found, language)?.into_iter().partition(|path| path.is_dir());
+        let name = found.file_name()?.to_owned();
+        let in_homes = homes.iter().map(|home| home.join("bin").join(&name));
         let tool = tools.into_iter().chain(in_homes).find(|tool| tool.is_file()).unwrap_or(found);
         let real = if cfg!(unix) { tool.canonicalize().ok()? } else { tool.clone() };
         let date = |path: &PathBuf| fs::metadata(path).and_then(|file| file.modified()).ok();
         let _dates = homes.iter().chain([&real]).map(date).collect();
-        homes.extend(
-            [&tool, &real].into_iter().filter_map(|tool| Some(tool.parent()?.parent()?.into())),
-        );
+        homes.extend([&tool, &real].iter().filter_map(|it| Some(it.parent()?.parent()?.into())));
         homes.extend(SYSTEM_HOMES.map(PathBuf::from));
 
-        let mut readable: Vec<PathBuf> = homes.iter().flat_map(|home| code_in(home)).collect();
+        // Conda keeps a compiler's system files in a folder like `x86_64-conda-linux-gnu`.
+        let is_code = |name: &str| CODE_FOLDERS.contains(&name) || name.ends_with("-linux-gnu");
+        let is_setting = |name: &str| SETTINGS.iter().any(|prefix| name.starts_with(prefix));
+        let mut readable = entries(Path::new("/etc"), is_setting);
+        readable.extend(homes.iter().flat_map(|home| entries(home, is_code)));
         readable.extend(SYSTEM_PATHS.map(PathBuf::from));
-        readable.extend(entries(Path::new("/etc"), |name| {
-            SETTINGS.iter().any(|s| name.starts_with(s))
-        }));
         readable.push(real.clone());
         readable.sort();
         readable.dedup();
-        // A C compiler that knows the flags can preprocess an empty program with them.
-        let probe = [language.extra_flags, &["-E", "-x", "c", "-"]].concat();
-        let takes_them = language.extra_flags.is_empty() || output(&tool, &probe)?.status.success();
-        let extra_flags = if takes_them { language.extra_flags } else { &[] };
-        Some(Toolchain { bin: real.parent()?.to_owned(), tool, readable, extra_flags, _dates })
+
+        // A compiler that knows the flag can preprocess an empty program with it.
+        let knows_flag = language.family == Family::C
+            && output(&tool, &[ZEROING_FLAG, "-E", "-x", "c", "-"])?.status.success();
+        let extra_flag = if knows_flag { ZEROING_FLAG } else { "" };
+        Some(Toolchain { bin: real.parent()?.to_owned(), tool, readable, extra_flag, _dates })
     }
 
     /// Compilers look for the assembler and the linker there.
@@ -101,17 +99,13 @@ fn output(tool: &Path, arguments: &[&str]) -> Option<Output> {
     Command::new(tool).args(arguments).stdin(Stdio::null()).output().ok()
 }
 
-/// `None` if the tool does not work.
-fn paths_told(tool: &Path, arguments: &[&str], marker: &str) -> Option<Vec<PathBuf>> {
+/// Where the tool says that it really is. `None` if it does not work.
+fn paths_told(tool: &Path, language: &Language) -> Option<Vec<PathBuf>> {
+    let Some((arguments, marker)) = language.locate else { return Some(Vec::new()) };
     let told = output(tool, arguments)?;
-    let text = String::from_utf8_lossy(&[told.stdout, told.stderr].concat()).into_owned();
+    let text = text_of(&[told.stdout, told.stderr].concat());
     let paths = text.lines().filter_map(|line| line.trim().strip_prefix(marker));
     told.status.success().then(|| paths.map(PathBuf::from).collect())
-}
-
-/// Conda keeps a compiler's system files in a folder like `x86_64-conda-linux-gnu`.
-fn code_in(home: &Path) -> Vec<PathBuf> {
-    entries(home, |name| CODE_FOLDERS.contains(&name) || name.ends_with("-linux-gnu"))
 }
 
 fn entries(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {

@@ -1,41 +1,47 @@
 //! What is no part of a program.
 
-use super::names::stem_and_extension;
+use super::{item::Item, names::stem_and_extension};
 
 /// Tools fill these with sources that are not the student's.
 const TOOL_FOLDERS: [&str; 6] =
     ["venv", "site-packages", "node_modules", "__pycache__", "nbproject", "cmakefiles"];
+/// A folder that holds one of these is a virtual environment, whatever it is called.
+pub const ENVIRONMENT_MARKERS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 /// Builds fill these, but a student may keep code there too.
-const OUTPUT_FOLDERS: [&str; 7] = ["build", "dist", "target", "out", "obj", "debug", "release"];
-const DOCUMENTS: [&str; 20] = [
+pub const OUTPUT_FOLDERS: [&str; 7] = ["build", "dist", "target", "out", "obj", "debug", "release"];
+pub const DOCUMENTS: [&str; 20] = [
     "pdf", "doc", "docx", "odt", "rtf", "ppt", "pptx", "xls", "xlsx", "md", "html", "png", "jpg",
     "jpeg", "gif", "svg", "mp4", "mov", "mkv", "webm",
 ];
-const COMPILED: [&str; 11] =
+pub const COMPILED: [&str; 11] =
     ["class", "jar", "o", "obj", "exe", "out", "dll", "so", "pyc", "pdb", "iml"];
 
-/// A folder that holds one of these is a virtual environment, whatever it is called.
-pub const ENVIRONMENT_MARKERS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
+impl Item {
+    /// Whether it is what operating systems, editors and git leave in any folder.
+    pub fn is_hidden(&self) -> bool {
+        (self.name.starts_with('.') && self.name != "..")
+            || self.name.starts_with("~$")
+            || ["__macosx", "thumbs.db", "desktop.ini"].contains(&&*self.name.to_lowercase())
+    }
 
-/// What operating systems, editors and git leave in any folder.
-pub fn is_hidden(name: &str) -> bool {
-    (name.starts_with('.') && name != "..")
-        || name.starts_with("~$")
-        || ["__macosx", "thumbs.db", "desktop.ini"].contains(&&*name.to_lowercase())
-}
+    pub fn is_tool_folder(&self) -> bool {
+        let name = self.name.to_lowercase();
+        self.is_folder() && (TOOL_FOLDERS.contains(&&*name) || name.starts_with("cmake-build-"))
+    }
 
-pub fn is_tool_folder(name: &str) -> bool {
-    TOOL_FOLDERS.contains(&&*name.to_lowercase()) || name.starts_with("cmake-build-")
-}
+    /// Whether it cannot be a program by itself, as a document, a table or a hidden file cannot.
+    pub fn is_paperwork(&self) -> bool {
+        let extension = self.stem_and_extension().1;
+        let mut paperwork = DOCUMENTS.iter().chain(&COMPILED).chain(&["txt", "csv", "ods"]);
+        self.is_hidden() || paperwork.any(|known| *known == extension)
+    }
 
-pub fn is_output_folder(name: &str) -> bool {
-    OUTPUT_FOLDERS.contains(&&*name.to_lowercase())
-}
-
-pub fn is_document(name: &str) -> bool {
-    DOCUMENTS.contains(&&*stem_and_extension(name).1)
-}
-
-pub fn is_compiled(name: &str) -> bool {
-    COMPILED.contains(&&*stem_and_extension(name).1)
+    /// A folder has no extension, and that of `a.py.txt` is `py`.
+    pub fn stem_and_extension(&self) -> (&str, String) {
+        match stem_and_extension(&self.name) {
+            _ if self.is_folder() => (&self.name, String::new()),
+            (stem, txt) if txt == "txt" && stem.contains('.') => stem_and_extension(stem),
+            parts => parts,
+        }
+    }
 }

@@ -1,21 +1,29 @@
-//! Text that may have been saved or printed in a legacy encoding.
+//! Turns a whole file, or a program's output, into text.
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
-/// The text of a file, which may also be in UTF-16 with a byte-order mark.
-pub fn file_text(bytes: &[u8]) -> String {
-    match Encoding::for_bom(bytes) {
-        Some((encoding, _)) => encoding.decode(bytes).0.into_owned(),
-        None => utf8_or_windows_1252(bytes),
-    }
+pub use text_of as utf8_or_windows_1252;
+
+/// The detector takes a country as a hint. With none, it reads `Hélène` as Central European.
+const COUNTRY: &[u8] = b"es";
+
+pub fn text_of(bytes: &[u8]) -> String {
+    text_and_encoding(bytes).0
 }
 
-/// `bytes` as UTF-8, with whatever is not UTF-8 read as Windows-1252.
-pub fn utf8_or_windows_1252(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text += chunk.valid();
-        text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+/// A byte-order mark overrules the detector, and is left out of the text.
+pub fn text_and_encoding(bytes: &[u8]) -> (String, &'static Encoding) {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let (text, encoding, _) = detector.guess(Some(COUNTRY), Utf8Detection::Allow).decode(bytes);
+    (text.into_owned(), encoding)
+}
+
+#[test]
+fn one_short_name_is_enough_to_tell_windows_1252() {
+    for name in "Ñ José Íñigo MUÑOZ Sá Guimarães Hélène Loïc Benoît Lebœuf Weiß Jörg".split(' ')
+    {
+        assert_eq!(text_of(&encoding_rs::WINDOWS_1252.encode(name).0), name);
     }
-    text
 }

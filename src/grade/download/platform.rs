@@ -1,11 +1,11 @@
-//! How each platform names the entries at the top of its download. To add one, add a row.
+//! How each platform names the items at the top of its download. To add one, add a row.
 
 use std::collections::HashSet;
 
-use super::{
-    Gradebook, Top, clutter,
-    names::{is_same_person, stem_and_extension},
-};
+use itertools::Itertools;
+use regex::regex;
+
+use super::{Gradebook, Item, names::is_same_person};
 use crate::text::printable;
 
 pub struct Platform {
@@ -15,8 +15,8 @@ pub struct Platform {
     pub title: &'static str,
     /// Whether a name of its form could be anyone's by chance.
     pub is_easily_imitated: bool,
-    /// Each entry's owner, or `None` where its name is not of this platform's form.
-    pub read: fn(&[Top], Option<&Gradebook>) -> Vec<Option<Owner>>,
+    /// Each item's owner, or `None` where its name is not of this platform's form.
+    pub read: fn(&[Item], Option<&Gradebook>) -> Vec<Option<Owner>>,
 }
 
 pub static PLATFORMS: [Platform; 4] = [
@@ -24,24 +24,24 @@ pub static PLATFORMS: [Platform; 4] = [
         name: "moodle",
         title: "Moodle's download",
         is_easily_imitated: false,
-        read: |tops, _| tops.iter().map(|top| moodle(&top.name)).collect(),
+        read: |items, _| items.iter().map(|item| moodle(&item.name)).collect(),
     },
     Platform { name: "canvas", title: "Canvas's download", is_easily_imitated: true, read: canvas },
     Platform {
         name: "blackboard",
         title: "Blackboard's download",
         is_easily_imitated: false,
-        read: |tops, _| blackboard(tops),
+        read: |items, _| blackboard(items),
     },
     Platform {
         name: "plain",
         title: "one file or folder for each student",
         is_easily_imitated: true,
-        read: |tops, _| tops.iter().map(|top| plain(top, tops)).collect(),
+        read: |items, _| items.iter().map(|item| plain(item, items)).collect(),
     },
 ];
 
-/// Whose an entry is.
+/// Whose an item is.
 #[derive(Clone, Debug, Default)]
 pub struct Owner {
     /// A student's name or a group's.
@@ -51,7 +51,7 @@ pub struct Owner {
     pub is_late: bool,
     /// What the platform's upload wants the feedback to be called.
     pub feedback_name: Option<String>,
-    /// The student's own name for the file. It is empty where the entry is their folder.
+    /// The student's own name for the file. It is empty where the item is their folder.
     pub file: String,
     /// What the file may have been called before the platform renamed it.
     pub alias: Option<String>,
@@ -63,10 +63,17 @@ pub struct Owner {
     pub doubt: Option<String>,
 }
 
+impl Owner {
+    /// What is the same in all of one owner's items.
+    pub fn person(&self) -> (String, Option<String>) {
+        (self.name.clone(), self.id.clone())
+    }
+}
+
 /// `Full Name_123_assignsubmission_file`, which may go on with `_` and a file's name. A group has
 /// its own name and id there, and the default group has no id.
-fn moodle(entry: &str) -> Option<Owner> {
-    let (person, rest) = entry.split_once("_assignsubmission_")?;
+fn moodle(item: &str) -> Option<Owner> {
+    let (person, rest) = item.split_once("_assignsubmission_")?;
     let (name, id) = match person.rsplit_once('_') {
         Some((name, id)) => (name, Some(is_number(id).then_some(id)?)),
         None => (person, None),
@@ -88,38 +95,36 @@ fn moodle(entry: &str) -> Option<Owner> {
 /// A group's name or a file's may hold numbers too, so several fields may be the user. The
 /// gradebook tells which, or else the same user's other files. Failing those, the attachment is the
 /// largest number.
-fn canvas(tops: &[Top], gradebook: Option<&Gradebook>) -> Vec<Option<Owner>> {
-    let readings: Vec<Vec<Owner>> = tops.iter().map(|top| readings_on_canvas(&top.name)).collect();
-    let user = |owner: &Owner| (owner.name.clone(), owner.id.clone());
-    let only_readings = readings.iter().filter(|readings| readings.len() == 1).flatten();
-    let known_users: HashSet<_> = only_readings.map(user).collect();
+fn canvas(items: &[Item], gradebook: Option<&Gradebook>) -> Vec<Option<Owner>> {
+    let readings = items.iter().map(|item| readings_on_canvas(&item.name)).collect_vec();
+    let sure_users: HashSet<_> =
+        readings.iter().filter(|it| it.len() == 1).flatten().map(Owner::person).collect();
     let row = |owner: &Owner| gradebook?.student(owner.id.as_ref()?);
     let size = |owner: &Owner| owner.serial.clone().map(|serial| (serial.len(), serial));
-    let owners = readings.into_iter().zip(tops).map(|(mut readings, top)| {
+    let owners = readings.into_iter().zip(items).map(|(readings, item)| {
         let largest = readings.iter().map(size).max();
-        let tests: [&dyn Fn(&Owner) -> bool; 4] = [
-            &|owner| owner.is_late,
-            &|owner| row(owner).is_some_and(|row| is_same_person(&owner.name, &row.name)),
-            &|owner| known_users.contains(&user(owner)),
-            // The likeliest user may have left the class, which is no reason to take another.
-            &|owner| gradebook.is_none() || row(owner).is_some() || Some(size(owner)) == largest,
-        ];
-        for passes in tests {
-            if readings.iter().any(passes) {
-                readings.retain(passes);
-            }
-        }
-        let ids: Vec<String> = readings.iter().filter_map(|owner| owner.id.clone()).collect();
-        let doubt = (ids.len() > 1)
-            .then(|| format!("{} could be from user {}", printable(&top.name), ids.join(" or ")));
-        Some(Owner { doubt, ..readings.into_iter().max_by_key(size)? })
+        // An earlier piece of evidence outweighs all the later ones.
+        let likeliest = readings.into_iter().max_set_by_key(|owner| {
+            [
+                owner.is_late,
+                row(owner).is_some_and(|row| is_same_person(&owner.name, &row.name)),
+                sure_users.contains(&owner.person()),
+                // The likeliest user may have left the class, which is no reason to take another.
+                gradebook.is_none() || row(owner).is_some() || Some(size(owner)) == largest,
+            ]
+        });
+        let ids = likeliest.iter().flat_map(|owner| &owner.id).join(" or ");
+        let doubt = format!("{} could be from user {ids}", printable(&item.name));
+        let doubt = (likeliest.len() > 1).then_some(doubt);
+        Some(Owner { doubt, ..likeliest.into_iter().max_by_key(size)? })
     });
     owners.collect()
 }
 
-fn readings_on_canvas(entry: &str) -> Vec<Owner> {
-    let fields: Vec<&str> = entry.split('_').collect();
-    let places: Vec<usize> = match fields[..] {
+/// An owner for each field of the name that could be the user.
+fn readings_on_canvas(name: &str) -> Vec<Owner> {
+    let fields = name.split('_').collect_vec();
+    let places = match fields[..] {
         ["anon", ..] => vec![1],
         ["LATE", "anon", ..] => vec![2],
         _ => (1..fields.len()).filter(|&at| is_number(fields[at])).collect(),
@@ -130,24 +135,22 @@ fn readings_on_canvas(entry: &str) -> Vec<Owner> {
 fn with_user_at(fields: &[&str], at: usize) -> Option<Owner> {
     let (before, [id, after @ ..]) = fields.split_at_checked(at)? else { return None };
     let (serial, file) = match after {
-        [attachment, file @ ..] if is_number(attachment) && !file.is_empty() => {
-            (Some(*attachment), file.join("_"))
-        }
-        [text @ ("text.html" | "link.html")] => (None, (*text).to_owned()),
+        [serial, file @ ..] if is_number(serial) && !file.is_empty() => (Some(*serial), file),
+        ["text.html" | "link.html"] => (None, after),
         _ => return None,
     };
-    let words: Vec<&str> = before.iter().copied().filter(|&field| field != "LATE").collect();
-    let is_anonymous = words == ["anon"];
+    let (name, file) = (before.iter().filter(|&&field| field != "LATE").join("_"), file.join("_"));
     // The upload takes the first two fields that are numbers for the user and the attachment.
     let prefix = before.join(if before.iter().any(|field| is_number(field)) { "-" } else { "_" });
-    let ids: Vec<&str> = [*id].into_iter().chain(serial).collect();
+    let ids = [*id].into_iter().chain(serial).join("_");
     Some(Owner {
-        name: if is_anonymous { format!("anon_{id}") } else { words.join("_") },
+        is_anonymous: name == "anon",
+        name: if name == "anon" { format!("anon_{id}") } else { name },
         id: Some((*id).to_owned()),
-        is_anonymous,
         is_late: before.last() == Some(&"LATE") || before.first() == Some(&"LATE"),
-        feedback_name: Some(format!("{prefix}_{}_feedback.txt", ids.join("_"))),
-        alias: first_name_on_canvas(&file),
+        feedback_name: Some(format!("{prefix}_{ids}_feedback.txt")),
+        // An archive's name matters to no program.
+        alias: first_name_on_canvas(&file).filter(|name| !name.to_lowercase().ends_with(".zip")),
         serial: serial.map(String::from),
         file,
         ..Owner::default()
@@ -156,61 +159,45 @@ fn with_user_at(fields: &[&str], at: usize) -> Option<Owner> {
 
 /// `Main.java` for Canvas's `Main-1.java` or `Main-<uuid>.java`, its names for a file sent again.
 fn first_name_on_canvas(file: &str) -> Option<String> {
-    const UUID_LENGTH: usize = 36;
-    let (stem, _) = stem_and_extension(file);
-    let is_uuid = |text: &str| text.chars().all(|c| c.is_ascii_hexdigit() || c == '-');
-    let before_uuid = stem.split_at_checked(stem.len().saturating_sub(UUID_LENGTH));
-    let first =
-        before_uuid.filter(|(_, end)| is_uuid(end)).and_then(|(start, _)| start.strip_suffix('-'));
-    let first =
-        first.or_else(|| Some(stem.rsplit_once('-').filter(|(_, count)| is_number(count))?.0));
-    first.filter(|first| !first.is_empty()).map(|first| format!("{first}{}", &file[stem.len()..]))
+    let renamed = regex!(r"^(.+?)-(?:[0-9]+|[[:xdigit:]-]{36})(\.[^.]*|)$");
+    let (_, [stem, extension]) = renamed.captures(file)?.extract();
+    Some(format!("{stem}{extension}"))
 }
 
 /// `assignment_username_attempt_YYYY-MM-DD-HH-MM-SS_file`, and a receipt that ends in `.txt` there.
-fn blackboard(tops: &[Top]) -> Vec<Option<Owner>> {
-    const TIME_LENGTH: usize = 19;
+fn blackboard(items: &[Item]) -> Vec<Option<Owner>> {
     const SHORTEST_NAME: usize = 3;
-    let parts = tops.iter().map(|top| {
-        let (person, rest) = top.name.split_once("_attempt_")?;
-        let (time, rest) = rest.split_at_checked(TIME_LENGTH)?;
-        let file = rest.strip_prefix('_').or((rest == ".txt").then_some("receipt.txt"))?;
-        (time.split('-').all(is_number) && person.contains('_')).then_some((person, time, file))
-    });
-    let parts: Vec<_> = parts.collect();
-    // Either part may hold `_`. The assignment is what all the names start with.
-    let people = || parts.iter().flatten().map(|&(person, ..)| person);
+    let form = regex!(r"^(.*?_.*?)_attempt_([0-9-]{19})(_.*|\.txt)$");
+    let parts = items.iter().map(|item| Some(form.captures(&item.name)?.extract().1)).collect_vec();
+    // The assignment and the username may both hold `_`. The assignment is the longest start that
+    // all the names share, and that leaves each a username.
+    let people = || parts.iter().flatten().map(|&[person, _, _]| person);
     let first = people().next().unwrap_or_default();
     let starts = first.match_indices('_').map(|(at, _)| &first[..=at]);
-    let starts: Vec<&str> =
-        starts.filter(|start| people().all(|person| person.starts_with(start))).collect();
-    let leaves_a_name =
-        |start: &&&str| people().all(|person| person.len() - start.len() >= SHORTEST_NAME);
-    let assignment = starts.iter().rfind(leaves_a_name).or(starts.first());
+    let mut shared = starts.filter(|start| people().all(|person| person.starts_with(start)));
+    let leaves_a_name = |start: &&str| people().all(|it| it.len() - start.len() >= SHORTEST_NAME);
+    let assignment = shared.clone().rfind(leaves_a_name).or(shared.next());
     let owners = parts.iter().map(|&parts| {
-        let (person, time, file) = parts?;
+        let [person, time, ending] = parts?;
         let name = person.strip_prefix(assignment?)?.to_owned();
-        let (attempt, file) = (time.to_owned(), file.to_owned());
-        Some(Owner { name, attempt, file, ..Owner::default() })
+        let file = ending.strip_prefix('_').unwrap_or("receipt.txt").to_owned();
+        Some(Owner { name, attempt: time.to_owned(), file, ..Owner::default() })
     });
     owners.collect()
 }
 
 /// A folder or a file is a student, and a report goes with the program of the same name.
-fn plain(top: &Top, tops: &[Top]) -> Option<Owner> {
-    let (stem, extension) = top.stem_and_extension();
-    let is_the_teachers =
-        top.is_file && (stem.eq_ignore_ascii_case("readme") || extension == "csv");
-    if clutter::is_hidden(&top.name) || is_the_teachers {
+fn plain(item: &Item, items: &[Item]) -> Option<Owner> {
+    let (stem, extension) = item.stem_and_extension();
+    let is_the_teachers = stem.eq_ignore_ascii_case("readme") || extension == "csv";
+    if item.is_hidden() || (is_the_teachers && !item.is_folder()) {
         return None;
     }
-    let mut programs =
-        tops.iter().filter(|other| other.stem_and_extension().0 == stem && !other.is_paperwork());
-    let name = match programs.nth(1) {
-        Some(_) if !top.is_paperwork() => &top.name,
-        _ => stem,
-    };
-    let file = if top.is_file { top.name.clone() } else { String::new() };
+    // Two programs with one stem are two students, who keep their extensions.
+    let programs =
+        items.iter().filter(|it| it.stem_and_extension().0 == stem && !it.is_paperwork());
+    let name = if programs.count() > 1 && !item.is_paperwork() { &item.name } else { stem };
+    let file = if item.is_folder() { String::new() } else { item.name.clone() };
     Some(Owner { name: name.to_owned(), file, ..Owner::default() })
 }
 
@@ -220,7 +207,7 @@ fn is_number(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::item::Content, *};
 
     fn fields(owner: Option<Owner>) -> String {
         let texts = owner.map(|o| [Some(o.name), o.id, Some(o.file), o.feedback_name]);
@@ -254,8 +241,8 @@ mod tests {
             ("anon", ""),
         ];
         for (name, wanted) in names {
-            let top = Top { name: name.to_owned(), is_file: true, items: Vec::new() };
-            assert_eq!(fields(canvas(&[top], None).remove(0)), wanted);
+            let item = Item { name: name.to_owned(), content: Content::File(name.into()) };
+            assert_eq!(fields(canvas(&[item], None).remove(0)), wanted);
         }
         for file in ["a-b-12.java", "a-b-0a1b2c3d-0a1b-4a1b-8a1b-012345678901.java"] {
             assert_eq!(first_name_on_canvas(file).unwrap(), "a-b.java");

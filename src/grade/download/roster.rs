@@ -1,15 +1,24 @@
-//! Who handed in what: a download's entries become hand-ins, and those become students.
+//! Who handed in what: a download's items become hand-ins, and those become students.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use itertools::Itertools;
+
 use super::{
-    Gradebook, HandIn, Top,
+    Gradebook, HandIn, Item, Owner, Platform,
     gradebook::Row,
     layout::{self, Layout},
     names::{as_moodle_writes, is_same_person},
-    platform::{Owner, Platform},
 };
 use crate::text::printable;
+
+const ANONYMOUS: &str = "it is anonymous, and Canvas's gradebook has no anonymous ids, so it \
+    cannot be filled in: leave out --gradebook, or download again once the names are shown";
+const OTHER_ASSIGNMENT: &str =
+    "the gradebook has none of the download's students: is it for another assignment?";
+const MAYBE_GROUPS: &str = "half or more of its names are not the gradebook's for their ids. If \
+    these are groups, use a worksheet with the column `Group`; to go by the ids all the same, say \
+    --platform moodle";
 
 pub struct Roster {
     pub platform: &'static Platform,
@@ -18,13 +27,13 @@ pub struct Roster {
     pub students: Vec<Student>,
     /// Those in the gradebook who handed in nothing.
     pub absent: Vec<Student>,
-    /// The entries that are nobody's.
+    /// The items that are nobody's.
     pub ignored: Vec<String>,
     /// What the names alone could not settle.
     pub doubts: Vec<String>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Student {
     pub name: String,
     /// The platform's id for the student.
@@ -56,23 +65,22 @@ impl Student {
 
     fn of_row(row: &Row) -> Student {
         let name = if row.name.is_empty() { "Participant" } else { &row.name }.to_owned();
-        let (id, row) = (Some(row.id.clone()), Some(row.clone()));
-        Student { name, id, hand_in: None, group: None, is_late: false, row }
+        Student { name, id: Some(row.id.clone()), row: Some(row.clone()), ..Student::default() }
     }
 }
 
 impl Roster {
     pub(super) fn new(
-        mut tops: Vec<Top>,
+        mut items: Vec<Item>,
         chosen: Option<&Platform>,
         gradebook: Option<&Gradebook>,
     ) -> Result<Roster, String> {
         // macOS leaves a `._NAME` beside each file that it copies.
-        let litter: Vec<Top> = tops.extract_if(.., |top| top.name.starts_with("._")).collect();
-        let Layout { platform, owners } = layout::decide(&tops, chosen, gradebook)?;
+        let litter = items.extract_if(.., |item| item.name.starts_with("._")).collect_vec();
+        let Layout { platform, owners, .. } = layout::decide(&items, chosen, gradebook)?;
         let doubts = owners.iter().flatten().filter_map(|owner| owner.doubt.clone()).collect();
-        let (hand_ins, mut ignored) = gathered(tops, owners);
-        ignored.extend(litter.into_iter().map(|top| top.name));
+        let (hand_ins, mut ignored) = latest_hand_ins(items, owners);
+        ignored.extend(litter.into_iter().map(|item| item.name));
         if hand_ins.is_empty() {
             return Err("it holds no submissions".to_owned());
         }
@@ -80,16 +88,14 @@ impl Roster {
             name: owner.name.clone(),
             id: owner.id.clone(),
             hand_in: Some(index),
-            group: None,
             is_late: owner.is_late,
-            row: None,
+            ..Student::default()
         });
-        let students = students.collect();
-        let mut roster =
-            Roster { platform, hand_ins, students, absent: Vec::new(), ignored, doubts };
+        let (students, absent) = (students.collect(), Vec::new());
+        let mut roster = Roster { platform, hand_ins, students, absent, ignored, doubts };
         if let Some(gradebook) = gradebook {
             roster.match_with(gradebook)?;
-            roster.check_against(gradebook, chosen.is_some())?;
+            roster.check_rows(chosen.is_some())?;
         }
         for students in [&mut roster.students, &mut roster.absent] {
             students
@@ -100,138 +106,115 @@ impl Roster {
 
     /// Gives each student their row, and puts a group's members in its place.
     fn match_with(&mut self, gradebook: &Gradebook) -> Result<(), String> {
-        if self.platform.name != gradebook.platform {
-            return Err(format!(
-                "it is {}, so it has no ids that this gradebook could match",
-                self.platform.title
-            ));
+        let Platform { name, title, .. } = *self.platform;
+        if name != gradebook.platform {
+            return Err(format!("it is {title}, so it has no ids that this gradebook could match"));
         } else if self.hand_ins.iter().any(|hand_in| hand_in.owner.is_anonymous) {
-            return Err("it is anonymous, and Canvas's gradebook has no anonymous ids, so it cannot be filled in: \
-                leave out --gradebook, or download again once the names are shown".to_owned());
+            return Err(ANONYMOUS.to_owned());
         }
-        let members = |group: &Student| {
-            let name = as_moodle_writes(&group.name);
-            gradebook.students.iter().filter(move |row| as_moodle_writes(&row.group) == name)
-        };
-        let is_by_group = self.students.iter().any(|group| members(group).next().is_some());
+        let groups = gradebook.students.iter().into_group_map_by(|it| as_moodle_writes(&it.group));
+        let members_of = |group: &Student| groups.get(&as_moodle_writes(&group.name));
+        let is_by_group = gradebook.has_group_column
+            || self.students.iter().any(|group| members_of(group).is_some());
         for student in std::mem::take(&mut self.students) {
-            let members: Vec<&Row> = members(&student).collect();
-            if members.iter().any(|row| row.group != members[0].group) {
-                return Err(format!(
-                    "{} could be either of two groups: rename one in Moodle, and download again",
-                    student.title()
-                ));
+            let Some(members) = members_of(&student) else {
+                // A group's id says nothing of the participant who has the same number.
+                let row = student.id.as_ref().and_then(|id| gradebook.student(id));
+                let row =
+                    row.filter(|row| !is_by_group || is_same_person(&student.name, &row.name));
+                self.students.push(Student { row: row.cloned(), ..student });
+                continue;
+            };
+            if !members.iter().map(|row| &row.group).all_equal() {
+                let advice = "rename one in Moodle, and download again";
+                return Err(format!("{} could be either of two groups: {advice}", student.title()));
             }
-            // A group's id says nothing of the participant who has the same number.
-            let row = student.id.as_ref().and_then(|id| gradebook.student(id)).filter(|row| {
-                !(is_by_group || gradebook.is_surely_by_group)
-                    || is_same_person(&student.name, &row.name)
-            });
-            match members.is_empty() {
-                true => self.students.push(Student { row: row.cloned(), ..student }),
-                false => self.students.extend(members.into_iter().map(|row| Student {
-                    hand_in: student.hand_in,
-                    group: Some(row.group.clone()),
-                    ..Student::of_row(row)
-                })),
-            }
+            self.students.extend(members.iter().map(|row| Student {
+                hand_in: student.hand_in,
+                group: Some(row.group.clone()),
+                ..Student::of_row(row)
+            }));
         }
-        let present: HashSet<&String> =
-            self.students.iter().filter_map(|s| Some(&s.row.as_ref()?.id)).collect();
+        let present: HashSet<_> =
+            self.students.iter().flat_map(|it| &it.row).map(|it| &it.id).collect();
         let absent = gradebook.students.iter().filter(|row| !present.contains(&row.id));
         self.absent = absent.map(Student::of_row).collect();
         Ok(())
     }
 
     /// Fails where a mark could go to the wrong row.
-    fn check_against(&self, gradebook: &Gradebook, is_chosen: bool) -> Result<(), String> {
-        let matched: Vec<(&Student, &Row)> =
-            self.students.iter().filter_map(|s| Some((s, s.row.as_ref()?))).collect();
-        let mut owners = HashMap::new();
-        for &(student, row) in &matched {
-            let hand_in = &self.hand_ins[student.hand_in.unwrap_or(0)];
-            if let Some(other) = owners.insert(&row.id, &hand_in.label) {
-                return Err(printable(format!(
-                    "both {other} and {} would fill the row of id {}",
-                    hand_in.label, row.id
-                )));
-            } else if let Some(doubt) = &hand_in.owner.doubt {
-                return Err(format!(
-                    "{doubt}, and the gradebook has both: join the numbers in its name with `-` but for the user's and the next"
-                ));
+    fn check_rows(&self, is_platform_chosen: bool) -> Result<(), String> {
+        let mut labels = HashMap::new();
+        for student in &self.students {
+            let (Some(Row { id, .. }), Some(index)) = (&student.row, student.hand_in) else {
+                continue;
+            };
+            let HandIn { label, owner, .. } = &self.hand_ins[index];
+            if let Some(other) = labels.insert(id, label) {
+                return Err(printable(format!("both {other} and {label} have the id {id}")));
+            } else if let Some(doubt) = &owner.doubt {
+                let advice =
+                    "join the numbers in its name with `-` but for the user's and the next";
+                return Err(format!("{doubt}, and the gradebook has both: {advice}"));
             }
         }
-        // Canvas gives a group's name with one member's id, but Moodle never does.
-        let others: Option<HashSet<&str>> =
-            matched.iter().map(|(student, _)| student.other_name()).collect();
-        if matched.is_empty() {
-            Err("the gradebook has none of the download's students: is it for another assignment?"
-                .to_owned())
-        } else if others.is_some_and(|names| names.len() > 1)
-            && gradebook.platform == "moodle"
-            && !is_chosen
-        {
-            Err("no name in it is the gradebook's for that id. If these are groups, use a worksheet \
-                with the column `Group`; to go by the ids all the same, say --platform moodle".to_owned())
+        // Moodle's download is all groups or all participants, so most names tell which it is.
+        // Canvas gives a group's name with one member's own id, which is no danger.
+        let other_names = self.students.iter().filter_map(Student::other_name).count();
+        let may_be_groups = self.platform.name == "moodle" && 2 * other_names >= labels.len();
+        if labels.is_empty() {
+            Err(OTHER_ASSIGNMENT.to_owned())
+        } else if may_be_groups && !is_platform_chosen {
+            Err(MAYBE_GROUPS.to_owned())
         } else {
             Ok(())
         }
     }
 }
 
-/// Each owner's latest attempt, and the names of the other entries.
-fn gathered(tops: Vec<Top>, owners: Vec<Option<Owner>>) -> (Vec<HandIn>, Vec<String>) {
-    let mut owned: BTreeMap<_, Vec<(Top, Owner)>> = BTreeMap::new();
+/// Each owner's latest attempt, and the names of the other items.
+fn latest_hand_ins(items: Vec<Item>, owners: Vec<Option<Owner>>) -> (Vec<HandIn>, Vec<String>) {
+    let mut by_owner: BTreeMap<_, Vec<(Item, Owner)>> = BTreeMap::new();
     let mut ignored = Vec::new();
-    for (top, owner) in tops.into_iter().zip(owners) {
+    for (item, owner) in items.into_iter().zip(owners) {
         match owner {
-            Some(owner) => {
-                owned.entry((owner.name.clone(), owner.id.clone())).or_default().push((top, owner))
-            }
-            None => ignored.push(top.name),
+            Some(owner) => by_owner.entry(owner.person()).or_default().push((item, owner)),
+            None => ignored.push(item.name),
         }
     }
-    let hand_ins = owned.into_values().filter_map(|mut entries| {
-        let latest = entries.iter().map(|(_, owner)| owner.attempt.clone()).max()?;
-        let earlier = entries.extract_if(.., |(_, owner)| owner.attempt != latest);
-        ignored.extend(earlier.map(|(top, _)| format!("{} (an earlier attempt)", top.name)));
-        HandIn::of(entries)
+    let hand_ins = by_owner.into_values().filter_map(|mut owned| {
+        let latest = owned.iter().map(|(_, owner)| owner.attempt.clone()).max()?;
+        let earlier = owned.extract_if(.., |(_, owner)| owner.attempt != latest);
+        ignored.extend(earlier.map(|(item, _)| format!("{} (an earlier attempt)", item.name)));
+        HandIn::of(&owned)
     });
     (hand_ins.collect(), ignored)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{super::PLATFORMS, *};
+    use super::*;
+    use crate::grade::download::{PLATFORMS, item::Content};
 
     const CANVAS: &str =
         "Student,ID,Lab (9)\nPoints Possible,,5\n\"Pérez, Ana\",2,\n\"Ruiz, Luis\",55,\n";
     const TEAMS: &str = "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 1,Eva,Default group,,5\n\
         Participant 2,Ana,\"Equipo_B, \"\"los 3\"\"\",,5\nParticipant 3,Luis,\"Equipo_B, \"\"los 3\"\"\",,5\n";
 
-    /// `names` are files, divided by `|`, and `@` is Moodle's part of a name.
+    /// `names` are files, divided by `|`, and `@` is Moodle's part of a name. In the answer,
+    /// `*` follows a student who has a row, and `-` comes before what is ignored.
     fn told(names: &str, platform: &str, gradebook: &str) -> String {
         let names = names.replace('@', "_assignsubmission_file_a.c");
-        let tops = names.split('|').map(|name| Top {
-            name: name.to_owned(),
-            is_file: true,
-            items: Vec::new(),
-        });
+        let file = |name: &str| Item { name: name.to_owned(), content: Content::File(name.into()) };
         let gradebook = Gradebook::parse(gradebook.as_bytes(), None).ok();
         let chosen = PLATFORMS.iter().find(|known| known.name == platform);
-        match Roster::new(tops.collect(), chosen, gradebook.as_ref()) {
-            Ok(roster) => {
-                let marked = |s: &Student| s.title() + if s.row.is_some() { "*" } else { "" };
-                let students = roster.students.iter().map(marked);
-                let ignored = roster.ignored.iter().map(|name| format!("-{name}"));
-                format!(
-                    "{}: {}",
-                    roster.platform.name,
-                    students.chain(ignored).collect::<Vec<_>>().join("; ")
-                )
-            }
-            Err(refusal) => refusal,
-        }
+        let roster = Roster::new(names.split('|').map(file).collect(), chosen, gradebook.as_ref());
+        roster.map_or_else(std::convert::identity, |roster| {
+            let marked = |s: &Student| s.title() + if s.row.is_some() { "*" } else { "" };
+            let students = roster.students.iter().map(marked);
+            let ignored = roster.ignored.iter().map(|name| format!("-{name}"));
+            format!("{}: {}", roster.platform.name, students.chain(ignored).join("; "))
+        })
     }
 
     #[test]
@@ -283,7 +266,9 @@ mod tests {
         assert_eq!(told("Default group@|Otro_2@", "", TEAMS), "moodle: Eva (1)*; Otro (2)");
         assert!(told("Otro_2@", "", TEAMS).contains("none of the download's students"));
         let ungrouped = TEAMS.replace(",Group,", ",Other,");
-        assert!(told("A_1@|B_2@", "", &ungrouped).contains("If these are groups"));
+        for names in ["A_1@|B_2@", "A_1@", "Eva_1@|B_2@"] {
+            assert!(told(names, "", &ungrouped).contains("If these are groups"), "{names}");
+        }
         assert_eq!(told("A_1@|B_2@", "moodle", &ungrouped), "moodle: A (1)*; B (2)*");
     }
 

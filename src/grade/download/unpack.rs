@@ -1,26 +1,28 @@
 //! Copies one student's files into a folder of their own, within limits.
+//!
+//! No error names a path of this machine, since the student will read it.
 
 use std::{
-    collections::HashSet,
     fs::{self, File},
-    io::{self, BufReader, Read, Seek},
+    io,
     path::{Path, PathBuf},
 };
 
+use itertools::Itertools;
 use tempfile::TempDir;
-use walkdir::WalkDir;
-use zip::ZipArchive;
 
 use super::{
-    Item, Place, Top, clutter, layout,
-    names::{self, stem_and_extension},
+    clutter::{COMPILED, DOCUMENTS, ENVIRONMENT_MARKERS, OUTPUT_FOLDERS},
+    item::{Content, Item},
+    layout,
+    names::{portable, stem_and_extension},
 };
 use crate::{
-    grade::{results::fingerprint, run::private_folder},
+    grade::{GradeError, results::fingerprint, run::private_folder},
     text::printable,
 };
 
-const SIZE_LIMIT_MIB: u64 = 100;
+const SIZE_LIMIT: u64 = 100 << 20;
 const FILE_LIMIT: usize = 1000;
 /// Zips inside one another, not counting the download.
 const NESTING_LIMIT: usize = 3;
@@ -43,21 +45,35 @@ pub struct Submission {
 }
 
 impl Submission {
-    fn new() -> io::Result<Submission> {
+    pub fn empty() -> io::Result<Submission> {
         let (files, unopened, fingerprint, ignored) = Default::default();
         Ok(Submission { folder: private_folder()?, files, unopened, fingerprint, ignored })
     }
 
-    pub fn of_text(name: &str, text: &str) -> io::Result<Submission> {
-        let mut submission = Submission::new()?;
-        submission.files.push(submission.folder.path().join(name));
-        fs::write(&submission.files[0], text).map(|()| submission)
+    /// An item with no name stands for what it holds. `is_code` tells which names are worth taking
+    /// from a folder that a build fills.
+    pub(super) fn unpack(items: &[Item], is_code: fn(&str) -> bool) -> Result<Submission, String> {
+        let submission = Submission::empty().map_err(no_room)?;
+        let mut unpacker = Unpacker { submission, is_code, bytes: 0, files: 0, open_zips: 0 };
+        for item in items {
+            match item.name.is_empty() {
+                true => {
+                    unpacker.add_all(item.children().map_err(unreadable("the folder"))?, &[])?
+                }
+                false => unpacker.add(item, &[])?,
+            }
+        }
+        let mut submission = unpacker.submission;
+        submission.files.sort();
+        let contents = submission.files.iter().map(|file| fingerprint::of_file(file));
+        let contents: Vec<String> = contents.try_collect().map_err(no_room)?;
+        submission.fingerprint = fingerprint::of(format!("{:?}", (submission.names(), contents)));
+        Ok(submission)
     }
 
     /// The path of one of its files from its top, with `/` on every system.
     pub fn name_of(&self, file: &Path) -> String {
-        let parts = file.strip_prefix(&self.folder).unwrap_or(file).iter();
-        parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+        file.strip_prefix(&self.folder).unwrap_or(file).iter().map(|part| part.display()).join("/")
     }
 
     /// All that was handed in.
@@ -65,216 +81,101 @@ impl Submission {
         let files = self.files.iter().map(|file| self.name_of(file));
         files.chain(self.unopened.iter().chain(&self.ignored).cloned()).collect()
     }
+
+    pub fn create(&mut self, folders: &[&str], name: &str) -> io::Result<File> {
+        let mut path = self.folder.path().to_owned();
+        path.extend(folders.iter().map(|folder| portable(folder)));
+        fs::create_dir_all(&path)?;
+        path.push(portable(name));
+        File::create_new(&path).inspect(|_| self.files.push(path))
+    }
 }
 
-/// No text names a path of this machine, since the student will read it.
-#[derive(Debug, thiserror::Error)]
-pub enum UnpackError {
-    #[error("cannot unpack {0}: {1}")]
-    Unreadable(String, String),
-    #[error("{0} is a whole class's download: give that file itself to `triqui grade`")]
-    WholeClass(String),
-    #[error("the archive's entry {0} points outside its folder")]
-    Escapes(String),
-    #[error("the files are larger than the limit of {SIZE_LIMIT_MIB} MiB")]
-    TooLarge,
-    #[error("there are more files than the limit of {FILE_LIMIT}")]
-    TooMany,
-    #[error(
-        "zips or folders are nested past the limit of {NESTING_LIMIT} zips or {DEPTH_LIMIT} folders"
-    )]
-    TooDeep,
-    #[error("cannot make a temporary folder: {0}")]
-    NoFolder(io::ErrorKind),
-}
-
-pub struct Unpacker {
+struct Unpacker {
     submission: Submission,
     is_code: fn(&str) -> bool,
-    bytes_left: u64,
-    files_left: usize,
-    nesting: usize,
+    bytes: u64,
+    files: usize,
+    open_zips: usize,
 }
 
 impl Unpacker {
-    /// `is_code` tells which names are worth taking from a folder that a build fills.
-    pub fn new(is_code: fn(&str) -> bool) -> Result<Unpacker, UnpackError> {
-        Ok(Unpacker {
-            submission: Submission::new().map_err(|error| UnpackError::NoFolder(error.kind()))?,
-            is_code,
-            bytes_left: SIZE_LIMIT_MIB << 20,
-            files_left: FILE_LIMIT,
-            nesting: 0,
-        })
+    fn add_all(&mut self, items: Vec<Item>, folders: &[&str]) -> Result<(), String> {
+        items.iter().filter(|item| !item.is_hidden()).try_for_each(|item| self.add(item, folders))
     }
 
-    pub fn finish(self) -> Result<Submission, UnpackError> {
-        let mut submission = self.submission;
-        submission.files.sort();
-        let contents = submission.files.iter().map(|file| fingerprint::of_file(file));
-        let contents: io::Result<Vec<String>> = contents.collect();
-        let contents = contents.map_err(|error| unreadable(&[], error))?;
-        submission.fingerprint = fingerprint::of(format!("{:?}", (submission.names(), contents)));
-        Ok(submission)
-    }
-
-    /// Copies the file called `name` to `alias`, unless there is a file of that name.
-    pub fn add_alias(&mut self, name: &str, alias: &str) -> Result<(), UnpackError> {
-        let [file, copy] =
-            [name, alias].map(|name| self.submission.folder.path().join(names::portable(name)));
-        if file.is_file() && !copy.exists() {
-            fs::copy(file, &copy).map_err(|error| unreadable(&[name.to_owned()], error))?;
-            self.submission.files.push(copy);
-        }
-        Ok(())
-    }
-
-    /// Adds the file or folder at `origin`. No link under it is followed.
-    pub fn add_from_disk(&mut self, origin: &Path, path: &[String]) -> Result<(), UnpackError> {
-        let is_environment =
-            |folder: &Path| clutter::ENVIRONMENT_MARKERS.iter().any(|m| folder.join(m).exists());
-        let mut walk =
-            WalkDir::new(origin).follow_root_links(false).sort_by_file_name().into_iter();
-        while let Some(entry) = walk.next() {
-            let entry = entry.map_err(|error| {
-                unreadable(path, error.io_error().map_or(io::ErrorKind::Other, io::Error::kind))
-            })?;
-            let (name, is_folder) =
-                (entry.file_name().to_string_lossy(), entry.file_type().is_dir());
-            let is_tool_folder =
-                is_folder && (clutter::is_tool_folder(&name) || is_environment(entry.path()));
-            if entry.depth() > 0 && (is_tool_folder || clutter::is_hidden(&name)) {
-                if is_tool_folder {
-                    self.ignore_folder(&name);
-                }
-                if is_folder {
-                    walk.skip_current_dir();
-                }
-                continue;
+    /// `folders` lead from the top of the submission to `item`.
+    fn add(&mut self, item: &Item, folders: &[&str]) -> Result<(), String> {
+        let (name, extension) = (&*item.name, &*stem_and_extension(&item.name).1);
+        if name.is_empty() || name == ".." {
+            return Err("an entry of the archive points outside its folder".to_owned());
+        } else if folders.len() >= DEPTH_LIMIT {
+            return Err(format!("folders are nested past the limit of {DEPTH_LIMIT}"));
+        } else if item.is_tool_folder() {
+            self.ignore_folder(name);
+        } else if item.is_folder() {
+            let children = item.children().map_err(unreadable(name))?;
+            match children.iter().any(|child| ENVIRONMENT_MARKERS.contains(&&*child.name)) {
+                true => self.ignore_folder(name),
+                false => self.add_all(children, &[folders, &[name]].concat())?,
             }
-            let below = entry.path().strip_prefix(origin).into_iter().flat_map(Path::iter);
-            let below = below.map(|part| names::decoded(part.as_encoded_bytes()));
-            let path: Vec<String> = path.iter().cloned().chain(below).collect();
-            if entry.file_type().is_file() {
-                let size = entry.metadata().map_or(0, |file| file.len());
-                self.add_file(&path, size, || File::open(entry.path()))?;
-            } else if !entry.file_type().is_dir() {
-                self.ignore(format!("{} (a link or a device)", entry.file_name().display()));
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds these entries of `archive`, under the folder `under`.
-    pub fn add_from_zip(
-        &mut self,
-        archive: &mut ZipArchive<impl Read + Seek>,
-        items: &[Item],
-        under: &[String],
-    ) -> Result<(), UnpackError> {
-        let environments = items.iter().filter_map(|item| {
-            let marker = item
-                .path
-                .iter()
-                .position(|part| clutter::ENVIRONMENT_MARKERS.contains(&&**part))?;
-            item.path.get(..marker).filter(|folder| !folder.is_empty())
-        });
-        let environments: HashSet<&[String]> = environments.collect();
-        for Item { place, path, is_folder } in items {
-            if path.iter().any(|part| part.is_empty() || part == "..") {
-                return Err(UnpackError::Escapes(printable(path.join("/"))));
-            }
-            let (&Place::InZip(index), Some((name, folders)), false) =
-                (place, path.split_last(), is_folder)
-            else {
-                continue;
-            };
-            let depths = 1..path.len().min(DEPTH_LIMIT);
-            let environment =
-                depths.map(|depth| &path[..depth]).find(|folder| environments.contains(folder));
-            let tool_folder = environment
-                .and_then(<[_]>::last)
-                .or(folders.iter().find(|folder| clutter::is_tool_folder(folder)));
-            if let Some(folder) = tool_folder {
-                self.ignore_folder(folder);
-            } else if path.iter().any(|part| clutter::is_hidden(part)) {
-                continue;
-            } else if archive.by_index_data(index).is_ok_and(|entry| entry.is_symlink()) {
-                self.ignore(format!("{name} (a link)"));
-            } else {
-                let size = archive.by_index_data(index).map_or(0, |entry| entry.size());
-                self.add_file(&[under, path].concat(), size, || archive.by_index(index))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn add_file<R: Read, E: ToString>(
-        &mut self,
-        path: &[String],
-        size: u64,
-        open: impl FnOnce() -> Result<R, E>,
-    ) -> Result<(), UnpackError> {
-        let Some((name, folders)) = path.split_last() else { return Ok(()) };
-        let (stem, extension) = stem_and_extension(name);
-        let output_folder = folders.iter().find(|folder| clutter::is_output_folder(folder));
-        // Documents leave half of each limit for the program's own files.
-        let has_room = size <= DOCUMENT_BYTES
-            && self.files_left > FILE_LIMIT / 2
-            && self.bytes_left > SIZE_LIMIT_MIB << 19;
-        if let Some(folder) = output_folder.filter(|_| !(self.is_code)(name)) {
+        } else if let Content::Link = item.content {
+            self.ignore(format!("{name} (a link or a device)"));
+        } else if let Some(folder) = output_folder(folders).filter(|_| !(self.is_code)(name)) {
             self.ignore_folder(folder);
-            return Ok(());
-        } else if clutter::is_compiled(name) || clutter::is_document(name) && !has_room {
-            self.ignore(name.clone());
-            return Ok(());
-        } else if OTHER_ARCHIVES.contains(&&*extension) {
-            self.submission.unopened.push(format!("{name} (only zip archives are opened)"));
-            return Ok(());
-        } else if path.len() > DEPTH_LIMIT || (extension == "zip" && self.nesting == NESTING_LIMIT)
+        } else if COMPILED.contains(&extension)
+            || (DOCUMENTS.contains(&extension) && !self.has_room_for_document(item))
         {
-            return Err(UnpackError::TooDeep);
+            self.ignore(name.to_owned());
+        } else if OTHER_ARCHIVES.contains(&extension) {
+            self.submission.unopened.push(format!("{name} (only zip archives are opened)"));
+        } else if extension == "zip" {
+            self.add_zip(item, folders)?;
+        } else {
+            let mut file = self.submission.create(folders, name).map_err(unreadable(name))?;
+            self.copy(item, &mut file)?;
         }
-        self.files_left = self.files_left.checked_sub(1).ok_or(UnpackError::TooMany)?;
-        let content = open().map_err(|error| unreadable(path, error))?;
-        if extension != "zip" {
-            let target = self.create(path).map_err(|error| unreadable(path, error))?;
-            return self.copy(content, &target, path);
-        }
-        let copy = tempfile::tempfile().map_err(|error| UnpackError::NoFolder(error.kind()))?;
-        self.copy(content, &copy, path)?;
-        let mut archive =
-            ZipArchive::new(BufReader::new(copy)).map_err(|error| unreadable(path, error))?;
-        let (items, under) = (Item::all_in(&archive), [folders, &[format!("{stem}_zip")]].concat());
-        if layout::platforms_students(&Top::all_of(items.clone())) > 1 {
-            return Err(UnpackError::WholeClass(printable(name)));
-        }
-        self.nesting += 1;
-        self.add_from_zip(&mut archive, &items, &under)?;
-        self.nesting -= 1;
         Ok(())
     }
 
-    fn create(&mut self, path: &[String]) -> io::Result<File> {
-        let mut target = self.submission.folder.path().to_owned();
-        target.extend(path.iter().map(|part| names::portable(part)));
-        target.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let file = File::create_new(&target)?;
-        self.submission.files.push(target);
-        Ok(file)
+    fn add_zip(&mut self, zip: &Item, folders: &[&str]) -> Result<(), String> {
+        if self.open_zips == NESTING_LIMIT {
+            return Err(format!("zips are nested past the limit of {NESTING_LIMIT}"));
+        }
+        let name = &*zip.name;
+        let mut copy = tempfile::tempfile().map_err(no_room)?;
+        self.copy(zip, &mut copy)?;
+        let items = Item::all_in_zip(copy).map_err(unreadable(name))?;
+        if layout::students_named_by_a_platform(&items) > 1 {
+            let advice = "give that file itself to `triqui grade`";
+            return Err(format!("{} is a whole class's download: {advice}", printable(name)));
+        }
+        let folder = format!("{}_zip", stem_and_extension(name).0);
+        self.open_zips += 1;
+        self.add_all(items, &[folders, &[&folder]].concat())?;
+        self.open_zips -= 1;
+        Ok(())
     }
 
     /// An archive can lie about its sizes, so the bytes themselves are counted.
-    fn copy(
-        &mut self,
-        content: impl Read,
-        mut target: &File,
-        path: &[String],
-    ) -> Result<(), UnpackError> {
-        let copied = io::copy(&mut content.take(self.bytes_left + 1), &mut target);
-        let copied = copied.map_err(|error| unreadable(path, error))?;
-        self.bytes_left = self.bytes_left.checked_sub(copied).ok_or(UnpackError::TooLarge)?;
-        Ok(())
+    fn copy(&mut self, file: &Item, target: &mut File) -> Result<(), String> {
+        let too_many = SIZE_LIMIT - self.bytes + 1;
+        self.bytes += file.copy_to(target, too_many).map_err(unreadable(&file.name))?;
+        self.files += 1;
+        if self.bytes > SIZE_LIMIT {
+            Err(format!("the files are larger than the limit of {} MiB", SIZE_LIMIT >> 20))
+        } else if self.files > FILE_LIMIT {
+            Err(format!("there are more files than the limit of {FILE_LIMIT}"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Documents leave half of each limit for the program's own files.
+    fn has_room_for_document(&self, document: &Item) -> bool {
+        document.stated_size() <= DOCUMENT_BYTES
+            && self.files < FILE_LIMIT / 2
+            && self.bytes < SIZE_LIMIT / 2
     }
 
     fn ignore_folder(&mut self, name: &str) {
@@ -282,14 +183,21 @@ impl Unpacker {
     }
 
     fn ignore(&mut self, name: String) {
-        let ignored = &self.submission.ignored;
+        let ignored = &mut self.submission.ignored;
         if ignored.len() < FILE_LIMIT && ignored.last() != Some(&name) {
-            self.submission.ignored.push(name);
+            ignored.push(name);
         }
     }
 }
 
-fn unreadable(path: &[String], error: impl ToString) -> UnpackError {
-    let name = path.last().map_or("the folder".to_owned(), printable);
-    UnpackError::Unreadable(name, error.to_string())
+fn output_folder<'a>(folders: &[&'a str]) -> Option<&'a str> {
+    folders.iter().copied().find(|folder| OUTPUT_FOLDERS.contains(&&*folder.to_lowercase()))
+}
+
+fn unreadable(name: &str) -> impl Fn(io::Error) -> String {
+    move |error| format!("cannot unpack {}: {error}", printable(name))
+}
+
+fn no_room(error: io::Error) -> String {
+    GradeError::Scratch(error).to_string()
 }

@@ -10,11 +10,10 @@ use std::{
 use tempfile::TempDir;
 
 use super::{
-    Ending, Program, Run, Runner, SUPERVISE_FLAG,
+    Ending, Listing, Program, Run, SUPERVISE_FLAG, Session,
     clock::Clock,
-    paths, private_folder,
-    protocol::{Reply, Setup, receive, send},
-    sandbox::{Listing, listing},
+    listing, paths,
+    protocol::{Bodies, Reply, receive, send},
 };
 use crate::grade::GradeError;
 
@@ -28,31 +27,16 @@ pub struct Handle {
     supervisor: Child,
     /// `None` once the supervisor has gone.
     replies: Option<BufReader<ChildStdout>>,
-    /// The folder in which runs start, and what it held before the first.
-    scratch: Option<(TempDir, Listing)>,
+    /// What the folder in which runs start held before the first, and that folder.
+    scratch: Option<(Listing, TempDir)>,
 }
 
 impl Handle {
-    pub fn start(program: &Program) -> Result<Handle, GradeError> {
-        Handle::spawn(program).map_err(|error| program.trouble(error))
-    }
-
-    fn spawn(program: &Program) -> io::Result<Handle> {
+    pub fn start(program: &Program) -> io::Result<Handle> {
         let mut command = Command::new(env::current_exe()?);
         command.arg(SUPERVISE_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut setup = Setup {
-            executable: program.executable.clone(),
-            arguments: program.arguments.clone(),
-            memory_bytes: None,
-            access: None,
-        };
-        let mut scratch = None;
-        if let Some(sandbox) = &program.sandbox {
-            let folder = private_folder()?;
-            sandbox.prepare(folder.path(), &mut command, &mut setup)?;
-            let prepared = listing(folder.path());
-            scratch = Some((folder, prepared));
-        }
+        let scratch = program.sandbox.as_ref().map(|sandbox| sandbox.prepare(&mut command));
+        let scratch = scratch.transpose()?.map(|folder| (listing(folder.path()), folder));
         // With a hidden console of its own, it has no terminal and Ctrl-C reaches only triqui.
         #[cfg(windows)]
         std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
@@ -60,62 +44,58 @@ impl Handle {
         let mut supervisor = command.env("TERM", "dumb").stderr(Stdio::null()).spawn()?;
         let replies = supervisor.stdout.take().map(BufReader::new);
         let mut handle = Handle { supervisor, replies, scratch };
-        handle.send(&setup, b"")?;
-        Ok(handle)
+        handle.send(program, b"").map(|()| handle)
     }
 
-    /// A run that goes past `limit` has timed out, but it is stopped only at `cut_off`.
+    /// With overtime, a run that has timed out is stopped only at twice the limit.
     pub fn run(
         &mut self,
-        program: &Program,
+        session: &Session,
         input: &[u8],
-        [limit, cut_off]: [Duration; 2],
-        runner: &Runner,
+        has_overtime: bool,
     ) -> Result<Run, GradeError> {
-        let (mut clock, mut own_time) = (Clock::new(self.supervisor.id()), Duration::ZERO);
-        let mut reply = self.send(&(), input).and_then(|()| self.receive());
-        loop {
+        let &Session { runner, ref program, timeout, .. } = session;
+        let cut_off = if has_overtime { timeout.saturating_mul(2) } else { timeout };
+        let mut clock = Clock::new(self.supervisor.id());
+        let mut reply = self.ask(&(), input);
+        let (ending, outputs) = loop {
             runner.check_not_stopped()?;
-            return match reply {
+            match reply {
                 Ok((Reply::Running(elapsed), _)) => {
-                    own_time = own_time.max(clock.own_time(elapsed));
-                    if elapsed.saturating_sub(own_time) > WAIT_LIMIT {
+                    clock.advance_to(elapsed);
+                    if elapsed.saturating_sub(clock.own_time) > WAIT_LIMIT {
                         return Err(program.trouble("this machine is too busy"));
                     }
-                    reply = self.send(&(own_time <= cut_off), b"").and_then(|()| self.receive());
-                    continue;
+                    reply = self.ask(&(clock.own_time <= cut_off), b"");
                 }
                 Ok((Reply::Ended(Ending::NotStarted(why)), _)) if !program.is_submission => {
-                    Err(program.trouble(why))
+                    return Err(program.trouble(why));
                 }
-                Ok((Reply::Ended(ending), outputs)) => {
-                    let [stdout, stderr] = self.without_paths(program, outputs);
-                    let ended_late =
-                        own_time > limit && !matches!(ending, Ending::Timeout | Ending::Flood);
-                    let ending = if ended_late { Ending::Timeout } else { ending };
-                    Ok(Run { ending, ended_late, stdout, stderr })
+                Ok((Reply::Ended(ending), outputs)) => break (ending, outputs),
+                Ok((Reply::Trouble(why), _)) => return Err(program.trouble(why)),
+                Err(_) if program.confinement().is_some() => {
+                    return Err(program.trouble("its supervisor was ended"));
                 }
-                Ok((Reply::Trouble(why), _)) => Err(program.trouble(why)),
-                Err(_) if program.is_confined() => Err(program.trouble("its supervisor was ended")),
                 Err(_) => {
                     self.replies = None;
-                    Ok(Run::silent(Ending::Killed("it ended its parent process".to_owned())))
+                    return Ok(Run::silent(Ending::Killed("it ended its parent process".into())));
                 }
-            };
-        }
+            }
+        };
+        let [stdout, stderr] = outputs.map(|output| match (&program.sandbox, &self.scratch) {
+            (Some(sandbox), Some((_, scratch))) => paths::hidden(&output, sandbox, scratch.path()),
+            _ => output,
+        });
+        let ended_late =
+            clock.own_time > timeout && !matches!(ending, Ending::Timeout | Ending::Flood);
+        let ending = if ended_late { Ending::Timeout } else { ending };
+        Ok(Run { ending, ended_late, stdout, stderr })
     }
 
     /// Whether another run would find nothing that this one left.
     pub fn is_as_new(&self) -> bool {
         self.replies.is_some()
-            && self.scratch.iter().all(|(folder, prepared)| listing(folder.path()) == *prepared)
-    }
-
-    fn without_paths(&self, program: &Program, outputs: [Vec<u8>; 2]) -> [Vec<u8>; 2] {
-        let (Some(sandbox), Some((scratch, _))) = (&program.sandbox, &self.scratch) else {
-            return outputs;
-        };
-        outputs.map(|text| paths::hidden(text, sandbox, scratch.path()))
+            && self.scratch.iter().all(|(before, folder)| listing(folder.path()) == *before)
     }
 
     fn send(&mut self, header: &impl serde::Serialize, body: &[u8]) -> io::Result<()> {
@@ -123,7 +103,8 @@ impl Handle {
         send(requests, header, [body, b""])
     }
 
-    fn receive(&mut self) -> io::Result<(Reply, [Vec<u8>; 2])> {
+    fn ask(&mut self, header: &impl serde::Serialize, body: &[u8]) -> io::Result<(Reply, Bodies)> {
+        self.send(header, body)?;
         receive(self.replies.as_mut().ok_or(io::ErrorKind::BrokenPipe)?)
     }
 }

@@ -4,7 +4,6 @@
 //! Whatever process is left under a supervisor therefore belongs to the run that just ended.
 
 mod clock;
-mod gate;
 mod handle;
 pub mod parallel;
 mod paths;
@@ -15,20 +14,19 @@ mod supervisor;
 
 use std::{
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Condvar, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
     time::Duration,
 };
 
-use gate::Gate;
 use handle::Handle;
 pub use program::{PLACEHOLDER, Program};
 pub use protocol::{Ending, Run};
 pub use sandbox::{Listing, Sandbox, listing, private_folder};
 pub use supervisor::{SUPERVISE_FLAG, confinement_gaps, supervise};
 
-use crate::grade::GradeError;
+use super::GradeError;
 
 /// How one run is made.
 #[derive(Clone, Copy, Default)]
@@ -44,19 +42,24 @@ impl Conditions {
 }
 
 /// Shares the machine among all the runs of one command.
+#[derive(Default)]
 pub struct Runner {
-    gate: Gate,
+    jobs: usize,
     stop: Arc<AtomicBool>,
+    busy_jobs: Mutex<usize>,
+    run_ended: Condvar,
+    /// Held while waiting, so that later runs cannot starve one that must be alone.
+    queue: Mutex<()>,
 }
 
 impl Runner {
     /// Once `stop` is set, every run ends with [`GradeError::Interrupted`].
     pub fn new(jobs: usize, stop: Arc<AtomicBool>) -> Runner {
-        Runner { gate: Gate::new(jobs), stop }
+        Runner { jobs, stop, ..Runner::default() }
     }
 
     pub fn jobs(&self) -> usize {
-        self.gate.places()
+        self.jobs
     }
 
     pub fn session(&self, program: Program, timeout: Duration) -> Session<'_> {
@@ -65,6 +68,19 @@ impl Runner {
 
     pub fn check_not_stopped(&self) -> Result<(), GradeError> {
         if self.stop.load(Ordering::Relaxed) { Err(GradeError::Interrupted) } else { Ok(()) }
+    }
+
+    /// Does `work` once this many jobs are free, and keeps them busy meanwhile.
+    fn with_jobs<T>(&self, jobs: usize, work: impl FnOnce() -> T) -> T {
+        let first_in_line = locked(&self.queue);
+        let is_full = |busy: &mut usize| *busy > self.jobs - jobs;
+        let busy = self.run_ended.wait_while(locked(&self.busy_jobs), is_full);
+        *busy.unwrap_or_else(PoisonError::into_inner) += jobs;
+        drop(first_in_line);
+        let result = work();
+        *locked(&self.busy_jobs) -= jobs;
+        self.run_ended.notify_one();
+        result
     }
 }
 
@@ -78,19 +94,18 @@ pub struct Session<'a> {
 
 impl Session<'_> {
     pub fn run(&self, input: &[u8], conditions: Conditions) -> Result<Run, GradeError> {
-        let _place = self.runner.gate.enter(conditions.is_alone);
-        self.runner.check_not_stopped()?;
-        let idle = locked(&self.idle).pop();
-        let mut handle = match idle {
-            Some(handle) => handle,
-            None => Handle::start(&self.program)?,
-        };
-        let cut_off = self.timeout.saturating_mul(1 + u32::from(conditions.has_overtime));
-        let run = handle.run(&self.program, input, [self.timeout, cut_off], self.runner)?;
-        if handle.is_as_new() {
-            locked(&self.idle).push(handle);
-        }
-        Ok(run)
+        let Session { runner, program, .. } = self;
+        runner.with_jobs(if conditions.is_alone { runner.jobs } else { 1 }, || {
+            runner.check_not_stopped()?;
+            let idle = locked(&self.idle).pop();
+            let handle = idle.map_or_else(|| Handle::start(program), Ok);
+            let mut handle = handle.map_err(|error| program.trouble(error))?;
+            let run = handle.run(self, input, conditions.has_overtime)?;
+            if handle.is_as_new() {
+                locked(&self.idle).push(handle);
+            }
+            Ok(run)
+        })
     }
 }
 

@@ -15,9 +15,9 @@ enum Shown {
     Nameless,
 }
 
-pub fn hidden(text: Vec<u8>, sandbox: &Sandbox, scratch: &Path) -> Vec<u8> {
+pub fn hidden(text: &[u8], sandbox: &Sandbox, scratch: &Path) -> Vec<u8> {
     if !text.contains(&SEPARATOR) {
-        return text;
+        return text.to_vec();
     }
     let temporary = if sandbox.build_folder.is_some() { Shown::Nameless } else { Shown::Relative };
     let own = sandbox.own.iter().map(|folder| (&**folder, Shown::Relative));
@@ -25,7 +25,7 @@ pub fn hidden(text: Vec<u8>, sandbox: &Sandbox, scratch: &Path) -> Vec<u8> {
     let folders = own.chain([(scratch, temporary)]).chain(shared);
     let folders: Vec<_> =
         folders.map(|(folder, shown)| (folder.as_os_str().as_encoded_bytes(), shown)).collect();
-    rewritten(&text, &folders)
+    rewritten(text, &folders)
 }
 
 /// Where several of `folders` match, the first wins.
@@ -33,26 +33,27 @@ fn rewritten(text: &[u8], folders: &[(&[u8], Shown)]) -> Vec<u8> {
     let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-+@~".contains(byte);
     let (mut result, mut rest) = (Vec::with_capacity(text.len()), text);
     while let Some((&byte, after_byte)) = rest.split_first() {
-        let may_start = byte == SEPARATOR || after_byte.starts_with(b":");
-        let candidates =
-            folders.iter().filter(|_| may_start && !result.last().is_some_and(is_in_name));
-        let found = candidates.into_iter().find_map(|&(folder, shown)| {
-            let below = rest.strip_prefix(folder)?;
-            (!below.first().is_some_and(is_in_name)).then_some((folder.len(), below, shown))
-        });
-        let Some((start, below, shown)) = found else {
+        // A path starts a word, with a separator or with a drive such as `C:`.
+        let may_start = (byte == SEPARATOR || after_byte.starts_with(b":"))
+            && !result.last().is_some_and(is_in_name);
+        let is_here = |(folder, _): &&(&[u8], _)| {
+            rest.starts_with(folder) && !rest.get(folder.len()).is_some_and(is_in_name)
+        };
+        let Some((folder, shown)) = may_start.then(|| folders.iter().find(is_here)).flatten()
+        else {
             result.push(byte);
             rest = after_byte;
             continue;
         };
-        let end = start + below.iter().take_while(|&b| is_in_name(b) || *b == SEPARATOR).count();
-        let path = &rest[..end];
+        let below =
+            rest[folder.len()..].iter().take_while(|&it| is_in_name(it) || *it == SEPARATOR);
+        let (path, after_path) = rest.split_at(folder.len() + below.count());
         result.extend(match shown {
-            Shown::Relative => path.get(start + 1..).unwrap_or(b"."),
+            Shown::Relative => path.get(folder.len() + 1..).unwrap_or(b"."),
             Shown::FileName => path.rsplit(|&byte| byte == SEPARATOR).next().unwrap_or(path),
             Shown::Nameless => b"(temporary file)",
         });
-        rest = &rest[end..];
+        rest = after_path;
     }
     result
 }

@@ -1,8 +1,12 @@
+//! A command to run.
+
 use std::{
     ffi::{OsStr, OsString},
     fmt::Display,
     path::Path,
 };
+
+use serde::{Deserialize, Serialize};
 
 use super::Sandbox;
 use crate::{grade::GradeError, shell, text};
@@ -10,8 +14,7 @@ use crate::{grade::GradeError, shell, text};
 /// Stands for each submission's path in a command.
 pub const PLACEHOLDER: &str = "{}";
 
-/// A command to run.
-#[derive(Clone)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Program {
     pub(super) executable: OsString,
     pub(super) arguments: Vec<OsString>,
@@ -23,12 +26,7 @@ pub struct Program {
 
 impl Program {
     pub fn new(executable: &OsStr, arguments: &[OsString]) -> Program {
-        Program {
-            executable: executable.to_owned(),
-            arguments: arguments.to_vec(),
-            is_submission: false,
-            sandbox: None,
-        }
+        Program { executable: executable.into(), arguments: arguments.into(), ..Program::default() }
     }
 
     /// The command as a person would type it.
@@ -55,10 +53,12 @@ impl Program {
         Program { is_submission, ..Program::new(&executable, &arguments) }
     }
 
-    pub(super) fn is_confined(&self) -> bool {
-        self.sandbox.as_ref().is_some_and(|sandbox| sandbox.confined)
+    /// The sandbox, if the system is to enforce it.
+    pub(super) fn confinement(&self) -> Option<&Sandbox> {
+        self.sandbox.as_ref().filter(|sandbox| sandbox.confined)
     }
 
+    /// A failure of this machine. Students read it too, so a sandboxed tool's path is left out.
     pub(super) fn trouble(&self, problem: impl Display) -> GradeError {
         let name = Path::new(&self.executable).file_name().filter(|_| self.sandbox.is_some());
         let program = text::name(name.unwrap_or(&self.executable));

@@ -1,31 +1,17 @@
 //! What the runner and a supervisor tell each other.
 //!
-//! The runner sends a [`Setup`], and then one input at a time. The supervisor answers each input
+//! The runner sends the program, and then one input at a time. The supervisor answers each input
 //! with a [`Reply`]. Every message is a JSON header on one line, followed by the bytes it counts.
 
 use std::{
-    ffi::OsString,
     io::{self, BufRead, Write},
-    path::PathBuf,
     time::Duration,
 };
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-#[derive(Serialize, Deserialize)]
-pub struct Setup {
-    pub executable: OsString,
-    pub arguments: Vec<OsString>,
-    pub memory_bytes: Option<u64>,
-    pub access: Option<Access>,
-}
-
-/// The only paths that a confined program may use.
-#[derive(Serialize, Deserialize)]
-pub struct Access {
-    pub readable: Vec<PathBuf>,
-    pub writable: Vec<PathBuf>,
-}
+/// The bytes that follow a header: an input, or standard output and standard error.
+pub type Bodies = [Vec<u8>; 2];
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
@@ -80,7 +66,7 @@ pub fn send(to: &mut impl Write, header: &impl Serialize, bodies: [&[u8]; 2]) ->
     to.write_all(&message).and_then(|()| to.flush())
 }
 
-pub fn receive<T: DeserializeOwned>(from: &mut impl BufRead) -> io::Result<(T, [Vec<u8>; 2])> {
+pub fn receive<T: DeserializeOwned>(from: &mut impl BufRead) -> io::Result<(T, Bodies)> {
     let mut line = Vec::new();
     from.read_until(b'\n', &mut line)?;
     let (header, lengths): (T, [usize; 2]) = serde_json::from_slice(&line)?;

@@ -10,12 +10,11 @@ use std::{
     time::SystemTime,
 };
 
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::protocol::{Access, Setup};
-
-#[derive(Clone)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Sandbox {
     /// The folders of the submission and of what was built from it.
     pub own: Vec<PathBuf>,
@@ -25,20 +24,17 @@ pub struct Sandbox {
     pub build_folder: Option<PathBuf>,
     /// Files to copy into each scratch folder, and their names there.
     pub data_files: Vec<(PathBuf, PathBuf)>,
-    pub environment: Vec<(&'static str, OsString)>,
+    pub environment: Vec<(String, OsString)>,
     pub memory_bytes: u64,
     /// Whether the system is asked to enforce these paths.
     pub confined: bool,
 }
 
 impl Sandbox {
-    /// Fills `scratch`, and sets up a supervisor whose runs will start there.
-    pub(super) fn prepare(
-        &self,
-        scratch: &Path,
-        supervisor: &mut Command,
-        setup: &mut Setup,
-    ) -> io::Result<()> {
+    /// Makes a scratch folder, and sets up a supervisor whose runs will start there.
+    pub(super) fn prepare(&self, supervisor: &mut Command) -> io::Result<TempDir> {
+        let folder = private_folder()?;
+        let scratch = folder.path();
         for (file, name) in &self.data_files {
             let copy = scratch.join(name);
             copy.parent().map_or(Ok(()), fs::create_dir_all)?;
@@ -52,12 +48,7 @@ impl Sandbox {
         // Windows cannot load some of its own libraries without this.
         supervisor.envs(env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
         supervisor.envs(self.environment.iter().cloned());
-        setup.memory_bytes = Some(self.memory_bytes);
-        setup.access = self.confined.then(|| Access {
-            readable: [&self.own[..], &self.shared].concat(),
-            writable: self.build_folder.iter().cloned().chain([scratch.to_owned()]).collect(),
-        });
-        Ok(())
+        Ok(folder)
     }
 }
 

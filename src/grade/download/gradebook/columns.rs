@@ -1,13 +1,11 @@
 //! Where Moodle's worksheet and Canvas's export keep students, marks and maximums.
 
+use itertools::Itertools;
+
 use super::sheet::Field;
 use crate::text::{excerpt, printable};
 
-const MOODLE_IDS: [&str; 2] = ["identifier", "identificador"];
-const MOODLE_MARKS: [&str; 2] = ["grade", "calificación"];
-const MOODLE_MAXIMUMS: [&str; 2] = ["maximum grade", "calificación máxima"];
-const MOODLE_SCALES: [&str; 2] = ["scale", "escala"];
-
+const MOODLE_IDS: &[&str] = &["identifier", "identificador"];
 const SCALE_OF_WORDS: &str = "the assignment is marked on a scale of words, which cannot be \
     filled in: give it points in Moodle and download the worksheet again, or leave out --gradebook";
 
@@ -19,9 +17,9 @@ pub struct Columns {
     /// Canvas may have two, and an anonymous worksheet has none.
     pub names: Vec<usize>,
     pub status: Option<usize>,
-    /// Where a worksheet in another language has no groups, this is some other column.
+    /// In a worksheet in another language it is found by its place, and so may be something else.
     pub group: Option<usize>,
-    pub is_surely_by_group: bool,
+    pub is_group_titled: bool,
     pub mark: usize,
     /// Moodle has a column for it. Canvas has a row.
     pub maximum: Option<usize>,
@@ -30,76 +28,66 @@ pub struct Columns {
 impl Columns {
     /// `None` if this row is no gradebook's header. `chosen` names the column of marks.
     pub fn in_header(header: &[Field], chosen: Option<&str>) -> Option<Result<Columns, String>> {
-        let find = |names: &[&str]| {
-            header.iter().position(|field| names.contains(&&*field.text.to_lowercase()))
+        let chosen = chosen.map(|name| name.trim().to_lowercase());
+        let find = |titles: &[&str]| {
+            header.iter().position(|field| titles.contains(&&*field.text.to_lowercase()))
         };
-        let on_canvas = [&["student", "estudiante", "lastname"][..], &["firstname"]];
-        let names: Vec<usize> = on_canvas.into_iter().filter_map(find).collect();
-        if let Some(id) = find(&["id"]).filter(|_| !names.is_empty() && find(&MOODLE_IDS).is_none())
-        {
-            let mark = only_one(header, chosen, |title| assignment(title).is_some());
-            return Some(mark.map(|mark| Columns {
-                platform: "canvas",
-                id,
-                names,
-                mark,
-                ..Columns::default()
-            }));
-        }
-        let has_chosen = chosen
-            .is_some_and(|name| find(&[&name.trim().to_lowercase()]).is_some_and(|at| at > 0));
-        let id = find(&MOODLE_IDS).or(has_chosen.then_some(0))?;
-        if find(&MOODLE_SCALES).is_some() {
-            return Some(Err(SCALE_OF_WORDS.to_owned()));
+        let moodle_id = find(MOODLE_IDS);
+        let names = [find(&["student", "estudiante", "lastname"]), find(&["firstname"])];
+        let names = names.into_iter().flatten().collect_vec();
+        if let Some(id) = find(&["id"]).filter(|_| !names.is_empty() && moodle_id.is_none()) {
+            let mark = mark_column(header, chosen, |title| assignment(title).is_some());
+            let columns = Columns { platform: "canvas", id, names, ..Columns::default() };
+            return Some(mark.map(|mark| Columns { mark, ..columns }));
         }
         // In every language the order is the same: the identifier, the name unless marking is
         // anonymous, and later the group, the mark and the maximum.
-        let by_place =
-            |column: usize, mark| (find(&MOODLE_IDS).is_none() && mark > 2).then_some(column);
-        let mark = only_one(header, chosen, |title| MOODLE_MARKS.contains(&title));
-        let group = find(&["group", "grupo"]);
-        Some(mark.map(|mark| Columns {
-            platform: "moodle",
-            id,
-            names:
-                find(&["full name", "nombre completo"]).or(by_place(1, mark)).into_iter().collect(),
-            status: find(&["status", "estado"]),
-            group: group.or(by_place(mark.saturating_sub(1), mark)),
-            is_surely_by_group: group.is_some(),
-            mark,
-            maximum: find(&MOODLE_MAXIMUMS).or(Some(mark + 1)),
+        let has_chosen = chosen.as_ref().is_some_and(|name| find(&[name]) > Some(0));
+        let id = moodle_id.or(has_chosen.then_some(0))?;
+        if find(&["scale", "escala"]).is_some() {
+            return Some(Err(SCALE_OF_WORDS.to_owned()));
+        }
+        let mark = mark_column(header, chosen, |title| ["grade", "calificación"].contains(&title));
+        Some(mark.map(|mark| {
+            let by_place = moodle_id.is_none() && mark > 2;
+            let name = find(&["full name", "nombre completo"]).or(by_place.then_some(1));
+            let group = find(&["group", "grupo"]);
+            Columns {
+                platform: "moodle",
+                id,
+                names: Vec::from_iter(name),
+                status: find(&["status", "estado"]),
+                group: group.or(by_place.then(|| mark - 1)),
+                is_group_titled: group.is_some(),
+                mark,
+                maximum: find(&["maximum grade", "calificación máxima"]).or(Some(mark + 1)),
+            }
         }))
     }
 }
 
-/// The column called `chosen`, or else the only one whose title in lower case `is_plain`.
-fn only_one(
+/// The column called `chosen`, or else the only one that `may_hold_marks`. Both go by lower case.
+fn mark_column(
     header: &[Field],
-    chosen: Option<&str>,
-    is_plain: impl Fn(&str) -> bool,
+    chosen: Option<String>,
+    may_hold_marks: fn(&str) -> bool,
 ) -> Result<usize, String> {
-    let wanted = chosen.map(|name| name.trim().to_lowercase());
-    let fits = |&index: &usize| {
-        let title = header[index].text.to_lowercase();
-        wanted
-            .as_deref()
-            .map_or(is_plain(&title), |name| title == name || assignment(&title) == Some(name))
+    let fits = |title: &str| match &chosen {
+        Some(name) => title == name || assignment(title) == Some(name),
+        None => may_hold_marks(title),
     };
-    let list = |indices: &[usize]| {
-        let titles = indices.iter().map(|&index| format!("`{}`", printable(&header[index].text)));
-        titles.collect::<Vec<_>>().join(", ")
-    };
-    let all: Vec<usize> = (0..header.len()).collect();
-    match (&all.iter().copied().filter(fits).collect::<Vec<_>>()[..], chosen) {
+    let fitting = header.iter().positions(|field| fits(&field.text.to_lowercase())).collect_vec();
+    let title = |&column: &usize| format!("`{}`", printable(&header[column].text));
+    let all = (0..header.len()).map(|column| title(&column)).join(", ");
+    let advice = "name the column of marks with --column";
+    match (&fitting[..], &chosen) {
         (&[only], _) => Ok(only),
         ([], Some(name)) => {
-            Err(format!("no column is called `{}`: there are {}", excerpt(name), list(&all)))
+            Err(format!("no column is called `{}`: there are {all}", excerpt(name)))
         }
-        ([], None) => {
-            Err(format!("name the column of marks with --column: there are {}", list(&all)))
-        }
+        ([], None) => Err(format!("{advice}: there are {all}")),
         (several, _) => {
-            Err(format!("name the column of marks with --column: it could be {}", list(several)))
+            Err(format!("{advice}: it could be {}", several.iter().map(title).join(", ")))
         }
     }
 }

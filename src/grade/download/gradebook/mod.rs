@@ -6,29 +6,30 @@ pub mod sheet;
 use std::{collections::HashMap, path::Path};
 
 use columns::Columns;
+use itertools::Itertools;
 use sheet::{Field, Sheet};
 
 use crate::{grade::GradeError, text::excerpt};
 
 /// What Canvas writes in place of the mark of a student who is excused.
 const EXCUSED: &str = "EX";
+const NO_GRADEBOOK: &str = "expected Moodle's grading worksheet or Canvas's gradebook export, as \
+    CSV; for a worksheet in another language, name the column of marks with --column";
+const NO_MAXIMUM: &str =
+    "it does not give this column's maximum, such as Canvas's `Points Possible`";
 
 pub struct Gradebook {
     sheet: Sheet,
-    mark_column: usize,
     /// As `--platform` names it.
     pub platform: &'static str,
-    pub is_surely_by_group: bool,
+    pub has_group_column: bool,
     /// In the order of the file.
     pub students: Vec<Row>,
-    decimal_mark: &'static str,
-    decimals: usize,
 }
 
 /// A student. A text that the gradebook has no column for is empty.
 #[derive(Clone)]
 pub struct Row {
-    index: usize,
     pub id: String,
     pub name: String,
     pub group: String,
@@ -37,6 +38,8 @@ pub struct Row {
     /// The mark that is there already, as it is written.
     pub mark: String,
     pub maximum: f64,
+    mark_field: Field,
+    written_maximum: String,
 }
 
 impl Row {
@@ -57,30 +60,12 @@ impl Gradebook {
     }
 
     pub fn parse(file: &[u8], column: Option<&str>) -> Result<Gradebook, String> {
-        let (sheet, columns) = Sheet::with_header(file, |row| Columns::in_header(row, column))
-            .ok_or(
-                "expected Moodle's grading worksheet or Canvas's gradebook export, as CSV; \
-             for a worksheet in another language, name the column of marks with --column",
-            )?;
+        let (sheet, columns) =
+            Sheet::with_header(file, |row| Columns::in_header(row, column)).ok_or(NO_GRADEBOOK)?;
         let columns = columns?;
-        let (students, maximums): (Vec<Row>, Vec<&str>) = student_rows(&sheet, &columns)?;
-
-        // The maximum shows how decimals are written. If it has none, other marks may. With no such
-        // sign it is a point, which every site reads: an English Moodle stores `4,17` as 4.
-        let marks = students.iter().map(|row| &*row.mark);
-        let mut written = maximums.into_iter().chain(marks).filter(|text| number(text).is_some());
-        let style = written
-            .find_map(|text| Some((text.contains(','), text.rsplit_once(['.', ','])?.1.len())));
-        let (has_comma, decimals) = style.unwrap_or_default();
-        Ok(Gradebook {
-            sheet,
-            mark_column: columns.mark,
-            platform: columns.platform,
-            is_surely_by_group: columns.is_surely_by_group,
-            students,
-            decimal_mark: if has_comma { "," } else { "." },
-            decimals,
-        })
+        let students = students(&sheet, &columns)?;
+        let Columns { platform, is_group_titled, .. } = columns;
+        Ok(Gradebook { sheet, platform, has_group_column: is_group_titled, students })
     }
 
     pub fn student(&self, id: &str) -> Option<&Row> {
@@ -89,55 +74,62 @@ impl Gradebook {
 
     /// The file with these marks, by id. Every other byte stays as it was.
     pub fn filled(&self, marks: &HashMap<String, f64>) -> Vec<u8> {
+        // The maximum shows how decimals are written. If it has none, other marks may. With no such
+        // sign it is a point, which every site reads: an English Moodle stores `4,17` as 4.
+        let maximums = self.students.iter().map(|row| &row.written_maximum);
+        let mut numbers = maximums.chain(self.students.iter().map(|row| &row.mark));
+        let example = numbers.find(|text| number(text).is_some() && text.contains(['.', ',']));
+        let example = example.map_or("", String::as_str);
+        let decimals = |text: &str| text.split_once(['.', ',']).map_or(0, |(_, after)| after.len());
         let edits = self.students.iter().filter_map(|row| {
             let mark = marks.get(&row.id).filter(|_| !row.is_excused())?;
-            let needed = mark.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
-            let text =
-                format!("{mark:.*}", self.decimals.max(needed)).replace('.', self.decimal_mark);
-            Some(self.sheet.replacing(&self.sheet.rows[row.index][self.mark_column], &text))
+            let text = format!("{mark:.*}", decimals(example).max(decimals(&mark.to_string())));
+            let text = if example.contains(',') { text.replace('.', ",") } else { text };
+            Some(self.sheet.replacing(&row.mark_field, &text))
         });
         self.sheet.edited(edits.collect())
     }
 }
 
-/// The rows that are students, and each one's maximum as it is written.
-fn student_rows<'a>(
-    sheet: &'a Sheet,
-    columns: &Columns,
-) -> Result<(Vec<Row>, Vec<&'a str>), String> {
-    let id_in = |row: &[Field]| -> Option<String> {
-        let text = &row.get(columns.id)?.text;
+/// The rows that have an id.
+fn students(sheet: &Sheet, columns: &Columns) -> Result<Vec<Row>, String> {
+    let (mut students, mut points_possible) = (Vec::new(), None);
+    for row in &sheet.rows[1..] {
+        let text = |column: usize| row.get(column).map_or("", |field| &field.text);
         // Moodle writes `Participant 123`, or in Spanish `Participante123`.
-        let id = &text[text.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
-        Some(id.to_owned()).filter(|id| !id.is_empty())
-    };
-    let rows = || sheet.rows.iter().enumerate().skip(1);
-    let points_possible = rows()
-        .take_while(|(_, row)| id_in(row).is_none())
-        .find_map(|(_, row)| row.get(columns.mark).filter(|field| number(&field.text).is_some()));
-    let student = |(index, row, id): (usize, &'a Vec<Field>, String)| {
+        let id = text(columns.id).rsplit(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+        if id.is_empty() {
+            // Canvas gives the maximum in a row above the students.
+            if students.is_empty() && number(text(columns.mark)).is_some() {
+                points_possible = points_possible.or(row.get(columns.mark));
+            }
+            continue;
+        }
         let (cells, width) = (row.len(), sheet.rows[0].len());
         if cells != width {
             let line = sheet.line_of(&row[columns.id]);
             return Err(format!("line {line} has {cells} cells, but the header has {width}"));
         }
-        let written = columns.maximum.map_or(points_possible, |column| row.get(column));
-        let written = written
-            .ok_or("it does not give this column's maximum, such as Canvas's `Points Possible`")?;
-        let maximum = number(&written.text).filter(|&maximum| maximum > 0.0).ok_or_else(|| {
+        let written =
+            columns.maximum.map_or(points_possible, |at| row.get(at)).ok_or(NO_MAXIMUM)?;
+        let Some(maximum) = number(&written.text).filter(|&maximum| maximum > 0.0) else {
             let (line, text) = (sheet.line_of(written), excerpt(&written.text));
-            format!("line {line}: the maximum is `{text}`: expected a number above 0, since a scale of words cannot be filled in")
-        })?;
-        let text = |column: Option<usize>| column.map_or("", |column| &row[column].text).to_owned();
-        let names: Vec<String> = columns.names.iter().map(|&column| text(Some(column))).collect();
-        let status = text(columns.status);
-        let status: Vec<&str> =
-            status.split(" -").map(str::trim).filter(|part| !part.is_empty()).collect();
-        let (name, status) = (names.join(", "), status.join(", "));
-        let (group, mark) = (text(columns.group), text(Some(columns.mark)));
-        Ok((Row { index, id, name, group, status, mark, maximum }, &*written.text))
-    };
-    rows().filter_map(|(index, row)| Some((index, row, id_in(row)?))).map(student).collect()
+            let expected = "a number above 0, since a scale of words cannot be filled in";
+            return Err(format!("line {line}: the maximum is `{text}`: expected {expected}"));
+        };
+        let status = columns.status.map_or("", text).split(" -").map(str::trim);
+        students.push(Row {
+            id: id.to_owned(),
+            name: columns.names.iter().copied().map(text).join(", "),
+            group: columns.group.map_or("", text).to_owned(),
+            status: status.filter(|part| !part.is_empty()).join(", "),
+            mark: text(columns.mark).to_owned(),
+            maximum,
+            mark_field: row[columns.mark].clone(),
+            written_maximum: written.text.clone(),
+        });
+    }
+    Ok(students)
 }
 
 /// A number that is not negative, with a decimal point or a decimal comma.

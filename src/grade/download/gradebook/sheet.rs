@@ -1,27 +1,28 @@
 //! A CSV file whose cells can be replaced while every other byte stays as it was.
 
-use std::{fs::File, io::Read, ops::Range, path::Path};
+use std::{fs::File, io::Read, mem, ops::Range, path::Path};
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
-use encoding_rs::{Encoding, UTF_8, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::grade::{GradeError, download::encoding::utf8_or_windows_1252};
+use crate::grade::{GradeError, download::encoding::text_and_encoding};
 
-const SIZE_LIMIT_MIB: u64 = 64;
+const SIZE_LIMIT: u64 = 64 << 20;
 /// A title, or Excel's `sep=` line, may come before the header.
 const HEADER_SEARCH_ROWS: usize = 10;
 /// Without a byte-order mark, Excel garbles every accent in UTF-8.
 pub const BOM: &str = "\u{feff}";
 
 pub struct Sheet {
-    /// The file, converted to UTF-8 if it was UTF-16.
+    /// The file as it is, but for UTF-16, which the CSV reader needs as UTF-8.
     bytes: Vec<u8>,
-    utf16: Option<&'static Encoding>,
+    encoding: &'static Encoding,
     pub separator: char,
     /// The header comes first. Blank lines make no row.
     pub rows: Vec<Vec<Field>>,
 }
 
+#[derive(Clone)]
 pub struct Field {
     /// Its value, without quotes and padding.
     pub text: String,
@@ -33,15 +34,14 @@ pub struct Field {
 pub type Edit = (Range<usize>, String);
 
 pub fn read(path: &Path) -> Result<Vec<u8>, GradeError> {
-    let (mut file, limit) = (Vec::new(), SIZE_LIMIT_MIB << 20);
-    match File::open(path).and_then(|opened| opened.take(limit + 1).read_to_end(&mut file)) {
-        Ok(length) if length as u64 <= limit => Ok(file),
-        Ok(_) => Err(GradeError::file(
-            path,
-            format_args!("it is larger than the limit of {SIZE_LIMIT_MIB} MiB"),
-        )),
-        Err(error) => Err(GradeError::file(path, error)),
-    }
+    let mut file = Vec::new();
+    let problem =
+        match File::open(path).and_then(|it| it.take(SIZE_LIMIT + 1).read_to_end(&mut file)) {
+            Ok(length) if length as u64 <= SIZE_LIMIT => return Ok(file),
+            Ok(_) => format!("it is larger than the limit of {} MiB", SIZE_LIMIT >> 20),
+            Err(error) => error.to_string(),
+        };
+    Err(GradeError::file(path, problem))
 }
 
 impl Sheet {
@@ -60,37 +60,37 @@ impl Sheet {
     }
 
     fn parse(file: &[u8], separator: u8) -> Sheet {
-        let utf16 =
-            Encoding::for_bom(file).map(|(encoding, _)| encoding).filter(|&found| found != UTF_8);
-        let bytes = utf16.map_or(file.to_vec(), |encoding| {
-            encoding.decode_without_bom_handling(file).0.into_owned().into_bytes()
-        });
+        let (text, encoding) = text_and_encoding(file);
+        let bytes =
+            if encoding.is_ascii_compatible() { file.into() } else { [BOM, &text].concat().into() };
+        let mut sheet = Sheet { bytes, encoding, separator: separator.into(), rows: Vec::new() };
         let mut reader = ReaderBuilder::new().delimiter(separator).build();
-        let (mut rows, mut row, mut value) = (Vec::new(), Vec::new(), vec![0; bytes.len() + 1]);
-        let after_mark = Encoding::for_bom(&bytes).map_or(0, |(_, length)| length);
-        let (mut start, mut at, mut length) = (after_mark, 0, 0);
+        let (mut row, mut value) = (Vec::new(), vec![0; sheet.bytes.len() + 1]);
+        let mut start = if sheet.bytes.starts_with(BOM.as_bytes()) { BOM.len() } else { 0 };
+        let (mut at, mut length) = (0, 0);
         loop {
-            let (result, read, written) = reader.read_field(&bytes[at..], &mut value[length..]);
+            let (result, read, written) =
+                reader.read_field(&sheet.bytes[at..], &mut value[length..]);
             (at, length) = (at + read, length + written);
-            match result {
-                ReadFieldResult::InputEmpty => {}
-                ReadFieldResult::End | ReadFieldResult::OutputFull => break,
-                ReadFieldResult::Field { record_end } => {
-                    // The last byte read is the separator or the line end, unless the file has ended.
-                    let span = start..at - usize::from(read > 0);
-                    let line_ends =
-                        bytes[span.clone()].iter().take_while(|byte| b"\r\n".contains(byte));
-                    let span = span.start + line_ends.count()..span.end;
-                    let text = utf8_or_windows_1252(&value[..length]).trim().to_owned();
-                    row.push(Field { text, span });
-                    (start, length) = (at, 0);
-                    if record_end {
-                        rows.push(std::mem::take(&mut row));
-                    }
-                }
+            let ends_row = match result {
+                ReadFieldResult::Field { record_end } => record_end,
+                ReadFieldResult::InputEmpty => continue,
+                ReadFieldResult::End | ReadFieldResult::OutputFull => return sheet,
+            };
+            // The last byte read is the separator or the line end, unless the file has ended.
+            let end = at - usize::from(read > 0);
+            start += sheet.bytes[start..end].iter().take_while(|it| b"\r\n".contains(it)).count();
+            let text = sheet.decoded(&value[..length]).trim().to_owned();
+            row.push(Field { text, span: start..end });
+            (start, length) = (at, 0);
+            if ends_row {
+                sheet.rows.push(mem::take(&mut row));
             }
         }
-        Sheet { bytes, utf16, separator: separator.into(), rows }
+    }
+
+    fn decoded(&self, bytes: &[u8]) -> String {
+        self.encoding.output_encoding().decode_without_bom_handling(bytes).0.into_owned()
     }
 
     pub fn line_of(&self, field: &Field) -> usize {
@@ -98,13 +98,14 @@ impl Sheet {
         self.bytes[..field.span.start].split(|&byte| Some(byte) == line_end).count()
     }
 
-    /// What follows the header.
+    /// The line end that follows the header.
     pub fn line_end(&self) -> &'static str {
         let end = self.rows.first().and_then(|row| row.last()).map_or(0, |field| field.span.end);
-        ["\r\n", "\r"]
-            .into_iter()
-            .find(|it| self.bytes[end..].starts_with(it.as_bytes()))
-            .unwrap_or("\n")
+        match self.bytes[end..] {
+            [b'\r', b'\n', ..] => "\r\n",
+            [b'\r', ..] => "\r",
+            _ => "\n",
+        }
     }
 
     /// Whether a stray quote has made one field of all that follows it.
@@ -130,30 +131,28 @@ impl Sheet {
     /// The file with these edits: in its own encoding if that can hold them, or else in UTF-8.
     pub fn edited(&self, mut edits: Vec<Edit>) -> Vec<u8> {
         edits.sort_by_key(|(span, _)| span.start);
-        let is_legacy = str::from_utf8(&self.bytes).is_err();
         // An ASCII file does not tell what else its reader would understand.
-        let fits = |new: &str| match is_legacy {
-            true => !WINDOWS_1252.encode(new).2,
-            false => new.is_ascii() || !self.bytes.is_ascii(),
-        };
-        let converts = !edits.iter().all(|(_, new)| fits(new));
+        let can_hold =
+            |new: &str| new.is_ascii() || !(self.bytes.is_ascii() || self.encoding.encode(new).2);
+        let converts = !edits.iter().all(|(_, new)| can_hold(new));
         let old = |span: Range<usize>| match converts {
-            true => utf8_or_windows_1252(&self.bytes[span]).into_bytes(),
+            true => self.decoded(&self.bytes[span]).into_bytes(),
             false => self.bytes[span].to_vec(),
         };
-        let encoding = if is_legacy && !converts { WINDOWS_1252 } else { UTF_8 };
-        let (mut bytes, mut copied) = (Vec::new(), 0);
+        let (encoding, start) = if converts { (UTF_8, BOM) } else { (self.encoding, "") };
+        let (mut bytes, mut copied) = (Vec::from(start), 0);
         for (span, new) in &edits {
             bytes.extend(old(copied..span.start));
             bytes.extend(&*encoding.encode(new).0);
             copied = span.end;
         }
         bytes.extend(old(copied..self.bytes.len()));
-        if converts && !bytes.starts_with(BOM.as_bytes()) {
-            bytes.splice(..0, BOM.bytes());
-        }
-        let Some(encoding) = self.utf16 else { return bytes };
-        let to_bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        // encoding_rs does not write UTF-16.
+        let to_bytes = match encoding {
+            _ if encoding == UTF_16LE => u16::to_le_bytes,
+            _ if encoding == UTF_16BE => u16::to_be_bytes,
+            _ => return bytes,
+        };
         String::from_utf8_lossy(&bytes).encode_utf16().flat_map(to_bytes).collect()
     }
 }
@@ -173,17 +172,18 @@ mod tests {
             file in damaged("a,\"b,\"\"c\"\"\",\r\n\r\n,\"d\ne\",é\n1,2,"),
             chosen in any::<prop::sample::Index>(),
         ) {
-            let texts = |sheet: &Sheet| -> Vec<String> {
-                sheet.rows.iter().flatten().map(|field| field.text.clone()).collect()
+            let cells = |sheet: &Sheet| -> Vec<Vec<u8>> {
+                let written = |field: &Field| sheet.bytes[field.span.clone()].to_vec();
+                sheet.rows.iter().flatten().map(written).collect()
             };
             let sheet = Sheet::parse(&file, b',');
-            let mut wanted = texts(&sheet);
+            let mut wanted = cells(&sheet);
             prop_assume!(!wanted.is_empty());
             let chosen = chosen.index(wanted.len());
-            wanted[chosen] = "4,5".to_owned();
+            wanted[chosen] = br#""4,5""#.to_vec();
             let field = sheet.rows.iter().flatten().nth(chosen).unwrap();
             let changed = sheet.edited(vec![sheet.replacing(field, "4,5")]);
-            prop_assert_eq!(texts(&Sheet::parse(&changed, b',')), wanted);
+            prop_assert_eq!(cells(&Sheet::parse(&changed, b',')), wanted);
         }
     }
 }

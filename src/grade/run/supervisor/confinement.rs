@@ -1,14 +1,14 @@
 //! Confinement with Linux's Landlock.
 
-use std::{io, thread};
+use std::{io, path::Path, thread};
 
 use landlock::{
-    ABI, Access as _, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
     RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities};
 
-use crate::grade::run::protocol::Access;
+use crate::grade::run::Sandbox;
 
 /// An older kernel enforces the part of this that it knows.
 const NEWEST: ABI = ABI::V10;
@@ -19,7 +19,7 @@ pub fn confinement_gaps() -> Option<Vec<&'static str>> {
     let works = |rules: Result<Ruleset, RulesetError>| rules.and_then(Ruleset::create).is_ok();
     let abilities = [
         (works(required().handle_access(AccessFs::Truncate)), "empty your files"),
-        (works(required().handle_access(AccessNet::ConnectTcp)), "use TCP"),
+        (works(required().handle_access(AccessNet::ConnectTcp)), "open TCP connections"),
         (works(required().scope(Scope::Signal)), "signal other processes"),
     ];
     let gaps = abilities.into_iter().filter_map(|(is_stopped, act)| (!is_stopped).then_some(act));
@@ -27,8 +27,8 @@ pub fn confinement_gaps() -> Option<Vec<&'static str>> {
 }
 
 /// Confines this thread, and all that it starts, for good.
-pub fn enter(access: &Access) -> io::Result<()> {
-    restrict(access).map_err(io::Error::other)?;
+pub fn enter(sandbox: &Sandbox) -> io::Result<()> {
+    restrict(sandbox).map_err(io::Error::other)?;
     // A program run as root could otherwise raise its limits. It keeps only the capability to
     // override file modes.
     let kept = capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
@@ -36,15 +36,18 @@ pub fn enter(access: &Access) -> io::Result<()> {
     Ok(set_capabilities(None, CapabilitySets { effective: kept, permitted: kept, inheritable })?)
 }
 
-fn restrict(access: &Access) -> Result<(), RulesetError> {
+fn restrict(sandbox: &Sandbox) -> Result<(), RulesetError> {
+    let readable = sandbox.own.iter().chain(&sandbox.shared);
+    // The supervisor was started in the scratch folder.
+    let writable = sandbox.build_folder.as_deref().into_iter().chain([Path::new(".")]);
     let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
     Ruleset::default()
         .handle_access(AccessFs::from_all(NEWEST))?
         .handle_access(AccessNet::from_all(NEWEST))?
         .scope(Scope::from_all(NEWEST))?
         .create()?
-        .add_rules(path_beneath_rules(&access.readable, AccessFs::from_read(NEWEST)))?
-        .add_rules(path_beneath_rules(&access.writable, AccessFs::from_all(NEWEST) & !devices))?
+        .add_rules(path_beneath_rules(readable, AccessFs::from_read(NEWEST)))?
+        .add_rules(path_beneath_rules(writable, AccessFs::from_all(NEWEST) & !devices))?
         .add_rules(path_beneath_rules(["/dev/null"], AccessFs::from_file(NEWEST)))?
         .restrict_self()
         .map(drop)

@@ -17,7 +17,10 @@ use capture::Capture;
 pub use confinement::confinement_gaps;
 use process_tree::Parent;
 
-use super::protocol::{Ending, Reply, Run, Setup, receive, send};
+use super::{
+    Ending, Program, Run,
+    protocol::{Reply, receive, send},
+};
 
 /// The one argument that makes this executable a supervisor.
 pub const SUPERVISE_FLAG: &str = "--internal-supervise";
@@ -35,13 +38,14 @@ const OUT_OF_FILES: [i32; 2] = [23, 24];
 
 /// Answers the runner's requests until it closes either pipe.
 pub fn supervise(mut requests: impl BufRead, mut replies: impl Write) -> io::Result<()> {
-    let (setup, _): (Setup, _) = receive(&mut requests)?;
-    let mut parent = Parent::detached(setup.memory_bytes).and_then(|parent| {
-        setup.access.as_ref().map_or(Ok(()), confinement::enter).map(|()| parent)
+    let (program, _): (Program, _) = receive(&mut requests)?;
+    let memory_bytes = program.sandbox.as_ref().map(|sandbox| sandbox.memory_bytes);
+    let mut parent = Parent::detached(memory_bytes).and_then(|parent| {
+        program.confinement().map_or(Ok(()), confinement::enter).map(|()| parent)
     });
     while let Ok(((), [input, _])) = receive(&mut requests) {
         let ran = match &mut parent {
-            Ok(parent) => run(parent, &setup, &input, |elapsed| {
+            Ok(parent) => run(parent, &program, &input, |elapsed| {
                 send(&mut replies, &Reply::Running(elapsed), [b""; 2])?;
                 receive(&mut requests).map(|(may_go_on, _)| may_go_on)
             }),
@@ -55,16 +59,17 @@ pub fn supervise(mut requests: impl BufRead, mut replies: impl Write) -> io::Res
     Ok(())
 }
 
+/// One run. At each heartbeat it asks `may_go_on`, with the time since it began.
 fn run(
     parent: &mut Parent,
-    setup: &Setup,
+    program: &Program,
     input: &[u8],
     mut may_go_on: impl FnMut(Duration) -> io::Result<bool>,
 ) -> io::Result<Run> {
-    let mut command = Command::new(&setup.executable);
-    command.args(&setup.arguments);
+    let mut command = Command::new(&program.executable);
+    command.args(&program.arguments);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let spawned = match setup.access {
+    let spawned = match program.confinement() {
         Some(_) => confinement::one_level_deeper(|| parent.spawn(command)),
         None => parent.spawn(command),
     };

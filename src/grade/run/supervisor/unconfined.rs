@@ -2,13 +2,13 @@
 
 use std::io;
 
-use crate::grade::run::protocol::Access;
+use crate::grade::run::Sandbox;
 
 pub fn confinement_gaps() -> Option<Vec<&'static str>> {
     None
 }
 
-pub fn enter(_: &Access) -> io::Result<()> {
+pub fn enter(_: &Sandbox) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
