@@ -84,8 +84,8 @@ pub static LANGUAGES: [Language; 5] = [
         tools: &["javac"],
         locate: Some((&["-J-XshowSettings:properties", "-version"], "java.home = ")),
         builds: &["{tool} -J-Xms8m -J-Xmx{heap}m -J-XX:+UseSerialGC -J-XX:-UsePerfData \
-                -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -nowarn -proc:none \
-                -sourcepath {folders} -d {out} {sources}"],
+                   -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -nowarn -proc:none \
+                   -sourcepath {folders} -d {out} {sources}"],
         run: "{bin}/java -Xms8m -Xmx{heap}m -XX:+UseSerialGC -XX:-UsePerfData \
               -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {out} {main}",
         environment: &[],

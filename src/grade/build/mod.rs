@@ -48,6 +48,7 @@ pub struct Limits {
 
 pub struct Built {
     pub program: Program,
+    /// Holds what was built, for as long as the program may be run.
     _out: TempDir,
 }
 

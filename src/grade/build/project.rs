@@ -50,11 +50,10 @@ impl Project<'_> {
         let search_path = env::join_paths(self.toolchain.search_path()).unwrap_or_default();
         // Messages give paths from the deepest folder that holds all the code.
         let holds_all = |folder: &&Path| self.code().all(|path| path.starts_with(folder));
-        let top = self.entry.source.path.ancestors().skip(1).find(holds_all);
+        let root = &*self.files.root;
+        let top = self.entry.source.path.ancestors().skip(1).find(holds_all).unwrap_or(root);
         Sandbox {
-            own: [top.unwrap_or(&self.files.root), &self.files.root, self.out]
-                .map(Path::to_owned)
-                .into(),
+            own: vec![top.into(), root.into(), self.out.into()],
             shared: [&self.toolchain.readable[..], &self.limits.also_readable].concat(),
             environment: settings.chain([("PATH".into(), search_path)]).collect(),
             memory_bytes,
@@ -95,9 +94,7 @@ impl Project<'_> {
             "heap" => vec![((memory_bytes / 2) >> 20).to_string().into()],
             _ => return vec![word.into()],
         };
-        values
-            .into_iter()
-            .map(|value| OsString::from_iter([start.into(), value, end.into()]))
-            .collect()
+        let word_with = |value| OsString::from_iter([start.into(), value, end.into()]);
+        values.into_iter().map(word_with).collect()
     }
 }

@@ -33,7 +33,7 @@ pub struct Source {
     pub is_several_cells: bool,
 }
 
-/// A header, or a file that is no code. A large or binary one of those has no text.
+/// A header, or a file that is no code. The text is empty for large or binary data.
 pub struct Extra {
     pub name: String,
     pub path: PathBuf,

@@ -20,10 +20,15 @@ pub fn text_and_encoding(bytes: &[u8]) -> (String, &'static Encoding) {
     (text.into_owned(), encoding)
 }
 
-#[test]
-fn one_short_name_is_enough_to_tell_windows_1252() {
-    for name in "Ñ José Íñigo MUÑOZ Sá Guimarães Hélène Loïc Benoît Lebœuf Weiß Jörg".split(' ')
-    {
-        assert_eq!(text_of(&encoding_rs::WINDOWS_1252.encode(name).0), name);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_short_name_is_enough_to_tell_windows_1252() {
+        for name in "Ñ José Íñigo MUÑOZ Sá Guimarães Hélène Loïc Benoît Lebœuf Weiß Jörg".split(' ')
+        {
+            assert_eq!(text_of(&encoding_rs::WINDOWS_1252.encode(name).0), name);
+        }
     }
 }

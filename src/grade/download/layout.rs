@@ -2,10 +2,8 @@
 
 use itertools::{Itertools, izip};
 
-use super::{Gradebook, Item, Owner, PLATFORMS, Platform};
+use super::{Gradebook, Item, Owner, PLATFORMS, Platform, platform::PLAIN};
 use crate::text::printable;
-
-static PLAIN: &Platform = &PLATFORMS[PLATFORMS.len() - 1];
 
 /// One platform's reading of the download.
 pub struct Layout<'a> {
@@ -21,10 +19,13 @@ pub fn decide<'a>(
     chosen: Option<&Platform>,
     gradebook: Option<&Gradebook>,
 ) -> Result<Layout<'a>, String> {
-    let plain = Layout::read(PLAIN, items, None);
+    let plain = Layout::read(&PLAIN, items, None);
     let expected = chosen.map(|it| it.name).or(gradebook.map(|it| it.platform));
-    let likeliest = likeliest(items, expected, gradebook).filter(|_| expected != Some(PLAIN.name));
-    let is_expected = expected == Some(likeliest.as_ref().unwrap_or(&plain).platform.name);
+    if expected == Some(PLAIN.name) {
+        return Ok(plain);
+    }
+    let likeliest = likeliest(items, expected, gradebook);
+    let is_expected = likeliest.as_ref().is_some_and(|it| Some(it.platform.name) == expected);
     if let Some(chosen) = chosen.filter(|_| !is_expected) {
         return Err(format!("no name in it is like {}", chosen.title));
     }
@@ -55,7 +56,7 @@ pub fn students_named_by_a_platform(items: &[Item]) -> usize {
     likeliest(items, None, None).filter(Layout::is_no_accident).map_or(0, |it| it.students())
 }
 
-/// Of the platforms that recognise some name, the `expected` one, or else one that is hard to imitate.
+/// Of the platforms that recognise some name, the `expected` one, or else the least easily imitated.
 fn likeliest<'a>(
     items: &'a [Item],
     expected: Option<&str>,
@@ -80,12 +81,8 @@ impl<'a> Layout<'a> {
 
     /// Whether the platform must have written these names, even if something else is among them.
     fn is_no_accident(&self) -> bool {
-        match self.platform.is_easily_imitated {
-            true => {
-                self.contradiction().is_none() && self.students() > self.strays().count().max(1)
-            }
-            false => self.students() > 0,
-        }
+        !self.platform.is_easily_imitated
+            || (self.contradiction().is_none() && self.students() > self.strays().count().max(1))
     }
 
     /// Names may be alike by chance if they make the whole class one student, or share a number.

@@ -23,6 +23,7 @@ pub use unpack::Submission;
 
 use super::GradeError;
 
+/// Opens a class's download, and unpacks hand-ins.
 #[derive(Default)]
 pub struct Download {}
 
@@ -48,7 +49,7 @@ pub struct HandIn {
     /// The file or folder in the download; the first one, if there are several.
     pub label: String,
     pub owner: Owner,
-    /// Each under the student's own name for it.
+    /// Each has the student's own name for it, or no name if it is the folder of their work.
     items: Vec<Item>,
 }
 

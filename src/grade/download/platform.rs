@@ -33,13 +33,16 @@ pub static PLATFORMS: [Platform; 4] = [
         is_easily_imitated: false,
         read: |items, _| blackboard(items),
     },
-    Platform {
-        name: "plain",
-        title: "one file or folder for each student",
-        is_easily_imitated: true,
-        read: |items, _| items.iter().map(|item| plain(item, items)).collect(),
-    },
+    PLAIN,
 ];
+
+/// The layout that is left when no platform's fits.
+pub const PLAIN: Platform = Platform {
+    name: "plain",
+    title: "one file or folder for each student",
+    is_easily_imitated: true,
+    read: |items, _| items.iter().map(|item| plain(item, items)).collect(),
+};
 
 /// Whose an item is.
 #[derive(Clone, Debug, Default)]

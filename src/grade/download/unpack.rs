@@ -56,11 +56,10 @@ impl Submission {
         let submission = Submission::empty().map_err(no_room)?;
         let mut unpacker = Unpacker { submission, is_code, bytes: 0, files: 0, open_zips: 0 };
         for item in items {
-            match item.name.is_empty() {
-                true => {
-                    unpacker.add_all(item.children().map_err(unreadable("the folder"))?, &[])?
-                }
-                false => unpacker.add(item, &[])?,
+            if item.name.is_empty() {
+                unpacker.add_all(item.children().map_err(unreadable("the folder"))?, &[])?;
+            } else {
+                unpacker.add(item, &[])?;
             }
         }
         let mut submission = unpacker.submission;
@@ -82,6 +81,7 @@ impl Submission {
         files.chain(self.unopened.iter().chain(&self.ignored).cloned()).collect()
     }
 
+    /// Adds an empty file, under names that are safe on this system.
     pub fn create(&mut self, folders: &[&str], name: &str) -> io::Result<File> {
         let mut path = self.folder.path().to_owned();
         path.extend(folders.iter().map(|folder| portable(folder)));
@@ -94,6 +94,7 @@ impl Submission {
 struct Unpacker {
     submission: Submission,
     is_code: fn(&str) -> bool,
+    /// How many bytes and files have been copied so far.
     bytes: u64,
     files: usize,
     open_zips: usize,
@@ -159,8 +160,8 @@ impl Unpacker {
 
     /// An archive can lie about its sizes, so the bytes themselves are counted.
     fn copy(&mut self, file: &Item, target: &mut File) -> Result<(), String> {
-        let too_many = SIZE_LIMIT - self.bytes + 1;
-        self.bytes += file.copy_to(target, too_many).map_err(unreadable(&file.name))?;
+        let room = SIZE_LIMIT - self.bytes;
+        self.bytes += file.copy_to(target, room + 1).map_err(unreadable(&file.name))?;
         self.files += 1;
         if self.bytes > SIZE_LIMIT {
             Err(format!("the files are larger than the limit of {} MiB", SIZE_LIMIT >> 20))

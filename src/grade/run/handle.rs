@@ -27,7 +27,7 @@ pub struct Handle {
     supervisor: Child,
     /// `None` once the supervisor has gone.
     replies: Option<BufReader<ChildStdout>>,
-    /// What the folder in which runs start held before the first, and that folder.
+    /// The scratch folder's contents before any run, and the folder itself.
     scratch: Option<(Listing, TempDir)>,
 }
 

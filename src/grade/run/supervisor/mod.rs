@@ -30,8 +30,10 @@ const PIPE_BYTES: usize = 512;
 /// How long to wait for the pipes to close once the program and its children have been ended.
 /// On Linux no child outlives its run, so only a very busy machine makes this wait long.
 const DRAIN_TIME: Duration = Duration::from_secs(if cfg!(target_os = "linux") { 10 } else { 1 });
+/// Once the pipes have closed, the pause between looks at the program doubles from this.
 const FIRST_PAUSE: Duration = Duration::from_micros(20);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
+/// How often the runner is asked whether a run may go on.
 const HEARTBEAT: Duration = Duration::from_millis(30);
 /// EMFILE and ENFILE, which have no [`ErrorKind`].
 const OUT_OF_FILES: [i32; 2] = [23, 24];
