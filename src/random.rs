@@ -1,6 +1,7 @@
 //! Seeded choices that are the same on every system and in every release.
 
-use rand_pcg::{Pcg32, rand_core::Rng};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
 
 /// PCG's default stream.
 const STREAM: u64 = 0x0a02_bdbf_7bb3_c0a7;

@@ -2,7 +2,9 @@
 
 use std::io::{self, Read};
 
-use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
 
 /// The same `cases` on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {

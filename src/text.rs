@@ -1,6 +1,7 @@
 //! Other people's text, made safe to show.
 
-use std::{ffi::OsStr, fmt::Write};
+use std::ffi::OsStr;
+use std::fmt::Write;
 
 const EXCERPT_CHARS: usize = 40;
 const ITEMS_LISTED: usize = 8;

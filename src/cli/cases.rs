@@ -1,9 +1,12 @@
 use std::path::PathBuf;
 
-use clap::ValueEnum;
+use clap::{ValueEnum, value_parser};
 
-use super::{CommandError, Exit, exit::tell, suite, wording};
-use crate::{grade::suite::Layout, text};
+use super::exit::tell;
+use super::{CommandError, Exit, wording};
+use crate::formatter::Messages;
+use crate::grade::suite::{self, Case, Layout};
+use crate::text;
 
 /// VPL splits its time limit across the cases, and by default has enough for about this many.
 const VPL_CASE_LIMIT: usize = 120;
@@ -22,7 +25,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "flat")]
     layout: LayoutName,
     #[command(flatten)]
-    suite: suite::Args,
+    suite: SuiteArgs,
     #[command(flatten)]
     wording: wording::Args,
 }
@@ -37,8 +40,42 @@ enum LayoutName {
     Vpl,
 }
 
+/// The options that choose a suite.
+#[derive(clap::Args)]
+#[group(id = "generated", multiple = true)]
+pub struct SuiteArgs {
+    /// Which cases to make
+    #[arg(long, value_enum, default_value = "core")]
+    suite: SuiteName,
+    /// Add N random cases, weighted toward the rare rules
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100_000))]
+    random: Option<u32>,
+    /// The seed of the random cases; whoever knows it can make them too
+    #[arg(long, value_name = "S", default_value_t = 0, requires = "random")]
+    seed: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum SuiteName {
+    /// 120 cases, each aimed at a kind of mistake
+    Core,
+    /// Core, and a case for each of the 5,478 positions
+    Full,
+}
+
+impl SuiteArgs {
+    pub fn cases(&self, messages: &Messages) -> Vec<Case> {
+        let extras = suite::Extras {
+            every_position: self.suite == SuiteName::Full,
+            random_cases: self.random.unwrap_or(0) as usize,
+            seed: self.seed,
+        };
+        suite::generate(extras, messages)
+    }
+}
+
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let cases = args.suite.cases(&args.wording.messages()?)?;
+    let cases = args.suite.cases(&args.wording.messages()?);
     let layout = match args.layout {
         LayoutName::Flat => Layout::Flat,
         LayoutName::Icpc => Layout::Icpc,

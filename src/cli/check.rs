@@ -1,24 +1,19 @@
-use std::{
-    ffi::OsString,
-    io::Write,
-    path::{Path, PathBuf},
-};
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::{CommandError, Exit, marking, progress::Progress};
-use crate::{
-    grade::{
-        GradeError,
-        build::Limits,
-        download::{Download, HandIn},
-        mark::{Grade, Grader, Obstacle, Terms, check_file},
-        observe::Pace,
-        report::{Standing, csv, feedback, gradescope, json, summary},
-        run::{PLACEHOLDER, Program},
-    },
-    text::{self, printable},
-};
+use super::progress::Progress;
+use super::{CommandError, Exit, marking};
+use crate::grade::build::Limits;
+use crate::grade::download::HandIn;
+use crate::grade::mark::{Grade, Grader, Terms, check_file};
+use crate::grade::observe::Pace;
+use crate::grade::report::{Standing, csv, feedback, gradescope, json, summary};
+use crate::grade::run::{PLACEHOLDER, Program};
+use crate::grade::{GradeError, Obstacle};
+use crate::text::{self, printable};
 
 #[derive(clap::Args)]
 #[command(
@@ -71,17 +66,17 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
 }
 
 fn check_submission(path: &Path, args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let (download, hand_in) = (Download::default(), HandIn::at(path)?);
+    let hand_in = HandIn::at(path)?;
     // A shell completes the file's path from here, and not from the folder.
     let file = args.entry.as_ref().map(|it| it.strip_prefix(path).unwrap_or(it).to_string_lossy());
     if let Some(file) = &file {
-        check_file(&download, &hand_in, file).map_err(|why| GradeError::file(path, why))?;
+        check_file(&hand_in, file).map_err(|why| GradeError::file(path, why))?;
     }
     let (terms, runner) = (args.marking.terms(true, exit)?, args.marking.runner()?);
     let grader = Grader::new(&terms, &runner, args.marking.limits()?, None);
     let progress = Progress::new(terms.cases.len(), "cases");
     let pace = Pace { threads: runner.jobs(), progress: &|| progress.step() };
-    let grade = grader.submission(&download, &hand_in, file.as_deref(), pace)?;
+    let grade = grader.submission(&hand_in, file.as_deref(), pace)?;
     drop(progress);
     set_exit_code(&grade, exit);
     print(report(&grade, &terms, args.format, true))

@@ -1,10 +1,8 @@
 //! Diagnostics and the exit code.
 
-use std::{
-    fmt::Display,
-    io::{self, ErrorKind, Write},
-    process::ExitCode,
-};
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
 
 const WARNING_LIMIT: u64 = 10;
 

@@ -1,24 +1,21 @@
-use std::{
-    io::Write,
-    path::{self, Path, PathBuf},
-};
+use std::io::Write;
+use std::path::{self, Path, PathBuf};
 
-use clap::{ValueHint, builder::PossibleValuesParser};
+use clap::ValueHint;
+use clap::builder::PossibleValuesParser;
 use itertools::Itertools;
 
-use super::{CommandError, Exit, exit::tell, marking, progress::Progress};
-use crate::{
-    grade::{
-        GradeError,
-        build::Limits,
-        download::{Download, Gradebook, PLATFORMS, Roster},
-        mark::Terms,
-        results::{Class, Results},
-        suite::Rule,
-    },
-    shell,
-    text::{self, counted, printable},
-};
+use super::exit::tell;
+use super::progress::Progress;
+use super::{CommandError, Exit, marking};
+use crate::grade::GradeError;
+use crate::grade::build::Limits;
+use crate::grade::download::{Gradebook, PLATFORMS, Roster};
+use crate::grade::mark::Terms;
+use crate::grade::results::{Class, Results};
+use crate::grade::suite::Rule;
+use crate::shell;
+use crate::text::{self, counted, printable};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -55,7 +52,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let read = |path| Gradebook::read(path, args.column.as_deref());
     let gradebook = args.gradebook.as_deref().map(read).transpose()?;
     let platform = PLATFORMS.iter().find(|it| Some(it.name) == args.platform.as_deref());
-    let (download, roster) = Download::of_class(&args.download, platform, gradebook.as_ref())?;
+    let roster = Roster::read(&args.download, platform, gradebook.as_ref())?;
     if is_inside(&args.out, &args.download) {
         let problem = "it is inside the download: name a folder outside it";
         return Err(GradeError::file(&args.out, problem).into());
@@ -65,7 +62,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let limits = args.marking.limits()?;
     let title = text::name(args.download.file_name().unwrap_or(args.download.as_os_str()));
     let options = options(&roster, &terms, &limits);
-    let class = Class { download, roster, gradebook, terms, title, options };
+    let class = Class { roster, gradebook, terms, title, options };
 
     let results = Results::open(&args.out, &class)?;
     let progress = Progress::new(results.summary.expected, "students");

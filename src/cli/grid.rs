@@ -1,16 +1,14 @@
-use std::{
-    borrow::Cow,
-    ffi::{OsStr, OsString},
-    io::{self, BufWriter, StdoutLock, Write},
-};
+use std::borrow::Cow;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::Path;
 
-use super::{CommandError, Exit, format::Format, open::open, suggest};
-use crate::{
-    grid::{self, Form, GridError, Item, Options, Symbols},
-    json::{Object, quoted},
-    rules::Board,
-    text::{self, excerpt},
-};
+use super::open::open;
+use super::{CommandError, Exit, Format};
+use crate::grid::{self, Form, GridError, Item, Options, Symbols};
+use crate::json::{Object, quoted};
+use crate::rules::Board;
+use crate::text::{self, excerpt};
 
 const HOW_TO_TYPE: &str = "type a grid of nine cells a line, like 112221211";
 
@@ -67,7 +65,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         let (place, mut warnings) = (format!("grid `{}`", excerpt(bytes)), Vec::new());
         let board = grid::read_one(bytes, &options, |warning| warnings.push(warning));
         warnings.into_iter().try_for_each(|warning| answers.warn(&place, &warning))?;
-        answers.give(line, board, |error| format!("{place}: {error}{}", suggest::hint(text)))?;
+        answers.give(line, board, |error| format!("{place}: {error}{}", hint(text)))?;
     }
     let stdin = (args.grids.is_empty() && args.files.is_empty()).then(|| OsString::from("-"));
     for file in args.files.iter().chain(&stdin) {
@@ -187,4 +185,10 @@ fn status(board: Board) -> Cow<'static, str> {
         Ok(status) => status.name().into(),
         Err(reason) => format!("illegal: {reason}").into(),
     }
+}
+
+/// What to add to the error about an argument that is no grid.
+fn hint(argument: &OsStr) -> &'static str {
+    let is_file = argument == "-" || Path::new(argument).is_file();
+    if is_file { "; to read a file, put --file before its name" } else { "" }
 }

@@ -1,6 +1,7 @@
 //! Signals that ask grading to stop.
 
-use std::sync::{Arc, atomic::AtomicBool};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use signal_hook::{consts, flag};
 

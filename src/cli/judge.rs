@@ -1,15 +1,14 @@
-use std::{
-    ffi::{OsStr, OsString},
-    io::{self, BufWriter},
-};
+use std::ffi::{OsStr, OsString};
+use std::io::{self, BufWriter};
 
-use super::{CommandError, Exit, format::Format, open::open, wording};
-use crate::{
-    formatter::{Formatter, TextFormatter, Update, explain::Explainer, json::JsonFormatter},
-    judge::{JudgeError, Options, judge_input},
-    parser::Notice,
-    text,
-};
+use super::open::open;
+use super::{CommandError, Exit, Format, wording};
+use crate::formatter::explain::Explainer;
+use crate::formatter::json::JsonFormatter;
+use crate::formatter::{Formatter, TextFormatter, Update};
+use crate::judge::{JudgeError, Options, judge_input};
+use crate::parser::Notice;
+use crate::text;
 
 pub const AFTER_HELP: &str = "\
 Messages:

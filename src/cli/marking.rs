@@ -1,23 +1,25 @@
 //! The options that `check` and `grade` share.
 
-use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf, thread, time::Duration};
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::thread;
+use std::time::Duration;
 
 use bytesize::{GIB, MIB, Unit};
 use clap::ValueHint;
 
-use super::{CommandError, Exit, exit::tell, interrupt, suite, wording};
-use crate::{
-    formatter::{Message, Messages, Wording},
-    grade::{
-        self, GradeError,
-        build::Limits,
-        mark::{Policy, Terms},
-        observe::Comparer,
-        run::Runner,
-        suite::Rule,
-    },
-    text::{self, excerpt},
-};
+use super::cases::SuiteArgs;
+use super::exit::tell;
+use super::{CommandError, Exit, interrupt, wording};
+use crate::formatter::{Message, Messages, Wording};
+use crate::grade::build::Limits;
+use crate::grade::compare::Comparer;
+use crate::grade::mark::{Policy, Terms};
+use crate::grade::run::Runner;
+use crate::grade::suite::Rule;
+use crate::grade::{self, GradeError};
+use crate::text::{self, excerpt};
 
 const SUBMISSION_PRESENTATION: f64 = 10.0;
 
@@ -28,7 +30,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["generated", "weights"], value_hint = ValueHint::DirPath)]
     cases: Option<PathBuf>,
     #[command(flatten)]
-    suite: suite::Args,
+    suite: SuiteArgs,
     #[command(flatten)]
     wording: wording::Args,
     /// Let the messages in this TOML file pass as well; it may be given again
@@ -86,7 +88,7 @@ impl Args {
         let messages = self.wording.messages()?;
         let comparer = Comparer::new(&messages, &self.wordings(&messages)?);
         let cases = match &self.cases {
-            None => self.suite.cases(&messages)?,
+            None => self.suite.cases(&messages),
             Some(folder) => {
                 let warn = &mut |file: &_, warning| exit.warn(text::name(file), warning);
                 grade::suite::from_folder(folder, &messages, &comparer, warn)?

@@ -5,7 +5,6 @@ mod cases;
 #[cfg(feature = "grade")]
 mod check;
 mod exit;
-mod format;
 #[cfg(feature = "grade")]
 mod grade;
 mod grid;
@@ -20,9 +19,6 @@ mod open;
 mod play;
 #[cfg(feature = "grade")]
 mod progress;
-mod suggest;
-#[cfg(feature = "grade")]
-mod suite;
 mod wording;
 
 use std::process::ExitCode;
@@ -97,6 +93,15 @@ Examples:
   triqui man | man -l -
   triqui man > ~/.local/share/man/man1/triqui.1")]
     Man,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Plain lines
+    #[default]
+    Text,
+    /// One JSON object a line
+    Json,
 }
 
 /// Runs the `triqui` command.

@@ -1,26 +1,20 @@
 //! `play` and `scores`.
 
-use std::{
-    env,
-    hash::{BuildHasher, RandomState},
-    io::{self, BufWriter, IsTerminal, Write},
-    path::PathBuf,
-};
+use std::env;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
 use etcetera::BaseStrategy;
 use terminal_size::{Width, terminal_size_of};
 
-use super::{CommandError, Exit, exit::tell, format::Format};
-use crate::{
-    json,
-    play::{
-        self, Console, Level, Screen, Settings, Stop, answer,
-        history::{self, History},
-    },
-    rules::Player,
-    text,
-};
+use super::exit::tell;
+use super::{CommandError, Exit, Format};
+use crate::play::history::{self, History};
+use crate::play::{self, Console, Level, Screen, Settings, Stop, answer};
+use crate::rules::Player;
+use crate::{json, text};
 
 /// For a terminal that does not tell its width.
 const USUAL_WIDTH: usize = 80;

@@ -3,10 +3,8 @@
 //! indicatif links the maths library. Loading that was measured at 45,000 instructions and 0.1 ms,
 //! which would make the start of every command 8 to 10% slower.
 
-use std::{
-    io::{self, IsTerminal, Write},
-    sync::atomic::{AtomicUsize, Ordering},
-};
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 const WIDTH: usize = 30;
 

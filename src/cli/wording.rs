@@ -1,16 +1,12 @@
 //! The options that choose the judge's texts.
 
-use std::{
-    fs::File,
-    path::{Path, PathBuf},
-};
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 use super::CommandError;
-use crate::{
-    formatter::{Messages, Wording},
-    input::TextError,
-    text,
-};
+use crate::formatter::{Messages, Wording};
+use crate::input::TextError;
+use crate::text;
 
 #[derive(Default, clap::Args)]
 #[group(skip)]

@@ -1,11 +1,9 @@
 use std::io::{self, Write};
 
 use super::{FailedMoves, Formatter, Message, TextFormatter, Update};
-use crate::{
-    render::{self, STRONG, styled},
-    rules::{Cell, Event, Outcome, Referee, Status, Tally, perfect},
-    text,
-};
+use crate::render::{self, STRONG, styled};
+use crate::rules::{Cell, Event, Outcome, Referee, Status, Tally, perfect};
+use crate::text;
 
 /// Each move with what happened, then the board, then the usual messages.
 pub struct Explainer<W> {

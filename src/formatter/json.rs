@@ -1,10 +1,8 @@
 use std::io::{self, Write};
 
 use super::{Formatter, Update};
-use crate::{
-    json::{Object, quoted},
-    rules::Tally,
-};
+use crate::json::{Object, quoted};
+use crate::rules::Tally;
 
 /// One JSON object a line for each game.
 pub struct JsonFormatter<W> {

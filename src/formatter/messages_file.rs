@@ -1,14 +1,13 @@
 //! A teacher's own messages, from a TOML file.
 
-use std::{collections::BTreeMap, io::Read};
+use std::collections::BTreeMap;
+use std::io::Read;
 
 use toml::Spanned;
 
 use super::{Message, Messages};
-use crate::{
-    input::{TextError, read_text},
-    text::{self, excerpt, steers_display},
-};
+use crate::input::{TextError, read_text};
+use crate::text::{self, excerpt, steers_display};
 
 const FILE_LIMIT_MIB: usize = 1;
 /// Keeps the judge's memory small, since it holds a few copies of each message.

@@ -9,15 +9,14 @@ mod messages;
 mod messages_file;
 mod verdicts;
 
-use std::{ffi::OsStr, io};
+use std::ffi::OsStr;
+use std::io;
 
 pub use messages::{Message, Messages, Wording};
 pub use verdicts::TextFormatter;
 
-use crate::{
-    parser::{Notice, PlaylistError},
-    rules::{Cell, Event, Player, Tally},
-};
+use crate::parser::{Notice, PlaylistError};
+use crate::rules::{Cell, Event, Player, Tally};
 
 /// Turns the judge's updates into output.
 pub trait Formatter {

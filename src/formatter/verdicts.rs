@@ -1,7 +1,8 @@
 use std::io::{self, Write};
 
 use super::{Formatter, Message, Messages, Update};
-use crate::{rules::Event, text::printable};
+use crate::rules::Event;
+use crate::text::printable;
 
 /// The exercise's messages, one a line.
 pub struct TextFormatter<W> {

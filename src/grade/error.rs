@@ -1,8 +1,9 @@
-//! Why grading cannot go on.
+//! Why grading cannot go on, for everyone or for one submission.
 
-use std::{io, path::Path};
+use std::path::Path;
+use std::{fmt, io};
 
-use crate::{grade::mark::Obstacle, judge::JudgeError, text};
+use crate::text;
 
 /// A failure of triqui, its input or this machine, and never of the program under test.
 #[derive(Debug, thiserror::Error)]
@@ -16,8 +17,6 @@ pub enum GradeError {
     /// Why one submission could not be run.
     #[error("{0}")]
     Obstacle(#[from] Obstacle),
-    #[error("cannot make a case: {0}")]
-    Judge(#[from] JudgeError),
     #[error("VPL would read the message `{0}` as one of its own keys: reword it")]
     VplKey(String),
     /// Why a class was not marked to the end, and what became of its results.
@@ -30,5 +29,39 @@ pub enum GradeError {
 impl GradeError {
     pub fn file(path: &Path, problem: impl ToString) -> GradeError {
         GradeError::File { path: text::name(path), problem: problem.to_string() }
+    }
+}
+
+/// Why a submission has no score.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Obstacle {
+    /// It is the student's fault, as the compiler's message shows, and the mark is 0.
+    #[error("{0}")]
+    BuildFailed(String),
+    /// A person must decide, for this reason, and there is no mark.
+    #[error("{0}")]
+    NeedsReview(String),
+}
+
+impl Obstacle {
+    pub fn review(reason: impl fmt::Display) -> Obstacle {
+        Obstacle::NeedsReview(reason.to_string())
+    }
+
+    pub fn lacking(error: &str) -> Obstacle {
+        Obstacle::review(format_args!("it needs something that is missing here: {error:.300}"))
+    }
+
+    pub fn no_room(error: io::Error) -> Obstacle {
+        GradeError::Scratch(error).into()
+    }
+}
+
+impl From<GradeError> for Obstacle {
+    fn from(error: GradeError) -> Obstacle {
+        match error {
+            GradeError::Obstacle(obstacle) => obstacle,
+            trouble => Obstacle::review(trouble),
+        }
     }
 }

@@ -1,9 +1,7 @@
 //! What a blank line means. The evidence is how the input's own grids write an empty cell.
 
-use super::{
-    line::Line,
-    symbols::{BLANK, SPELT, Traits, traits_of},
-};
+use super::line::Line;
+use super::symbols::{BLANK, SPELT, Traits, traits_of};
 
 #[derive(Default)]
 pub struct Blanks {

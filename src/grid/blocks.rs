@@ -2,18 +2,16 @@
 
 use std::mem;
 
-use super::{
-    Fault, Form, GridError, Item, Options,
-    blanks::Blanks,
-    choice::{Choice, choose},
-    drawing,
-    fast_path::Expected,
-    line::{Line, Role},
-    list::{self, List},
-    one_line::Reading,
-    symbols::{BLANK, SPELT, board_of},
-};
-use crate::{parser::without_comment, text::excerpt};
+use super::blanks::Blanks;
+use super::choice::{Choice, choose};
+use super::fast_path::Expected;
+use super::line::{Line, Role};
+use super::list::{self, List};
+use super::one_line::Reading;
+use super::symbols::{BLANK, SPELT, board_of};
+use super::{Fault, Form, GridError, Item, Options, drawing};
+use crate::parser::without_comment;
+use crate::text::excerpt;
 
 const HEADING_LIMIT: u8 = 2;
 

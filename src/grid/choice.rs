@@ -2,14 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::{
-    Fault, GridError, Options,
-    columns::{Fit, Rows, all_three},
-    drawing,
-    line::{Line, Role},
-    one_line::grid_on_a_line,
-    symbols::{SPELT, board_of},
-};
+use super::columns::{Fit, Rows, all_three};
+use super::line::{Line, Role};
+use super::one_line::grid_on_a_line;
+use super::symbols::{SPELT, board_of};
+use super::{Fault, GridError, Options, drawing};
 
 pub enum Choice {
     /// The cells of the one grid, with any warning.

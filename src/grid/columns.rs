@@ -1,9 +1,7 @@
 //! Where the three columns of three rows are.
 
-use super::{
-    line::{Line, Role},
-    shape::{self, BARS, written},
-};
+use super::line::{Line, Role};
+use super::shape::{self, BARS, written};
 
 /// Three rows no wider than this are a drawing to any reader.
 const NARROW: usize = 5;

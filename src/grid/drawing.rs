@@ -1,12 +1,10 @@
 //! The reader of a drawing: three rows, with any dividers, padding and ruler around them.
 
-use super::{
-    Fault, Form, GridError, Options,
-    columns::{self, Drawing, Rows, all_three},
-    line::{Line, NAMES, Role},
-    shape::BARS,
-    symbols::{is_spoilt, traits_of},
-};
+use super::columns::{self, Drawing, Rows, all_three};
+use super::line::{Line, NAMES, Role};
+use super::shape::BARS;
+use super::symbols::{is_spoilt, traits_of};
+use super::{Fault, Form, GridError, Options};
 
 /// The lines of a drawing, below any ruler and top border. The first layout that fits is taken.
 /// `R` is a row, `.` is padding between bars, `_` is blank, `=` is a divider, and `-` is a divider

@@ -1,4 +1,5 @@
-use crate::{rules::Board, text};
+use crate::rules::Board;
+use crate::text;
 
 /// Why a text is not a grid.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

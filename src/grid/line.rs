@@ -1,11 +1,9 @@
 //! One line: what it is on its own, and what it could be in a drawing.
 
-use super::{
-    Fault, Form, GridError, Options,
-    one_line::{self, Reading},
-    shape::{self, BARS, BRACKETS},
-    symbols::{BLANK, SPELT, Symbols, Traits, traits_of},
-};
+use super::one_line::{self, Reading};
+use super::shape::{self, BARS, BRACKETS};
+use super::symbols::{BLANK, SPELT, Symbols, Traits, traits_of};
+use super::{Fault, Form, GridError, Options};
 use crate::parser::Heading;
 
 /// A bad line with no more cells than this is more like a spoilt row than a spoilt grid.

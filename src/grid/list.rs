@@ -1,11 +1,9 @@
 //! The reader of a list over several lines: its nine cells are on one line, three or nine.
 
-use super::{
-    Fault, Item,
-    line::{LONGEST_ROW, Line},
-    shape::{cells_in, starts_a_list},
-    symbols::{board_of, is_spoilt, traits_of},
-};
+use super::line::{LONGEST_ROW, Line};
+use super::shape::{cells_in, starts_a_list};
+use super::symbols::{board_of, is_spoilt, traits_of};
+use super::{Fault, Item};
 
 /// A block is the smallest list that holds more than a row, so a list of grids is never held.
 #[derive(Default)]

@@ -19,17 +19,16 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-use std::{io, str::FromStr};
+use std::io;
+use std::str::FromStr;
 
 use error::Fault;
 pub use error::{GridError, GridErrorKind};
 pub use symbols::Symbols;
 
-use crate::{
-    input::{LineError, Lines},
-    parser::without_comment,
-    rules::{Board, Player},
-};
+use crate::input::{LineError, Lines};
+use crate::parser::without_comment;
+use crate::rules::{Board, Player};
 
 #[derive(Clone, Default)]
 pub struct Options {

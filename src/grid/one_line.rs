@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
-use super::{
-    Fault, GridError,
-    line::Line,
-    shape::{self, cells_in, written},
-    symbols::{LETTER, Traits, is_spoilt, traits_of},
-};
+use super::line::Line;
+use super::shape::{self, cells_in, written};
+use super::symbols::{LETTER, Traits, is_spoilt, traits_of};
+use super::{Fault, GridError};
 
 /// A spreadsheet's most. A longer row is not searched for a grid.
 const FIELD_LIMIT: usize = 16_384;

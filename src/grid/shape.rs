@@ -2,10 +2,8 @@
 //!
 //! `["X",null],["","O"]` has the shape `X,., ,O`. A character that is no symbol is a `?`.
 
-use super::{
-    Fault, GridError, Symbols,
-    symbols::{is_spoilt, traits_of},
-};
+use super::symbols::{is_spoilt, traits_of};
+use super::{Fault, GridError, Symbols};
 use crate::parser::{Token, token};
 
 pub const BARS: &str = "|│┃║";

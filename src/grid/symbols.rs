@@ -3,10 +3,8 @@
 use std::str::FromStr;
 
 use super::Fault;
-use crate::{
-    rules::{Board, Cell, Player},
-    text::excerpt,
-};
+use crate::rules::{Board, Cell, Player};
+use crate::text::excerpt;
 
 /// What a cell is and how it is written, as bits. Those of several cells are joined with `|`.
 pub type Traits = u32;

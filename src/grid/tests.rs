@@ -1,4 +1,5 @@
-use proptest::{prelude::*, sample::select};
+use proptest::prelude::*;
+use proptest::sample::select;
 
 use super::*;
 use crate::testing::{Chunked, damaged, seeded};

@@ -1,8 +1,6 @@
-use std::{
-    collections::VecDeque,
-    io::{self, Read},
-    mem::take,
-};
+use std::collections::VecDeque;
+use std::io::{self, Read};
+use std::mem::take;
 
 /// Turns UTF-16 with a byte-order mark into UTF-8.
 ///

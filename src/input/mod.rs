@@ -3,10 +3,8 @@
 mod decoder;
 mod lines;
 
-use std::{
-    io::{self, Read},
-    path::Path,
-};
+use std::io::{self, Read};
+use std::path::Path;
 
 use decoder::Decoder;
 pub use lines::{LineError, Lines};

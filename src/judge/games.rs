@@ -1,20 +1,17 @@
 //! The judge as an iterator, for programs that want results and not text.
 
-use std::{
-    collections::VecDeque,
-    fmt,
-    io::{self, Read},
-    iter::FusedIterator,
-    mem::take,
-};
+use std::collections::VecDeque;
+use std::fmt;
+use std::io::{self, Read};
+use std::iter::FusedIterator;
+use std::mem::take;
 
-use super::{JudgeError, Options, main_loop::Judge};
-use crate::{
-    formatter::{FailedMoves, Formatter, Message, Messages, Update},
-    input::Lines,
-    parser::{Notice, Warning},
-    rules::{Board, Event, Player, Status, Tally},
-};
+use super::main_loop::Judge;
+use super::{JudgeError, Options};
+use crate::formatter::{FailedMoves, Formatter, Message, Messages, Update};
+use crate::input::Lines;
+use crate::parser::{Notice, Warning};
+use crate::rules::{Board, Event, Player, Status, Tally};
 
 /// Judges the games in `input` one by one, as the `triqui` command does.
 ///

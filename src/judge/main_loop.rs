@@ -1,18 +1,16 @@
 //! The loop that joins the parser, the referee and a formatter.
 
-use std::{
-    io::{self, Read},
-    mem::take,
-};
+use std::io::{self, Read};
+use std::mem::take;
 
 use super::{JudgeError, Options};
-use crate::{
-    formatter::{Formatter, Update},
-    input::{LineError, Lines},
-    parser::{Headings, Moves, Notice, PlaylistError, Problem, Shapes, Syntax, Warning, stars_in},
-    rules::{Cell, Tally},
-    text::excerpt,
+use crate::formatter::{Formatter, Update};
+use crate::input::{LineError, Lines};
+use crate::parser::{
+    Headings, Moves, Notice, PlaylistError, Problem, Shapes, Syntax, Warning, stars_in,
 };
+use crate::rules::{Cell, Tally};
+use crate::text::excerpt;
 
 /// Judges the games of one input. The formatter is flushed before every wait and every notice.
 pub fn judge_input(

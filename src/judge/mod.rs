@@ -10,10 +10,8 @@ use std::io::{self, BufWriter, Read, Write};
 pub use games::{Games, JudgedGame, games};
 pub use main_loop::judge_input;
 
-use crate::{
-    formatter::{TextFormatter, Wording},
-    parser::{PlaylistError, Syntax},
-};
+use crate::formatter::{TextFormatter, Wording};
+use crate::parser::{PlaylistError, Syntax};
 
 /// Judges every game in `input` and writes the exercise's messages to `output`.
 ///

@@ -1,10 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{
-    formatter::{Message, Messages, json::JsonFormatter},
-    testing::{Chunked, damaged, seeded},
-};
+use crate::formatter::json::JsonFormatter;
+use crate::formatter::{Message, Messages};
+use crate::testing::{Chunked, damaged, seeded};
 
 /// Everything a user could see of `input`, read in chunks of these sizes.
 fn transcript(input: &[u8], chunks: &[usize], options: Options) -> [String; 3] {

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Problem, token::without_comment};
+use super::Problem;
+use super::token::without_comment;
 use crate::text::excerpt;
 
 /// No board has this many different cells, so even numbers are then names.

@@ -18,7 +18,8 @@ pub use moves::{Moves, parse_line, parse_move};
 pub use recovery::stars_in;
 pub use token::{Token, token, without_comment};
 
-use crate::{rules::Cell, text::excerpt};
+use crate::rules::Cell;
+use crate::text::excerpt;
 
 /// The three ways in which the judge can be asked to read a playlist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::{PlaylistError, Problem, Token, token};
-use crate::{rules::Square, text};
+use crate::rules::Square;
+use crate::text;
 
 /// Keeps a line of nothing but brackets from taking many times its size in memory.
 const NESTING_LIMIT: usize = 100;

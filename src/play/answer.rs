@@ -2,11 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{
-    parser::{PlaylistErrorKind, parse_move},
-    rules::{Player, Square},
-    text::excerpt,
-};
+use crate::parser::{PlaylistErrorKind, parse_move};
+use crate::rules::{Player, Square};
+use crate::text::excerpt;
 
 const NAME_LIMIT_CHARS: usize = 100;
 const SIZES: RangeInclusive<u8> = 3..=20;

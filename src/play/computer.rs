@@ -1,8 +1,7 @@
 use super::search;
-use crate::{
-    random::Random,
-    rules::{Player, Square, perfect, scored::ScoredBoard},
-};
+use crate::random::Random;
+use crate::rules::scored::ScoredBoard;
+use crate::rules::{Player, Square, perfect};
 
 /// How well the computer plays.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,7 @@
 //! Questions and answers, on a terminal or over pipes.
 
-use std::{
-    fmt::Display,
-    io::{self, Read, Write},
-};
+use std::fmt::Display;
+use std::io::{self, Read, Write};
 
 use crate::input::Lines;
 

@@ -1,11 +1,11 @@
 //! The questions around the rounds.
 
-use super::{
-    Console, Level, Stop, answer,
-    history::{self, History},
-    round::Round,
-};
-use crate::{random::Random, rules::Player, text::printable};
+use super::history::{self, History};
+use super::round::Round;
+use super::{Console, Level, Stop, answer};
+use crate::random::Random;
+use crate::rules::Player;
+use crate::text::printable;
 
 const HELP: &str = "\
 Give a name, then a letter and a size such as x 3x3. Sizes go from 3 to 20.

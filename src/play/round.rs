@@ -1,13 +1,14 @@
 //! One round, as the person sees it: the rules, the moves, the board and the result.
 
-use std::{cmp::Ordering, io};
+use std::cmp::Ordering;
+use std::io;
 
-use super::{Console, Level, Settings, Stop, answer, history::Score};
-use crate::{
-    random::Random,
-    render::{self, Look, STRONG, styled},
-    rules::{Player, Square, scored::ScoredBoard},
-};
+use super::history::Score;
+use super::{Console, Level, Settings, Stop, answer};
+use crate::random::Random;
+use crate::render::{self, Look, STRONG, styled};
+use crate::rules::scored::ScoredBoard;
+use crate::rules::{Player, Square};
 
 const YOUR_MOVE: &str = "Please enter the coordinates of your next move (row,column):";
 const HOW_TO_MOVE: &str =

@@ -9,10 +9,9 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::{
-    random::Random,
-    rules::{Player, Square, scored::ScoredBoard},
-};
+use crate::random::Random;
+use crate::rules::scored::ScoredBoard;
+use crate::rules::{Player, Square};
 
 /// Work for one move, in squares looked at. It is not time, so that a seed repeats a game.
 const BUDGET: usize = 12_000_000;

@@ -1,7 +1,5 @@
-use std::{
-    fmt::{self, Write},
-    ops::Not,
-};
+use std::fmt::{self, Write};
+use std::ops::Not;
 
 use super::{Cell, Cells};
 

@@ -1,4 +1,6 @@
-use std::{fmt, num::NonZeroU16, ops::BitOr};
+use std::fmt;
+use std::num::NonZeroU16;
+use std::ops::BitOr;
 
 /// A row and a column, both counted from 1, on a board of any size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,7 @@
 //! Every 3×3 position, and what perfect play makes of it.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::LazyLock,
-};
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use super::{Cell, Outcome, Referee, Status};
 

@@ -80,7 +80,8 @@ fn graded(options: &[&str], bug: &str) -> Value {
 pub fn lost(report: &Value) -> String {
     let failed =
         report["rules"].as_object().unwrap().iter().filter(|(_, result)| *result == "fail");
-    failed.map(|(rule, _)| &**rule).collect::<Vec<_>>().join(" ")
+    let sorted: std::collections::BTreeSet<&str> = failed.map(|(rule, _)| &**rule).collect();
+    Vec::from_iter(sorted).join(" ")
 }
 
 /// The values of `key` among the cases that are not `ok`.

@@ -51,7 +51,7 @@ fn the_page_tells_who_needs_a_look_and_what_to_teach_and_holds_only_text() {
         "Mark: 4.29 out of 5 (85.7 out of 100)",
         "Luis (5)",
         "Handed in nothing",
-        "--weights tie=2",
+        "--weights 'tie=2'",
         "1536 MiB",
     ];
     in_order.iter().fold(&*page, |rest, text| {

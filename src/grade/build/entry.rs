@@ -4,11 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use itertools::Itertools;
 
-use super::{
-    languages::Family,
-    outline,
-    source::{Files, Source, distance, file_name},
-};
+use super::languages::Family;
+use super::outline;
+use super::source::{Files, Source, distance, file_name};
 
 pub struct Entry<'a> {
     pub source: &'a Source,

@@ -5,15 +5,12 @@ use std::time::Duration;
 use itertools::Itertools;
 use regex::regex;
 
-use super::{BUILD_TIME, Files, outline, source::file_name};
-use crate::{
-    grade::{
-        download::encoding::text_of,
-        mark::Obstacle,
-        run::{Ending, Run},
-    },
-    text::shorten,
-};
+use super::source::file_name;
+use super::{BUILD_TIME, Files, outline};
+use crate::grade::Obstacle;
+use crate::grade::encoding::text_of;
+use crate::grade::run::{Ending, Run};
+use crate::text::shorten;
 
 /// Only the start of a compiler's message is shown, since its first error is the one that matters.
 const MESSAGE_LINES: usize = 40;

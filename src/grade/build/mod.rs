@@ -9,13 +9,11 @@ mod python;
 mod source;
 mod toolchain;
 
-use std::{
-    io::{self, Read, Write},
-    path::PathBuf,
-    sync::OnceLock,
-    thread,
-    time::Duration,
-};
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::thread;
+use std::time::Duration;
 
 pub use entry::{Entry, entries};
 use failure::how_it_ended;
@@ -26,10 +24,10 @@ pub use source::{Files, is_code, quotes_a_message};
 use tempfile::TempDir;
 use toolchain::Toolchain;
 
-use super::{
-    download::Submission,
-    mark::Obstacle,
-    run::{Conditions, Ending, Listing, Program, Run, Runner, listing, private_folder},
+use crate::grade::Obstacle;
+use crate::grade::download::Submission;
+use crate::grade::run::{
+    Conditions, Ending, Listing, Program, Run, Runner, listing, private_folder,
 };
 
 const BUILD_TIME: Duration = Duration::from_secs(60);

@@ -1,14 +1,14 @@
 //! One program's files, and the commands that a language's templates give for them.
 
-use std::{env, ffi::OsString, path::Path};
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
 
 use itertools::Itertools;
 use regex::regex;
 
-use super::{
-    Entry, Files, Limits, Toolchain,
-    source::{Source, distance},
-};
+use super::source::{Source, distance};
+use super::{Entry, Files, Limits, Toolchain};
 use crate::grade::run::{Program, Sandbox};
 
 /// A build gets at least this much memory, whatever a run gets.

@@ -1,20 +1,15 @@
 //! A submission's files by what they are for, with its sources made readable by any compiler.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use itertools::Itertools;
 
-use super::{
-    languages::{Family, HEADER_EXTENSIONS, LANGUAGES, Language, OTHER_EXTENSIONS},
-    outline, python,
-};
-use crate::{
-    formatter::{Message, Messages},
-    grade::download::{Submission, encoding::text_of, stem_and_extension},
-};
+use super::languages::{Family, HEADER_EXTENSIONS, LANGUAGES, Language, OTHER_EXTENSIONS};
+use super::{outline, python};
+use crate::formatter::{Message, Messages};
+use crate::grade::download::{Submission, stem_and_extension};
+use crate::grade::encoding::text_of;
 
 /// Files that no source names are copied into each run's folder, if they are as small as this.
 const DATA_FILE_BYTES: u64 = 256 << 10;

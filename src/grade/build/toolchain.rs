@@ -1,14 +1,12 @@
 //! Where a language's tools are, and which folders they need to read.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    process::{Command, Output, Stdio},
-    time::SystemTime,
-};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::SystemTime;
 
 use super::languages::{Family, Language};
-use crate::grade::download::encoding::text_of;
+use crate::grade::encoding::text_of;
 
 /// The parts of an installation that hold code. The rest of it may be someone's home folder.
 const CODE_FOLDERS: [&str; 11] = [

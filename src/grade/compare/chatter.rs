@@ -2,8 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{Comparer, Meaning, plain_text, scan::Scan};
-use crate::{formatter::Message, input::decode_lines};
+use super::scan::Scan;
+use super::{Comparer, Meaning, plain_text};
+use crate::formatter::Message;
+use crate::input::decode_lines;
 
 /// These bound the cost of a scan, whatever the program prints.
 const PIECE_LIMIT: usize = 32;

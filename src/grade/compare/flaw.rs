@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use unicode_normalization::char::is_combining_mark;
 
 use super::scan::Sighting;
-use crate::grade::download::encoding::utf8_or_windows_1252;
+use crate::grade::encoding::text_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Flaw {
@@ -52,7 +52,7 @@ pub fn all(output: &[u8], text: &str, messages: &[Sighting]) -> Flaws {
     }
     gaps.push(&text[last_end..]);
 
-    let has_colours = text.len() != utf8_or_windows_1252(output).len();
+    let has_colours = text.len() != text_of(output).len();
     if has_colours || gaps.iter().any(|gap| !gap.trim().is_empty()) {
         flaws.insert(Flaw::Chatter);
         return flaws;

@@ -13,11 +13,9 @@ use scan::{Scan, Sighting};
 pub use vocabulary::Meaning;
 use vocabulary::Vocabulary;
 
-use crate::{
-    formatter::{Message, Messages, Wording},
-    grade::download::encoding::utf8_or_windows_1252,
-    input::decode_lines,
-};
+use crate::formatter::{Message, Messages, Wording};
+use crate::grade::encoding::text_of;
+use crate::input::decode_lines;
 
 /// How many messages are read past those expected. No mistake that can be named prints more.
 const SPARE_MESSAGES: usize = 250;
@@ -69,7 +67,7 @@ impl Comparer {
     /// A teacher's `answers` may have texts of their own. Those count as messages in every case, so
     /// that one case's answer is never chatter in another.
     pub fn knowing<'a>(self, answers: impl Iterator<Item = &'a [u8]>) -> Comparer {
-        let answers: Vec<_> = answers.map(utf8_or_windows_1252).collect();
+        let answers: Vec<_> = answers.map(text_of).collect();
         let lines = answers.iter().flat_map(|answer| answer.lines()).map(str::trim);
         let own = lines.filter(|line| (1..=OWN_LINE_BYTES).contains(&line.len()));
         let mut vocabulary = Vocabulary::default();
@@ -82,7 +80,7 @@ impl Comparer {
 
     /// Whether `text` has one of the judge's messages.
     pub fn has_message(&self, text: &[u8]) -> bool {
-        Scan::without_slips(&utf8_or_windows_1252(text), &self.vocabulary)
+        Scan::without_slips(&text_of(text), &self.vocabulary)
             .any(|seen| matches!(seen.phrase.meaning, Meaning::Message(_)))
     }
 
@@ -98,7 +96,7 @@ impl Comparer {
         if self.is_exact(expected, &output) {
             return (Comparison::Right { flaws: Flaws::new(), slips: Vec::new() }, Vec::new());
         }
-        let (expected, text) = (utf8_or_windows_1252(expected), plain_text(&output));
+        let (expected, text) = (text_of(expected), plain_text(&output));
         let lines = expected.lines().map(str::trim).filter(|line| !line.is_empty());
         for (place, line) in (1..).zip(lines) {
             if line.len() > OWN_LINE_BYTES && !self.has_message(line.as_bytes()) {
@@ -135,5 +133,5 @@ impl Comparer {
 
 /// `output` as a terminal would show it, without colour codes and the like.
 fn plain_text(output: &[u8]) -> String {
-    anstream::adapter::strip_str(&utf8_or_windows_1252(output)).to_string()
+    anstream::adapter::strip_str(&text_of(output)).to_string()
 }

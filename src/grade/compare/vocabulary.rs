@@ -1,6 +1,7 @@
 //! The texts that count as messages, however they are cased, spaced, punctuated, accented or spelt.
 
-use std::{collections::BTreeMap, ops::Bound};
+use std::collections::BTreeMap;
+use std::ops::Bound;
 
 use itertools::Itertools;
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};

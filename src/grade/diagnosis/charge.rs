@@ -1,16 +1,16 @@
 //! Finds by experiment which rules a program breaks.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::{Ask, Game, Played, game::FAILURES, shrink::failing_alike, suspects::Background};
-use crate::{
-    formatter::Message,
-    grade::{
-        compare::Meaning,
-        suite::{Rule, VARIED_PLAYLISTS},
-    },
-    rules::{Cell, Event, Tally},
-};
+use super::game::FAILURES;
+use super::shrink::failing_alike;
+use super::suspects::Background;
+use super::{Ask, Game, Played};
+use crate::formatter::Message;
+use crate::grade::compare::Meaning;
+use crate::grade::suite::{Rule, VARIED_PLAYLISTS};
+use crate::rules::{Cell, Event, Tally};
 
 /// How many fresh games may try to show a rule at work, if no case does.
 const WITNESS_LIMIT: usize = 30;

@@ -1,17 +1,14 @@
 //! A playlist, and what a program said to it.
 
-use std::{fmt, time::Duration};
+use std::fmt;
+use std::time::Duration;
 
-use crate::{
-    formatter::{Message, Messages},
-    grade::{
-        compare::Meaning,
-        observe::{Example, Observation},
-        run::Ending,
-        suite::Rule,
-    },
-    rules::{Board, Cell, Event, Player, Tally},
-};
+use crate::formatter::{Message, Messages};
+use crate::grade::compare::Meaning;
+use crate::grade::observe::{Example, Observation};
+use crate::grade::run::Ending;
+use crate::grade::suite::Rule;
+use crate::rules::{Board, Cell, Event, Player, Tally};
 
 pub const VERDICTS: [Message; 4] = [Message::XWins, Message::OWins, Message::Tie, Message::Waiting];
 pub const FAILURES: [Message; 2] = [Message::XFailed, Message::OFailed];

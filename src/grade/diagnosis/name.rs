@@ -4,13 +4,12 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{
-    Ask, Diagnosed, Game, Played,
-    charge::charge,
-    faulty::{Fault, Habits, Model, faults},
-    shrink::shrink,
-};
-use crate::{grade::suite::VARIED_PLAYLISTS, rules::Cell};
+use super::charge::charge;
+use super::faulty::{Fault, Habits, Model, faults};
+use super::shrink::shrink;
+use super::{Ask, Diagnosed, Game, Played};
+use crate::grade::suite::VARIED_PLAYLISTS;
+use crate::rules::Cell;
 
 /// To how many models the search tries adding a second fault. This bounds its time.
 const FIRST_FAULT_LIMIT: usize = 200;

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use super::{Ask, Game};
-use crate::{formatter::Message, grade::suite::Rule, rules::Cell};
+use crate::formatter::Message;
+use crate::grade::suite::Rule;
+use crate::rules::Cell;
 
 const TRIAL_LIMIT: usize = 500;
 

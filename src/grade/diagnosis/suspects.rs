@@ -1,14 +1,10 @@
 //! Which rules could be behind a wrong output.
 
 use super::game::{FAILURES, Game, VERDICTS};
-use crate::{
-    formatter::Message,
-    grade::{
-        compare::Meaning,
-        suite::Rule::{self, *},
-    },
-    rules::{Cells, Player, Referee},
-};
+use crate::formatter::Message;
+use crate::grade::compare::Meaning;
+use crate::grade::suite::Rule::{self, *};
+use crate::rules::{Cells, Player, Referee};
 
 /// What the whole core suite shows of a program, which helps to read each of its failures.
 pub struct Background {

@@ -2,16 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{
-    Game, Played,
-    game::{self, FAILURES, VERDICTS},
-};
-use crate::{
-    formatter::Message,
-    grade::{compare::Meaning, suite::Rule},
-    rules::{Cell, Cells, Outcome, Player, Status, Tally},
-    text::counted,
-};
+use super::game::{self, FAILURES, VERDICTS};
+use super::{Game, Played};
+use crate::formatter::Message;
+use crate::grade::compare::Meaning;
+use crate::grade::suite::Rule;
+use crate::rules::{Cell, Cells, Outcome, Player, Status, Tally};
+use crate::text::counted;
 
 /// Fewer cases than this make no pattern.
 const FEWEST_CASES: usize = 3;

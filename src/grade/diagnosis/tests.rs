@@ -1,20 +1,15 @@
-use std::{sync::LazyLock, time::Duration};
+use std::sync::LazyLock;
+use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::{
-    faulty::{Fault, Habits, Model, TABLE},
-    *,
-};
-use crate::{
-    formatter::Message::{self, *},
-    grade::{
-        compare::Meaning,
-        suite::{VARIED_PLAYLISTS, core_playlists},
-    },
-    rules::{Board, Cell, Cells, Player, Tally},
-    testing::seeded,
-};
+use super::faulty::{Fault, Habits, Model, TABLE};
+use super::*;
+use crate::formatter::Message::{self, *};
+use crate::grade::compare::Meaning;
+use crate::grade::suite::{VARIED_PLAYLISTS, core_playlists};
+use crate::rules::{Board, Cell, Cells, Player, Tally};
+use crate::testing::seeded;
 
 static CORE: LazyLock<Vec<Vec<Cell>>> =
     LazyLock::new(|| core_playlists().into_iter().map(|(_, moves)| moves).collect());

@@ -1,6 +1,7 @@
 //! What is no part of a program.
 
-use super::{item::Item, names::stem_and_extension};
+use super::item::Item;
+use super::names::stem_and_extension;
 
 /// Tools fill these with sources that are not the student's.
 const TOOL_FOLDERS: [&str; 6] =

@@ -1,18 +1,17 @@
 //! Files and folders, which are read in the same way on disk and in a zip.
 
-use std::{
-    collections::BTreeMap,
-    fs::{self, File, FileType},
-    io::{self, BufReader, Read},
-    path::PathBuf,
-    sync::{Arc, Mutex},
-};
+use std::collections::BTreeMap;
+use std::fs::{self, File, FileType};
+use std::io::{self, BufReader, Read};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
-use oem_cp::{code_table::DECODING_TABLE_CP850, decode_string_complete_table};
+use oem_cp::code_table::DECODING_TABLE_CP850;
+use oem_cp::decode_string_complete_table;
 use zip::ZipArchive;
 
-use super::encoding::text_of;
+use crate::grade::encoding::text_of;
 use crate::grade::run::locked;
 
 type Archive = Arc<Mutex<ZipArchive<BufReader<File>>>>;

@@ -2,7 +2,8 @@
 
 use itertools::{Itertools, izip};
 
-use super::{Gradebook, Item, Owner, PLATFORMS, Platform, platform::PLAIN};
+use super::platform::PLAIN;
+use super::{Gradebook, Item, Owner, PLATFORMS, Platform};
 use crate::text::printable;
 
 /// One platform's reading of the download.

@@ -1,7 +1,6 @@
 //! From a platform's download, or one submission, to students with files. It only reads.
 
 mod clutter;
-pub mod encoding;
 pub mod gradebook;
 mod item;
 mod layout;
@@ -10,7 +9,9 @@ mod platform;
 mod roster;
 mod unpack;
 
-use std::{fs::File, io, path::Path};
+use std::fs::File;
+use std::io;
+use std::path::Path;
 
 pub use gradebook::Gradebook;
 use item::Item;
@@ -21,26 +22,17 @@ pub use platform::{PLATFORMS, Platform};
 pub use roster::{Roster, Student};
 pub use unpack::Submission;
 
-use super::GradeError;
+use crate::grade::GradeError;
 
-/// Opens a class's download, and unpacks hand-ins.
-#[derive(Default)]
-pub struct Download {}
-
-impl Download {
-    /// A class, as a zip or a folder.
-    pub fn of_class(
+impl Roster {
+    /// The class in a download, which is a zip or a folder.
+    pub fn read(
         path: &Path,
         platform: Option<&Platform>,
         gradebook: Option<&Gradebook>,
-    ) -> Result<(Download, Roster), GradeError> {
+    ) -> Result<Roster, GradeError> {
         let items = items_of_class(path).map_err(|error| GradeError::file(path, error))?;
-        let roster = Roster::new(items, platform, gradebook);
-        Ok((Download {}, roster.map_err(|problem| GradeError::file(path, problem))?))
-    }
-
-    pub fn unpack(&self, work: &HandIn, is_code: fn(&str) -> bool) -> Result<Submission, String> {
-        Submission::unpack(&work.items, is_code)
+        Roster::new(items, platform, gradebook).map_err(|problem| GradeError::file(path, problem))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 use sanitize_filename::{Options, sanitize_with_options};
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use crate::text::steers_display;
 

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use itertools::Itertools;
 use regex::regex;
 
-use super::{Gradebook, Item, names::is_same_person};
+use super::names::is_same_person;
+use super::{Gradebook, Item};
 use crate::text::printable;
 
 pub struct Platform {
@@ -210,7 +211,8 @@ fn is_number(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::item::Content, *};
+    use super::*;
+    use crate::grade::download::item::Content;
 
     fn fields(owner: Option<Owner>) -> String {
         let texts = owner.map(|o| [Some(o.name), o.id, Some(o.file), o.feedback_name]);

@@ -4,12 +4,10 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
 
-use super::{
-    Gradebook, HandIn, Item, Owner, Platform,
-    gradebook::Row,
-    layout::{self, Layout},
-    names::{as_moodle_writes, is_same_person},
-};
+use super::gradebook::Row;
+use super::layout::{self, Layout};
+use super::names::{as_moodle_writes, is_same_person};
+use super::{Gradebook, HandIn, Item, Owner, Platform};
 use crate::text::printable;
 
 const ANONYMOUS: &str = "it is anonymous, and Canvas's gradebook has no anonymous ids, so it \
@@ -194,7 +192,8 @@ fn latest_hand_ins(items: Vec<Item>, owners: Vec<Option<Owner>>) -> (Vec<HandIn>
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grade::download::{PLATFORMS, item::Content};
+    use crate::grade::download::PLATFORMS;
+    use crate::grade::download::item::Content;
 
     const CANVAS: &str =
         "Student,ID,Lab (9)\nPoints Possible,,5\n\"Pérez, Ana\",2,\n\"Ruiz, Luis\",55,\n";

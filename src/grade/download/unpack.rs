@@ -2,25 +2,20 @@
 //!
 //! No error names a path of this machine, since the student will read it.
 
-use std::{
-    fs::{self, File},
-    io,
-    path::{Path, PathBuf},
-};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use super::{
-    clutter::{COMPILED, DOCUMENTS, ENVIRONMENT_MARKERS, OUTPUT_FOLDERS},
-    item::{Content, Item},
-    layout,
-    names::{portable, stem_and_extension},
-};
-use crate::{
-    grade::{GradeError, results::fingerprint, run::private_folder},
-    text::printable,
-};
+use super::clutter::{COMPILED, DOCUMENTS, ENVIRONMENT_MARKERS, OUTPUT_FOLDERS};
+use super::item::{Content, Item};
+use super::names::{portable, stem_and_extension};
+use super::{HandIn, layout};
+use crate::grade::run::private_folder;
+use crate::grade::{GradeError, fingerprint};
+use crate::text::printable;
 
 const SIZE_LIMIT: u64 = 100 << 20;
 const FILE_LIMIT: usize = 1000;
@@ -50,12 +45,11 @@ impl Submission {
         Ok(Submission { folder: private_folder()?, files, unopened, fingerprint, ignored })
     }
 
-    /// An item with no name stands for what it holds. `is_code` tells which names are worth taking
-    /// from a folder that a build fills.
-    pub(super) fn unpack(items: &[Item], is_code: fn(&str) -> bool) -> Result<Submission, String> {
+    /// `is_code` tells which names are worth taking from a folder that a build fills.
+    pub fn unpack(hand_in: &HandIn, is_code: fn(&str) -> bool) -> Result<Submission, String> {
         let submission = Submission::empty().map_err(no_room)?;
         let mut unpacker = Unpacker { submission, is_code, bytes: 0, files: 0, open_zips: 0 };
-        for item in items {
+        for item in &hand_in.items {
             if item.name.is_empty() {
                 unpacker.add_all(item.children().map_err(unreadable("the folder"))?, &[])?;
             } else {

@@ -1,29 +1,22 @@
 //! One file of a submission that could start a program. It is built when a run first needs it.
 
-use std::{
-    collections::HashSet,
-    fs,
-    path::PathBuf,
-    sync::{Mutex, OnceLock},
-};
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::{Mutex, OnceLock};
 
 use itertools::Itertools;
 
-use super::{
-    Grader, Obstacle,
-    choice::{Contender, Trial, file_name},
-    doubt,
-    examine::examine,
-    outcome::Marked,
-};
-use crate::grade::{
-    GradeError,
-    build::{Built, Entry, Files, quotes_a_message},
-    download::encoding::utf8_or_windows_1252,
-    observe::{Example, Memo, Observer, Pace, Subject, simplicity},
-    run::{Conditions, Ending, Run, Session, locked},
-    suite::Rule,
-};
+use super::choice::{Contender, Trial, file_name};
+use super::examine::examine;
+use super::outcome::Marked;
+use super::{Grader, doubt};
+use crate::grade::build::{Built, Entry, Files, quotes_a_message};
+use crate::grade::encoding::text_of;
+use crate::grade::observe::{Example, Memo, Observer, Pace, Subject, simplicity};
+use crate::grade::run::{Conditions, Ending, Run, Session, locked};
+use crate::grade::suite::Rule;
+use crate::grade::{GradeError, Obstacle};
 
 const TRIAL_GAMES: usize = 4;
 /// In a notebook, an error in one cell does not keep the others from running.
@@ -129,7 +122,7 @@ impl<'a> Candidate<'a> {
         Ok(match seen().map(|seen| (&seen.ending, &seen.output[..])).all_equal_value() {
             Ok((Ending::Success, [])) => Trial::Silent,
             Ok((Ending::Success, _)) => Trial::Constant,
-            _ => Trial::Other(seen().map(|seen| utf8_or_windows_1252(&seen.stderr_end)).collect()),
+            _ => Trial::Other(seen().map(|seen| text_of(&seen.stderr_end)).collect()),
         })
     }
 
@@ -168,7 +161,7 @@ fn failure(run: &Run) -> Option<String> {
     match &run.ending {
         Ending::Success if !run.stdout.is_empty() => None,
         Ending::Status(_) => {
-            let errors = utf8_or_windows_1252(&run.stderr);
+            let errors = text_of(&run.stderr);
             errors.lines().last().unwrap_or_default().split(':').next().map(String::from)
         }
         other => Some(format!("{other:?}")),

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use super::outcome::{Marked, Obstacle, Record};
+use super::outcome::{Marked, Record};
+use crate::grade::Obstacle;
 use crate::text::listed;
 
 /// A file that could start a program.
@@ -164,13 +165,9 @@ fn have_same_findings(a: &Marked, b: &Marked) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grade::{
-        mark::{
-            findings::Findings,
-            score::{Part, Score},
-        },
-        suite::Rule,
-    };
+    use crate::grade::mark::findings::Findings;
+    use crate::grade::mark::score::{Part, Score};
+    use crate::grade::suite::Rule;
 
     /// A file's name says what it does.
     impl Contender for &str {

@@ -4,17 +4,14 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::{Obstacle, Terms};
-use crate::{
-    formatter::Message,
-    grade::{
-        build::{Files, missing},
-        compare::{Comparer, Meaning},
-        download::encoding::utf8_or_windows_1252,
-        observe::{Example, Excuse, Observation},
-    },
-    text::{excerpt, listed, shorten},
-};
+use super::Terms;
+use crate::formatter::Message;
+use crate::grade::Obstacle;
+use crate::grade::build::{Files, missing};
+use crate::grade::compare::{Comparer, Meaning};
+use crate::grade::encoding::text_of;
+use crate::grade::observe::{Example, Excuse, Observation};
+use crate::text::{excerpt, listed, shorten};
 
 /// What a program says when confinement stops it.
 const DENIALS: [&str; 3] = ["Permission denied", "permission denied", "AccessDeniedException"];
@@ -38,7 +35,7 @@ pub fn lack(ran: &[&Example], files: &Files, is_confined: bool, terms: &Terms) -
     failed.find_map(|Example { seen, .. }| {
         // A program may catch the error and print it. With the right messages, it did no harm.
         let output = if seen.has_right_messages() { &[][..] } else { &seen.output };
-        let errors = utf8_or_windows_1252(&[&seen.stderr_end, output].join(&b'\n'));
+        let errors = text_of(&[&seen.stderr_end, output].join(&b'\n'));
         if let Some(line) = missing(&errors, files) {
             return Some(Obstacle::lacking(line));
         }
@@ -111,7 +108,7 @@ fn telltale_line(outputs: Vec<Vec<String>>, elsewhere: HashSet<String>) -> Optio
 }
 
 fn lines(text: &[u8]) -> Vec<String> {
-    utf8_or_windows_1252(text).lines().map(String::from).collect()
+    text_of(text).lines().map(String::from).collect()
 }
 
 /// Every run of up to [`PHRASE_WORDS`] words in `line`.
@@ -123,7 +120,7 @@ fn phrases(line: &str) -> Vec<String> {
 
 /// The end of `text`, where the verdict is.
 fn on_one_line(text: &[u8]) -> String {
-    let words = utf8_or_windows_1252(text).split_whitespace().join(" ");
+    let words = text_of(text).split_whitespace().join(" ");
     match words.char_indices().nth_back(QUOTE_CHARS) {
         Some((cut, _)) => format!("…{}", &words[cut..]),
         None => words,

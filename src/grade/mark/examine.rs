@@ -1,22 +1,19 @@
 //! From a program to its findings: observe it, look for doubts, and diagnose it.
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{
-    Obstacle, Terms, doubt,
-    findings::Findings,
-    mistakes::{self, Play},
-    outcome::Marked,
-    score::Score,
-};
-use crate::grade::{
-    GradeError,
-    compare::Comparison,
-    observe::{Example, Observation, Observer, Pace, Subject, Verdict, simplicity},
-    suite::{Case, Rule},
-};
+use super::findings::Findings;
+use super::mistakes::{self, Play};
+use super::outcome::Marked;
+use super::score::Score;
+use super::{Terms, doubt};
+use crate::grade::compare::Comparison;
+use crate::grade::observe::{Example, Observation, Observer, Pace, Subject, Verdict, simplicity};
+use crate::grade::suite::{Case, Rule};
+use crate::grade::{GradeError, Obstacle};
 
 /// Marks a program, unless it answers by chance or `doubt` finds another reason to give no mark.
 pub fn examine(

@@ -2,15 +2,10 @@
 
 use std::collections::BTreeSet;
 
-pub use crate::grade::observe::Example;
-use crate::{
-    grade::{
-        compare::{Flaw, Flaws},
-        observe::Verdict,
-        suite::Rule,
-    },
-    text::excerpt,
-};
+use crate::grade::compare::{Flaw, Flaws};
+use crate::grade::observe::{Example, Verdict};
+use crate::grade::suite::Rule;
+use crate::text::excerpt;
 
 const SLIPS_QUOTED: usize = 8;
 

@@ -4,23 +4,17 @@ use std::sync::Mutex;
 
 use itertools::Itertools;
 
-use super::{
-    Grade, Obstacle, Terms,
-    candidate::Candidate,
-    choice::choose,
-    examine::examine,
-    outcome::{Marked, Record},
-};
-use crate::{
-    grade::{
-        GradeError,
-        build::{Builder, Entry, Files, Limits, entries, is_code},
-        download::{Download, HandIn, Submission},
-        observe::{Cache, Pace, Subject},
-        run::{Program, Runner},
-    },
-    text::{excerpt, listed, shorten},
-};
+use super::candidate::Candidate;
+use super::choice::choose;
+use super::examine::examine;
+use super::outcome::{Marked, Record};
+use super::{Grade, Terms};
+use crate::grade::build::{Builder, Entry, Files, Limits, entries, is_code};
+use crate::grade::download::{HandIn, Submission};
+use crate::grade::observe::{Cache, Pace, Subject};
+use crate::grade::run::{Program, Runner};
+use crate::grade::{GradeError, Obstacle};
+use crate::text::{excerpt, listed, shorten};
 
 /// How many of a submission's files are built and tried.
 const ENTRY_LIMIT: usize = 20;
@@ -71,26 +65,24 @@ impl<'a> Grader<'a> {
     /// `file` picks the program. Only an interruption is an error.
     pub fn submission(
         &self,
-        download: &Download,
         hand_in: &HandIn,
         file: Option<&str>,
         pace: Pace,
     ) -> Result<Grade, GradeError> {
         let mut record = Record::default();
-        let result = self.mark(download, hand_in, file, pace, &mut record);
+        let result = self.mark(hand_in, file, pace, &mut record);
         self.runner.check_not_stopped()?;
         Ok(Grade { label: hand_in.label.clone(), result, record })
     }
 
     fn mark(
         &self,
-        download: &Download,
         hand_in: &HandIn,
         file: Option<&str>,
         pace: Pace,
         record: &mut Record,
     ) -> Result<Marked, Obstacle> {
-        let (submission, files) = open(download, hand_in)?;
+        let (submission, files) = open(hand_in)?;
         let unknown = files.unknown_programs(&self.terms.messages);
         let sources = files.sources.iter().map(|source| (&source.name, &source.text));
         let others = unknown.iter().copied().chain(&files.headers).map(|it| (&it.name, &it.text));
@@ -125,13 +117,13 @@ impl<'a> Grader<'a> {
 }
 
 /// Fails, with the reason, unless `file` names a program of this hand-in.
-pub fn check_file(download: &Download, hand_in: &HandIn, file: &str) -> Result<(), String> {
-    let (_submission, files) = open(download, hand_in).map_err(|obstacle| obstacle.to_string())?;
+pub fn check_file(hand_in: &HandIn, file: &str) -> Result<(), String> {
+    let (_submission, files) = open(hand_in).map_err(|obstacle| obstacle.to_string())?;
     picked(&files, file).map(drop)
 }
 
-fn open(download: &Download, hand_in: &HandIn) -> Result<(Submission, Files), Obstacle> {
-    let submission = download.unpack(hand_in, is_code).map_err(Obstacle::review)?;
+fn open(hand_in: &HandIn) -> Result<(Submission, Files), Obstacle> {
+    let submission = Submission::unpack(hand_in, is_code).map_err(Obstacle::review)?;
     let files = Files::read(&submission).map_err(Obstacle::no_room)?;
     Ok((submission, files))
 }

@@ -2,19 +2,16 @@
 
 use itertools::Itertools;
 
-use super::{Terms, findings::Mistake};
-use crate::{
-    formatter::{Message, Messages, Wording},
-    grade::{
-        compare::Comparison,
-        diagnosis::{Diagnosed, Game, Played, Stop, diagnose, shrink, tell},
-        observe::{Example, Observation, Verdict},
-        run::Ending,
-        suite::Rule,
-    },
-    rules::Cell,
-    text::shorten,
-};
+use super::Terms;
+use super::findings::Mistake;
+use crate::formatter::{Message, Messages, Wording};
+use crate::grade::compare::Comparison;
+use crate::grade::diagnosis::{Diagnosed, Game, Played, Stop, diagnose, shrink, tell};
+use crate::grade::observe::{Example, Observation, Verdict};
+use crate::grade::run::Ending;
+use crate::grade::suite::Rule;
+use crate::rules::Cell;
+use crate::text::shorten;
 
 /// How many different failures on a teacher's own cases are explained.
 const MISTAKE_LIMIT: usize = 3;

@@ -4,25 +4,24 @@ mod candidate;
 mod choice;
 mod doubt;
 mod examine;
-pub mod findings;
-pub mod grader;
+mod findings;
+mod grader;
 mod mistakes;
-pub mod outcome;
-pub mod score;
+mod outcome;
+mod score;
 
-use std::{collections::BTreeMap, time::Duration};
+use std::collections::BTreeMap;
+use std::time::Duration;
 
-pub use grader::{Grader, check_file};
-pub use outcome::{Grade, Obstacle};
+pub use findings::{Findings, Loss, Mistake};
+pub use grader::{Grader, SOURCE_CHARS, SOURCES_SHOWN, check_file};
+pub use outcome::{Grade, Marked, Record};
+pub use score::Score;
 
-use crate::{
-    formatter::Messages,
-    grade::{
-        compare::Comparer,
-        observe::Verdict,
-        suite::{Case, Rule},
-    },
-};
+use crate::formatter::Messages;
+use crate::grade::compare::Comparer;
+use crate::grade::observe::Verdict;
+use crate::grade::suite::{Case, Rule};
 
 /// A suite, and the terms on which every program is marked.
 pub struct Terms {

@@ -1,11 +1,8 @@
 //! What became of one program or submission.
 
-use std::{fmt, io};
-
-use serde::Serialize;
-
-use super::{findings::Findings, score::Score};
-use crate::grade::GradeError;
+use super::findings::Findings;
+use super::score::Score;
+use crate::grade::Obstacle;
 
 pub struct Grade {
     /// What reports call it: the submission's path, or else the command.
@@ -20,17 +17,6 @@ pub struct Marked {
     pub score: Score,
     /// What a student runs to see the same: a file's name, or a command.
     pub program: String,
-}
-
-/// Why a submission has no score.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Obstacle {
-    /// It is the student's fault, as the compiler's message shows, and the mark is 0.
-    #[error("{0}")]
-    BuildFailed(String),
-    /// A person must decide, for this reason, and there is no mark.
-    #[error("{0}")]
-    NeedsReview(String),
 }
 
 /// What a submission held and what was done with it. It is empty for a command.
@@ -48,47 +34,6 @@ pub struct Record {
     pub alike: Vec<String>,
     /// The name and the start of each source.
     pub sources: Vec<(String, String)>,
-}
-
-/// What a teacher wrote for one student. At least one of the options is there.
-#[derive(Clone, Debug, Serialize)]
-pub struct Decision {
-    pub file: Option<String>,
-    pub mark: Option<f64>,
-    /// What `mark` is out of.
-    pub max: f64,
-    pub comment: Option<String>,
-}
-
-impl Decision {
-    /// The teacher's mark. On another scale than its own, it has two decimals at most.
-    pub fn out_of(&self, max: f64) -> Option<f64> {
-        let rescaled = |mark: f64| (mark / self.max * max * 100.0).round() / 100.0;
-        self.mark.map(|mark| if max == self.max { mark } else { rescaled(mark).min(max) })
-    }
-}
-
-impl Obstacle {
-    pub fn review(reason: impl fmt::Display) -> Obstacle {
-        Obstacle::NeedsReview(reason.to_string())
-    }
-
-    pub fn lacking(error: &str) -> Obstacle {
-        Obstacle::review(format_args!("it needs something that is missing here: {error:.300}"))
-    }
-
-    pub fn no_room(error: io::Error) -> Obstacle {
-        GradeError::Scratch(error).into()
-    }
-}
-
-impl From<GradeError> for Obstacle {
-    fn from(error: GradeError) -> Obstacle {
-        match error {
-            GradeError::Obstacle(obstacle) => obstacle,
-            trouble => Obstacle::review(trouble),
-        }
-    }
 }
 
 impl Grade {

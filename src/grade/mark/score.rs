@@ -1,10 +1,9 @@
 //! Findings and a policy, to a number.
 
-use super::{
-    Terms,
-    findings::{Findings, Loss},
-};
-use crate::grade::{observe::Verdict, suite::Rule};
+use super::Terms;
+use super::findings::{Findings, Loss};
+use crate::grade::observe::Verdict;
+use crate::grade::suite::Rule;
 
 #[derive(Clone)]
 pub struct Score {

@@ -2,10 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::{
-    grade::suite::{Case, Rule},
-    rules::Tally,
-};
+use crate::grade::suite::{Case, Rule};
+use crate::rules::Tally;
 
 /// A playlist is skipped once the rules that it needs have had enough timeouts.
 #[derive(Default)]

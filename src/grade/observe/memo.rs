@@ -1,21 +1,16 @@
 //! Keeps each program's runs, in a memo while it is marked and in the cache between markings.
 
-use std::{
-    collections::{HashMap, HashSet},
-    env,
-    fmt::Debug,
-    fs,
-    io::{self, BufReader, Read, Seek, SeekFrom},
-    path::{Path, PathBuf},
-    sync::Mutex,
-};
+use std::collections::{HashMap, HashSet};
+use std::fmt::Debug;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::{env, fs};
 
 use tempfile::SpooledTempFile;
 
-use crate::grade::{
-    results::fingerprint,
-    run::{Run, listing, locked},
-};
+use crate::grade::fingerprint;
+use crate::grade::run::{Run, listing, locked};
 
 /// Beyond this much output, the runs move to a temporary file.
 const MEMORY_BYTES: usize = 512 << 10;

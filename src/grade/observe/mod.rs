@@ -6,15 +6,11 @@ mod hangs;
 mod memo;
 mod observation;
 
-use std::{
-    collections::HashSet,
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicBool, Ordering},
-    },
-    thread,
-    time::Duration,
-};
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
 
 use hangs::Hangs;
 pub use hangs::simplicity;
@@ -22,16 +18,12 @@ use itertools::Itertools;
 pub use memo::{Cache, Memo};
 pub use observation::{Example, Excuse, Observation, Verdict};
 
-pub use crate::grade::compare::{self, Comparer};
-use crate::{
-    formatter::Messages,
-    grade::{
-        GradeError,
-        run::{Conditions, Ending, Run, locked, parallel},
-        suite::Case,
-    },
-    rules::Cell,
-};
+use crate::formatter::Messages;
+use crate::grade::GradeError;
+use crate::grade::compare::Comparer;
+use crate::grade::run::{Conditions, Ending, Run, locked, parallel};
+use crate::grade::suite::Case;
+use crate::rules::Cell;
 
 /// X wins on the top row.
 const A_WIN: [Cell; 5] = [Cell::ALL[0], Cell::ALL[3], Cell::ALL[1], Cell::ALL[4], Cell::ALL[2]];

@@ -2,14 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::{
-    grade::{
-        compare::{Comparer, Comparison, Flaw, Flaws, Meaning},
-        run::{Ending, Run},
-        suite::Case,
-    },
-    input::decode_lines,
-};
+use crate::grade::compare::{Comparer, Comparison, Flaw, Flaws, Meaning};
+use crate::grade::run::{Ending, Run};
+use crate::grade::suite::Case;
+use crate::input::decode_lines;
 
 /// How much more output than was expected is kept for a report.
 const SPARE_OUTPUT_BYTES: usize = 4 << 10;
@@ -80,6 +76,7 @@ impl Observation {
             has_ended.then(|| comparer.compare(&case.expected, &run.stdout, chatter)).unzip();
         let kept = run.stdout.len().min(2 * case.expected.len() + SPARE_OUTPUT_BYTES);
         let stderr = if run.ending == Ending::Success { b"" } else { run.stderr.trim_ascii_end() };
+        let dropped = stderr.len().saturating_sub(STDERR_END_BYTES);
         let is_right = |output| {
             matches!(comparer.compare(&case.expected, output, chatter).0, Comparison::Right { .. })
         };
@@ -96,8 +93,8 @@ impl Observation {
             ending: run.ending,
             comparison,
             wrong_messages: wrong_messages.unwrap_or_default(),
-            output: decode_lines(&run.stdout[..kept]),
-            stderr_end: stderr[stderr.len().saturating_sub(STDERR_END_BYTES)..].to_vec(),
+            output: decode_lines(&run.stdout[..whole_characters(&run.stdout, kept)]),
+            stderr_end: stderr[whole_characters(stderr, dropped)..].to_vec(),
         }
     }
 
@@ -143,4 +140,11 @@ impl Observation {
     pub fn gist(&self) -> (Verdict, Flaws, &[Meaning]) {
         (self.verdict(false), self.flaws(), &self.wrong_messages)
     }
+}
+
+/// The place at or just before `at` that cuts no character of UTF-8 in two. Half a character would
+/// have the whole text read in another encoding.
+fn whole_characters(bytes: &[u8], at: usize) -> usize {
+    str::from_utf8(bytes)
+        .map_or(at, |text| (0..=at).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0))
 }

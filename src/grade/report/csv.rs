@@ -3,10 +3,9 @@
 use itertools::Itertools;
 
 use super::Standing;
-use crate::{
-    grade::{download::Student, mark::Terms},
-    text::printable,
-};
+use crate::grade::download::Student;
+use crate::grade::mark::Terms;
+use crate::text::printable;
 
 /// A class's file has more columns than that of a lone program.
 pub fn header(terms: &Terms, is_for_a_class: bool) -> String {

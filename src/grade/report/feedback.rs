@@ -3,24 +3,15 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::{Standing, indented, points, readable, titled_table};
-use crate::{
-    grade::{
-        mark::{
-            Obstacle, Terms,
-            findings::{Example, Loss, Mistake},
-            score::Score,
-        },
-        observe::{
-            Observation,
-            compare::{Comparison, Flaw},
-        },
-        run::Ending,
-        suite::{Case, Rule},
-    },
-    render::{self, STRONG, styled},
-    rules::Tally,
-    text::{self, counted, excerpt, printable, shorten, visible},
-};
+use crate::grade::Obstacle;
+use crate::grade::compare::{Comparison, Flaw};
+use crate::grade::mark::{Loss, Mistake, Score, Terms};
+use crate::grade::observe::{Example, Observation};
+use crate::grade::run::Ending;
+use crate::grade::suite::{Case, Rule};
+use crate::render::{self, STRONG, styled};
+use crate::rules::Tally;
+use crate::text::{self, counted, excerpt, printable, shorten, visible};
 
 const LINES_SHOWN: usize = 15;
 const LINE_CHARS: usize = 160;

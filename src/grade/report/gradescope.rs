@@ -3,10 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Standing;
-use crate::{
-    grade::mark::{findings::Loss, outcome::Marked},
-    text::printable,
-};
+use crate::grade::mark::{Loss, Marked};
+use crate::text::printable;
 
 pub fn results(standing: Standing) -> Vec<u8> {
     let Standing { grade, terms, .. } = standing;

@@ -3,10 +3,9 @@
 use serde_json::{Map, Value, json};
 
 use super::Standing;
-use crate::grade::{
-    download::Student,
-    mark::findings::{Example, Findings, Mistake},
-};
+use crate::grade::download::Student;
+use crate::grade::mark::{Findings, Mistake};
+use crate::grade::observe::Example;
 
 pub fn row(standing: Standing) -> Vec<u8> {
     let Standing { grade, terms, student, decision } = standing;

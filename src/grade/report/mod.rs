@@ -11,23 +11,36 @@ use std::fmt::Display;
 
 pub use feedback::feedback;
 use itertools::Itertools;
+use serde::Serialize;
 
-use super::{
-    download::{Student, encoding::utf8_or_windows_1252},
-    mark::{
-        Grade, Obstacle, Terms,
-        findings::{Findings, Mistake},
-        outcome::Decision,
-    },
-    run::Ending,
-    suite::Rule,
-};
-use crate::{
-    render::{self, STRONG, styled},
-    text::{printable, shorten},
-};
+use crate::grade::Obstacle;
+use crate::grade::download::Student;
+use crate::grade::encoding::text_of;
+use crate::grade::mark::{Findings, Grade, Mistake, Terms};
+use crate::grade::run::Ending;
+use crate::grade::suite::Rule;
+use crate::render::{self, STRONG, styled};
+use crate::text::{printable, shorten};
 
 const REASON_CHARS: usize = 500;
+
+/// What a teacher wrote for one student. At least one of the options is there.
+#[derive(Clone, Debug, Serialize)]
+pub struct Decision {
+    pub file: Option<String>,
+    pub mark: Option<f64>,
+    /// What `mark` is out of.
+    pub max: f64,
+    pub comment: Option<String>,
+}
+
+impl Decision {
+    /// The teacher's mark. On another scale than its own, it has two decimals at most.
+    pub fn out_of(&self, max: f64) -> Option<f64> {
+        let rescaled = |mark: f64| (mark / self.max * max * 100.0).round() / 100.0;
+        self.mark.map(|mark| if max == self.max { mark } else { rescaled(mark).min(max) })
+    }
+}
 
 /// Where one student or one program stands. Every report is made from this.
 #[derive(Clone, Copy)]
@@ -79,7 +92,7 @@ impl<'a> Standing<'a> {
         }
         let mistake = self.mistakes().iter().find(|mistake| mistake.is_constant)?;
         let seen = &mistake.example.seen;
-        let errors = utf8_or_windows_1252(&seen.stderr_end);
+        let errors = text_of(&seen.stderr_end);
         // Other lines of the error output may be harmless, as `cls: not found` is.
         let detail = match (&seen.ending, errors.lines().rfind(|line| names_an_error(line))) {
             (Ending::Killed(signal), _) => format!(" It was ended by {signal}."),
@@ -152,7 +165,7 @@ fn points(number: f64) -> String {
 
 /// Lines that are safe to show. Tabs stay, since they line up code and what an error points at.
 fn readable(text: impl AsRef<[u8]>) -> String {
-    let text = utf8_or_windows_1252(text.as_ref());
+    let text = text_of(text.as_ref());
     text.lines().map(|line| line.split('\t').map(printable).join("\t")).join("\n")
 }
 

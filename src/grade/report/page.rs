@@ -3,22 +3,14 @@
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{
-    Standing, for_the_teacher, readable,
-    summary::{Lesson, Summary, Urgency},
-};
-use crate::{
-    grade::{
-        download::Student,
-        mark::{
-            findings::Example,
-            grader::{SOURCE_CHARS, SOURCES_SHOWN},
-        },
-        suite::Rule,
-    },
-    rules::{Cell, Tally},
-    text::{counted, listed, printable, shorten},
-};
+use super::summary::{Lesson, Summary, Urgency};
+use super::{Standing, for_the_teacher, readable};
+use crate::grade::download::Student;
+use crate::grade::mark::{SOURCE_CHARS, SOURCES_SHOWN};
+use crate::grade::observe::Example;
+use crate::grade::suite::Rule;
+use crate::rules::{Cell, Tally};
+use crate::text::{counted, listed, printable, shorten};
 
 /// Stands in the page where the students' own parts go, so that they need not all be in memory.
 pub const GAP: &str = "<!-- students -->";

@@ -1,23 +1,18 @@
 //! What a class has in common, and whom the teacher should know about.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use Urgency::{NotPlayed, Note, Warning};
 use itertools::Itertools;
 
 use super::{Standing, for_the_teacher, points, titled_table};
-use crate::{
-    grade::{
-        download::Roster,
-        mark::{Grade, Terms, findings::Example},
-        suite::Rule,
-    },
-    render,
-    text::{counted, listed, printable},
-};
+use crate::grade::download::Roster;
+use crate::grade::mark::{Grade, Terms};
+use crate::grade::observe::Example;
+use crate::grade::suite::Rule;
+use crate::render;
+use crate::text::{counted, listed, printable};
 
 /// The histogram has this many bands under full marks.
 const BANDS: usize = 5;
@@ -207,8 +202,7 @@ impl Summary {
 impl Lesson {
     fn add_student(&mut self, example: Option<&Example>, sentence: String) {
         self.students += 1;
-        let new = example.map(|it| Example { case: it.case.clone(), seen: it.seen.clone() });
-        let examples = self.example.take().into_iter().chain(new.zip(Some(sentence)));
+        let examples = self.example.take().into_iter().chain(example.cloned().zip(Some(sentence)));
         // Ties are broken, so that the same example wins whichever student finishes first.
         self.example = examples.min_by_key(|(Example { case, seen }, sentence)| {
             (case.input.len(), case.input.clone(), seen.output.clone(), sentence.clone())

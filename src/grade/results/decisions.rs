@@ -3,24 +3,17 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::history::History;
-use crate::{
-    grade::{
-        GradeError,
-        download::{
-            Student,
-            gradebook::{
-                number,
-                sheet::{self, BOM, Field, Sheet},
-            },
-        },
-        mark::outcome::Decision,
-        report::csv::spreadsheet_text,
-    },
-    text::excerpt,
-};
+use crate::grade::GradeError;
+use crate::grade::download::Student;
+use crate::grade::download::gradebook::number;
+use crate::grade::download::gradebook::sheet::{self, BOM, Field, Sheet};
+use crate::grade::report::Decision;
+use crate::grade::report::csv::spreadsheet_text;
+use crate::text::excerpt;
 
 pub const FILE: &str = "decisions.csv";
 const TITLES: [&str; 6] = ["student", "id", "file", "mark", "max", "comment"];

@@ -1,18 +1,17 @@
 //! The folder of results. Its files are replaced whole, and never if a person has changed them.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fs::{self, File, TryLockError},
-    io::{self, ErrorKind, Write},
-    path::{Component, Path, PathBuf},
-};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use tempfile::{Builder, TempDir, TempPath};
 
-use super::{fingerprint, history::History, new_folder::ensure_unused};
-use crate::grade::GradeError;
+use super::history::History;
+use crate::grade::suite::ensure_unused;
+use crate::grade::{GradeError, fingerprint};
 
 /// Its presence tells that `grade` wrote the folder.
 const OWN_FOLDER: &str = ".triqui";

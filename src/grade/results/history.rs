@@ -4,8 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{decisions::skeleton, fingerprint};
-use crate::grade::{download::Student, mark::outcome::Decision, report::Standing};
+use super::decisions::skeleton;
+use crate::grade::download::Student;
+use crate::grade::fingerprint;
+use crate::grade::report::{Decision, Standing};
 
 /// By the student's id, or else name.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -1,44 +1,32 @@
 //! Marks a class, and writes or rewrites its folder of results.
 
 mod decisions;
-pub mod fingerprint;
 mod folder;
 mod history;
-pub mod new_folder;
 mod outputs;
 
-use std::{
-    collections::BTreeMap,
-    mem,
-    path::Path,
-    sync::{Mutex, PoisonError},
-};
+use std::collections::BTreeMap;
+use std::mem;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use decisions::Decisions;
 use folder::Folder;
 use history::History;
 use itertools::Itertools;
 
-use super::{
-    GradeError,
-    build::Limits,
-    download::{Download, Gradebook, Roster, Student},
-    mark::{
-        Grade, Grader, Obstacle, Terms, check_file,
-        outcome::{Decision, Record},
-    },
-    observe::{Cache, Pace},
-    report::{
-        Standing,
-        summary::{Summary, Urgency},
-    },
-    run::{Runner, locked, parallel},
-};
+use crate::grade::build::Limits;
+use crate::grade::download::{Gradebook, Roster, Student};
+use crate::grade::mark::{Grade, Grader, Record, Terms, check_file};
+use crate::grade::observe::{Cache, Pace};
+use crate::grade::report::summary::{Summary, Urgency};
+use crate::grade::report::{Decision, Standing};
+use crate::grade::run::{Runner, locked, parallel};
+use crate::grade::{GradeError, Obstacle, fingerprint};
 use crate::text::{self, counted};
 
 /// All that is known of a class before it is marked.
 pub struct Class {
-    pub download: Download,
     pub roster: Roster,
     pub gradebook: Option<Gradebook>,
     pub terms: Terms,
@@ -71,13 +59,13 @@ type Jobs = BTreeMap<(Option<usize>, Option<String>), Vec<usize>>;
 impl<'a> Results<'a> {
     /// Fails if the folder is another's, or if a result or a decision in it is in the way.
     pub fn open(path: &Path, class: &'a Class) -> Result<Results<'a>, GradeError> {
-        let (Class { download, roster, terms, .. }, folder) = (class, Folder::open(path)?);
+        let (Class { roster, terms, .. }, folder) = (class, Folder::open(path)?);
         let students = [&roster.students[..], &roster.absent].concat();
         let file = path.join(decisions::FILE);
         let decisions_read = fingerprint::of_file(&file).ok();
         let decisions = Decisions::read(&file, !file.exists(), &students, terms.policy.max)?
             .by_student(|student, picked| match student.hand_in {
-                Some(index) => check_file(download, &roster.hand_ins[index], picked),
+                Some(index) => check_file(&roster.hand_ins[index], picked),
                 None => Err(format!("{} handed in no file", student.title())),
             })
             .map_err(|problem| GradeError::file(&file, problem))?;
@@ -111,7 +99,7 @@ impl<'a> Results<'a> {
         limits: Limits,
         progress: impl Fn() + Sync,
     ) -> Result<Summary, GradeError> {
-        let (Class { download, roster, terms, .. }, jobs) = (self.class, mem::take(&mut self.jobs));
+        let (Class { roster, terms, .. }, jobs) = (self.class, mem::take(&mut self.jobs));
         let cache = Cache::new(self.folder.path.join("cache"));
         let grader = Grader::new(terms, runner, limits, Some(&cache));
         // The threads add up to about twice the runner's jobs, so no core idles while one student
@@ -123,7 +111,7 @@ impl<'a> Results<'a> {
         let marked = parallel::map(jobs.into_iter(), at_once, |((hand_in, file), students)| {
             runner.check_not_stopped()?;
             let grade = match hand_in.map(|index| &roster.hand_ins[index]) {
-                Some(hand_in) => grader.submission(download, hand_in, file.as_deref(), pace)?,
+                Some(hand_in) => grader.submission(hand_in, file.as_deref(), pace)?,
                 None => {
                     let result = Err(Obstacle::review("nothing was handed in"));
                     Grade { label: String::new(), result, record: Record::default() }

@@ -1,22 +1,21 @@
 //! Each result file. It is joined from the students' parts, which wait on disk so that memory stays
 //! flat however large the class.
 
-use std::{
-    collections::HashSet,
-    fs::{self, File},
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use itertools::Itertools;
-use zip::{ZipWriter, write::SimpleFileOptions};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
-use super::{Results, folder::Draft};
-use crate::grade::{
-    GradeError,
-    download::{Student, gradebook::sheet::BOM, portable},
-    report::{Standing, csv, json, page},
-};
+use super::Results;
+use super::folder::Draft;
+use crate::grade::GradeError;
+use crate::grade::download::gradebook::sheet::BOM;
+use crate::grade::download::{Student, portable};
+use crate::grade::report::{Standing, csv, json, page};
 
 const JSON: &str = "results.jsonl";
 const MARKS: &str = "marks.csv";

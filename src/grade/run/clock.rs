@@ -1,6 +1,9 @@
 //! A run's own time, which leaves out any wait for a processor or a disk.
 
-use std::{collections::HashSet, fs, path::Path, time::Duration};
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
 
 /// The unit of the times in `/proc`.
 const TICK: Duration = Duration::from_millis(10);

@@ -1,20 +1,15 @@
 //! The runner's hold on one supervisor.
 
-use std::{
-    env,
-    io::{self, BufReader},
-    process::{Child, ChildStdout, Command, Stdio},
-    time::Duration,
-};
+use std::env;
+use std::io::{self, BufReader};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::{
-    Ending, Listing, Program, Run, SUPERVISE_FLAG, Session,
-    clock::Clock,
-    listing, paths,
-    protocol::{Bodies, Reply, receive, send},
-};
+use super::clock::Clock;
+use super::protocol::{Bodies, Reply, receive, send};
+use super::{Ending, Listing, Program, Run, SUPERVISE_FLAG, Session, listing, paths};
 use crate::grade::GradeError;
 
 /// The longest that one run may wait for a processor.

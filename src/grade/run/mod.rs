@@ -12,13 +12,9 @@ mod protocol;
 mod sandbox;
 mod supervisor;
 
-use std::{
-    sync::{
-        Arc, Condvar, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
-};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use handle::Handle;
 pub use program::{PLACEHOLDER, Program};
@@ -26,7 +22,7 @@ pub use protocol::{Ending, Run};
 pub use sandbox::{Listing, Sandbox, listing, private_folder};
 pub use supervisor::{SUPERVISE_FLAG, confinement_gaps, supervise};
 
-use super::GradeError;
+use crate::grade::GradeError;
 
 /// How one run is made.
 #[derive(Clone, Copy, Default)]

@@ -1,6 +1,7 @@
 //! Work shared among threads.
 
-use std::{sync::Mutex, thread};
+use std::sync::Mutex;
+use std::thread;
 
 use super::locked;
 

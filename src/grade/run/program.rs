@@ -1,15 +1,14 @@
 //! A command to run.
 
-use std::{
-    ffi::{OsStr, OsString},
-    fmt::Display,
-    path::Path,
-};
+use std::ffi::{OsStr, OsString};
+use std::fmt::Display;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::Sandbox;
-use crate::{grade::GradeError, shell, text};
+use crate::grade::GradeError;
+use crate::{shell, text};
 
 /// Stands for each submission's path in a command.
 pub const PLACEHOLDER: &str = "{}";

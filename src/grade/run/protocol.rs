@@ -3,12 +3,11 @@
 //! The runner sends the program, and then one input at a time. The supervisor answers each input
 //! with a [`Reply`]. Every message is a JSON header on one line, followed by the bytes it counts.
 
-use std::{
-    io::{self, BufRead, Write},
-    time::Duration,
-};
+use std::io::{self, BufRead, Write};
+use std::time::Duration;
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 /// The bytes that follow a header: an input, or standard output and standard error.
 pub type Bodies = [Vec<u8>; 2];

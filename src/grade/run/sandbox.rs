@@ -1,14 +1,11 @@
 //! The surroundings that a submission is built and run in.
 
-use std::{
-    env,
-    ffi::OsString,
-    fs::{self, File},
-    io,
-    path::{Path, PathBuf},
-    process::Command,
-    time::SystemTime,
-};
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+use std::{env, io};
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;

@@ -1,19 +1,17 @@
 //! Reads a teacher's own cases, and warns where the judge disagrees with them.
 
-use std::{fs::File, path::Path};
+use std::fs::File;
+use std::path::Path;
 
-use super::{
-    Case, Rule, judges_output,
-    pairing::{Pair, Warn, pairs_under},
-};
-use crate::{
-    formatter::Messages,
-    grade::{GradeError, compare::Comparer},
-    input::read_lines,
-    parser::{Moves, parse_line},
-    rules::Cell,
-    text::{self, counted, excerpt},
-};
+use super::pairing::{Pair, Warn, pairs_under};
+use super::{Case, Rule, judges_output};
+use crate::formatter::Messages;
+use crate::grade::GradeError;
+use crate::grade::compare::Comparer;
+use crate::input::read_lines;
+use crate::parser::{Moves, parse_line};
+use crate::rules::Cell;
+use crate::text::{self, counted, excerpt};
 
 const FILE_LIMIT_MIB: usize = 1;
 const NO_CASES: &str =

@@ -1,12 +1,11 @@
 //! Suites on disk, as other graders want them.
 
-use std::{fs, path::Path};
+use std::path::Path;
+use std::{fs, io};
 
 use super::Case;
-use crate::{
-    grade::{GradeError, results::new_folder::ensure_unused},
-    text::excerpt,
-};
+use crate::grade::GradeError;
+use crate::text::excerpt;
 
 const PROBLEM_YAML: &str = "validator_flags: case_sensitive space_change_sensitive\n";
 /// The keys of VPL's file, which has no way to escape them.
@@ -79,4 +78,14 @@ fn starts_with_vpl_key(line: &str) -> bool {
     let Some((key, _)) = line.split_once('=') else { return false };
     let letters = key.replace(|c: char| !c.is_ascii_alphabetic(), "");
     VPL_KEYS.split(' ').any(|known| known.eq_ignore_ascii_case(&letters))
+}
+
+/// Fails unless `folder` is empty or does not exist. Says whether it exists.
+pub fn ensure_unused(folder: &Path) -> Result<bool, GradeError> {
+    match fs::read_dir(folder).map(|mut entries| entries.next().is_none()) {
+        Ok(true) => Ok(true),
+        Ok(false) => Err(GradeError::file(folder, "the folder is not empty: name a new one")),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(GradeError::file(folder, error)),
+    }
 }

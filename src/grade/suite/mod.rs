@@ -9,16 +9,13 @@ mod seeded;
 use std::path::PathBuf;
 
 pub use custom::from_folder;
-pub use layout::Layout;
+pub use layout::{Layout, ensure_unused};
 pub use rule::Rule;
 pub use seeded::VARIED_PLAYLISTS;
 
-use crate::{
-    formatter::{Messages, TextFormatter},
-    grade::GradeError,
-    judge::{JudgeError, Options, judge_input},
-    rules::Cell,
-};
+use crate::formatter::{Messages, TextFormatter};
+use crate::judge::{JudgeError, Options, judge_input};
+use crate::rules::Cell;
 
 /// One playlist and the output it must give, both in UTF-8 with LF line ends.
 #[derive(Clone, Debug)]
@@ -64,7 +61,7 @@ pub struct Extras {
     pub seed: u64,
 }
 
-pub fn generate(extras: Extras, messages: &Messages) -> Result<Vec<Case>, GradeError> {
+pub fn generate(extras: Extras, messages: &Messages) -> Vec<Case> {
     let core = core_playlists().into_iter().map(|(name, moves)| Case {
         name: name.to_owned(),
         is_core: true,
@@ -77,7 +74,7 @@ pub fn generate(extras: Extras, messages: &Messages) -> Result<Vec<Case>, GradeE
         name: format!("{}-{label}", Rule::of(&moves).name()),
         ..Case::judged(&moves, messages)
     });
-    Ok(core.chain(added).collect())
+    core.chain(added).collect()
 }
 
 /// The name and the moves of each case of the core suite.

@@ -1,14 +1,13 @@
 //! Playlists that are drawn from a seed, and so are the same in every release.
 
-use std::{iter::repeat_n, sync::LazyLock};
+use std::iter::repeat_n;
+use std::sync::LazyLock;
 
 use itertools::Itertools;
 
 use super::Rule;
-use crate::{
-    random::Random,
-    rules::{Cell, Player, Referee, Status, perfect},
-};
+use crate::random::Random;
+use crate::rules::{Cell, Player, Referee, Status, perfect};
 
 /// Random play seldom ends in a tie or on a diagonal, so those rules weigh most.
 const WEIGHTS: [(Rule, usize); 6] = [

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::{
-    Record, Score,
-    literal::{Cursor, quoted},
-};
-use crate::{input::TextError, text::excerpt};
+use super::literal::{Cursor, quoted};
+use super::{Record, Score};
+use crate::input::TextError;
+use crate::text::excerpt;
 
 const PLAYED: &str = "games_played";
 const WON: &str = "games_won";

@@ -1,9 +1,7 @@
 //! The part of Python's literal syntax that a history needs: strings, whole numbers and brackets.
 
-use crate::{
-    input::TextError,
-    text::{excerpt, steers_display},
-};
+use crate::input::TextError;
+use crate::text::{excerpt, steers_display};
 
 /// `text` as a Python string, on one line.
 pub fn quoted(text: &str) -> String {

@@ -5,12 +5,10 @@ mod literal;
 mod replace;
 mod table;
 
-use std::{
-    cmp::Reverse,
-    fs::{self, File},
-    io::{self, ErrorKind},
-    path::PathBuf,
-};
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
 
 use replace::{SharedFile, once_not_busy};
 pub use table::table;

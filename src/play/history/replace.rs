@@ -1,12 +1,10 @@
 //! Replacing a file that others share: in turn, in one step, and with its owner and mode kept.
 
-use std::{
-    fs::{self, File, Metadata, OpenOptions, TryLockError},
-    io::{self, ErrorKind, Write},
-    path::{self, Path, PathBuf},
-    thread,
-    time::Duration,
-};
+use std::fs::{self, File, Metadata, OpenOptions, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::path::{self, Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 

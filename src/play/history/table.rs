@@ -2,11 +2,11 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::{Record, Score, format::pairs, literal::quoted};
-use crate::{
-    render::{self, GOOD, STRONG, styled},
-    text::visible,
-};
+use super::format::pairs;
+use super::literal::quoted;
+use super::{Record, Score};
+use crate::render::{self, GOOD, STRONG, styled};
+use crate::text::visible;
 
 const TITLES: [&str; 4] = ["Player", "Games played", "Games won", "Previous scores"];
 /// On a terminal narrower than this, the titles are short.

@@ -2,10 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::rules::{
-    Cell, Cells, Outcome,
-    Player::{self, O, X},
-};
+use crate::rules::Player::{self, O, X};
+use crate::rules::{Cell, Cells, Outcome};
 
 #[derive(Clone, Copy)]
 pub struct Moment {

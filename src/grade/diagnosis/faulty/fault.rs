@@ -1,7 +1,8 @@
 //! What a fault is made of: some effects, and the moments at which they apply.
 
 use super::conditions::{Condition, Moment, When};
-use crate::{formatter::Message, rules::Cells};
+use crate::formatter::Message;
+use crate::rules::Cells;
 
 /// One departure from the rules. `play.rs` has the exact meaning of each.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -11,11 +11,10 @@ pub use play::Habits;
 #[cfg(test)]
 pub use table::TABLE;
 
-use super::{Game, tell::in_words};
-use crate::{
-    grade::suite::Rule,
-    rules::{Cell, Cells, Player},
-};
+use super::Game;
+use super::tell::in_words;
+use crate::grade::suite::Rule;
+use crate::rules::{Cell, Cells, Player};
 
 #[derive(Clone)]
 pub struct Model<'a> {

@@ -2,19 +2,13 @@
 
 use itertools::iproduct;
 
-use super::{
-    Model,
-    conditions::Moment,
-    fault::{
-        Effect::{self, *},
-        Say,
-    },
-};
-use crate::{
-    formatter::Message,
-    grade::compare::Meaning,
-    rules::{Cell, Cells, Outcome, Player},
-};
+use super::Model;
+use super::conditions::Moment;
+use super::fault::Effect::{self, *};
+use super::fault::Say;
+use crate::formatter::Message;
+use crate::grade::compare::Meaning;
+use crate::rules::{Cell, Cells, Outcome, Player};
 
 /// How a program is laid out. No habit is a mistake, but habits decide how a mistake shows.
 #[derive(Clone, Copy)]

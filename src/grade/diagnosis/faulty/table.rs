@@ -3,14 +3,12 @@
 
 use std::cmp::Ordering;
 
-use super::{
-    conditions::*,
-    fault::{Effect::*, Row, Say::*, does, row},
-};
-use crate::{
-    formatter::Message::*,
-    rules::{Cell, Cells, Player},
-};
+use super::conditions::*;
+use super::fault::Effect::*;
+use super::fault::Say::*;
+use super::fault::{Row, does, row};
+use crate::formatter::Message::*;
+use crate::rules::{Cell, Cells, Player};
 
 pub static TABLE: [&[Row]; 5] = [FAILED_MOVES, RESTARTS, TIES, UNFINISHED_GAMES, WINS];
 

@@ -3,13 +3,15 @@
 mod columns;
 pub mod sheet;
 
-use std::{collections::HashMap, path::Path};
+use std::collections::HashMap;
+use std::path::Path;
 
 use columns::Columns;
 use itertools::Itertools;
 use sheet::{Field, Sheet};
 
-use crate::{grade::GradeError, text::excerpt};
+use crate::grade::GradeError;
+use crate::text::excerpt;
 
 /// What Canvas writes in place of the mark of a student who is excused.
 const EXCUSED: &str = "EX";

@@ -1,11 +1,16 @@
 //! A CSV file whose cells can be replaced while every other byte stays as it was.
 
-use std::{fs::File, io::Read, mem, ops::Range, path::Path};
+use std::fs::File;
+use std::io::Read;
+use std::mem;
+use std::ops::Range;
+use std::path::Path;
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::grade::{GradeError, download::encoding::text_and_encoding};
+use crate::grade::GradeError;
+use crate::grade::encoding::text_and_encoding;
 
 const SIZE_LIMIT: u64 = 64 << 20;
 /// A title, or Excel's `sep=` line, may come before the header.

@@ -1,12 +1,10 @@
 //! A program's output, in bounded memory.
 
-use std::{
-    io::{self, ErrorKind, Read},
-    process::{ChildStderr, ChildStdout},
-    sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
-    thread,
-    time::Duration,
-};
+use std::io::{self, ErrorKind, Read};
+use std::process::{ChildStderr, ChildStdout};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::Duration;
 
 use super::{Ending, Run};
 

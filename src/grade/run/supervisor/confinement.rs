@@ -1,6 +1,7 @@
 //! Confinement with Linux's Landlock.
 
-use std::{io, path::Path, thread};
+use std::path::Path;
+use std::{io, thread};
 
 use landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,

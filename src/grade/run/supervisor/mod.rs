@@ -6,21 +6,17 @@ mod confinement;
 #[cfg_attr(not(unix), path = "process_tree_windows.rs")]
 mod process_tree;
 
-use std::{
-    io::{self, BufRead, ErrorKind, Write},
-    process::{ChildStdin, Command, ExitStatus, Stdio},
-    thread,
-    time::{Duration, Instant},
-};
+use std::io::{self, BufRead, ErrorKind, Write};
+use std::process::{ChildStdin, Command, ExitStatus, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use capture::Capture;
 pub use confinement::confinement_gaps;
 use process_tree::Parent;
 
-use super::{
-    Ending, Program, Run,
-    protocol::{Reply, receive, send},
-};
+use super::protocol::{Reply, receive, send};
+use super::{Ending, Program, Run};
 
 /// The one argument that makes this executable a supervisor.
 pub const SUPERVISE_FLAG: &str = "--internal-supervise";

@@ -1,11 +1,9 @@
 //! A program and its descendants, ended together.
 
-use std::{
-    fs::File,
-    io::{self, Read, Seek},
-    os::unix::process::CommandExt,
-    process::{self, Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus},
-};
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::os::unix::process::CommandExt;
+use std::process::{self, Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
 
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, WaitOptions, getrlimit, kill_process, kill_process_group,

@@ -1,9 +1,7 @@
 //! A program and its descendants, held in a job object and ended together.
 
-use std::{
-    io,
-    process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus},
-};
+use std::io;
+use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
 
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 

@@ -3,8 +3,6 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-pub use text_of as utf8_or_windows_1252;
-
 /// The detector takes a country as a hint. With none, it reads `Hélène` as Central European.
 const COUNTRY: &[u8] = b"es";
 

@@ -1,10 +1,8 @@
 //! Short texts that stand for contents, to tell whether those have changed.
 
-use std::{
-    fs::File,
-    io::{self, BufRead, BufReader},
-    path::Path,
-};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::Path;
 
 use itertools::Itertools;
 use sha2::{Digest, Sha256};

@@ -1,8 +1,0 @@
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// Plain lines
-    #[default]
-    Text,
-    /// One JSON object a line
-    Json,
-}
