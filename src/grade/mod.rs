@@ -4,6 +4,15 @@
 //! suite ─▶ download ─▶ build ─▶ run ─▶ compare ─▶ observe ─▶ diagnosis ─▶ mark ─▶ report ─▶ results
 //! ```
 
+/// A regular expression that is compiled when it is first used.
+macro_rules! regex {
+    ($pattern:literal) => {{
+        static REGEX: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("it is valid"));
+        &*REGEX
+    }};
+}
+
 pub mod build;
 pub mod compare;
 mod diagnosis;

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use itertools::Itertools;
-use regex::regex;
 
 use super::source::file_name;
 use super::{BUILD_TIME, Files, outline};

@@ -1,7 +1,5 @@
 //! Just enough reading of C, C++ and Java to find what a file declares.
 
-use regex::regex;
-
 /// What a Java file declares.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct JavaOutline {
@@ -74,7 +72,7 @@ fn tokens(source: &str) -> Vec<&str> {
           //[^\n]* | /\*.*?(\*/|\z)                         # a comment
         | """.*?("""|\z)                                    # a block of text
         | "(\\[^\n]|[^"\n])*"? | '(\\[^\n]|[^'\n])*'?       # a text, which ends with its line
-        | [\w$]+ | \S"#
+        | [\w$\x{c0}-\x{10ffff}]+ | \S"#
     );
     let is_code = |token: &&str| !["//", "/*", "\"", "'"].iter().any(|it| token.starts_with(it));
     token.find_iter(source).map(|token| token.as_str()).filter(is_code).collect()

@@ -5,7 +5,6 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use itertools::Itertools;
-use regex::regex;
 
 use super::source::{Source, distance};
 use super::{Entry, Files, Limits, Toolchain};

@@ -1,6 +1,5 @@
 //! Python as notebooks and editors save it, turned into what the interpreter takes.
 
-use regex::regex;
 use serde::Deserialize;
 
 /// A cell that starts with one of these is in another language.

@@ -13,7 +13,7 @@ pub fn portable(name: &str) -> String {
     let name = name.replace(|c| c == ';' || steers_display(c), "_");
     match &*sanitize_with_options(&name, options.clone()) {
         // A reserved name, such as `aux.c` on Windows, must not lose its extension.
-        "_" => sanitize_with_options(format!("_{name}"), options),
+        "_" => sanitize_with_options(format!("_{name}"), options).into_owned(),
         safe => safe.to_owned(),
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use itertools::Itertools;
-use regex::regex;
 
 use super::names::is_same_person;
 use super::{Gradebook, Item};
