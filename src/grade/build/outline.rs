@@ -36,7 +36,7 @@ pub fn java(source: &str, stem: &str) -> JavaOutline {
                 package = before[1..].concat() + ".";
             }
             ("class" | "interface" | "enum" | "record", [name, ..])
-                if before.last() != Some(&".") && name.starts_with(is_in_word) =>
+                if before.last() != Some(&".") && name.chars().all(is_in_word) =>
             {
                 declared = Some(*name);
                 outline.classes.push((*name).to_owned());
@@ -72,7 +72,8 @@ fn tokens(source: &str) -> Vec<&str> {
           //[^\n]* | /\*.*?(\*/|\z)                         # a comment
         | """.*?("""|\z)                                    # a block of text
         | "(\\[^\n]|[^"\n])*"? | '(\\[^\n]|[^'\n])*'?       # a text, which ends with its line
-        | [\w$\x{c0}-\x{10ffff}]+ | \S"#
+        | [\w$\x{c0}-\x{10ffff}]+ | [^\s\x{a0}]             # a word in any script, or a sign
+        "#
     );
     let is_code = |token: &&str| !["//", "/*", "\"", "'"].iter().any(|it| token.starts_with(it));
     token.find_iter(source).map(|token| token.as_str()).filter(is_code).collect()
