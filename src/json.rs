@@ -8,17 +8,12 @@ use serde_json::ser::Formatter;
 
 use crate::text::steers_display;
 
-/// Writes `value` on one line.
-pub fn write_line(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    value.serialize(&mut Serializer::with_formatter(&mut *out, TerminalSafe))?;
-    out.write_all(b"\n")
-}
-
-/// `value` as one line.
+/// `value` as one line of JSON, with its line end.
 pub fn line(value: &impl Serialize) -> Vec<u8> {
     let mut line = Vec::new();
     // Writing to memory cannot fail.
-    let _ = write_line(&mut line, value);
+    let _ = value.serialize(&mut Serializer::with_formatter(&mut line, TerminalSafe));
+    line.push(b'\n');
     line
 }
 
@@ -29,8 +24,8 @@ pub fn quoted(text: &str) -> Vec<u8> {
     json
 }
 
-/// A JSON object in the making, for rows that come by the million. It is written by hand because
-/// serde, which looks through every key for what to escape, was measured to triple the judge's work.
+/// Builds a JSON object by hand, for rows that come by the million. serde scans every key for
+/// characters to escape, which was measured to triple the judge's work.
 #[derive(Default)]
 pub struct Object(Vec<u8>);
 
@@ -102,8 +97,7 @@ impl Formatter for TerminalSafe {
 mod tests {
     #[test]
     fn every_control_character_is_escaped() {
-        let mut out = Vec::new();
-        super::write_line(&mut out, &"é\x1b\x7f\u{9b}\"").unwrap();
+        let out = super::line(&"é\x1b\x7f\u{9b}\"");
         assert_eq!(String::from_utf8(out).unwrap(), "\"é\\u001b\\u007f\\u009b\\\"\"\n");
     }
 }

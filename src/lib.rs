@@ -43,7 +43,7 @@
 //! command, so a library's user can turn them off with `default-features = false`.
 
 #![deny(missing_docs)]
-// The core has helpers that only the optional parts call. The full build finds any that none does.
+// Some core items are used only by optional features. The full build still finds dead code.
 #![cfg_attr(not(all(feature = "grade", feature = "play")), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]

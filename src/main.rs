@@ -1,5 +1,3 @@
-//! The `triqui` command.
-
 use std::process::ExitCode;
 
 fn main() -> ExitCode {

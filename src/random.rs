@@ -6,7 +6,7 @@ use rand_pcg::rand_core::Rng;
 /// PCG's default stream.
 const STREAM: u64 = 0x0a02_bdbf_7bb3_c0a7;
 
-/// Ranges are drawn here because the `rand` crate is free to change its own.
+/// PCG with its own code for ranges, because the `rand` crate's may change between releases.
 pub struct Random(Pcg32);
 
 impl Random {

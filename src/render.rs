@@ -16,7 +16,6 @@ pub fn styled(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// How one square looks.
 pub struct Look {
     pub mark: Option<Player>,
     pub is_last_move: bool,

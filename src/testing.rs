@@ -1,5 +1,3 @@
-//! Helpers for the unit tests.
-
 use std::io::{self, Read};
 
 use proptest::prelude::*;

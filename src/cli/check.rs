@@ -67,7 +67,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
 
 fn check_submission(path: &Path, args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let hand_in = HandIn::at(path)?;
-    // A shell completes the file's path from here, and not from the folder.
+    // Tab completion gives `--entry` with PATH in front, so that is stripped.
     let file = args.entry.as_ref().map(|it| it.strip_prefix(path).unwrap_or(it).to_string_lossy());
     if let Some(file) = &file {
         check_file(&hand_in, file).map_err(|why| GradeError::file(path, why))?;
@@ -83,10 +83,10 @@ fn check_submission(path: &Path, args: &Args, exit: &mut Exit) -> Result<(), Com
 }
 
 fn check_commands(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let programs = programs(args, exit)?;
+    let programs = labelled_programs(args, exit)?;
     let (terms, runner) = (args.marking.terms(false, exit)?, args.marking.runner()?);
     let grader = Grader::new(&terms, &runner, Limits::default(), None);
-    // A table must be aligned, so it waits for all its rows. Other reports are printed as they come.
+    // A table waits for all its rows, to align them. Other reports are printed as they come.
     let (mut table, count) = (Vec::new(), programs.len());
     let graded = (1..).zip(programs).try_for_each(|(number, (label, program))| {
         let progress = Progress::new(terms.cases.len(), format!("cases, program {number}/{count}"));
@@ -104,8 +104,7 @@ fn check_commands(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     if table.is_empty() { graded } else { graded.and(print(summary::of_programs(&table, &terms))) }
 }
 
-/// Each program, with what reports call it.
-fn programs(args: &Args, exit: &mut Exit) -> Result<Vec<(String, Program)>, CommandError> {
+fn labelled_programs(args: &Args, exit: &mut Exit) -> Result<Vec<(String, Program)>, CommandError> {
     let refuse = |problem: &str| Err(CommandError::trouble(problem));
     let [executable, arguments @ ..] = &args.command[..] else { return refuse("no command") };
     let command = Program::new(executable, arguments);
@@ -125,7 +124,7 @@ fn programs(args: &Args, exit: &mut Exit) -> Result<Vec<(String, Program)>, Comm
     Ok(args.each.iter().map(labelled).collect())
 }
 
-/// Also says why, where a program needs review.
+/// Records the exit code for `grade`, and prints the reason if it needs review.
 fn set_exit_code(grade: &Grade, exit: &mut Exit) {
     if let Err(Obstacle::NeedsReview(reason)) = &grade.result {
         exit.report(CommandError::Trouble(printable(format!("{}: {reason}", grade.label))));

@@ -31,7 +31,7 @@ impl From<crate::grade::GradeError> for CommandError {
     }
 }
 
-/// What has gone wrong so far. The highest code wins.
+/// The exit code so far, which only rises, and the count of warnings.
 #[derive(Default)]
 pub struct Exit {
     code: u8,
@@ -49,7 +49,7 @@ impl Exit {
 
     pub fn report(&mut self, failure: CommandError) {
         match &failure {
-            // The reader has all it wants.
+            // A closed pipe, as after `head`, is no error.
             CommandError::Output(error) if error.kind() == ErrorKind::BrokenPipe => return,
             CommandError::Invalid(_) => self.at_fault(),
             CommandError::Trouble(_) | CommandError::Output(_) => self.trouble(),

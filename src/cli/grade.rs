@@ -61,7 +61,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let (terms, runner) = (args.marking.terms(true, exit)?, args.marking.runner()?);
     let limits = args.marking.limits()?;
     let title = text::name(args.download.file_name().unwrap_or(args.download.as_os_str()));
-    let options = options(&roster, &terms, &limits);
+    let options = page_rows(&roster, &terms, &limits);
     let class = Class { roster, gradebook, terms, title, options };
 
     let results = Results::open(&args.out, &class)?;
@@ -84,7 +84,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     .map_err(CommandError::Output)
 }
 
-/// These are told at once, so that the teacher need not wait to learn of a wrong file.
+/// Runs before marking, so that the teacher learns of a wrong gradebook without waiting.
 fn warn_of_marks_not_written(gradebook: &Path, roster: &Roster) {
     for student in &roster.students {
         let problem = match &student.row {
@@ -96,8 +96,8 @@ fn warn_of_marks_not_written(gradebook: &Path, roster: &Roster) {
     }
 }
 
-/// What made the marks, for the page.
-fn options(roster: &Roster, terms: &Terms, limits: &Limits) -> Vec<(&'static str, String)> {
+/// The options that made the marks, as names and values for the page.
+fn page_rows(roster: &Roster, terms: &Terms, limits: &Limits) -> Vec<(&'static str, String)> {
     let words = ["triqui".into()].into_iter().chain(wild::args_os().skip(1)).collect_vec();
     let weight = |&rule| format!("{}={}", Rule::name(rule), terms.policy.weight(rule));
     let (seconds, mib) = (terms.timeout.as_secs_f64(), limits.memory_bytes >> 20);
@@ -113,7 +113,7 @@ fn options(roster: &Roster, terms: &Terms, limits: &Limits) -> Vec<(&'static str
     ]
 }
 
-/// `path` need not exist yet.
+/// Whether `path`, which need not exist yet, is in `folder` once links are resolved.
 fn is_inside(path: &Path, folder: &Path) -> bool {
     let Ok(folder) = folder.canonicalize() else { return false };
     let absolute = path::absolute(path).unwrap_or_default();

@@ -65,7 +65,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         let (place, mut warnings) = (format!("grid `{}`", excerpt(bytes)), Vec::new());
         let board = grid::read_one(bytes, &options, |warning| warnings.push(warning));
         warnings.into_iter().try_for_each(|warning| answers.warn(&place, &warning))?;
-        answers.give(line, board, |error| format!("{place}: {error}{}", hint(text)))?;
+        answers.answer(line, board, |error| format!("{place}: {error}{}", hint(text)))?;
     }
     let stdin = (args.grids.is_empty() && args.files.is_empty()).then(|| OsString::from("-"));
     for file in args.files.iter().chain(&stdin) {
@@ -98,7 +98,7 @@ impl Answers<'_> {
             options,
             #[inline(always)]
             |item| match item {
-                Item::Grid(line, board) => self.give(line, board, |error| {
+                Item::Grid(line, board) => self.answer(line, board, |error| {
                     format!("{name}:{line}:{}: {error}", error.column())
                 }),
                 Item::Warning(line, warning) => self.warn(&format!("{name}:{line}:1"), &warning),
@@ -109,14 +109,14 @@ impl Answers<'_> {
     }
 
     #[inline(always)]
-    fn give(
+    fn answer(
         &mut self,
         line: u64,
         board: Result<Board, GridError>,
         describe: impl Fn(&GridError) -> String,
     ) -> Result<(), CommandError> {
         let judged = board.and_then(|board| match grid::winner(board) {
-            // Two winners have a status, but no one winner.
+            // Two winners are an error, except under `--status`, which calls the board illegal.
             Err(_) if self.args.status => Ok((board, None)),
             winner => Ok((board, Some(winner?))),
         });
@@ -179,7 +179,6 @@ impl Answers<'_> {
     }
 }
 
-/// Where the game stands, with X first.
 fn status(board: Board) -> Cow<'static, str> {
     match board.status() {
         Ok(status) => status.name().into(),
@@ -187,7 +186,7 @@ fn status(board: Board) -> Cow<'static, str> {
     }
 }
 
-/// What to add to the error about an argument that is no grid.
+/// Advice to add to an error, if the argument looks like a file's name.
 fn hint(argument: &OsStr) -> &'static str {
     let is_file = argument == "-" || Path::new(argument).is_file();
     if is_file { "; to read a file, put --file before its name" } else { "" }

@@ -8,8 +8,7 @@ use clap_mangen::Man;
 
 use super::Cli;
 
-/// The day of this version.
-const DATE: &str = "2026-12-25";
+const RELEASE_DATE: &str = "2026-12-25";
 /// The sections that clap knows nothing of, in roff.
 const LAST_SECTIONS: &str = r".SH ENVIRONMENT
 .IP TRIQUI_HISTORY
@@ -33,7 +32,7 @@ Stays beside a history, so that games save in turn.
 pub fn man() -> io::Result<()> {
     let mut cli = Cli::command().disable_help_subcommand(true);
     cli.build();
-    let (man, mut page) = (Man::new(cli.clone()).title("TRIQUI").date(DATE), Vec::new());
+    let (man, mut page) = (Man::new(cli.clone()).title("TRIQUI").date(RELEASE_DATE), Vec::new());
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;
     page.extend(sections(&man)?.bytes());
@@ -61,7 +60,7 @@ pub fn completions(shell: Shell) -> io::Result<()> {
     clap_complete::generate(shell, &mut Cli::command(), "triqui", &mut script);
     let mut script = String::from_utf8_lossy(&script).into_owned();
     if shell == Shell::Fish {
-        // The script gives up when an option still lacks its value, just when values are wanted.
+        // The script would give up while an option lacks its value, and so never complete one.
         script = script.replacen("or return\n", "or return 0\n", 1);
     }
     io::stdout().write_all(script.as_bytes())

@@ -1,5 +1,3 @@
-//! Signals that ask grading to stop.
-
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -10,15 +8,15 @@ use super::CommandError;
 /// A flag that is set on Ctrl-C and the like, so that finished marks can be written first.
 pub fn stop_flag() -> Result<Arc<AtomicBool>, CommandError> {
     let stop = Arc::new(AtomicBool::new(false));
-    for signal in [consts::SIGINT, consts::SIGTERM].into_iter().chain(unless_ignored()) {
+    for signal in [consts::SIGINT, consts::SIGTERM].into_iter().chain(optional_signals()) {
         flag::register(signal, stop.clone()).map_err(CommandError::trouble)?;
     }
     Ok(stop)
 }
 
-/// Hang-up and quit, unless the caller ignores them as `nohup` does.
+/// SIGHUP and SIGQUIT, unless they were ignored when triqui started, as under `nohup`.
 #[cfg(target_os = "linux")]
-fn unless_ignored() -> Vec<i32> {
+fn optional_signals() -> Vec<i32> {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
     let ignored = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
@@ -26,8 +24,8 @@ fn unless_ignored() -> Vec<i32> {
     [consts::SIGHUP, consts::SIGQUIT].into_iter().filter(is_heeded).collect()
 }
 
-/// Other systems do not tell what is ignored, so those signals are left as they came.
+/// Without `/proc` there is no safe way to tell which are ignored, so none is handled.
 #[cfg(not(target_os = "linux"))]
-fn unless_ignored() -> Vec<i32> {
+fn optional_signals() -> Vec<i32> {
     Vec::new()
 }

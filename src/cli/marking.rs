@@ -21,7 +21,7 @@ use crate::grade::suite::Rule;
 use crate::grade::{self, GradeError};
 use crate::text::{self, excerpt};
 
-const SUBMISSION_PRESENTATION: f64 = 10.0;
+const DEFAULT_PRESENTATION_COST: f64 = 10.0;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -74,9 +74,9 @@ struct Confinement {
 }
 
 impl Args {
-    /// `for_submissions` is false for a command, which is by default compared as `diff` would.
+    /// `for_submissions` is false for a COMMAND, whose output must by default match exactly.
     pub fn terms(&self, for_submissions: bool, exit: &mut Exit) -> Result<Terms, CommandError> {
-        let default = for_submissions.then_some(SUBMISSION_PRESENTATION);
+        let default = for_submissions.then_some(DEFAULT_PRESENTATION_COST);
         let policy = Policy {
             weights: BTreeMap::from_iter(self.weights.iter().copied()),
             max: self.max,
@@ -95,7 +95,7 @@ impl Args {
             }
         };
         let own = cases.iter().filter(|case| case.rule == Rule::Custom);
-        let comparer = comparer.knowing(own.map(|case| &case.expected[..]));
+        let comparer = comparer.with_answers(own.map(|case| &case.expected[..]));
         Ok(Terms { cases, messages, comparer, timeout: self.timeout, policy })
     }
 
@@ -133,7 +133,7 @@ impl Args {
     }
 }
 
-/// Also warns of what this system cannot confine.
+/// Whether this system has Landlock. Prints a warning about whatever it cannot stop.
 fn can_confine() -> bool {
     let Some(gaps) = grade::run::confinement_gaps() else {
         tell("warning: this system has no Landlock, so a submission can do whatever you can");
@@ -163,7 +163,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
 }
 
-/// A number alone is in MiB. Every unit is read as binary, though bytesize's `M` and `G` are not.
+/// Parses `--memory`. A bare number is MiB, and `M` and `G` are binary, unlike in bytesize.
 fn bytes(text: &str) -> Result<u64, &'static str> {
     let (amount, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
     let prefix = if unit.is_empty() { "M" } else { unit.trim_end_matches(['i', 'I', 'b', 'B']) };

@@ -45,7 +45,7 @@ struct Cli {
     judge: judge::Args,
 }
 
-// Deferred, so that a start builds only the arguments that it needs.
+// `defer` builds a subcommand's arguments only when it is used, which speeds up the start.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
@@ -113,7 +113,7 @@ pub fn run() -> ExitCode {
         return ExitCode::from(if served.is_ok() { 0 } else { 2 });
     }
     let mut exit = Exit::default();
-    // Graders start the bare command once for each case, and it needs no parser of arguments.
+    // Skips clap when there are no arguments, since graders start triqui once for each case.
     let parsed = match std::env::args_os().len() {
         1 => Ok(Cli::default()),
         _ => Cli::try_parse_from(wild::args_os()),

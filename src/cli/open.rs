@@ -1,5 +1,3 @@
-//! Opens a file that the user named, or standard input.
-
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read};
@@ -15,7 +13,7 @@ use crate::text;
 
 const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
 
-/// `-` is standard input. If that is a terminal, the user is told `how_to_type`.
+/// Opens `file`, or standard input for `-`. On a terminal it first prints `how_to_type`.
 pub fn open(file: &OsStr, how_to_type: &str) -> Result<Box<dyn Read>, CommandError> {
     if file == "-" {
         if io::stdin().is_terminal() {
@@ -24,15 +22,14 @@ pub fn open(file: &OsStr, how_to_type: &str) -> Result<Box<dyn Read>, CommandErr
         return Ok(Box::new(io::stdin().lock()));
     }
     let opened = File::open(file).map_err(|error| {
-        let may_be_no_name =
-            matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename);
-        let hint = file.to_str().filter(|_| may_be_no_name).and_then(hint);
+        let is_missing = matches!(error.kind(), ErrorKind::NotFound | ErrorKind::InvalidFilename);
+        let hint = file.to_str().filter(|_| is_missing).and_then(hint);
         CommandError::Trouble(format!("{}: {error}{}", text::name(file), hint.unwrap_or_default()))
     })?;
     Ok(Box::new(opened))
 }
 
-/// What the user may have meant by a name that is no file's.
+/// Advice for a missing file whose name looks like a grid, a move or a subcommand.
 fn hint(name: &str) -> Option<String> {
     if name.parse::<Board>().is_ok() {
         Some("; a grid is judged as in `triqui grid 112221211`".into())
@@ -44,7 +41,8 @@ fn hint(name: &str) -> Option<String> {
     }
 }
 
-/// clap suggests a subcommand only where a word cannot be a file, so it is asked without the files.
+/// The subcommand that `word` resembles. clap suggests none where a FILE would do, so it is asked
+/// about a command that has only the subcommands.
 fn similar_subcommand(word: &str) -> Option<String> {
     if Command::has_subcommand(word) {
         return Some(word.to_owned());
@@ -52,6 +50,6 @@ fn similar_subcommand(word: &str) -> Option<String> {
     let only_subcommands = Command::augment_subcommands(clap::Command::new("triqui"));
     let error = only_subcommands.try_get_matches_from(["triqui", word]).err()?;
     let suggestions = error.get(ContextKind::SuggestedSubcommand)?.to_string();
-    // The best comes last. A word of another length, such as `playlist`, is no slip of the finger.
+    // The best match is last. The lengths must be close, so `playlist` does not suggest `play`.
     suggestions.rsplit(", ").find(|name| name.len().abs_diff(word.len()) <= 1).map(String::from)
 }

@@ -1,5 +1,3 @@
-//! `play` and `scores`.
-
 use std::env;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufWriter, IsTerminal, Write};
@@ -16,8 +14,7 @@ use crate::play::{self, Console, Level, Screen, Settings, Stop, answer};
 use crate::rules::Player;
 use crate::{json, text};
 
-/// For a terminal that does not tell its width.
-const USUAL_WIDTH: usize = 80;
+const FALLBACK_WIDTH: usize = 80;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -135,7 +132,7 @@ pub fn scores(args: &ScoresArgs, exit: &mut Exit) -> Result<(), CommandError> {
 /// What standard input and standard output are attached to.
 fn screen() -> Screen {
     let out = io::stdout();
-    let width = || terminal_size_of(&out).map_or(USUAL_WIDTH, |(Width(width), _)| width.into());
+    let width = || terminal_size_of(&out).map_or(FALLBACK_WIDTH, |(Width(width), _)| width.into());
     Screen {
         is_terminal: out.is_terminal() && io::stdin().is_terminal(),
         has_colour: AutoStream::choice(&out) != ColorChoice::Never,

@@ -1,7 +1,6 @@
 //! A progress bar on standard error, when that is a terminal.
 //!
-//! indicatif links the maths library. Loading that was measured at 45,000 instructions and 0.1 ms,
-//! which would make the start of every command 8 to 10% slower.
+//! indicatif is not used: the maths library that it links slows every start by 8 to 10%.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -1,5 +1,3 @@
-//! The options that choose the judge's texts.
-
 use std::fs::File;
 use std::path::{Path, PathBuf};
 

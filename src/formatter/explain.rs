@@ -12,7 +12,7 @@ pub struct Explainer<W> {
     games: u64,
     /// The game in progress, as it stood before the latest move.
     position: Referee,
-    /// Their messages are held back until the board is drawn.
+    /// The failed moves, whose messages are held back until the board is drawn.
     failures: FailedMoves,
 }
 
@@ -69,7 +69,7 @@ impl<W: Write> Explainer<W> {
     }
 }
 
-/// What perfect play has to say against `cell`.
+/// A remark on `cell`, if it throws away a win or a draw against perfect play.
 fn mistake(position: Referee, cell: Cell) -> Option<String> {
     let best = perfect::best_moves(position).next()?;
     let lost = match (perfect::value(position, best), perfect::value(position, cell)) {

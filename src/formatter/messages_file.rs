@@ -48,7 +48,7 @@ fn problem_with(text: &str) -> Option<String> {
     }
 }
 
-/// The error quotes its line, which shows up a no-break space or a curly quote.
+/// An error at `offset`. It quotes the line, to show up a no-break space or a curly quote.
 fn invalid(toml: &str, offset: usize, problem: &str) -> TextError {
     let before = toml.get(..offset).unwrap_or(toml);
     let line = before.split('\n').count();

@@ -38,7 +38,7 @@ pub enum Update<'a> {
     Flush,
 }
 
-/// Who made each failed move of a game. It counts each player's moves in a row, to stay small.
+/// Who made each failed move of a game, run-length encoded to stay small.
 #[derive(Clone, Debug, Default)]
 pub struct FailedMoves(Vec<(Player, u64)>);
 

@@ -3,14 +3,14 @@
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-/// The detector takes a country as a hint. With none, it reads `Hélène` as Central European.
+/// A country's domain, as a hint. With none, the detector reads `Hélène` as Central European.
 const COUNTRY: &[u8] = b"es";
 
 pub fn text_of(bytes: &[u8]) -> String {
     text_and_encoding(bytes).0
 }
 
-/// A byte-order mark overrules the detector, and is left out of the text.
+/// Decodes `bytes` in a guessed encoding, or in the one that a byte-order mark names.
 pub fn text_and_encoding(bytes: &[u8]) -> (String, &'static Encoding) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);

@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use crate::text;
 
-/// A failure of triqui, its input or this machine, and never of the program under test.
+/// Why grading stopped. All but `Obstacle` are faults of triqui, its input or this machine.
 #[derive(Debug, thiserror::Error)]
 pub enum GradeError {
     #[error("{path}: {problem}")]
@@ -32,7 +32,7 @@ impl GradeError {
     }
 }
 
-/// Why a submission has no score.
+/// Why a submission was not marked on its output.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Obstacle {
     /// It is the student's fault, as the compiler's message shows, and the mark is 0.
@@ -48,11 +48,11 @@ impl Obstacle {
         Obstacle::NeedsReview(reason.to_string())
     }
 
-    pub fn lacking(error: &str) -> Obstacle {
+    pub fn missing_dependency(error: &str) -> Obstacle {
         Obstacle::review(format_args!("it needs something that is missing here: {error:.300}"))
     }
 
-    pub fn no_room(error: io::Error) -> Obstacle {
+    pub fn scratch_error(error: io::Error) -> Obstacle {
         GradeError::Scratch(error).into()
     }
 }

@@ -1,4 +1,4 @@
-//! Short texts that stand for contents, to tell whether those have changed.
+//! Hashes of contents, in hexadecimal, to tell whether those have changed.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
@@ -7,10 +7,10 @@ use std::path::Path;
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
-/// In hexadecimal digits. Half of SHA-256 is enough that no file can be made to pass for another.
+/// In hexadecimal digits. Half of a SHA-256 is still too long to forge a match.
 pub const LENGTH: usize = 32;
 
-pub fn is_one(text: &str) -> bool {
+pub fn is_valid(text: &str) -> bool {
     text.len() == LENGTH && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 

@@ -1,7 +1,7 @@
 //! The grader's kit: suites of cases, and marks for the programs that run them.
 //!
 //! ```text
-//! suite ─▶ download ─▶ build ─▶ run ─▶ compare ─▶ observe ─▶ diagnosis ─▶ mark ─▶ report ─▶ results
+//! suite → download → build → run → compare → observe → diagnosis → mark → report → results
 //! ```
 
 /// A regular expression that is compiled when it is first used.

@@ -1,17 +1,18 @@
-//! What a blank line means. The evidence is how the input's own grids write an empty cell.
+//! Decides whether a blank line is a gap or an empty grid, from how the other grids are written.
 
 use super::line::Line;
 use super::symbols::{BLANK, SPELT, Traits, traits_of};
 
 #[derive(Default)]
 pub struct Blanks {
-    /// [`SPELT`] if some grid has spelt an empty cell, and [`BLANK`] if one on a line has not.
+    /// Has [`SPELT`] once a grid writes empty cells as symbols, and [`BLANK`] once a one-line grid
+    /// leaves them blank.
     pub empties: Traits,
     /// The first three lines that were passed over as gaps.
     gaps: Vec<u64>,
-    /// The fewest gaps that an empty grid would leave, if an editor trimmed its blanks.
+    /// How many blank lines an empty grid would become if its spaces were trimmed: 1 or 3.
     height: Option<usize>,
-    /// Whether a line has ended in a blank, which shows that no editor did.
+    /// Whether some grid's line ends in white space, which shows that nothing was trimmed.
     is_untrimmed: bool,
 }
 
@@ -21,7 +22,6 @@ impl Blanks {
         self.gaps.truncate(3);
     }
 
-    /// Notes the `cells` that were read from `block`.
     pub fn note_grid(&mut self, cells: &[u8; 9], block: &[Line]) {
         self.empties |= traits_of(cells) & if block.len() == 1 { SPELT | BLANK } else { SPELT };
         if traits_of(cells) & BLANK != 0

@@ -1,4 +1,4 @@
-//! Cuts lines into blocks, and answers each. Lines are held only while they could start a drawing.
+//! Groups lines into blocks of one grid each. Lines are held only while they may start a drawing.
 
 use std::mem;
 
@@ -20,7 +20,7 @@ pub struct Blocks {
     options: Options,
     items: Vec<Item>,
     held: Vec<Line>,
-    /// How many of them have had their answers, and are held only in case they need a warning.
+    /// How many held lines are answered already, and are kept only in case they need a warning.
     answered_ahead: usize,
     /// The line just above the held ones, unless it ended a drawing.
     above: Option<Line>,
@@ -28,7 +28,7 @@ pub struct Blocks {
     blanks: Blanks,
     has_answered: bool,
     headings: u8,
-    /// Where the grid started in the last row whose other columns were warned of.
+    /// The `first_column` that was last warned of, so that the warning is not repeated.
     first_column: Option<usize>,
 }
 
@@ -61,7 +61,7 @@ impl Blocks {
             self.list.take(line, depth, &mut self.items);
         } else if !is_comment {
             self.held.push(line);
-            while self.reach() < self.held.len() {
+            while self.drawing_length_so_far() < self.held.len() {
                 self.answer_first_block();
             }
             self.answer_ahead();
@@ -89,7 +89,7 @@ impl Blocks {
         self.items.into_iter()
     }
 
-    /// What a next line must be like, to be a grid that is answered at once and changes nothing.
+    /// What the fast path may assume of the next line. `None` if that line needs the full reader.
     pub fn expected(&self) -> Option<Expected> {
         let is_idle = self.held.is_empty() && self.list.depth == 0 && self.has_answered;
         let is_usual = self.options.symbols.are_usual() && !self.blanks.may_be_trimmed();
@@ -97,6 +97,7 @@ impl Blocks {
             .then_some(Expected { empties: self.blanks.empties, first_column: self.first_column })
     }
 
+    /// The kind of heading that `line` is, if one may be skipped here: before the first grid.
     fn heading(&self, line: &Line) -> Option<&'static str> {
         let is_first = !self.has_answered && self.list.depth == 0 && self.headings < HEADING_LIMIT;
         let is_in_a_drawing = self.held.iter().any(|line| line.role == Role::Row);
@@ -107,8 +108,8 @@ impl Blocks {
         self.above.as_ref().is_some_and(|line| line.grid.is_ok())
     }
 
-    /// How many of the held lines could be the start of a drawing.
-    fn reach(&self) -> usize {
+    /// How many held lines could start a drawing. It is 0 if the first must stand alone.
+    fn drawing_length_so_far(&self) -> usize {
         let is_alone = |first: &Line| {
             self.options.form == Some(Form::Lines)
                 || first.role == Role::SpoiltRow && first.cell_count != 3
@@ -117,7 +118,8 @@ impl Blocks {
         if self.held.first().is_some_and(is_alone) { 0 } else { drawing::reach(&self.held) }
     }
 
-    /// Nine fields with one or two marks are a grid whatever follows, and so are grids below them.
+    /// Answers held lines early if the first has nine fields and one or two symbols. It is a grid
+    /// whatever follows, and so are the grids below it.
     fn answer_ahead(&mut self) {
         let held = mem::take(&mut self.held);
         if let [first, ..] = &held[..]
@@ -138,8 +140,9 @@ impl Blocks {
         }
     }
 
+    /// Answers the first held lines: as a drawing, as rows that make none, or else as one line.
     fn answer_first_block(&mut self) {
-        let reach = self.reach();
+        let reach = self.drawing_length_so_far();
         let mut held = mem::take(&mut self.held);
         if let Some(length) = (reach > 0).then(|| self.answer_drawing(&held)).flatten() {
             held.drain(..length);
@@ -164,9 +167,9 @@ impl Blocks {
 
     /// Answers the drawing that `lines` start with, if they do, and gives its length.
     fn answer_drawing(&mut self, lines: &[Line]) -> Option<usize> {
-        let is_named = self.options.form == Some(Form::Drawn);
+        let is_forced = self.options.form == Some(Form::Drawn);
         let found = drawing::find(lines, false).filter(|_| self.role_above() != Some(Role::Row));
-        let (block, rows) = found.or_else(|| drawing::find(lines, true).filter(|_| is_named))?;
+        let (block, rows) = found.or_else(|| drawing::find(lines, true).filter(|_| is_forced))?;
         let start = block.iter().find(|line| !line.is_blank() && line.role != Role::Ruler);
         let (line, below) = (start.unwrap_or(rows[0]).number, lines.get(block.len()));
         match choose(block, rows, [self.above.as_ref(), below], &self.options) {
@@ -200,14 +203,14 @@ impl Blocks {
 
     /// Answers a line that is no part of a drawing.
     fn answer_line(&mut self, line: &Line, below: &[Line]) {
-        let is_named = self.options.form == Some(Form::Lines);
+        let is_forced = self.options.form == Some(Form::Lines);
         let empties = below.iter().fold(self.blanks.empties, |all, line| all | line.empties());
         let is_first_of_three = below.iter().take_while(|line| line.is_blank()).count() >= 2;
         // Eight or ten dashes may be an empty grid with a cell too few or too many.
         let is_nearly_a_grid = line.error.is_none() && (8..=10).contains(&line.cell_count);
         match (line.role, &line.grid) {
             (Role::Gap | Role::Blank, _) if empties == SPELT => {}
-            (_, Ok(grid)) if is_named => self.give_line(line, grid),
+            (_, Ok(grid)) if is_forced => self.give_line(line, grid),
             (Role::Blank, Ok(_)) if empties == 0 => self.warn(line.number, Fault::Blanks),
             (Role::Divider, Ok(_)) if line.has_any("-") => self.refuse(line.number, Fault::Divider),
             (_, Ok(grid)) => self.give_line(line, grid),
@@ -216,7 +219,7 @@ impl Blocks {
             }
             (Role::Gap | Role::Blank, _) => self.blanks.note_gap(line.number),
             (Role::Divider, _) if !is_nearly_a_grid => {}
-            (Role::Ruler, _) if !is_named => {}
+            (Role::Ruler, _) if !is_forced => {}
             (_, Err(error)) => self.refuse(line.number, error.clone()),
         }
     }

@@ -28,9 +28,9 @@ pub fn choose(block: &[Line], rows: Rows, around: [Option<&Line>; 2], options: &
         Err((line, error)) => return Choice::Refused(line, error),
         Ok(drawing) => drawing,
     };
-    // Beside a grid that spells no empty cell, lines like it are probably grids too.
-    let is_like = |line: &Line| line.grid.is_ok() && !line.is_blank() && line.empties() != SPELT;
-    let [is_below_one, is_above_one] = around.map(|line| line.is_some_and(is_like));
+    // Next to a one-line grid with no symbol for an empty cell, the rows are probably grids too.
+    let is_similar = |line: &Line| line.grid.is_ok() && !line.is_blank() && line.empties() != SPELT;
+    let [is_below_one, is_above_one] = around.map(|line| line.is_some_and(is_similar));
     let may_be_listed = is_below_one || is_above_one || rows[0].field_count >= 9;
     let is_sure = drawing.fit == Fit::Certain || drawing.fit == Fit::Plain && !may_be_listed;
     let grids = all_three(rows.map(|row| grid_on_a_line(row, row.may_be_trimmed()).ok()));

@@ -1,4 +1,4 @@
-//! Where the three columns of three rows are.
+//! Finds the three columns of a drawing from its three rows.
 
 use super::line::{Line, Role};
 use super::shape::{self, BARS, written};
@@ -32,6 +32,7 @@ pub struct Drawing {
     pub may_be_shifted: bool,
 }
 
+/// The best reading of `rows` as one drawing. `is_certain` is whether they are known to be one.
 pub fn read(rows: Rows, ruler: Option<&Line>, is_certain: bool) -> Option<Drawing> {
     let readings = readings(rows, ruler, is_certain);
     let (cells, fit) = readings.iter().copied().rev().max_by_key(|&(_, fit)| fit)?;
@@ -43,7 +44,7 @@ pub fn read(rows: Rows, ruler: Option<&Line>, is_certain: bool) -> Option<Drawin
     Some(Drawing { cells, fit: if is_certain { Fit::Certain } else { fit }, may_be_shifted })
 }
 
-/// The cells for every way to set three columns under the marks, from the left.
+/// A board and its fit for each placing of three evenly spaced columns that covers every mark.
 fn readings(rows: Rows, ruler: Option<&Line>, is_certain: bool) -> Vec<([u8; 9], Fit)> {
     let Places { lines, are_fields, are_grids } = Places::of(rows, ruler, is_certain);
     let width = lines.iter().map(Vec::len).fold(3, usize::max);
@@ -70,7 +71,7 @@ fn readings(rows: Rows, ruler: Option<&Line>, is_certain: bool) -> Vec<([u8; 9],
             _ if !used.iter().all(|at| columns.contains(at)) => continue,
             _ if is_exact => Fit::Exact,
             Some(margin) if margin == first && (!are_fields || margin == 0) => Fit::Centred,
-            // Blanks after the last column need a reason to be there.
+            // Blanks after the last column must be one space of padding, or empty fields or cells.
             Some(margin) if margin <= 1 || are_fields || are_grids => Fit::Assumed,
             _ if is_trimmed || used.is_empty() => Fit::Assumed,
             _ => continue,
@@ -80,7 +81,7 @@ fn readings(rows: Rows, ruler: Option<&Line>, is_certain: bool) -> Vec<([u8; 9],
     readings
 }
 
-/// Each row, and then any ruler, with a byte for each place where a column could be.
+/// The rows and any ruler, each as one byte for every position where a column could be.
 struct Places {
     lines: Vec<Vec<u8>>,
     are_fields: bool,
@@ -88,7 +89,7 @@ struct Places {
 }
 
 impl Places {
-    /// A place is a cell where the rows are grids too, or else a character, or else a field.
+    /// The positions are cells if each row is also a grid, or else characters, or else fields.
     fn of(rows: Rows, ruler: Option<&Line>, is_certain: bool) -> Places {
         let ruler = ruler.filter(|ruler| ruler.has_any(BARS) == rows[0].has_any(BARS));
         let each = |places: &dyn Fn(&Line) -> Option<Vec<u8>>| {
@@ -105,7 +106,7 @@ impl Places {
     }
 }
 
-/// Three cells in each row need no columns, unless the rows are as wide as grids with blanks.
+/// Reads rows of three symbols in order. `None` if they are unaligned and may hold blank cells.
 fn in_order(rows: Rows, are_aligned: bool, is_certain: bool) -> Option<([u8; 9], Fit)> {
     let is_wide = |row: &&Line| row.grid.is_ok() || row.is_bare() && row.shape.len() >= 9;
     let length = rows[0].shape.trim_ascii().len();
@@ -120,7 +121,7 @@ fn in_order(rows: Rows, are_aligned: bool, is_certain: bool) -> Option<([u8; 9],
     Some((cells.try_into().ok()?, fit))
 }
 
-/// One cell on each line, in quotes or before a comma, is a piece of a list.
+/// Whether each row is one cell, with quotes or a comma, as in a list with a cell on each line.
 fn is_a_column(rows: Rows) -> bool {
     rows.iter().all(|row| matches!(row.shape.trim_ascii(), [_] | [_, b',']))
         && rows.iter().any(|row| row.has_any("\"',"))
@@ -136,7 +137,7 @@ fn characters(row: &Line, may_be_framed: bool) -> Option<Vec<u8>> {
     (written(inside).count() == row.cell_count).then(|| inside.to_vec())
 }
 
-/// A byte for each field. With no separator, spaces would be cells and not padding.
+/// A byte for each field. `None` for an indented row with no separator, whose spaces may be cells.
 fn fields(row: &Line) -> Option<Vec<u8>> {
     let is_spaced = row.field_count == 1 && row.role != Role::Gap && row.shape.starts_with(b" ");
     shape::cell_of_each_field(&row.shape).filter(|_| !is_spaced)

@@ -28,10 +28,10 @@ pub fn reach(lines: &[Line]) -> usize {
     LAYOUTS.iter().map(|layout| reach_of(layout, lines)).max().unwrap_or(0)
 }
 
-/// The lines of the drawing that `lines` start with, and its rows. Unless it `may_touch` the next
-/// drawing, three rows are none if a fourth follows.
+/// The lines of the drawing that `lines` start with, and its three rows. Unless `may_touch` is set,
+/// adjacent rows are no drawing if a fourth follows at once.
 pub fn find(lines: &[Line], may_touch: bool) -> Option<(&[Line], Rows<'_>)> {
-    let top = top_of(lines);
+    let top = ornaments_at_top(lines);
     LAYOUTS.iter().find_map(|layout| {
         let (block, below) = lines.split_at_checked(top + layout.len())?;
         let has_a_fourth_row =
@@ -44,7 +44,7 @@ pub fn find(lines: &[Line], may_touch: bool) -> Option<(&[Line], Rows<'_>)> {
     })
 }
 
-fn top_of(lines: &[Line]) -> usize {
+fn ornaments_at_top(lines: &[Line]) -> usize {
     lines.iter().take(3).take_while(|line| line.is_ornament()).count()
 }
 
@@ -57,11 +57,11 @@ fn reach_of(layout: &str, lines: &[Line]) -> usize {
         '=' => line.role == Role::Divider,
         _ => line.is_stroke(),
     };
-    let top = top_of(lines);
+    let top = ornaments_at_top(lines);
     top + layout.chars().zip(&lines[top..]).take_while(fits).count()
 }
 
-/// What [`find`] has found, as cells. An error comes with the line that it is on.
+/// Reads the cells of a drawing from [`find`]. An error comes with its line's number.
 pub fn read(block: &[Line], rows: Rows, options: &Options) -> Result<Drawing, (u64, GridError)> {
     let ruler = block.iter().find(|line| line.role == Role::Ruler);
     let unnamed = ruler.and_then(|_| without_names(rows, options));
@@ -70,7 +70,7 @@ pub fn read(block: &[Line], rows: Rows, options: &Options) -> Result<Drawing, (u
     for row in rows {
         seen |= traits_of(&row.shape);
         if row.role != Role::Row && !row.is_blank() {
-            return Err((row.number, row.fault(Fault::RowLength(row.cell_count))));
+            return Err((row.number, row.error_or(Fault::RowLength(row.cell_count))));
         } else if is_spoilt(seen) {
             return Err((row.number, Fault::LettersAndDigits.into()));
         }

@@ -1,12 +1,11 @@
 //! Lines like `112221211` and `7,x,o,,x,o,,x,,,won`, read without a block or an allocation.
 
 use super::symbols::{
-    BLANK, LETTER, MARK, SPELT, Traits, board_of, is_spoilt, is_symbol, starts_with_nothing,
-    traits_of,
+    BLANK, LETTER, MARK, SPELT, Traits, board_of, is_spoilt, is_symbol, starts_with_null, traits_of,
 };
 use crate::rules::Board;
 
-/// What the lines above were like. Only another like them needs no second look.
+/// How the lines above were written. The fast path takes only lines that are written alike.
 #[derive(Clone, Copy)]
 pub struct Expected {
     /// How they write an empty cell.
@@ -60,7 +59,7 @@ fn row_of_fields(text: &[u8], first_column: Option<usize>) -> Option<([u8; 9], &
         let letters = if field.len() < 9 { traits_of(&cells) & LETTER } else { 0 };
         field.iter().all(|byte| byte.is_ascii_alphanumeric() || b" -_.".contains(byte))
             && is_spoilt(traits_of(field) | letters)
-            && !starts_with_nothing(field.trim_ascii_start())
+            && !starts_with_null(field.trim_ascii_start())
     };
     let label = fields.next();
     let is_known =

@@ -6,7 +6,7 @@ use super::symbols::{BLANK, SPELT, Symbols, Traits, traits_of};
 use super::{Fault, Form, GridError, Options};
 use crate::parser::Heading;
 
-/// A bad line with no more cells than this is more like a spoilt row than a spoilt grid.
+/// A bad line with at most this many cells is taken for a bad row, and not for a bad grid.
 pub const LONGEST_ROW: usize = 5;
 
 /// How a drawing may name its rows or its columns.
@@ -25,13 +25,14 @@ pub enum Role {
     Divider,
     /// The names of the columns.
     Ruler,
-    None,
+    Other,
 }
 
 pub struct Line {
     pub number: u64,
-    /// It has no comment.
+    /// The line without its comment.
     pub text: Vec<u8>,
+    /// The line with one byte for each cell, space or separator. See [`shape`].
     pub shape: Vec<u8>,
     /// The first character that is no cell.
     pub error: Option<GridError>,
@@ -39,6 +40,7 @@ pub struct Line {
     pub cell_count: usize,
     pub field_count: usize,
     pub spaces_are_cells: bool,
+    /// What it reads as, if it is taken for a whole grid.
     pub grid: Result<Reading, GridError>,
     pub role: Role,
 }
@@ -55,10 +57,10 @@ impl Line {
             shape,
             error,
             grid: Err(Fault::NoGrid.into()),
-            role: Role::None,
+            role: Role::Other,
         };
         line.grid = match form {
-            Some(Form::Drawn) => Err(line.fault(Fault::RowLength(line.cell_count))),
+            Some(Form::Drawn) => Err(line.error_or(Fault::RowLength(line.cell_count))),
             _ => one_line::read(&line, form.is_some() && !line.has_any(BRACKETS)),
         };
         // As a row, `_X_|_O_|___` is three underlined cells.
@@ -82,12 +84,12 @@ impl Line {
             _ if self.grid.is_err() && (1..=LONGEST_ROW).contains(&self.cell_count) => {
                 Role::SpoiltRow
             }
-            _ => Role::None,
+            _ => Role::Other,
         }
     }
 
-    /// Its bad character, or else `otherwise`.
-    pub fn fault(&self, otherwise: Fault) -> GridError {
+    /// The error for its first bad character, or else `otherwise`.
+    pub fn error_or(&self, otherwise: Fault) -> GridError {
         self.error.clone().unwrap_or(otherwise.into())
     }
 
@@ -145,7 +147,7 @@ impl Line {
         }
     }
 
-    /// How it writes its empty cells: [`SPELT`], or [`BLANK`] if it is a grid with blanks too.
+    /// How it writes empty cells: [`SPELT`], [`BLANK`], both or neither. Only a grid has `BLANK`.
     pub fn empties(&self) -> Traits {
         let grid = self.grid.as_ref().ok().filter(|_| !self.is_blank());
         grid.map_or(traits_of(&self.shape) & SPELT, |grid| traits_of(&grid.cells) & (SPELT | BLANK))

@@ -5,7 +5,7 @@ use super::shape::{cells_in, starts_a_list};
 use super::symbols::{board_of, is_spoilt, traits_of};
 use super::{Fault, Item};
 
-/// A block is the smallest list that holds more than a row, so a list of grids is never held.
+/// The state inside a list. Each grid is answered as its bracket closes, so memory stays flat.
 #[derive(Default)]
 pub struct List {
     /// How many brackets are open.
@@ -55,9 +55,9 @@ impl List {
         let is_even = block.iter().all(|line| cells(line).count() * block.len() == 9);
         let all: Vec<u8> = block.iter().flat_map(cells).collect();
         items.push(match <[u8; 9]>::try_from(all).ok().filter(|_| is_even) {
-            None => Item::Grid(place.number, Err(place.fault(Fault::List))),
+            None => Item::Grid(place.number, Err(place.error_or(Fault::List))),
             Some(all) if is_spoilt(traits_of(&all)) => {
-                Item::Grid(place.number, Err(place.fault(Fault::LettersAndDigits)))
+                Item::Grid(place.number, Err(place.error_or(Fault::LettersAndDigits)))
             }
             // With a cell on each line, the list starts at the bracket above them.
             Some(all) => Item::Grid(first.number - u64::from(block.len() == 9), Ok(board_of(&all))),

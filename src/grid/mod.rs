@@ -1,4 +1,4 @@
-//! Boards as people keep them, to a winner or a status. The rule is in docs/grid.md.
+//! Reads boards from lines, CSV, lists and drawings. The accepted forms are in docs/grid.md.
 //!
 //! ```text
 //! lines ─▶ blocks ─▶ one_line, list or drawing ─▶ choice
@@ -35,13 +35,15 @@ pub struct Options {
     pub symbols: Symbols,
     /// The form that the user has named. Without one, every reader is tried.
     pub form: Option<Form>,
-    /// Whether each cell is shown, so that it matters which column is the empty one.
+    /// Whether the output shows the cells. Only then is a doubtful empty column worth a warning.
     pub shows_cells: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
+    /// `--lines`: each line is one grid.
     Lines,
+    /// `--drawn`: each grid is three rows.
     Drawn,
 }
 

@@ -7,7 +7,7 @@ use super::shape::{self, cells_in, written};
 use super::symbols::{LETTER, Traits, is_spoilt, traits_of};
 use super::{Fault, GridError};
 
-/// A spreadsheet's most. A longer row is not searched for a grid.
+/// The most columns that a spreadsheet has. A longer row is not searched for a grid.
 const FIELD_LIMIT: usize = 16_384;
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ impl Reading {
     }
 }
 
-/// With `pads`, a short line is filled with empty cells.
+/// Reads the grid on `line`. With `pads`, a short line is filled with empty cells.
 pub fn read(line: &Line, pads: bool) -> Result<Reading, GridError> {
     if is_record(line) {
         return Err(Fault::Record.into());
@@ -95,7 +95,7 @@ fn row_of_fields<'a>(
         return Some(Err(Fault::TwoRuns.into()));
     }
     let cells: Vec<u8> = fields[run.clone()].iter().flat_map(|field| cells_in(field)).collect();
-    // Blank fields after a grid are no doubt, if its first cell cannot be an id.
+    // No warning is needed if the grid starts the row with a letter, and only blanks follow it.
     let is_alone = traits(&(0..1)) & LETTER != 0 && !(run.end..fields.len()).any(is_written);
     let first_column = (run.start > 0 || !is_alone).then_some(run.start);
     Some(Ok(Reading { cells: cells.try_into().ok()?, first_column }))

@@ -1,4 +1,4 @@
-//! A line to its shape: one byte for each cell, space or separator, however it was written.
+//! Reduces a line to its shape: one byte for each cell, space or separator.
 //!
 //! `["X",null],["","O"]` has the shape `X,., ,O`. A character that is no symbol is a `?`.
 
@@ -9,7 +9,7 @@ use crate::parser::{Token, token};
 pub const BARS: &str = "|│┃║";
 pub const BRACKETS: &str = "([{";
 
-/// The shape of `text`, and the first character that is no cell, or not beside those before it.
+/// The shape of `text`, and an error for the first bad character or mix of letters and digits.
 pub fn of(text: &[u8], symbols: &Symbols) -> (Vec<u8>, Option<GridError>) {
     // Beside another separator a tab is only padding, and so is one that only indents.
     let indent = text.iter().take_while(|&&byte| byte == b'\t').count();
@@ -93,7 +93,7 @@ fn close_quote(shape: &mut Vec<u8>, start: usize) {
     }
 }
 
-/// A blank field holds a place too. That is how an empty cell is written in CSV.
+/// The fields of a shape, blank ones too, since that is how CSV writes an empty cell.
 pub fn fields(shape: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
     shape.split(|&byte| byte == b',')
 }
@@ -114,7 +114,7 @@ pub fn cell_of_each_field(shape: &[u8]) -> Option<Vec<u8>> {
     (cells.len() == fields(shape).count()).then_some(cells)
 }
 
-/// Whether a blank field stands inside a row of three written cells.
+/// Whether a blank field splits a group of three symbols, and so is a cell and no row's end.
 pub fn has_a_gap(shape: &[u8]) -> bool {
     let mut before = 0;
     fields(shape).any(|field| {

@@ -9,14 +9,15 @@ use crate::text::excerpt;
 /// What a cell is and how it is written, as bits. Those of several cells are joined with `|`.
 pub type Traits = u32;
 
-/// Each player's bit has room above it to be shifted to any cell.
+/// X and O are nine bits apart, so that [`board_of`] can shift each to its cell's place.
 const X: Traits = 1;
 const O: Traits = 1 << 9;
 pub const MARK: Traits = X | O;
 const DIGIT: Traits = 1 << 18;
 pub const LETTER: Traits = 1 << 19;
-/// It has a symbol for an empty cell, so a space beside it is only a space.
+/// Empty cells are written as a symbol, so spaces are only spaces. Any digit implies this.
 pub const SPELT: Traits = 1 << 20;
+/// An empty cell is left blank.
 pub const BLANK: Traits = 1 << 21;
 
 static TRAITS: [Traits; 256] = {
@@ -53,7 +54,7 @@ pub fn is_symbol(byte: u8) -> bool {
     traits_of(&[byte]) & (SPELT | MARK) != 0
 }
 
-/// The board that these usual symbols and spaces are.
+/// The board for nine cells, each a usual symbol or a space.
 #[inline]
 pub fn board_of(cells: &[u8; 9]) -> Board {
     let all = cells.iter().rev().fold(0, |all, &cell| 2 * all + TRAITS[usize::from(cell)]);
@@ -62,8 +63,8 @@ pub fn board_of(cells: &[u8; 9]) -> Board {
     Board::new(Player::X, marks(X).collect(), marks(O).collect())
 }
 
-/// Whether `text` starts with a program's word for an empty cell.
-pub fn starts_with_nothing(text: &[u8]) -> bool {
+/// Whether the first word of `text` is `null` or `none`, in any case.
+pub fn starts_with_null(text: &[u8]) -> bool {
     let word = text.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
     word.eq_ignore_ascii_case(b"null") || word.eq_ignore_ascii_case(b"none")
 }
@@ -84,7 +85,7 @@ impl Symbols {
         match own.max_by_key(|(own, _)| own.len()) {
             Some((own, cell)) => (cell, own.len()),
             None if self.are_usual() && is_symbol(text[0]) => (text[0], 1),
-            None if starts_with_nothing(&text[..text.len().min(5)]) => (b'.', 4),
+            None if starts_with_null(&text[..text.len().min(5)]) => (b'.', 4),
             None => (b'?', 1 + text[1..].iter().take(3).take_while(|&&b| b & 0xc0 == 0x80).count()),
         }
     }

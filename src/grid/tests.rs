@@ -205,7 +205,7 @@ proptest! {
         }
     }
 
-    /// Read a byte at a time, no line is ever whole in the buffer when the fast path looks.
+    /// Reading a byte at a time turns the fast path off, since no whole line is ever buffered.
     #[test]
     fn the_fast_path_agrees_with_the_readers(
         input in "((|7,|1,|g,)(([xo]?,){8}[xob]?|([12]?,){8}[012]?)(|,|,1|,x|,-1|,won|,None|,x o)\n){1,12}",

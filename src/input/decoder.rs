@@ -8,7 +8,7 @@ use std::mem::take;
 /// space of Windows-1252, and decoding UTF-8 was measured to add 17% to the judge's instructions.
 pub struct Decoder<R> {
     source: R,
-    awaits_mark: bool,
+    awaits_bom: bool,
     decoder: Option<encoding_rs::Decoder>,
     decoded: VecDeque<u8>,
 }
@@ -16,7 +16,7 @@ pub struct Decoder<R> {
 impl<R> Decoder<R> {
     /// Without `takes_utf16`, everything passes as it is.
     pub fn new(source: R, takes_utf16: bool) -> Self {
-        Decoder { source, awaits_mark: takes_utf16, decoder: None, decoded: VecDeque::new() }
+        Decoder { source, awaits_bom: takes_utf16, decoder: None, decoded: VecDeque::new() }
     }
 }
 
@@ -24,9 +24,9 @@ impl<R: Read> Read for Decoder<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.decoded.is_empty() {
             let count = self.source.read(buffer)?;
-            // Either mark starts with one of these bytes, so a `*` in an open pipe need not wait.
-            // The decoder reads the mark itself, and switches to the encoding that it names.
-            if take(&mut self.awaits_mark) && matches!(buffer[..count], [0xfe | 0xff, ..]) {
+            // Only the first byte is tested, so that a `*` in an open pipe need not wait. The
+            // decoder switches to UTF-16 on a whole mark, and otherwise reads Windows-1252.
+            if take(&mut self.awaits_bom) && matches!(buffer[..count], [0xfe | 0xff, ..]) {
                 self.decoder = Some(encoding_rs::WINDOWS_1252.new_decoder());
             }
             let Some(decoder) = &mut self.decoder else { return Ok(count) };

@@ -1,4 +1,4 @@
-//! Text however it was saved, within limits of size: streams by the line, and small files whole.
+//! Reads text in any line ending, within limits of size: streams by line, and small files whole.
 
 mod decoder;
 mod lines;

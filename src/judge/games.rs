@@ -15,7 +15,7 @@ use crate::rules::{Board, Event, Player, Status, Tally};
 
 /// Judges the games in `input` one by one, as the `triqui` command does.
 ///
-/// The iterator ends after an error, unless the playlist is at fault and `options` say to keep going.
+/// It ends after an error, unless the playlist is at fault and `options` say to keep going.
 ///
 /// ```
 /// use triqui::{Options, Status, Player, games};

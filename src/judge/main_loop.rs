@@ -20,7 +20,7 @@ pub fn judge_input(
     notify: &mut dyn FnMut(Notice),
 ) -> Result<(), JudgeError> {
     let mut lines = Lines::exact_if(input, options.strict);
-    let mut judge = Judge::new(options, NoticesApart { formatter, notify });
+    let mut judge = Judge::new(options, NoticeRouter { formatter, notify });
     let mut goes_on = Ok(true);
     while let Ok(true) = goes_on {
         goes_on = judge.step(&mut lines);
@@ -30,12 +30,12 @@ pub fn judge_input(
 }
 
 /// Sends notices to `notify`, and all else to `formatter`.
-struct NoticesApart<'a, F> {
+struct NoticeRouter<'a, F> {
     formatter: &'a mut F,
     notify: &'a mut dyn FnMut(Notice),
 }
 
-impl<F: Formatter> Formatter for NoticesApart<'_, F> {
+impl<F: Formatter> Formatter for NoticeRouter<'_, F> {
     #[inline(always)]
     fn show(&mut self, update: Update) -> io::Result<()> {
         let Update::Notice(notice) = update else { return self.formatter.show(update) };
@@ -127,7 +127,7 @@ impl<F: Formatter> Judge<F> {
                 play(&mut game, cell, &mut self.formatter)?;
             }
             if ends_game {
-                self.close_game();
+                self.reset_for_next_game();
                 self.formatter.show(Update::Ended(&take(&mut game)))?;
             }
             (rest, number) = (after, number + 1);
@@ -202,13 +202,13 @@ impl<F: Formatter> Judge<F> {
     }
 
     fn end_game(&mut self) -> Result<(), JudgeError> {
-        self.close_game();
+        self.reset_for_next_game();
         let game = take(&mut self.game);
         self.show(Update::Ended(&game))
     }
 
     #[inline]
-    fn close_game(&mut self) {
+    fn reset_for_next_game(&mut self) {
         self.any_ended = true;
         self.headings = Headings::default();
     }
@@ -218,10 +218,10 @@ impl<F: Formatter> Judge<F> {
         if !self.options.keep_going {
             return Err(JudgeError::Invalid(error));
         }
-        self.close_game();
+        self.reset_for_next_game();
         let mut game = take(&mut self.game);
         game.may_start_at(line);
-        // A game that is being skipped has had its verdict.
+        // A game that is being skipped has already been refused.
         if !self.is_skipping {
             self.show(Update::Refused(&game, &error))?;
         }

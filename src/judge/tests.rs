@@ -45,7 +45,7 @@ fn playlists() -> impl Strategy<Value = String> {
 proptest! {
     #![proptest_config(seeded(1000))]
 
-    /// Read a byte at a time, no line is ever whole in the buffer when the fast path looks.
+    /// Reading a byte at a time turns the fast path off, since no whole line is ever buffered.
     #[test]
     fn the_fast_and_general_paths_agree_however_the_input_is_cut(
         playlist in playlists(),

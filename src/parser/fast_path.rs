@@ -47,9 +47,9 @@ struct Pattern {
 }
 
 impl Pattern {
-    const NOTHING: Pattern = Pattern { mask: 0, bits: 1 };
+    const NEVER: Pattern = Pattern { mask: 0, bits: 1 };
 
-    /// Fits `text` with other small digits in place of its own, and whatever follows a short one.
+    /// Matches `text` with its digits' low two bits free, and any bytes after it in the chunk.
     const fn of(text: &[u8]) -> Pattern {
         let (mut pattern, mut offset) = (Pattern { mask: 0, bits: 0 }, 0);
         while offset < text.len() {
@@ -86,7 +86,7 @@ impl LoneMove {
     #[inline(always)]
     pub fn read<'a>(&self, text: &'a [u8]) -> Option<(Cell, &'a [u8])> {
         let chunk = text.first_chunk().filter(|chunk| self.pattern.fits(chunk))?;
-        // All three are under `CHUNK` already. The remainders spare the checks of bounds.
+        // The offsets are under `CHUNK` already. `%` only lets the compiler drop the bounds checks.
         let [row, column] = self.digits;
         Some((cell(chunk[row % CHUNK], chunk[column % CHUNK])?, &text[self.length % CHUNK..]))
     }
@@ -94,8 +94,8 @@ impl LoneMove {
 
 impl Shapes {
     pub fn new(syntax: Syntax) -> Shapes {
-        let lone_move = LoneMove { pattern: Pattern::NOTHING, length: 0, digits: [0; 2] };
-        Shapes { syntax, by_length: Vec::new(), lone_move, lone_star: (Pattern::NOTHING, 0) }
+        let lone_move = LoneMove { pattern: Pattern::NEVER, length: 0, digits: [0; 2] };
+        Shapes { syntax, by_length: Vec::new(), lone_move, lone_star: (Pattern::NEVER, 0) }
     }
 
     /// Puts the moves of the first line of `text` in `cells`. Returns whether that line ends a
@@ -156,7 +156,7 @@ impl Shape {
         if content.contains(&b'\r') || syntax.parse(content, &mut parsed).is_err() {
             return None;
         }
-        // On this board each number is one digit, and only a comment can have more of them.
+        // Each row and column is one digit, so the line's first digits are the moves'.
         let digits = (0..line.len()).filter(|&offset| line[offset].is_ascii_digit());
         let digits: Vec<usize> = digits.take(2 * parsed.squares.len()).collect();
         Some(Shape {

@@ -6,10 +6,10 @@ use super::Problem;
 use super::token::without_comment;
 use crate::text::excerpt;
 
-/// No board has this many different cells, so even numbers are then names.
+/// This many different fields are a header even if they are numbers, since cells would repeat.
 const MANY_NAMES: usize = 9;
 
-/// What a line reads as. It is for each reader to refuse one that is too like its own data.
+/// A line read as a header or a title. Each caller must still reject one that may be its data.
 pub struct Heading {
     /// The names of the columns, if it is a header: two or more, all different.
     pub names: Vec<String>,
@@ -18,7 +18,7 @@ pub struct Heading {
 }
 
 impl Heading {
-    /// A letter that `is_symbol` in the reader's data makes no word and no name.
+    /// `None` if `text` looks like damaged data. A letter that `is_symbol` counts in no word.
     pub fn of(text: &str, is_symbol: impl Fn(char) -> bool) -> Option<Heading> {
         let separators = [',', ';', '|', '\t'];
         let names: Vec<&str> = match text.contains(separators) {
@@ -72,7 +72,7 @@ const EITHER: &str = "heading";
 /// The kind of heading that `text` is, unless it could be a mistyped move like `r1,c` or `X 1`.
 fn kind_above_moves(text: &str) -> Option<&'static str> {
     let Heading { names, is_title } = Heading::of(text, |_| false)?;
-    // A missing row or column stands where a move was lost.
+    // `nan` or the like, as a row or a column, is a lost move and no heading.
     let sides = text.split_once([',', ';']).or_else(|| text.trim().split_once(char::is_whitespace));
     if sides.is_some_and(|(row, column)| is_missing(row) || is_missing(column)) {
         return None;

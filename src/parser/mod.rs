@@ -1,4 +1,4 @@
-//! A line of text to moves. It knows the syntax, in docs/playlists.md, and nothing of play.
+//! Parses a line into moves, by the syntax in docs/playlists.md. It knows nothing of play.
 
 mod error;
 mod fast_path;
@@ -21,9 +21,10 @@ pub use token::{Token, token, without_comment};
 use crate::rules::Cell;
 use crate::text::excerpt;
 
-/// The three ways in which the judge can be asked to read a playlist.
+/// How the judge reads a playlist.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
+    /// Every form in docs/playlists.md.
     Any,
     /// Only the exercise's own form: `r.c` or `*`.
     Exact,

@@ -145,7 +145,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Checks that a move or the star comes next, and that no move is missing in the `gap` before it.
+    /// Checks that a move or the star comes next, and that no move is missing in `gap`.
     fn check_next(&self, gap: &Gap, follows_move: bool) -> Parsed<()> {
         let refuse = |problem: fn(String) -> Problem| Err(self.quoting_from(self.at, problem));
         let empty_cell = match (self.peek(), gap.arrow) {

@@ -2,11 +2,12 @@
 
 use super::token::without_comment;
 
+/// The `*`s on a line. A run such as `***` counts once.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Stars {
     /// How many games end on the line.
     pub count: usize,
-    /// Whether what may be a move follows the last `*`. The next game has then lost it.
+    /// Whether a digit follows the last `*`. It may be a move, so the next game is invalid.
     pub is_followed: bool,
 }
 

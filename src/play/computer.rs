@@ -3,7 +3,6 @@ use crate::random::Random;
 use crate::rules::scored::ScoredBoard;
 use crate::rules::{Player, Square, perfect};
 
-/// How well the computer plays.
 #[derive(Clone, Copy, Debug)]
 pub enum Level {
     Random,

@@ -21,7 +21,7 @@ pub enum Stop {
 /// What the person sees the game on.
 #[derive(Clone, Copy)]
 pub struct Screen {
-    /// Over pipes every question is a whole line, so that a script can wait for it.
+    /// If false, every question ends with a line break, so that a script can wait for it.
     pub is_terminal: bool,
     pub has_colour: bool,
     /// A terminal's width in characters.
@@ -65,7 +65,7 @@ impl Console {
         }
     }
 
-    /// The answer, trimmed. `None` if it was `help` or no text, which have had their replies.
+    /// The answer, trimmed. `None` if it was `help` or not UTF-8, and has been replied to.
     pub fn ask_once(&mut self, question: &str, help: &str) -> Result<Option<String>, Stop> {
         let end = if self.screen.is_terminal { ' ' } else { '\n' };
         write!(self.output, "{}{end}", self.wrapped(question))?;

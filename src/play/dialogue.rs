@@ -1,4 +1,4 @@
-//! The questions around the rounds.
+//! The questions before and after each round: the name, the letter and size, and another round.
 
 use super::history::{self, History};
 use super::round::Round;

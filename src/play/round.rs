@@ -34,7 +34,6 @@ impl<'a> Round<'a> {
         Round { console, settings, board, last_move: None, seat, letter, used_a_hint: false }
     }
 
-    /// Takes turns until the game is over.
     pub fn play_out(&mut self, random: &mut Random) -> Result<(), Stop> {
         if !self.console.screen.is_terminal {
             self.console.say(self.rules())?;

@@ -13,7 +13,7 @@ use crate::random::Random;
 use crate::rules::scored::ScoredBoard;
 use crate::rules::{Player, Square};
 
-/// Work for one move, in squares looked at. It is not time, so that a seed repeats a game.
+/// The work for one move, in squares looked at. A limit on time would not repeat with a seed.
 const BUDGET: usize = 12_000_000;
 /// What making and unmaking a move costs, in the same unit.
 const MOVE_COST: usize = 120;

@@ -169,7 +169,7 @@ impl Board {
 }
 
 impl Status {
-    /// In legal play, only the player who just moved can have a line.
+    /// The status of a legal position, in which only the last mover can have a line.
     #[inline]
     pub(super) fn of(turn: Player, last_mover: Cells, taken: Cells) -> Status {
         if last_mover.has_line() {

@@ -147,7 +147,7 @@ impl Tally {
         self.referee != Referee::new()
     }
 
-    /// Until a game has a move, any line may turn out to be its first.
+    /// Sets the game's first line to `line`, unless the game already has a move.
     #[inline]
     pub fn may_start_at(&mut self, line: u64) {
         if !self.has_moves() {

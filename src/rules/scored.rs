@@ -87,7 +87,7 @@ impl ScoredBoard {
         })
     }
 
-    /// The same game in the hands of a referee, if it is on 3×3.
+    /// The same position as a [`Referee`], if the board is 3×3.
     pub fn referee(&self) -> Option<Referee> {
         let cells = |player| self.squares_with(Some(player)).filter_map(Cell::at).collect();
         let board = Board::new(Player::X, cells(Player::X), cells(Player::O));

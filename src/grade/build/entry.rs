@@ -25,7 +25,7 @@ pub fn entries<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Vec<Entry<'
         .collect()
 }
 
-/// A name for each way to start `source`. It is empty in every language but Java.
+/// An item for each way to start `source`: in Java a class, and elsewhere an empty string.
 fn mains(source: &Source) -> Vec<String> {
     match source.language.family {
         Family::Script if !source.text.trim().is_empty() => vec![String::new()],
@@ -36,9 +36,9 @@ fn mains(source: &Source) -> Vec<String> {
 }
 
 impl<'a> Entry<'a> {
-    /// The sets of sources to try building, each with the entry first: those that it names, those
-    /// that declare what it uses, all, and then it alone. So a broken file that the program does
-    /// not need costs no mark.
+    /// The sets of sources to try building, each with the entry first. It comes with the files that
+    /// it names, then those that declare what it uses, then all, then none. So a broken file that
+    /// the program does not need costs no mark.
     pub fn source_sets(&self, files: &'a Files) -> Vec<Vec<&'a Source>> {
         let helpers = self.helpers(files);
         let named =

@@ -15,7 +15,7 @@ use crate::text::shorten;
 const MESSAGE_LINES: usize = 40;
 const MESSAGE_LINE_CHARS: usize = 300;
 
-/// What tools say of a module, a header, a file or a dialect that the student's computer had.
+/// Error texts that show a missing module, header or file, or another dialect of the language.
 const SIGNS_OF_LACK: [&str; 24] = [
     // Any language.
     "No such file or directory",
@@ -48,13 +48,13 @@ const SIGNS_OF_LACK: [&str; 24] = [
     "did you forget to '#include",
 ];
 
-/// A failed build costs the mark only if the tool blames the code, for more than what is missing.
+/// A failed build is the student's fault only if the tool blames the code and nothing is missing.
 pub fn blame(build: &Run, files: &Files) -> Obstacle {
     let message = printed(build);
     let blames_the_code = cites_a_line(build, files)
         || regex!("undefined reference|Undefined symbols").is_match(&message);
-    match missing(&message, files) {
-        Some(line) => Obstacle::lacking(line),
+    match missing_dependency_line(&message, files) {
+        Some(line) => Obstacle::missing_dependency(line),
         None if blames_the_code && build.ending != Ending::Timeout => {
             let lines = message.trim_end().lines().take(MESSAGE_LINES);
             Obstacle::BuildFailed(lines.map(shortened).join("\n"))
@@ -71,7 +71,7 @@ pub fn cites_a_line(build: &Run, files: &Files) -> bool {
 }
 
 /// The line of `errors` that names something missing, if there is one.
-pub fn missing<'e>(errors: &'e str, files: &Files) -> Option<&'e str> {
+pub fn missing_dependency_line<'e>(errors: &'e str, files: &Files) -> Option<&'e str> {
     let found = errors.lines().chain([""]).tuple_windows().find(|&(line, next)| {
         let line = line.replace(['‘', '’', '`'], "'");
         SIGNS_OF_LACK.iter().any(|sign| line.contains(sign))
@@ -93,7 +93,7 @@ fn unknown_name(line: &str) -> Option<&str> {
     patterns.into_iter().find_map(|pattern| Some(pattern.captures(line)?.get(1)?.as_str()))
 }
 
-/// Whether the program calls `name`, and neither declares it nor has a function that it misspells.
+/// Whether `name` is called but not declared, and is no typo for another function's name.
 fn is_from_a_library(name: &str, files: &Files) -> bool {
     let functions = files.code().flat_map(|(_, code)| outline::functions(code)).collect_vec();
     let is_misspelt = functions.iter().any(|&(other, _)| strsim::osa_distance(name, other) == 1);

@@ -7,7 +7,7 @@
 //! | `{tool}`, `{bin}` | The compiler or interpreter, and the folder that it really is in |
 //! | `{entry}`, `{main}` | The file that starts the program, and the class that does |
 //! | `{sources}` | That file and its helpers, a word each |
-//! | `{folder}`, `{folders}` | The folders on the way to a source: a word each, or one search path |
+//! | `{folder}`, `{folders}` | The folders above each source: a word each, or one search path |
 //! | `{other_folders}` | That search path, without the folder of the entry |
 //! | `{out}` | A folder for what is built |
 //! | `{heap}` | Half the memory limit, in MiB |
@@ -18,8 +18,8 @@ pub struct Language {
     pub family: Family,
     /// The tool's names on `PATH`, the likeliest first.
     pub tools: &'static [&'static str],
-    /// A tool on `PATH` may be a version manager's wrapper. Given these arguments, it prints the
-    /// real tool or its home folders, each on a line after this marker.
+    /// Arguments that make the tool print its real path or its home folders, and the marker that
+    /// starts each such line. A tool on `PATH` may be only a version manager's wrapper.
     pub locate: Option<(&'static [&'static str], &'static str)>,
     /// Each is tried until one works. There is at least one.
     pub builds: &'static [&'static str],

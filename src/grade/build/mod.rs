@@ -17,7 +17,7 @@ use std::time::Duration;
 
 pub use entry::{Entry, entries};
 use failure::how_it_ended;
-pub use failure::missing;
+pub use failure::missing_dependency_line;
 use languages::{LANGUAGES, Language};
 use project::Project;
 pub use source::{Files, is_code, quotes_a_message};
@@ -33,7 +33,7 @@ use crate::grade::run::{
 const BUILD_TIME: Duration = Duration::from_secs(60);
 /// The room that the temporary folder must have for a failure to count as the program's.
 const SPARE_DISK_BYTES: u64 = 4 << 20;
-/// How long a shortage is given to pass.
+/// The wait before a second try of the known-good program, in case a shortage passes.
 const SHORTAGE_PAUSE: Duration = Duration::from_millis(500);
 
 /// The terms on which submissions are built and run.
@@ -64,19 +64,19 @@ impl<'a> Builder<'a> {
         Builder { runner, limits, timeout, toolchains, allowed_files }
     }
 
-    /// What it returns runs the files on disk, which must outlive it. A failure counts only if it
-    /// happens again while a known-good program works.
+    /// Builds `entry`. The result runs `files` from disk, so they must outlive it. A failed build
+    /// counts only if it fails again while a known-good program works.
     pub fn build(&self, files: &Files, entry: &Entry) -> Result<Built, Obstacle> {
         if let Ok(Ok(built)) = self.compile(files, entry, Conditions::default()) {
             return Ok(built);
         }
-        self.control(entry)?;
+        self.check_machine(entry)?;
         self.compile(files, entry, Conditions::ALONE)?.map_err(|run| failure::blame(&run, files))
     }
 
     /// Builds and runs a known-good program in the language of `entry`, now and under the same
     /// limits. Whatever stops that is the machine's fault, and must cost no student.
-    pub fn control(&self, entry: &Entry) -> Result<(), Obstacle> {
+    pub fn check_machine(&self, entry: &Entry) -> Result<(), Obstacle> {
         let language = entry.source.language;
         self.toolchain(language)?;
         let tried = self.try_sample(language).or_else(|_| {
@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
         Ok((toolchain, &self.limits, self.timeout, self.allowed_files.get_or_init(allowed)))
     }
 
-    /// A failure is not remembered, since a shortage can cause one.
+    /// Finds the language's tools once. A failure is not remembered, since it may be passing.
     fn toolchain(&self, language: &Language) -> Result<&Toolchain, Obstacle> {
         let index = LANGUAGES.iter().position(|known| known.name == language.name).unwrap_or(0);
         if let Some(known) = self.toolchains[index].get() {
@@ -107,8 +107,8 @@ impl<'a> Builder<'a> {
         Ok(self.toolchains[index].get_or_init(|| found))
     }
 
-    /// Tries each set of sources with each build command. The inner error is the failure that
-    /// tells most.
+    /// Tries each set of sources with each build command. The inner error is the first failed build
+    /// that cites a line of code, or else the first. A timeout is returned at once.
     fn compile(
         &self,
         files: &Files,
@@ -117,7 +117,7 @@ impl<'a> Builder<'a> {
     ) -> Result<Result<Built, Run>, Obstacle> {
         let (language, limits) = (entry.source.language, &self.limits);
         let toolchain = self.toolchain(language)?;
-        let out = private_folder().map_err(Obstacle::no_room)?;
+        let out = private_folder().map_err(Obstacle::scratch_error)?;
         let mut failures = Vec::new();
         for sources in entry.source_sets(files) {
             let project = Project { files, entry, sources, toolchain, limits, out: out.path() };
@@ -138,7 +138,7 @@ impl<'a> Builder<'a> {
     }
 
     fn try_sample(&self, language: &Language) -> Result<(), Obstacle> {
-        let (_folder, files) = sample(language).map_err(Obstacle::no_room)?;
+        let (_folder, files) = sample(language).map_err(Obstacle::scratch_error)?;
         for entry in entries(&files.sources) {
             let built = self.compile(&files, &entry, Conditions::default())?.map_err(|run| {
                 Obstacle::review(format_args!("its build {}", how_it_ended(&run, BUILD_TIME)))

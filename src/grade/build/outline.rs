@@ -1,6 +1,5 @@
 //! Just enough reading of C, C++ and Java to find what a file declares.
 
-/// What a Java file declares.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct JavaOutline {
     pub classes: Vec<String>,
@@ -22,7 +21,7 @@ pub fn functions(source: &str) -> Vec<(&str, bool)> {
     functions.map(|three| (three[1], is_type(three[0]))).collect()
 }
 
-/// A `main` outside any class belongs to a class that is named after the file's `stem`.
+/// Outlines a Java file. A `main` outside any class is in a class named `stem`, as its file is.
 pub fn java(source: &str, stem: &str) -> JavaOutline {
     let tokens = tokens(source);
     let (mut outline, mut package) = (JavaOutline::default(), String::new());

@@ -38,17 +38,17 @@ impl Project<'_> {
 
     fn command(&self, template: &str, sandbox: Sandbox) -> Program {
         let memory_bytes = sandbox.memory_bytes;
-        let mut words = template.split_whitespace().flat_map(|it| self.filled(it, memory_bytes));
+        let mut words = template.split_whitespace().flat_map(|it| self.expanded(it, memory_bytes));
         Program::new(&words.next().unwrap_or_default(), &words.collect_vec()).within(sandbox)
     }
 
     fn sandbox(&self, memory_bytes: u64) -> Sandbox {
         let settings = self.entry.source.language.environment.iter().map(|&(name, word)| {
-            (name.into(), self.filled(word, memory_bytes).pop().unwrap_or_default())
+            (name.into(), self.expanded(word, memory_bytes).pop().unwrap_or_default())
         });
         let search_path = env::join_paths(self.toolchain.search_path()).unwrap_or_default();
         // Messages give paths from the deepest folder that holds all the code.
-        let holds_all = |folder: &&Path| self.code().all(|path| path.starts_with(folder));
+        let holds_all = |folder: &&Path| self.code_paths().all(|path| path.starts_with(folder));
         let root = &*self.files.root;
         let top = self.entry.source.path.ancestors().skip(1).find(holds_all).unwrap_or(root);
         Sandbox {
@@ -61,21 +61,20 @@ impl Project<'_> {
         }
     }
 
-    /// The paths of the sources and the headers.
-    fn code(&self) -> impl Iterator<Item = &Path> {
+    fn code_paths(&self) -> impl Iterator<Item = &Path> {
         let sources = self.sources.iter().map(|source| &*source.path);
         sources.chain(self.files.headers.iter().map(|header| &*header.path))
     }
 
     /// The folders on the way to each source and header, the nearest to the entry first.
     fn folders(&self) -> impl Iterator<Item = &Path> {
-        let folders = self.code().flat_map(|path| path.ancestors().skip(1)).unique();
+        let folders = self.code_paths().flat_map(|path| path.ancestors().skip(1)).unique();
         let own = folders.filter(|folder| folder.starts_with(&self.files.root));
         own.sorted_by_key(|&folder| (distance(&self.entry.source.path, folder), folder))
     }
 
     /// `word` once for each value of its placeholder, if it has one.
-    fn filled(&self, word: &str, memory_bytes: u64) -> Vec<OsString> {
+    fn expanded(&self, word: &str, memory_bytes: u64) -> Vec<OsString> {
         let Some(parts) = regex!(r"^(.*)\{(.*)\}(.*)$").captures(word) else {
             return vec![word.into()];
         };

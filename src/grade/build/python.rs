@@ -75,7 +75,7 @@ fn statement_length(code: &str) -> usize {
     code.len()
 }
 
-/// A comment in the first two lines may state an encoding, which a converted file no longer has.
+/// Disables a `# coding:` comment in the first two lines, since the file is now in UTF-8.
 pub fn without_stated_encoding(code: &str) -> String {
     let lines = code.split_inclusive('\n').enumerate().map(|(index, line)| {
         let may_state_it = index < 2 && line.trim_start().starts_with('#');

@@ -11,7 +11,7 @@ use crate::formatter::{Message, Messages};
 use crate::grade::download::{Submission, stem_and_extension};
 use crate::grade::encoding::text_of;
 
-/// Files that no source names are copied into each run's folder, if they are as small as this.
+/// Limits on the data files that are copied for a run although no source names them.
 const DATA_FILE_BYTES: u64 = 256 << 10;
 const DATA_FILE_LIMIT: usize = 20;
 /// Files that quote the exercise's messages without being a program.
@@ -24,12 +24,12 @@ pub struct Source {
     pub path: PathBuf,
     pub language: &'static Language,
     pub text: String,
-    /// It is a notebook's cells, which the student may never have run together.
+    /// It is a notebook with several cells or a `%%` cell, which may not work as one program.
     pub is_several_cells: bool,
 }
 
 /// A header, or a file that is no code. The text is empty for large or binary data.
-pub struct Extra {
+pub struct OtherFile {
     pub name: String,
     pub path: PathBuf,
     pub text: String,
@@ -39,8 +39,8 @@ pub struct Extra {
 pub struct Files {
     pub root: PathBuf,
     pub sources: Vec<Source>,
-    pub headers: Vec<Extra>,
-    pub others: Vec<Extra>,
+    pub headers: Vec<OtherFile>,
+    pub others: Vec<OtherFile>,
 }
 
 /// Whether a file of this name is in a language that can be built.
@@ -68,11 +68,11 @@ impl Files {
             } else if is_header(&name) {
                 let text = text_of(&fs::read(&path)?);
                 fs::write(&path, &text)?;
-                files.headers.push(Extra { name, path, text });
+                files.headers.push(OtherFile { name, path, text });
             } else {
                 let text = if is_small(&path) { text_of(&fs::read(&path)?) } else { String::new() };
                 let text = if text.contains('\0') { String::new() } else { text };
-                files.others.push(Extra { name, path, text });
+                files.others.push(OtherFile { name, path, text });
             }
         }
         Ok(files)
@@ -86,8 +86,8 @@ impl Files {
 
     /// The files that may be a program, but in no language that is built: those with another
     /// language's extension, and those whose code quotes one of `messages`.
-    pub fn unknown_programs(&self, messages: &Messages) -> Vec<&Extra> {
-        let may_be_one = |file: &&Extra| {
+    pub fn unknown_programs(&self, messages: &Messages) -> Vec<&OtherFile> {
+        let may_be_one = |file: &&OtherFile| {
             let (_, extension) = stem_and_extension(file_name(&file.path));
             OTHER_EXTENSIONS.contains(&&*extension)
                 || !PROSE_EXTENSIONS.contains(&&*extension)
@@ -121,8 +121,8 @@ impl Files {
 }
 
 impl Source {
-    /// Saves the file again as plain code in UTF-8. That goes in a copy, if the compiler needs the
-    /// name `wanted` and the file has another.
+    /// Reads a source and saves it as plain code in UTF-8: in place, or as a copy if its tools need
+    /// the name `wanted`.
     fn read(
         name: String,
         path: &Path,

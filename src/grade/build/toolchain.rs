@@ -44,7 +44,7 @@ pub struct Toolchain {
     /// The folder that the tool really is in, past any link.
     pub bin: PathBuf,
     pub readable: Vec<PathBuf>,
-    /// A flag for each build. It is empty where the tool does not know it.
+    /// [`ZEROING_FLAG`] if the compiler knows it, or else empty.
     pub extra_flag: &'static str,
     /// When the tool and its libraries last changed. It is part of the cache's key.
     _dates: Vec<Option<SystemTime>>,
@@ -57,10 +57,10 @@ impl Toolchain {
         found.filter(|tool| tool.is_absolute()).find_map(|tool| Toolchain::behind(tool, language))
     }
 
-    /// The toolchain that the command `found` stands for. `None` if that does not work.
+    /// The real toolchain behind `found`, which may be a link or a wrapper. `None` if it fails.
     fn behind(found: PathBuf, language: &Language) -> Option<Toolchain> {
         let (mut homes, tools): (Vec<_>, Vec<_>) =
-            paths_told(&found, language)?.into_iter().partition(|path| path.is_dir());
+            reported_paths(&found, language)?.into_iter().partition(|path| path.is_dir());
         let name = found.file_name()?.to_owned();
         let in_homes = homes.iter().map(|home| home.join("bin").join(&name));
         let tool = tools.into_iter().chain(in_homes).find(|tool| tool.is_file()).unwrap_or(found);
@@ -87,7 +87,7 @@ impl Toolchain {
         Some(Toolchain { bin: real.parent()?.to_owned(), tool, readable, extra_flag, _dates })
     }
 
-    /// Compilers look for the assembler and the linker there.
+    /// The folders for `PATH`, where compilers look for the assembler and the linker.
     pub fn search_path(&self) -> impl Iterator<Item = &Path> {
         self.tool.parent().into_iter().chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new))
     }
@@ -98,7 +98,7 @@ fn output(tool: &Path, arguments: &[&str]) -> Option<Output> {
 }
 
 /// Where the tool says that it really is. `None` if it does not work.
-fn paths_told(tool: &Path, language: &Language) -> Option<Vec<PathBuf>> {
+fn reported_paths(tool: &Path, language: &Language) -> Option<Vec<PathBuf>> {
     let Some((arguments, marker)) = language.locate else { return Some(Vec::new()) };
     let told = output(tool, arguments)?;
     let text = text_of(&[told.stdout, told.stderr].concat());

@@ -14,9 +14,9 @@ const PIECE_LIMIT_BYTES: usize = 500;
 impl Comparer {
     /// The texts that a program prints whatever the playlist, from its output for no moves.
     ///
-    /// A line of that like `Move: Tie` may be a banner, or a prompt and a wrong message. To settle
-    /// which, `on_a_win` gets the output for a won game, where a banner would be printed again. It
-    /// gives `None` if the program fails on that game.
+    /// A line there like `Move: Tie` may be a banner, or a prompt and a wrong message. To settle
+    /// which, `on_a_win` returns the output for a won game, where a banner would be printed again.
+    /// It returns `None` if the program does not end on that game.
     pub fn learn_chatter<E>(
         &self,
         on_empty: &[u8],
@@ -53,7 +53,7 @@ impl Comparer {
         Ok(suspect.into_iter().chain(harmless).take(PIECE_LIMIT).map(String::from).collect())
     }
 
-    /// `Restart the game!` is a message even if a program always prints it.
+    /// Whether `piece` has letters outside its messages. If not, it is a message and no banner.
     fn has_words_of_its_own(&self, piece: &str) -> bool {
         let messages = Scan::without_slips(piece, &self.vocabulary).collect_vec();
         piece.char_indices().any(|(at, c)| {
@@ -61,8 +61,8 @@ impl Comparer {
         })
     }
 
-    /// Each different piece of text in `output` that is none of the `count` messages at its end.
-    /// An earlier one is part of a banner.
+    /// Each different piece of text in `output`, other than its last `count` messages. Any earlier
+    /// message is taken for part of a banner.
     pub fn extra_text(&self, output: &[u8], count: usize) -> Vec<String> {
         let text = plain_text(output);
         let seen = Scan::new(&text, &self.vocabulary, &[]).collect_vec();

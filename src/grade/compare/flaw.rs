@@ -60,7 +60,7 @@ pub fn all(output: &[u8], text: &str, messages: &[Sighting]) -> Flaws {
     if str::from_utf8(output).is_err() {
         flaws.insert(Flaw::Accents);
     }
-    // If nothing else is amiss, a teacher's file has a layout of its own.
+    // With no other flaw found, the output must differ in spacing from a teacher's own file.
     if !gaps[0].is_empty() || gaps[1..].iter().any(|&gap| gap != "\n") || flaws.is_empty() {
         flaws.insert(Flaw::Spacing);
     }

@@ -64,9 +64,9 @@ impl Comparer {
         Comparer { vocabulary }
     }
 
-    /// A teacher's `answers` may have texts of their own. Those count as messages in every case, so
-    /// that one case's answer is never chatter in another.
-    pub fn knowing<'a>(self, answers: impl Iterator<Item = &'a [u8]>) -> Comparer {
+    /// Adds the lines of a teacher's `answers` as messages. They count in every case, so that one
+    /// case's answer is never taken for chatter in another.
+    pub fn with_answers<'a>(self, answers: impl Iterator<Item = &'a [u8]>) -> Comparer {
         let answers: Vec<_> = answers.map(text_of).collect();
         let lines = answers.iter().flat_map(|answer| answer.lines()).map(str::trim);
         let own = lines.filter(|line| (1..=OWN_LINE_BYTES).contains(&line.len()));

@@ -78,11 +78,11 @@ impl<'a> Scan<'a> {
     /// The longest phrase that starts at `at` and is not part of other words.
     fn phrase_at(&self, at: usize) -> Option<Sighting<'a>> {
         let (before, rest) = (&self.text[self.last_end..at], &self.text[at..]);
-        let found = self.vocabulary.starting(rest).into_iter().filter_map(|(phrase, length)| {
+        let found = self.vocabulary.at_start_of(rest).into_iter().filter_map(|(phrase, length)| {
             let (written, after) = rest.split_at(length);
             let has_ended = ends_message(written, after, phrase)
                 || self.chatter_length(after).is_some()
-                || !self.vocabulary.starting(after).is_empty();
+                || !self.vocabulary.at_start_of(after).is_empty();
             let (head, tail) = punctuation_around(before, after, phrase);
             let seen = Sighting { phrase, span: at - head..at + length + tail, is_misspelt: false };
             (has_ended && !is_part_of_prose(before, written, phrase)).then_some((length, seen))
@@ -109,7 +109,7 @@ impl<'a> Scan<'a> {
     }
 }
 
-/// Whether `before` ends with a line or a prompt.
+/// Whether `before` is empty, or ends with a line break or as a prompt does.
 fn is_start_of_line(before: &str) -> bool {
     let before = before.trim_end_matches([' ', '\t', '¡', '¿']);
     before.is_empty() || before.ends_with(['\n', ':', '>', '?', ')', ']', '.'])
@@ -134,6 +134,7 @@ fn punctuation_around(before: &str, after: &str, phrase: &Phrase) -> (usize, usi
     (opening.trim_start().len(), closing.trim_end().len())
 }
 
+/// Whether the phrase ends where `written` does, and is not just the start of other words.
 fn ends_message(written: &str, after: &str, phrase: &Phrase) -> bool {
     // `Tie` ends a word in `Tie!` and `TieEnter a move`, but not in `Tiene`.
     let ends_word = !(written.ends_with(char::is_alphanumeric)

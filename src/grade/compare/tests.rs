@@ -26,7 +26,7 @@ fn verdict(comparer: &Comparer, expected: &str, output: impl AsRef<[u8]>) -> Str
 }
 
 fn assert_all(expected: &str, outputs: &[&str], wanted: &str) {
-    let comparer = either().knowing([expected.as_bytes()].into_iter());
+    let comparer = either().with_answers([expected.as_bytes()].into_iter());
     for output in outputs {
         assert_eq!(verdict(&comparer, expected, output), wanted, "{output:?}");
     }
@@ -158,7 +158,7 @@ fn a_misspelt_verdict_is_no_prompt_and_a_prompt_is_no_slip() {
 
 #[test]
 fn another_cases_answer_is_never_chatter() {
-    let numbers = either().knowing([&b"0\n"[..], b"1\n", b"-1\n"].into_iter());
+    let numbers = either().with_answers([&b"0\n"[..], b"1\n", b"-1\n"].into_iter());
     assert_eq!(verdict(&numbers, "1\n", "0\n1\n"), "wrong");
     assert_eq!(verdict(&numbers, "-1\n", "1"), "wrong");
     assert_eq!(verdict(&numbers, "1\n", "-1"), "wrong");

@@ -10,7 +10,7 @@ use crate::formatter::Message;
 
 /// A message with fewer letters than this may have one wrong, and a longer one two.
 const SHORT_MESSAGE_LETTERS: usize = 10;
-/// In a message shorter than this, any change makes another word.
+/// A shorter message cannot be misspelt, since any change makes another word.
 const FEWEST_LETTERS: usize = 3;
 const SMALL_WORD_LETTERS: usize = 3;
 
@@ -19,7 +19,7 @@ pub enum Meaning {
     Message(Message),
     /// A line of a teacher's file that is none of the judge's messages.
     Other(usize),
-    /// Meant as a message but never right: another wording, or a message that lacks its player.
+    /// Meant as a message but never right: a wording that is not accepted, or one with no player.
     Mistaken,
 }
 
@@ -72,7 +72,7 @@ impl Vocabulary {
     }
 
     /// The phrases that `text` starts with, each with its length in bytes to its last letter.
-    pub fn starting(&self, text: &str) -> Vec<(&Phrase, usize)> {
+    pub fn at_start_of(&self, text: &str) -> Vec<(&Phrase, usize)> {
         let (mut key, mut found) = (String::new(), Vec::new());
         if text.starts_with(char::is_whitespace) {
             return found;

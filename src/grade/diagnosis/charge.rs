@@ -12,7 +12,7 @@ use crate::grade::compare::Meaning;
 use crate::grade::suite::{Rule, VARIED_PLAYLISTS};
 use crate::rules::{Cell, Event, Tally};
 
-/// How many fresh games may try to show a rule at work, if no case does.
+/// How many extra games are tried, when no core case shows that a rule works.
 const WITNESS_LIMIT: usize = 30;
 
 /// Each broken rule, with a game that shows it.
@@ -24,8 +24,8 @@ struct Failure {
     suspects: Vec<Rule>,
 }
 
-/// The core suite is charged first, and each further case is then weighed against that alone. So
-/// more cases can add a charge, but never remove one.
+/// The broken rules. The core suite is traced first, and each further case against its result
+/// alone. So more cases can add a broken rule, but never remove one.
 pub fn charge(played: Played, ask: &mut Ask) -> Charges {
     let mut core: Vec<&Game> = played.core.iter().collect();
     core.sort_by_cached_key(|game| (is_long(game), game.complexity()));
@@ -63,25 +63,26 @@ struct Tracer<'a, 'b> {
 }
 
 impl Tracer<'_, '_> {
-    /// The next rule to charge, while some failure is unexplained. Failures with one suspect come
-    /// first, since a failure with several costs nothing once any of them is charged.
+    /// The next rule to count as broken, while some failure is unexplained. Failures with one
+    /// suspect come first, since one with several is explained once any of them is broken.
     fn next_charge(&mut self, core: &[&Game]) -> Option<(Rule, Game)> {
-        let mut doubts: Vec<Failure> = Vec::new();
+        let mut ambiguous: Vec<Failure> = Vec::new();
         for game in core {
-            match self.trace(game, &doubts) {
+            match self.trace(game, &ambiguous) {
                 Some(Failure { game, suspects }) if suspects.len() == 1 => {
                     return Some((suspects[0], game));
                 }
-                doubt => doubts.extend(doubt),
+                failure => ambiguous.extend(failure),
             }
         }
-        let simplest = doubts.iter().min_by_key(|doubt| doubt.game.moves.len())?;
+        let simplest = ambiguous.iter().min_by_key(|failure| failure.game.moves.len())?;
         // A false win is shrunk, so that its remaining marks show which kind of line it is like.
         let game = match simplest.suspects.iter().all(|&rule| rule <= Rule::Diagonals) {
             true => failing_alike(simplest.game.clone(), self.ask),
             false => simplest.game.clone(),
         };
-        let explains = |rule| doubts.iter().filter(|doubt| doubt.suspects.contains(&rule)).count();
+        let explains =
+            |rule| ambiguous.iter().filter(|failure| failure.suspects.contains(&rule)).count();
         // A rule that never works is the likeliest, and then one that explains the most failures.
         let mut likely = self.background.suspects(&game);
         likely.retain(|rule| !self.broken.contains_key(rule));
@@ -160,14 +161,14 @@ impl Tracer<'_, '_> {
     }
 }
 
-/// A mistake in reading the playlist spoils several rules, and is charged only to the first.
-/// Both kinds of line stay charged, as for any mistake in who wins.
+/// `broken` without the later rules that one mistake in reading the playlist spoils: failing past
+/// nine moves, or reading a move late. Both kinds of line are always kept.
 fn without_side_effects(broken: &Charges, ask: &mut Ask) -> Charges {
     let mut charges = Charges::new();
     for (&rule, game) in broken {
         let is_side_effect = rule > Rule::Diagonals
             && charges.values().any(|first| {
-                is_long(first) && is_long(game) || is_late(game, ask) && is_late(first, ask)
+                is_long(first) && is_long(game) || reads_late(game, ask) && reads_late(first, ask)
             });
         if !is_side_effect {
             charges.insert(rule, game.clone());
@@ -182,7 +183,7 @@ fn is_long(game: &Game) -> bool {
 }
 
 /// Whether the program takes no notice of the last move until another follows it.
-fn is_late(game: &Game, ask: &mut Ask) -> bool {
+fn reads_late(game: &Game, ask: &mut Ask) -> bool {
     let Some((&last, before)) = game.moves.split_last() else { return false };
     game.said == Game::judged(before).said
         && ask(&[&game.moves[..], &[last]].concat())
@@ -200,8 +201,7 @@ fn never_works(rule: Rule, core: &[&Game]) -> bool {
     !core.iter().any(|game| shows_at_work(game, rule, core))
 }
 
-/// Whether `game` has the rule's message where it belongs, from a program that does not print
-/// that message always.
+/// Whether `game` has the rule's message in its place, and the program does not always print it.
 fn shows_at_work(game: &Game, rule: Rule, core: &[&Game]) -> bool {
     let kinds: &[Message] = match rule {
         Rule::FailedMove => &FAILURES,

@@ -24,6 +24,7 @@ pub struct Game {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
+    /// It crashed, or ended with a failing status and text on standard error.
     Error,
     Timeout(Duration),
     Flood,
@@ -59,6 +60,7 @@ impl Game {
         Some(Game { moves: right.moves, said, stop: Stop::of(&example.seen, timeout) })
     }
 
+    /// The same moves, with the judge's messages.
     pub fn right(&self) -> Game {
         Game::judged(&self.moves)
     }
@@ -123,7 +125,7 @@ impl Stop {
     }
 }
 
-/// It completes the sentence "Your program".
+/// Words that follow "Your program".
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

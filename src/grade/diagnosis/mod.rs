@@ -23,7 +23,7 @@ use crate::grade::suite::Rule;
 /// The most characters in the text of a mistake.
 const TEXT_LIMIT: usize = 240;
 
-/// The general names of a program that does not end, by the rule of the game that shows it.
+/// For a program that does not end: the game's rule, the mistake's id, and the game in words.
 const ENDLESS: [(Rule, &str, &str); 3] = [
     (Rule::Tie, "tie-never-ends", "a game that ends in a tie"),
     (Rule::Waiting, "unfinished-never-ends", "an unfinished game"),
@@ -53,6 +53,7 @@ impl<'a> Played<'a> {
     }
 }
 
+/// The program's mistakes, in order of rule. Without `may_name`, no known fault is looked for.
 pub fn diagnose(played: Played, may_name: bool, ask: &mut Ask) -> Vec<Diagnosed> {
     let charges = charge::charge(played, ask);
     let named = if may_name && !charges.is_empty() { name::name(played, ask) } else { None };
@@ -66,7 +67,7 @@ pub fn diagnose(played: Played, may_name: bool, ask: &mut Ask) -> Vec<Diagnosed>
         if let Some(same) = mistakes.iter_mut().find(|m| game.is_endless() && m.example == game) {
             same.rules.push(rule);
         } else if !mistakes.iter().any(|named| named.rules.contains(&rule)) {
-            mistakes.push(told(rule, game, played, ask));
+            mistakes.push(unexplained_mistake(rule, game, played, ask));
         }
     }
     mistakes.sort_by_key(|mistake| mistake.rules.iter().min().copied());
@@ -79,7 +80,7 @@ pub fn diagnose(played: Played, may_name: bool, ask: &mut Ask) -> Vec<Diagnosed>
 }
 
 /// The mistake in `game`, for a rule that no known fault explains.
-fn told(rule: Rule, game: Game, played: Played, ask: &mut Ask) -> Diagnosed {
+fn unexplained_mistake(rule: Rule, game: Game, played: Played, ask: &mut Ask) -> Diagnosed {
     let example = shrink::failing_alike(game, ask);
     let endless = ENDLESS.into_iter().find(|row| example.is_endless() && row.0 == example.rule());
     if let Some(((_, id, game), stop)) = endless.zip(example.stop) {

@@ -17,9 +17,9 @@ const FIRST_FAULT_LIMIT: usize = 200;
 const ROUND_LIMIT: usize = 4;
 /// On how many random games each fault must show as its model says.
 const RANDOM_GAMES: usize = 3;
-/// How many of the shortest games that show a fault are also played on to a full board.
+/// How many of the shortest games that show a fault are also continued to a full board.
 const GAMES_PLAYED_ON: usize = 6;
-/// How many models with other names get a game that tells them from the best one.
+/// How many differently named models are each tested with a game on which the best one differs.
 const RIVAL_LIMIT: usize = 6;
 
 /// The program's mistakes, if they all have a name. Each lists the rules that it would cost alone.
@@ -48,8 +48,8 @@ pub fn name(played: Played, ask: &mut Ask) -> Option<Vec<Diagnosed>> {
 
 /// The models with one fault, or else with two, that reproduce every game. The plainest is first.
 fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
-    // Each fault that explains the game at which `parent` stopped, and how far the model then gets.
-    let grown = |(reached, parent): (usize, Model<'a>)| {
+    // `parent` with each further fault that fits more games, and how many games each then fits.
+    let extended = |(reached, parent): (usize, Model<'a>)| {
         let (explained, rest) = games.split_at(reached);
         faults.iter().filter_map(move |fault| {
             let model = parent.with(fault)?;
@@ -60,10 +60,10 @@ fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
     };
     let first_wrong = games.iter().take_while(|game| game.is_right()).count();
     let faultless = Habits::all().map(|habits| (first_wrong, Model { habits, faults: Vec::new() }));
-    let mut models = faultless.flat_map(grown).collect_vec();
+    let mut models = faultless.flat_map(extended).collect_vec();
     if models.iter().all(|&(reached, _)| reached < games.len()) {
         models.sort_by_key(|&(reached, _)| Reverse(reached));
-        models = models.into_iter().take(FIRST_FAULT_LIMIT).flat_map(grown).collect();
+        models = models.into_iter().take(FIRST_FAULT_LIMIT).flat_map(extended).collect();
     }
     let fitting =
         models.into_iter().filter_map(|(reached, it)| (reached == games.len()).then_some(it));
@@ -99,21 +99,22 @@ fn challenges(best: &Model, models: &[Model]) -> Vec<Vec<Cell>> {
     games
 }
 
-/// One fault of `model` as a mistake. `None` if no game bears out its sentence.
+/// One fault of `model` as a mistake. `None` if no game shows what its sentence says.
 fn mistake(model: &Model, index: usize, core: &[&Game]) -> Option<Diagnosed> {
     let fault = model.faults[index];
     let alone = Model { habits: model.habits, faults: vec![fault] };
+    // The rules that it costs are those that a referee with only this fault would lose.
     let games: Vec<Game> = core.iter().map(|game| alone.play(&game.moves)).collect();
     let charges = charge(Played { core: &games, more: &[] }, &mut |moves| Some(alone.play(moves)));
 
     // An example must show the effect that the sentence tells, and not just a side effect.
-    let untold = fault.side_effects_alone();
-    let (mut lacking, others) = (model.clone(), model.without(index));
-    lacking.faults[index] = &untold;
+    let side_effects = fault.side_effects_alone();
+    let (mut without_main_effect, others) = (model.clone(), model.without(index));
+    without_main_effect.faults[index] = &side_effects;
     // The best example shows no other fault, and is like a game for which the rules are charged.
     let merit = |moves: &[Cell]| {
         let game = model.play(moves);
-        (!lacking.fits(&game) && !game.is_right()).then(|| {
+        (!without_main_effect.fits(&game) && !game.is_right()).then(|| {
             (others.play(moves).is_right(), charges.values().any(|it| it.rule() == game.rule()))
         })
     };

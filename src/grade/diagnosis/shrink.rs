@@ -9,8 +9,8 @@ use crate::rules::Cell;
 
 const TRIAL_LIMIT: usize = 500;
 
-/// A shorter game of the same rule, in which the program lacks and adds the same messages.
-/// A game that does not end is too slow to repeat.
+/// A shorter game of the same rule, in which the program lacks and adds the same messages. An
+/// endless game is returned as it is, since each trial would take a whole time limit.
 pub fn failing_alike(game: Game, ask: &mut Ask) -> Game {
     if game.is_endless() {
         return game;

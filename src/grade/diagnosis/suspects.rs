@@ -8,7 +8,7 @@ use crate::rules::{Cells, Player, Referee};
 
 /// What the whole core suite shows of a program, which helps to read each of its failures.
 pub struct Background {
-    /// What it says to an unfinished game, if that is never the waiting message. This is one
+    /// What it prints for an unfinished game, if it never prints the waiting message. That is one
     /// mistake, so it is not counted again in each unfinished game.
     pub in_place_of_waiting: Option<Vec<Meaning>>,
     /// Each winner and line that it gets right in some game.
@@ -33,8 +33,8 @@ impl Background {
         self.in_place_of_waiting.as_ref().is_some_and(|instead| instead.contains(&said))
     }
 
-    /// At least one rule, the likeliest first. `game` is wrong, and would not be without its failed
-    /// moves or the moves after its end.
+    /// The rules that could be behind the wrong `game`: at least one, the likeliest first. Its
+    /// failed moves and moves after the end must have been dropped, if it is wrong without them.
     pub fn suspects(&self, game: &Game) -> Vec<Rule> {
         let restart = Meaning::Message(Message::Restart);
         let repeats_last_move = matches!(game.moves[..], [.., before, last] if before == last);

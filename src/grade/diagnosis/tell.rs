@@ -16,7 +16,7 @@ const FEWEST_CASES: usize = 3;
 /// What happened in the game, and what the program does about it.
 type Clauses = (String, &'static str);
 
-/// The sentence is about the messages of `rule`, if those are among the wrong ones.
+/// One sentence on what is wrong in `game`. It is about the messages of `rule`, if those are.
 pub fn tell(game: &Game, rule: Rule) -> String {
     let topics: [fn(&Game) -> Option<Clauses>; 3] = match rule {
         Rule::FailedMove => [failed_moves, verdict, restart],
@@ -164,7 +164,7 @@ fn position(game: &Game) -> String {
     stands + &wasted_moves(game)
 }
 
-/// The marks of a player who has no line.
+/// A clause on the marks of a player who has no line.
 fn holdings(game: &Game, player: Player) -> String {
     let marks = game.board().marks(player);
     let holds = match marks.count() {
@@ -188,7 +188,7 @@ fn wasted_moves(game: &Game) -> String {
     }
 }
 
-/// The last move of a game that has no failed move.
+/// A clause on the last move of a game that has no failed move.
 fn last_move(game: &Game) -> String {
     let Some((cell, before)) = game.moves.split_last() else { return position(game) };
     match Tally::of(before).referee.status() {

@@ -1,4 +1,4 @@
-//! What is no part of a program.
+//! Recognises files and folders that are no part of a program.
 
 use super::item::Item;
 use super::names::stem_and_extension;

@@ -10,7 +10,7 @@ use crate::text::printable;
 pub struct Layout<'a> {
     pub platform: &'static Platform,
     items: &'a [Item],
-    /// For each item. `None` is nobody's.
+    /// The owner of each item, if it has one.
     pub owners: Vec<Option<Owner>>,
 }
 
@@ -41,7 +41,7 @@ pub fn decide<'a>(
             }
             Ok(layout)
         }
-        Some(objection) if is_expected || layout.is_no_accident() => {
+        Some(objection) if is_expected || layout.is_certain() => {
             Err(format!("it looks like {title}, but {objection}: mend that, or {advice}"))
         }
         Some(_) => Ok(plain),
@@ -54,10 +54,10 @@ pub fn decide<'a>(
 
 /// How many students these items are from, if a platform surely named them. Otherwise 0.
 pub fn students_named_by_a_platform(items: &[Item]) -> usize {
-    likeliest(items, None, None).filter(Layout::is_no_accident).map_or(0, |it| it.students())
+    likeliest(items, None, None).filter(Layout::is_certain).map_or(0, |it| it.students())
 }
 
-/// Of the platforms that recognise some name, the `expected` one, or else the least easily imitated.
+/// Of the platforms that recognise some name, the `expected` one, or else the hardest to imitate.
 fn likeliest<'a>(
     items: &'a [Item],
     expected: Option<&str>,
@@ -81,12 +81,12 @@ impl<'a> Layout<'a> {
     }
 
     /// Whether the platform must have written these names, even if something else is among them.
-    fn is_no_accident(&self) -> bool {
+    fn is_certain(&self) -> bool {
         !self.platform.is_easily_imitated
             || (self.contradiction().is_none() && self.students() > self.strays().count().max(1))
     }
 
-    /// Names may be alike by chance if they make the whole class one student, or share a number.
+    /// Whether the fit may be chance: two files share a serial, or the class becomes one student.
     fn may_fit_by_chance(&self, plain: &Layout) -> bool {
         let mut serials = self.owners.iter().flatten().flat_map(|owner| &owner.serial);
         self.platform.is_easily_imitated
@@ -106,7 +106,7 @@ impl<'a> Layout<'a> {
         unowned.map(|(item, _)| item).filter(|item| !item.is_paperwork())
     }
 
-    /// No platform gives one id to two people, or one number to two of a person's files.
+    /// What no platform would write: one id for two people, or one serial twice for one person.
     fn contradiction(&self) -> Option<String> {
         let owners = || self.owners.iter().flatten();
         let people = owners().filter_map(|it| Some((it.id.as_ref()?, &it.name))).unique();

@@ -16,7 +16,7 @@ use std::path::Path;
 pub use gradebook::Gradebook;
 use item::Item;
 use itertools::Itertools;
-pub use names::{portable, stem_and_extension};
+pub use names::{safe_file_name, stem_and_extension};
 use platform::Owner;
 pub use platform::{PLATFORMS, Platform};
 pub use roster::{Roster, Student};
@@ -41,7 +41,7 @@ pub struct HandIn {
     /// The file or folder in the download; the first one, if there are several.
     pub label: String,
     pub owner: Owner,
-    /// Each has the student's own name for it, or no name if it is the folder of their work.
+    /// Each is named as the student named it. An empty name means the folder of all their work.
     items: Vec<Item>,
 }
 

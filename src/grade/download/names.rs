@@ -8,7 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 use crate::text::steers_display;
 
 /// `name` with `_` for whatever is not safe in a file's name, in a search path or on a screen.
-pub fn portable(name: &str) -> String {
+pub fn safe_file_name(name: &str) -> String {
     let options = Options { replacement: "_", truncate: false, ..Options::default() };
     let name = name.replace(|c| c == ';' || steers_display(c), "_");
     match &*sanitize_with_options(&name, options.clone()) {

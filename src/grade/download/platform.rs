@@ -44,7 +44,7 @@ pub const PLAIN: Platform = Platform {
     read: |items, _| items.iter().map(|item| plain(item, items)).collect(),
 };
 
-/// Whose an item is.
+/// The owner of an item, and what else its name tells.
 #[derive(Clone, Debug, Default)]
 pub struct Owner {
     /// A student's name or a group's.
@@ -67,7 +67,7 @@ pub struct Owner {
 }
 
 impl Owner {
-    /// What is the same in all of one owner's items.
+    /// The key by which one owner's items are grouped.
     pub fn person(&self) -> (String, Option<String>) {
         (self.name.clone(), self.id.clone())
     }
@@ -93,11 +93,11 @@ fn moodle(item: &str) -> Option<Owner> {
     })
 }
 
-/// `name_USER_ATTACHMENT_file`, with `LATE` before the user if it was, or `anon_ID` for both.
+/// Reads `name_USER_ATTACHMENT_file`, or `anon_ID_ATTACHMENT_file`. Late work also has `LATE`.
 ///
 /// A group's name or a file's may hold numbers too, so several fields may be the user. The
-/// gradebook tells which, or else the same user's other files. Failing those, the attachment is the
-/// largest number.
+/// gradebook tells which, or else the same user's other files. Failing those, the largest number is
+/// taken for the attachment.
 fn canvas(items: &[Item], gradebook: Option<&Gradebook>) -> Vec<Option<Owner>> {
     let readings = items.iter().map(|item| readings_on_canvas(&item.name)).collect_vec();
     let sure_users: HashSet<_> =
@@ -153,7 +153,7 @@ fn with_user_at(fields: &[&str], at: usize) -> Option<Owner> {
         is_late: before.last() == Some(&"LATE") || before.first() == Some(&"LATE"),
         feedback_name: Some(format!("{prefix}_{ids}_feedback.txt")),
         // An archive's name matters to no program.
-        alias: first_name_on_canvas(&file).filter(|name| !name.to_lowercase().ends_with(".zip")),
+        alias: name_before_renaming(&file).filter(|name| !name.to_lowercase().ends_with(".zip")),
         serial: serial.map(String::from),
         file,
         ..Owner::default()
@@ -161,13 +161,13 @@ fn with_user_at(fields: &[&str], at: usize) -> Option<Owner> {
 }
 
 /// `Main.java` for Canvas's `Main-1.java` or `Main-<uuid>.java`, its names for a file sent again.
-fn first_name_on_canvas(file: &str) -> Option<String> {
+fn name_before_renaming(file: &str) -> Option<String> {
     let renamed = regex!(r"^(.+?)-(?:[0-9]+|[[:xdigit:]-]{36})(\.[^.]*|)$");
     let (_, [stem, extension]) = renamed.captures(file)?.extract();
     Some(format!("{stem}{extension}"))
 }
 
-/// `assignment_username_attempt_YYYY-MM-DD-HH-MM-SS_file`, and a receipt that ends in `.txt` there.
+/// Reads `assignment_username_attempt_YYYY-MM-DD-HH-MM-SS_file`. A receipt has `.txt` for `_file`.
 fn blackboard(items: &[Item]) -> Vec<Option<Owner>> {
     const SHORTEST_NAME: usize = 3;
     let form = regex!(r"^(.*?_.*?)_attempt_([0-9-]{19})(_.*|\.txt)$");
@@ -249,8 +249,8 @@ mod tests {
             assert_eq!(fields(canvas(&[item], None).remove(0)), wanted);
         }
         for file in ["a-b-12.java", "a-b-0a1b2c3d-0a1b-4a1b-8a1b-012345678901.java"] {
-            assert_eq!(first_name_on_canvas(file).unwrap(), "a-b.java");
+            assert_eq!(name_before_renaming(file).unwrap(), "a-b.java");
         }
-        assert_eq!(first_name_on_canvas("a-b.java"), None);
+        assert_eq!(name_before_renaming("a-b.java"), None);
     }
 }

@@ -27,7 +27,7 @@ pub struct Roster {
     pub absent: Vec<Student>,
     /// The items that are nobody's.
     pub ignored: Vec<String>,
-    /// What the names alone could not settle.
+    /// A sentence for each file whose name could give several ids.
     pub doubts: Vec<String>,
 }
 

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use super::clutter::{COMPILED, DOCUMENTS, ENVIRONMENT_MARKERS, OUTPUT_FOLDERS};
 use super::item::{Content, Item};
-use super::names::{portable, stem_and_extension};
+use super::names::{safe_file_name, stem_and_extension};
 use super::{HandIn, layout};
 use crate::grade::run::private_folder;
 use crate::grade::{GradeError, fingerprint};
@@ -29,11 +29,11 @@ const OTHER_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"]
 /// One student's files, in a temporary folder.
 pub struct Submission {
     pub folder: TempDir,
-    /// Their full paths, in order.
+    /// The full paths, sorted.
     pub files: Vec<PathBuf>,
     /// Archives that are not zips.
     pub unopened: Vec<String>,
-    /// It differs between any two submissions whose files differ.
+    /// A hash of the files' names and contents.
     pub fingerprint: String,
     /// The names of compiled files, links and the like.
     ignored: Vec<String>,
@@ -47,7 +47,7 @@ impl Submission {
 
     /// `is_code` tells which names are worth taking from a folder that a build fills.
     pub fn unpack(hand_in: &HandIn, is_code: fn(&str) -> bool) -> Result<Submission, String> {
-        let submission = Submission::empty().map_err(no_room)?;
+        let submission = Submission::empty().map_err(scratch_error)?;
         let mut unpacker = Unpacker { submission, is_code, bytes: 0, files: 0, open_zips: 0 };
         for item in &hand_in.items {
             if item.name.is_empty() {
@@ -59,7 +59,7 @@ impl Submission {
         let mut submission = unpacker.submission;
         submission.files.sort();
         let contents = submission.files.iter().map(|file| fingerprint::of_file(file));
-        let contents: Vec<String> = contents.try_collect().map_err(no_room)?;
+        let contents: Vec<String> = contents.try_collect().map_err(scratch_error)?;
         submission.fingerprint = fingerprint::of(format!("{:?}", (submission.names(), contents)));
         Ok(submission)
     }
@@ -69,7 +69,7 @@ impl Submission {
         file.strip_prefix(&self.folder).unwrap_or(file).iter().map(|part| part.display()).join("/")
     }
 
-    /// All that was handed in.
+    /// The names of all that was handed in, whether or not it was unpacked.
     pub fn names(&self) -> Vec<String> {
         let files = self.files.iter().map(|file| self.name_of(file));
         files.chain(self.unopened.iter().chain(&self.ignored).cloned()).collect()
@@ -78,9 +78,9 @@ impl Submission {
     /// Adds an empty file, under names that are safe on this system.
     pub fn create(&mut self, folders: &[&str], name: &str) -> io::Result<File> {
         let mut path = self.folder.path().to_owned();
-        path.extend(folders.iter().map(|folder| portable(folder)));
+        path.extend(folders.iter().map(|folder| safe_file_name(folder)));
         fs::create_dir_all(&path)?;
-        path.push(portable(name));
+        path.push(safe_file_name(name));
         File::create_new(&path).inspect(|_| self.files.push(path))
     }
 }
@@ -138,7 +138,7 @@ impl Unpacker {
             return Err(format!("zips are nested past the limit of {NESTING_LIMIT}"));
         }
         let name = &*zip.name;
-        let mut copy = tempfile::tempfile().map_err(no_room)?;
+        let mut copy = tempfile::tempfile().map_err(scratch_error)?;
         self.copy(zip, &mut copy)?;
         let items = Item::all_in_zip(copy).map_err(unreadable(name))?;
         if layout::students_named_by_a_platform(&items) > 1 {
@@ -193,6 +193,6 @@ fn unreadable(name: &str) -> impl Fn(io::Error) -> String {
     move |error| format!("cannot unpack {}: {error}", printable(name))
 }
 
-fn no_room(error: io::Error) -> String {
+fn scratch_error(error: io::Error) -> String {
     GradeError::Scratch(error).to_string()
 }

@@ -13,15 +13,15 @@ use super::outcome::Marked;
 use super::{Grader, doubt};
 use crate::grade::build::{Built, Entry, Files, quotes_a_message};
 use crate::grade::encoding::text_of;
-use crate::grade::observe::{Example, Memo, Observer, Pace, Subject, simplicity};
+use crate::grade::observe::{Example, Memo, Observer, Pace, Subject, run_order};
 use crate::grade::run::{Conditions, Ending, Run, Session, locked};
 use crate::grade::suite::Rule;
 use crate::grade::{GradeError, Obstacle};
 
 const TRIAL_GAMES: usize = 4;
-/// In a notebook, an error in one cell does not keep the others from running.
+/// A reason for review, since a notebook can work for its author despite a failing cell.
 const BROKEN_CELL: &str = "the notebook's cells give an error when they are run as one program";
-/// How programs ask for the time, from which chance is often seeded.
+/// Calls that read the clock. Programs often seed their random numbers with it.
 const CLOCK_CALLS: [&str; 4] = ["time(", "now(", "Date(", "currentTimeMillis("];
 
 pub struct Candidate<'a> {
@@ -67,8 +67,8 @@ impl<'a> Candidate<'a> {
         }
     }
 
-    /// A new way of failing may be the machine's fault. So it counts only if a known-good program
-    /// works, and the run then fails again.
+    /// Builds the program if needed, and runs it. A new kind of failure may be the machine's fault,
+    /// so it counts only if a known-good program works and the run then fails again.
     fn run(&self, input: &[u8], conditions: Conditions) -> Result<Run, GradeError> {
         let Grader { builder, runner, terms, .. } = self.grader;
         let built = self.built.get_or_init(|| match builder.build(self.files, &self.entry) {
@@ -80,18 +80,19 @@ impl<'a> Candidate<'a> {
         });
         let (session, _) = built.as_ref().map_err(Obstacle::clone)?;
         let first = session.run(input, conditions);
-        let is_settled =
-            |run: &Run| failure(run).is_none_or(|way| locked(&self.own_failures).contains(&way));
+        let is_settled = |run: &Run| {
+            failure_kind(run).is_none_or(|way| locked(&self.own_failures).contains(&way))
+        };
         if first.as_ref().is_ok_and(is_settled) {
             return first;
         }
-        builder.control(&self.entry)?;
+        builder.check_machine(&self.entry)?;
         let run = match first {
             // The observer gives a timeout its own second chance.
             Ok(run) if run.ending == Ending::Timeout => run,
             _ => session.run(input, Conditions::ALONE)?,
         };
-        locked(&self.own_failures).extend(failure(&run));
+        locked(&self.own_failures).extend(failure_kind(&run));
         Ok(run)
     }
 
@@ -99,7 +100,7 @@ impl<'a> Candidate<'a> {
         let (terms, is_confined) = (self.grader.terms, self.grader.builder.limits.confined);
         let has_broken_cell =
             self.entry.source.is_several_cells && ran.iter().any(|it| it.seen.has_crashed());
-        doubt::lack(ran, self.files, is_confined, terms)
+        doubt::lacks(ran, self.files, is_confined, terms)
             .or_else(|| doubt::excuse(ran, terms))
             .or_else(|| doubt::own_words(ran, &terms.comparer))
             .or_else(|| has_broken_cell.then(|| Obstacle::review(BROKEN_CELL)))
@@ -108,7 +109,7 @@ impl<'a> Candidate<'a> {
     /// Plays the simplest case of a few rules.
     fn play_a_few(&self) -> Result<Trial, Obstacle> {
         let (terms, mut rules) = (self.grader.terms, HashSet::new());
-        let cases = terms.cases.iter().sorted_by_cached_key(|case| simplicity(case));
+        let cases = terms.cases.iter().sorted_by_cached_key(|case| run_order(case));
         let unlike = cases.filter(|case| case.rule == Rule::Custom || rules.insert(case.rule));
         let pace = Pace { progress: &|| (), ..self.pace };
         let mut observer = Observer::new(self.subject(), &terms.messages, &terms.comparer, pace);
@@ -126,7 +127,7 @@ impl<'a> Candidate<'a> {
         })
     }
 
-    /// Only runs that raised no doubt are kept, since the teacher may yet mend the machine.
+    /// Saves the runs in the cache, or on an error deletes them: the teacher may mend the machine.
     fn cached_if_ok<T>(&self, result: Result<T, Obstacle>) -> Result<T, Obstacle> {
         if let Some(file) = &self.cache_file {
             let _ =
@@ -156,8 +157,8 @@ impl Contender for Candidate<'_> {
     }
 }
 
-/// How a run failed, in a form that does not vary with the playlist. `None` if it did not.
-fn failure(run: &Run) -> Option<String> {
+/// How a run failed, in a form that no playlist changes. Printing nothing counts as a failure.
+fn failure_kind(run: &Run) -> Option<String> {
     match &run.ending {
         Ending::Success if !run.stdout.is_empty() => None,
         Ending::Status(_) => {

@@ -31,14 +31,14 @@ pub enum Trial {
     Other(String),
 }
 
-/// What is known of one contender.
-struct File<'a> {
+struct Tried<'a> {
     contender: &'a dyn Contender,
     trial: Result<Trial, Obstacle>,
     result: OnceCell<Result<Marked, Obstacle>>,
 }
 
-/// `not_run` names what may also be a program. Marks in reasons are out of `max`.
+/// Marks the contender that plays, or says why a person must choose. `not_run` names other files
+/// that may be programs. Marks in reasons are out of `max`.
 pub fn choose(
     contenders: &[impl Contender],
     mut not_run: Vec<String>,
@@ -47,13 +47,14 @@ pub fn choose(
 ) -> Result<Marked, Obstacle> {
     let files = contenders.iter().map(|contender| {
         let trial = if contenders.len() == 1 { Ok(Trial::Plays) } else { contender.trial() };
-        File { contender, trial, result: OnceCell::new() }
+        Tried { contender, trial, result: OnceCell::new() }
     });
     let files = files.collect_vec();
-    let told = |file: &File| format!("{} {}", file.name(), file.outcome(max));
+    let described = |file: &Tried| format!("{} {}", file.name(), file.outcome(max));
 
-    let does_any_play = files.iter().any(File::plays);
-    let is_finalist = |file: &&File| if does_any_play { file.plays() } else { file.acts(&files) };
+    let does_any_play = files.iter().any(Tried::plays);
+    let is_finalist =
+        |file: &&Tried| if does_any_play { file.plays() } else { file.is_active(&files) };
     let finalists = files.iter().filter(is_finalist).collect_vec();
     let results = finalists.iter().map(|file| file.result()).collect_vec();
     let is_settled = results.windows(2).all(|pair| match pair {
@@ -72,7 +73,7 @@ pub fn choose(
                 not_run.extend(files.iter().filter_map(|file| file.may_be_meant(max)));
             }
             if chosen.loses_marks() && !not_run.is_empty() {
-                let (chosen, others) = (told(chosen), listed(not_run, ", "));
+                let (chosen, others) = (described(chosen), listed(not_run, ", "));
                 Err(Obstacle::review(format_args!(
                     "{chosen}, but the program may be one that could not be run: {others}"
                 )))
@@ -81,11 +82,11 @@ pub fn choose(
             }
         }
         _ if does_any_play => {
-            let each = listed(finalists.iter().copied().map(told), "; ");
+            let each = listed(finalists.iter().copied().map(described), "; ");
             Err(Obstacle::review(format_args!("several programs play, and differ: {each}")))
         }
         _ => {
-            let each = listed(files.iter().map(told), "; ");
+            let each = listed(files.iter().map(described), "; ");
             Err(Obstacle::review(format_args!("no file prints the exercise's messages: {each}")))
         }
     };
@@ -93,7 +94,7 @@ pub fn choose(
     result
 }
 
-impl File<'_> {
+impl Tried<'_> {
     fn name(&self) -> String {
         self.contender.name().to_owned()
     }
@@ -102,9 +103,8 @@ impl File<'_> {
         self.trial == Ok(Trial::Plays)
     }
 
-    /// Whether it does anything of its own. A silent file does not, and nor does one that fails
-    /// inside another that does not build.
-    fn acts(&self, files: &[File]) -> bool {
+    /// False if it is silent, or fails with an error that names a file that does not build.
+    fn is_active(&self, files: &[Tried]) -> bool {
         let mut broken =
             files.iter().filter(|it| matches!(it.trial, Err(Obstacle::BuildFailed(_))));
         match &self.trial {

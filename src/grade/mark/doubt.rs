@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::Terms;
 use crate::formatter::Message;
 use crate::grade::Obstacle;
-use crate::grade::build::{Files, missing};
+use crate::grade::build::{Files, missing_dependency_line};
 use crate::grade::compare::{Comparer, Meaning};
 use crate::grade::encoding::text_of;
 use crate::grade::observe::{Example, Excuse, Observation};
@@ -15,13 +15,13 @@ use crate::text::{excerpt, listed, shorten};
 
 /// What a program says when confinement stops it.
 const DENIALS: [&str; 3] = ["Permission denied", "permission denied", "AccessDeniedException"];
-/// A program's own words are trusted only if this many cases need them, and this many do not.
+/// A message counts as reworded only if this many cases expect it, and this many do not.
 const LEAST_CASES: usize = 3;
 const PHRASE_WORDS: usize = 4;
 const QUOTE_CHARS: usize = 80;
 
-/// The program gave two answers to one playlist.
-pub fn chance(Example { case, seen }: &Example, again: &Observation) -> Obstacle {
+/// The reason for review when a program gives two answers to one playlist.
+pub fn two_answers(Example { case, seen }: &Example, again: &Observation) -> Obstacle {
     let [playlist, first, again] =
         [&case.input, &seen.output, &again.output].map(|it| on_one_line(it));
     Obstacle::review(format_args!(
@@ -29,15 +29,20 @@ pub fn chance(Example { case, seen }: &Example, again: &Observation) -> Obstacle
     ))
 }
 
-/// A failed run names something that this machine lacks, or that confinement withholds.
-pub fn lack(ran: &[&Example], files: &Files, is_confined: bool, terms: &Terms) -> Option<Obstacle> {
+/// Asks for review if a failed run names something that is missing here or that is denied.
+pub fn lacks(
+    ran: &[&Example],
+    files: &Files,
+    is_confined: bool,
+    terms: &Terms,
+) -> Option<Obstacle> {
     let mut failed = ran.iter().filter(|it| !terms.policy.passes(it.seen.verdict(false)));
     failed.find_map(|Example { seen, .. }| {
         // A program may catch the error and print it. With the right messages, it did no harm.
         let output = if seen.has_right_messages() { &[][..] } else { &seen.output };
         let errors = text_of(&[&seen.stderr_end, output].join(&b'\n'));
-        if let Some(line) = missing(&errors, files) {
-            return Some(Obstacle::lacking(line));
+        if let Some(line) = missing_dependency_line(&errors, files) {
+            return Some(Obstacle::missing_dependency(line));
         }
         let is_denial = |line: &&str| is_confined && DENIALS.iter().any(|text| line.contains(text));
         let line = errors.lines().find(is_denial)?;
@@ -47,7 +52,7 @@ pub fn lack(ran: &[&Example], files: &Files, is_confined: bool, terms: &Terms) -
     })
 }
 
-/// A run failed, though the program plainly works.
+/// Asks for review if a run failed but has an [`Excuse`].
 pub fn excuse(ran: &[&Example], terms: &Terms) -> Option<Obstacle> {
     let Example { case, seen } = ran.iter().find(|example| example.seen.excuse.is_some())?;
     let (playlist, output) = (on_one_line(&case.input), on_one_line(&seen.output));
@@ -63,7 +68,7 @@ pub fn excuse(ran: &[&Example], terms: &Terms) -> Option<Obstacle> {
     }))
 }
 
-/// The program never prints some message, but has words of its own just where that one is due.
+/// Asks for review if the program never prints some message, but has its own words for it.
 pub fn own_words(ran: &[&Example], comparer: &Comparer) -> Option<Obstacle> {
     let messages = ran.iter().flat_map(|example| lines(&example.case.expected)).unique().sorted();
     let reworded = messages.filter_map(|message| {

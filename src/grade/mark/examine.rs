@@ -11,11 +11,11 @@ use super::outcome::Marked;
 use super::score::Score;
 use super::{Terms, doubt};
 use crate::grade::compare::Comparison;
-use crate::grade::observe::{Example, Observation, Observer, Pace, Subject, Verdict, simplicity};
+use crate::grade::observe::{Example, Observation, Observer, Pace, Subject, Verdict, run_order};
 use crate::grade::suite::{Case, Rule};
 use crate::grade::{GradeError, Obstacle};
 
-/// Marks a program, unless it answers by chance or `doubt` finds another reason to give no mark.
+/// Marks a program, unless its answers vary or `doubt` gives a reason for review.
 pub fn examine(
     subject: Subject,
     program: String,
@@ -29,8 +29,8 @@ pub fn examine(
     if let Some(obstacle) = doubt(&ran) {
         return Err(obstacle.into());
     }
-    if let Some((first, again)) = observer.repeat(&examples, Observation::has_the_messages_of)? {
-        return Err(doubt::chance(first, &again).into());
+    if let Some((first, again)) = observer.rerun(&examples, Observation::has_the_messages_of)? {
+        return Err(doubt::two_answers(first, &again).into());
     }
 
     // Diagnosis knows nothing of processes, so the first error waits here until it returns.
@@ -51,7 +51,7 @@ pub fn examine(
 fn findings(examples: &[Option<Example>], terms: &Terms, play: &mut Play) -> Findings {
     let as_diff = terms.policy.presentation.is_none();
     let ran =
-        examples.iter().flatten().sorted_by_cached_key(|it| simplicity(&it.case)).collect_vec();
+        examples.iter().flatten().sorted_by_cached_key(|it| run_order(&it.case)).collect_vec();
     let mut findings = Findings::default();
     for example in examples {
         let verdict = example.as_ref().map(|example| example.seen.verdict(as_diff));
@@ -77,8 +77,9 @@ fn findings(examples: &[Option<Example>], terms: &Terms, play: &mut Play) -> Fin
     findings
 }
 
-/// A flawed case costs its rule, unless a simpler rule that it needs is lost already. A rule with
-/// no exact case is lost anyway. Only core cases excuse others, so more cases never raise a mark.
+/// The rules lost to presentation, when output must be exact. A flawed case costs its rule, unless
+/// it needs a rule that is already lost and its own rule has an exact case. Only core cases excuse
+/// others, so more cases never raise a mark.
 fn inexact_rules(ran: &[&Example]) -> Vec<Rule> {
     let exact = ran.iter().filter(|it| it.case.is_core && it.seen.verdict(true) == Verdict::Ok);
     let ever_exact = exact.map(|example| example.case.rule).collect_vec();

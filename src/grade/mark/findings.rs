@@ -15,7 +15,7 @@ pub struct Findings {
     pub verdicts: Vec<Verdict>,
     pub mistakes: Vec<Mistake>,
     pub flaws: Flaws,
-    /// Each message that is misspelt, and how.
+    /// Each misspelt message: as it should be, and as it was printed.
     pub slips: BTreeSet<[String; 2]>,
     /// The example of presentation: the shortest game among those with the most flaws.
     pub flawed: Option<Example>,
@@ -44,7 +44,7 @@ impl Findings {
 /// Why a rule is lost.
 #[derive(Clone, Copy)]
 pub enum Loss {
-    /// An index into the mistakes.
+    /// An index into [`Findings::mistakes`].
     Mistake(usize),
     Presentation,
 }

@@ -39,7 +39,7 @@ impl<'a> Grader<'a> {
         Grader { terms, runner, builder: Builder::new(runner, limits, terms.timeout), cache }
     }
 
-    /// Marks a command as it is. Only chance leaves it without a mark.
+    /// Marks a command, with no build or confinement. It needs review only if its answers vary.
     pub fn command(
         &self,
         label: String,
@@ -62,7 +62,7 @@ impl<'a> Grader<'a> {
         Ok(Grade { label, result, record: Record::default() })
     }
 
-    /// `file` picks the program. Only an interruption is an error.
+    /// Unpacks, builds and marks a hand-in. `file` picks the program. Fails only if interrupted.
     pub fn submission(
         &self,
         hand_in: &HandIn,
@@ -124,7 +124,7 @@ pub fn check_file(hand_in: &HandIn, file: &str) -> Result<(), String> {
 
 fn open(hand_in: &HandIn) -> Result<(Submission, Files), Obstacle> {
     let submission = Submission::unpack(hand_in, is_code).map_err(Obstacle::review)?;
-    let files = Files::read(&submission).map_err(Obstacle::no_room)?;
+    let files = Files::read(&submission).map_err(Obstacle::scratch_error)?;
     Ok((submission, files))
 }
 

@@ -23,8 +23,7 @@ const REASON_CHARS: usize = 200;
 /// Runs the program on one more game. `None` if that game was not run.
 pub type Play<'a> = dyn FnMut(&[Cell]) -> Option<Example> + 'a;
 
-/// The mistakes on a suite that triqui made, which between them cost each broken rule. `ran` has
-/// the core cases first.
+/// The mistakes on a generated suite. Each broken rule is in one. `ran` has core cases first.
 pub fn on_the_rules(ran: &[&Example], terms: &Terms, play: &mut Play) -> Vec<Mistake> {
     let game = |example: &Example| Game::observed(example, &terms.messages, terms.timeout);
     let games = ran.iter().filter_map(|example| game(example)).collect_vec();
@@ -93,7 +92,8 @@ fn constant_mistake(ran: &[&Example], mut rules: Vec<Rule>, terms: &Terms) -> Ve
     vec![Mistake { id: None, text, is_constant: true, rules, example: shown.clone() }]
 }
 
-/// `None` unless the case is a game that fails alike when written in the exercise's own form.
+/// A shorter game that fails alike. `None` unless the case is one game that still fails when it is
+/// written in the exercise's own form.
 fn shrunk(Example { case, seen }: &Example, play: &mut Play) -> Option<Example> {
     let has_ended = seen.comparison.is_some();
     let moves =
@@ -104,7 +104,7 @@ fn shrunk(Example { case, seen }: &Example, play: &mut Play) -> Option<Example> 
     play(&shortest)
 }
 
-/// The verdict, and the first pair of messages that differ, whichever wording a teacher chose.
+/// What makes two failures alike: the verdict, and the first wrong message in any wording.
 fn symptom(seen: &Observation) -> (Verdict, Option<[Option<String>; 2]>) {
     let [example, statement] = [Wording::Example, Wording::Statement].map(Messages::from);
     let reworded = |text: &String| {

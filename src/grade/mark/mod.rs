@@ -46,7 +46,7 @@ pub struct Policy {
     /// A rule that is not here weighs 1.
     pub weights: BTreeMap<Rule, f64>,
     pub max: f64,
-    /// The points of 100 that presentation costs. Without them it fails a case, as with `diff`.
+    /// What presentation costs, out of 100. With `None`, a flaw fails its case, as with `diff`.
     pub presentation: Option<f64>,
 }
 

@@ -24,7 +24,7 @@ pub struct Marked {
 pub struct Record {
     /// The names of all that was handed in.
     pub files: Vec<String>,
-    /// It differs between any two submissions that differ.
+    /// A hash of the files' names and contents.
     pub fingerprint: String,
     /// Each file that was tried, and what came of it.
     pub tried: Vec<(String, String)>,

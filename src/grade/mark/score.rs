@@ -1,4 +1,4 @@
-//! Findings and a policy, to a number.
+//! Turns findings into a mark, by the policy's weights.
 
 use super::Terms;
 use super::findings::{Findings, Loss};
@@ -58,7 +58,7 @@ impl Score {
         self.parts.iter().all(|part| part.is_earned || part.rule != rule)
     }
 
-    /// The mark: to one decimal place, or two if `max` is under 100. Rounding never hides a fault.
+    /// The mark, to one decimal, or two if `max` is under 100. It never rounds up to `max`.
     pub fn out_of(&self, max: f64) -> f64 {
         if self.is_full() {
             return max;

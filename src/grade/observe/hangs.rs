@@ -37,14 +37,14 @@ impl Hangs {
             Rule::Custom => 3,
             _ => 1,
         };
-        self.against(case) >= allowed
+        self.timeouts(case) >= allowed
             && !self.ended.contains(&case.input)
             && !self.timed_out.contains_key(&case.input)
     }
 
     /// How many timeouts count against the rules that `case` needs. Until some run has ended, they
     /// count against every rule.
-    pub fn against(&self, case: &Case) -> usize {
+    pub fn timeouts(&self, case: &Case) -> usize {
         let is_needed = |rule: &&Rule| match &case.moves {
             _ if self.ended.is_empty() => true,
             Some(moves) if case.rule != Rule::Custom => Rule::needed_by(moves).contains(rule),
@@ -54,10 +54,9 @@ impl Hangs {
     }
 }
 
-/// The order in which cases run, so that each rule is first tried with no other rule in the way.
-/// The core cases come first, so that no added case can have one of them skipped. A teacher's own
-/// keep their order.
-pub fn simplicity(case: &Case) -> impl Ord + use<> {
+/// The sort key of cases, which tries each rule first with no other in the way. Core cases come
+/// first, so that no added case can get one skipped. A teacher's own keep their order.
+pub fn run_order(case: &Case) -> impl Ord + use<> {
     let marks = case.moves.as_ref().map(|moves| Tally::of(moves).referee.board().taken().count());
     let key = (!case.is_core, case.rule.max(Rule::Waiting), marks, case.input.len());
     (case.rule != Rule::Custom).then_some(key)

@@ -20,25 +20,25 @@ const SAVED_BYTES: u64 = 16 << 20;
 /// One program's runs, by their input and their `attempt`, which is 0 for an input's first run.
 pub struct Memo {
     runs: SpooledTempFile,
-    /// Where each run starts, by [`key`].
-    places: HashMap<String, u64>,
+    /// Where each run starts in `runs`, by [`key`].
+    offsets: HashMap<String, u64>,
     has_new_runs: bool,
 }
 
 impl Default for Memo {
     fn default() -> Memo {
         let runs = SpooledTempFile::new(MEMORY_BYTES);
-        Memo { runs, places: HashMap::new(), has_new_runs: false }
+        Memo { runs, offsets: HashMap::new(), has_new_runs: false }
     }
 }
 
 impl Memo {
     pub fn has(&self, input: &[u8], attempt: usize) -> bool {
-        self.places.contains_key(&key(input, attempt))
+        self.offsets.contains_key(&key(input, attempt))
     }
 
     pub fn get(&mut self, input: &[u8], attempt: usize) -> io::Result<Option<Run>> {
-        let Some(&place) = self.places.get(&key(input, attempt)) else { return Ok(None) };
+        let Some(&place) = self.offsets.get(&key(input, attempt)) else { return Ok(None) };
         self.runs.seek(SeekFrom::Start(place))?;
         Run::read(&mut BufReader::with_capacity(256, &mut self.runs)).map(Some)
     }
@@ -46,17 +46,17 @@ impl Memo {
     pub fn insert(&mut self, input: &[u8], attempt: usize, run: &Run) -> io::Result<()> {
         let place = self.runs.seek(SeekFrom::End(0))?;
         run.write(&mut self.runs)?;
-        self.places.insert(key(input, attempt), place);
+        self.offsets.insert(key(input, attempt), place);
         self.has_new_runs = true;
         Ok(())
     }
 
-    /// Writes a checksum, the places on one line, and the runs.
+    /// Writes a checksum, the offsets on one line, and the runs.
     pub fn save(&mut self, file: &Path) -> io::Result<()> {
         if !self.has_new_runs || self.runs.seek(SeekFrom::End(0))? > SAVED_BYTES {
             return Ok(());
         }
-        let mut content = crate::json::line(&self.places);
+        let mut content = crate::json::line(&self.offsets);
         self.runs.rewind()?;
         self.runs.read_to_end(&mut content)?;
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
@@ -70,8 +70,8 @@ impl Memo {
         if sum != checksum(file, content).as_bytes() {
             return None;
         }
-        let (places, mut runs) = content.split_at(memchr::memchr(b'\n', content)? + 1);
-        let mut memo = Memo { places: serde_json::from_slice(places).ok()?, ..Memo::default() };
+        let (offsets, mut runs) = content.split_at(memchr::memchr(b'\n', content)? + 1);
+        let mut memo = Memo { offsets: serde_json::from_slice(offsets).ok()?, ..Memo::default() };
         io::copy(&mut runs, &mut memo.runs).ok()?;
         Some(memo)
     }
@@ -89,7 +89,7 @@ fn checksum(file: &Path, content: &[u8]) -> String {
 /// A folder of memos. Trouble with one is no error, since the program can be run again.
 pub struct Cache {
     folder: PathBuf,
-    /// Another build of triqui may run programs, or store their runs, in another way.
+    /// Part of every key, since another build of triqui may run programs or store runs otherwise.
     this_build: String,
     used: Mutex<HashSet<PathBuf>>,
 }
@@ -114,7 +114,7 @@ impl Cache {
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         for file in files.filter(|file| !used.contains(&file.path())) {
             // Anything else was put there by a person.
-            if file.file_name().to_str().is_some_and(fingerprint::is_one) {
+            if file.file_name().to_str().is_some_and(fingerprint::is_valid) {
                 let _ = fs::remove_file(file.path());
             }
         }

@@ -13,7 +13,7 @@ use std::thread;
 use std::time::Duration;
 
 use hangs::Hangs;
-pub use hangs::simplicity;
+pub use hangs::run_order;
 use itertools::Itertools;
 pub use memo::{Cache, Memo};
 pub use observation::{Example, Excuse, Observation, Verdict};
@@ -27,7 +27,7 @@ use crate::rules::Cell;
 
 /// X wins on the top row.
 const A_WIN: [Cell; 5] = [Cell::ALL[0], Cell::ALL[3], Cell::ALL[1], Cell::ALL[4], Cell::ALL[2]];
-/// How many runs repeat the failures. A program that tosses a coin passes them once in 256 times.
+/// How many reruns test for varying answers. A coin toss passes them all once in 256 times.
 const REPEATS: usize = 8;
 
 /// Runs a program once, on an input.
@@ -39,7 +39,7 @@ pub struct Subject<'a> {
     pub memo: &'a Mutex<Memo>,
     /// Whether its runs can reach each other, as through a scratch file.
     pub shares_files: bool,
-    /// Whether it may seed its chances from the clock, and so repeat itself for a second.
+    /// Whether it may seed random numbers from the clock, so that reruns must be a second apart.
     pub reads_the_clock: bool,
 }
 
@@ -57,7 +57,9 @@ pub struct Observer<'a> {
     messages: &'a Messages,
     comparer: &'a Comparer,
     pace: Pace<'a>,
+    /// The conditions of a first run. They become `is_alone` if runs disturb each other.
     usual: Conditions,
+    /// The banners and prompts that the program prints in every game.
     chatter: Vec<String>,
     hangs: Hangs,
     /// A game outside the suite, if it showed that the program is slow and not stuck.
@@ -79,7 +81,7 @@ impl<'a> Observer<'a> {
     pub fn observe_suite(&mut self, cases: &[Case]) -> Result<Vec<Option<Example>>, GradeError> {
         let examples = self.observe_in_order(cases)?;
         let may_collide = self.subject.shares_files && self.pace.threads > 1;
-        if may_collide && self.repeat(&examples, |a, b| a.gist() == b.gist())?.is_some() {
+        if may_collide && self.rerun(&examples, |a, b| a.gist() == b.gist())?.is_some() {
             // Its runs may have disturbed each other, so they are all made again one by one.
             *locked(self.subject.memo) = Memo::default();
             (self.usual.is_alone, self.pace.threads, self.hangs) = (true, 1, Hangs::default());
@@ -95,10 +97,9 @@ impl<'a> Observer<'a> {
         Ok(Some(Example { case, seen: Arc::new(seen) }))
     }
 
-    /// Runs some of the failed cases again, as varied as they can be, and gives the first whose two
-    /// runs do not `agree`. A program that reads the clock may have been lucky, so for that one the
-    /// passed cases count too.
-    pub fn repeat<'e>(
+    /// Reruns some failed cases, unlike ones first, and returns the first whose two runs do not
+    /// `agree`. A program that reads the clock may pass by luck, so its passed cases are rerun too.
+    pub fn rerun<'e>(
         &self,
         examples: &'e [Option<Example>],
         agree: fn(&Observation, &Observation) -> bool,
@@ -119,7 +120,7 @@ impl<'a> Observer<'a> {
                 thread::sleep(Duration::from_secs(1));
             }
             let conditions = Conditions { is_alone: shares_files, ..self.usual };
-            let run = self.remembered(&first.case, attempt, conditions)?;
+            let run = self.memoized(&first.case, attempt, conditions)?;
             let again = Observation::new(run, &first.case, self.comparer, &self.chatter);
             if !agree(&first.seen, &again) {
                 return Ok(Some((first, again)));
@@ -129,7 +130,7 @@ impl<'a> Observer<'a> {
     }
 
     fn observe_in_order(&mut self, cases: &[Case]) -> Result<Vec<Option<Example>>, GradeError> {
-        let order = (0..cases.len()).sorted_by_cached_key(|&i| simplicity(&cases[i])).collect_vec();
+        let order = (0..cases.len()).sorted_by_cached_key(|&i| run_order(&cases[i])).collect_vec();
         if let Some(&first) = order.first() {
             self.run(&cases[first])?;
         }
@@ -152,8 +153,8 @@ impl<'a> Observer<'a> {
     fn learn_chatter(&mut self) -> Result<(), GradeError> {
         let Some(on_empty) = self.run(&Case::judged(&[], self.messages))? else { return Ok(()) };
         self.chatter = self.comparer.learn_chatter(&on_empty.stdout, || {
-            // This is no case of the suite, so its timeout must not have any skipped.
-            let run = self.remembered(&Case::judged(&A_WIN, self.messages), 0, self.usual)?;
+            // This bypasses `hangs`, since a timeout outside the suite must not make it skip cases.
+            let run = self.memoized(&Case::judged(&A_WIN, self.messages), 0, self.usual)?;
             let has_ended = !matches!(run.ending, Ending::Timeout | Ending::Flood);
             Ok::<_, GradeError>(has_ended.then_some(run.stdout))
         })?;
@@ -168,7 +169,7 @@ impl<'a> Observer<'a> {
             .filter(|case| self.is_still_to_run(case))
             .unique_by(|case| &case.input);
         let ran = parallel::map(cases, self.pace.threads, |case| {
-            let run = self.remembered(case, 0, self.usual)?;
+            let run = self.memoized(case, 0, self.usual)?;
             has_timed_out.fetch_or(run.ending == Ending::Timeout, Ordering::Relaxed);
             (self.pace.progress)();
             Ok(())
@@ -180,25 +181,24 @@ impl<'a> Observer<'a> {
         !locked(self.subject.memo).has(&case.input, 0) && !self.hangs.should_skip(case)
     }
 
-    /// After a timeout comes a second chance, alone and with overtime: on the same playlist, or on
-    /// the next if no run has ended yet.
+    /// Runs `case`, unless it is to be skipped. A timeout gets a second chance, alone: on the same
+    /// playlist, or on the next if no run has ended yet. Only a rule's first gets overtime.
     fn run(&mut self, case: &Case) -> Result<Option<Run>, GradeError> {
         if self.hangs.should_skip(case) {
             return Ok(None);
         }
-        let (has_ended, timeouts) = (self.hangs.has_any_run_ended(), self.hangs.against(case));
+        let (has_ended, timeouts) = (self.hangs.has_any_run_ended(), self.hangs.timeouts(case));
         let second_chance = |has_overtime| Conditions { is_alone: true, has_overtime };
         let conditions = if !has_ended && timeouts > 0 { second_chance(true) } else { self.usual };
-        let mut run = self.remembered(case, 0, conditions)?;
+        let mut run = self.memoized(case, 0, conditions)?;
         if run.ending == Ending::Timeout && has_ended {
-            run = self.remembered(case, 1, second_chance(timeouts == 0))?;
+            run = self.memoized(case, 1, second_chance(timeouts == 0))?;
         }
         self.hangs.note(case, run.ending == Ending::Timeout);
         Ok(Some(run))
     }
 
-    /// The run in the memo, which is made first if it is not there.
-    fn remembered(&self, case: &Case, attempt: usize, how: Conditions) -> Result<Run, GradeError> {
+    fn memoized(&self, case: &Case, attempt: usize, how: Conditions) -> Result<Run, GradeError> {
         let memo = self.subject.memo;
         if let Some(run) = locked(memo).get(&case.input, attempt).map_err(GradeError::Scratch)? {
             return Ok(run);

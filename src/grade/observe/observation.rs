@@ -11,7 +11,7 @@ use crate::input::decode_lines;
 const SPARE_OUTPUT_BYTES: usize = 4 << 10;
 const STDERR_END_BYTES: usize = 2 << 10;
 
-/// The result of one case. The failure that is most useful to show comes first.
+/// The result of one case. The variants are in order, the most useful to show first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Verdict {
     Wrong,
@@ -93,8 +93,8 @@ impl Observation {
             ending: run.ending,
             comparison,
             wrong_messages: wrong_messages.unwrap_or_default(),
-            output: decode_lines(&run.stdout[..whole_characters(&run.stdout, kept)]),
-            stderr_end: stderr[whole_characters(stderr, dropped)..].to_vec(),
+            output: decode_lines(&run.stdout[..floor_boundary(&run.stdout, kept)]),
+            stderr_end: stderr[floor_boundary(stderr, dropped)..].to_vec(),
         }
     }
 
@@ -123,7 +123,7 @@ impl Observation {
         flaws.iter().copied().chain((self.ending != Ending::Success).then_some(of_ending)).collect()
     }
 
-    /// With `as_diff`, any exit status but 0 is a crash.
+    /// With `as_diff`, which is when output must be exact, any exit status but 0 is a crash.
     pub fn verdict(&self, as_diff: bool) -> Verdict {
         match self.ending {
             Ending::Timeout => Verdict::Timeout,
@@ -142,9 +142,8 @@ impl Observation {
     }
 }
 
-/// The place at or just before `at` that cuts no character of UTF-8 in two. Half a character would
-/// have the whole text read in another encoding.
-fn whole_characters(bytes: &[u8], at: usize) -> usize {
+/// The character boundary at or before `at`. Half a character would spoil the encoding's guess.
+fn floor_boundary(bytes: &[u8], at: usize) -> usize {
     str::from_utf8(bytes)
         .map_or(at, |text| (0..=at).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0))
 }

@@ -1,5 +1,3 @@
-//! Marks for a spreadsheet.
-
 use itertools::Itertools;
 
 use super::Standing;
@@ -7,7 +5,6 @@ use crate::grade::download::Student;
 use crate::grade::mark::Terms;
 use crate::text::printable;
 
-/// A class's file has more columns than that of a lone program.
 pub fn header(terms: &Terms, is_for_a_class: bool) -> String {
     let rules = terms.rules().iter().map(|rule| rule.name()).join(",");
     let marks = format!("mark,{rules},presentation,mistakes");

@@ -40,14 +40,16 @@ pub fn feedback(standing: Standing) -> String {
                 paragraphs.extend(what_to_remove(flawed, terms));
                 paragraphs.extend(what_happened(flawed, &marked.program, terms));
             }
-            paragraphs.push(sum(standing, &marked.score));
+            paragraphs.push(breakdown(standing, &marked.score));
         }
         Err(Obstacle::BuildFailed(message)) => {
             paragraphs.push("Your program could not be built. The compiler said:".to_owned());
-            paragraphs.push(quoted(message));
+            paragraphs.push(block_quote(message));
         }
         Err(Obstacle::NeedsReview(_)) if standing.is_decided() => {}
-        Err(Obstacle::NeedsReview(why)) => paragraphs.extend([FOR_REVIEW.to_owned(), quoted(why)]),
+        Err(Obstacle::NeedsReview(why)) => {
+            paragraphs.extend([FOR_REVIEW.to_owned(), block_quote(why)])
+        }
     }
     paragraphs.join("\n\n") + "\n"
 }
@@ -66,7 +68,7 @@ fn opening(standing: Standing) -> Vec<String> {
     };
     let mut paragraphs = vec![styled(STRONG, mark)];
     if let Some(comment) = decision.and_then(|decision| decision.comment.as_ref()) {
-        paragraphs.push(format!("Your teacher says:\n{}", quoted(comment)));
+        paragraphs.push(format!("Your teacher says:\n{}", block_quote(comment)));
     }
     let is_picked = decision.is_some_and(|decision| decision.file.is_some());
     let file = if is_picked { grade.record.chosen.as_deref() } else { grade.chosen_of_several() };
@@ -97,8 +99,8 @@ fn what_to_remove(Example { case, seen }: &Example, terms: &Terms) -> Option<Str
     Some(format!("Remove whatever prints this text, even if it asks for a move:\n{shown}"))
 }
 
-/// A table of what each rule earned, and why.
-fn sum(standing: Standing, score: &Score) -> String {
+/// A table of what each rule earned, and why it was lost.
+fn breakdown(standing: Standing, score: &Score) -> String {
     let max = standing.terms.policy.max;
     let mut rows = Vec::new();
     for &rule in standing.terms.rules() {
@@ -112,7 +114,7 @@ fn sum(standing: Standing, score: &Score) -> String {
             why = "each of the teacher's cases counts the same".to_owned();
         }
         let share = [earned, worth].iter().map(|share| points(max * share)).join(" of ");
-        rows.push(vec![rule.name().into(), standing.result(rule).into(), share, why]);
+        rows.push(vec![rule.name().into(), standing.rule_result(rule).into(), share, why]);
     }
     if score.deduction > 0.0 {
         let deduction = format!("-{}", points(max * score.deduction));
@@ -133,7 +135,7 @@ fn game(case: &Case) -> Vec<String> {
     paragraphs
 }
 
-/// What was expected beside what was printed, any error, and how to see them in `program`.
+/// Paragraphs on one run: the expected and printed output, any error, and how to repeat it.
 fn what_happened(Example { case, seen }: &Example, program: &str, terms: &Terms) -> Vec<String> {
     let mut paragraphs = Vec::new();
     if !matches!(seen.ending, Ending::NotStarted(_)) {
@@ -207,7 +209,7 @@ fn side_by_side(expected: &[u8], output: &[u8], shows_spaces: bool) -> Option<St
     Some(indented(render::table(&rows.collect_vec())))
 }
 
-/// The student is told to type, since that works on every system, and in an editor's own console.
+/// How to repeat the run. Typing the input works on every system, and in an editor's console.
 fn how_to_see(program: &str, case: &Case) -> String {
     let input = match case.file.as_deref().and_then(|file| file.file_name()) {
         Some(file) if case.input.len() > PLAYLIST_CHARS => {
@@ -223,7 +225,7 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\n").unwrap_or(line))
 }
 
-/// As much of `lines` as a person will read.
+/// The first [`LINES_SHOWN`] lines, each shortened, and a note if there are more.
 fn first_lines(mut lines: impl Iterator<Item = String>) -> Vec<String> {
     let shown = lines.by_ref().take(LINES_SHOWN);
     let mut shown = shown.map(|line| shorten(line, LINE_CHARS)).collect_vec();
@@ -231,7 +233,6 @@ fn first_lines(mut lines: impl Iterator<Item = String>) -> Vec<String> {
     shown
 }
 
-/// A tool's message, or a person's.
-fn quoted(message: &str) -> String {
+fn block_quote(message: &str) -> String {
     indented(readable(message).lines())
 }

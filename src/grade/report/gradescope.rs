@@ -1,4 +1,4 @@
-//! Gradescope's `results.json`. It shows output as HTML unless `output_format` stands beside it.
+//! Gradescope's `results.json`. Each `output` needs `output_format`, or it is shown as HTML.
 
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ pub fn results(standing: Standing) -> Vec<u8> {
     }))
 }
 
-/// One for each part of the mark.
+/// A Gradescope test for each part of the mark, and one for any deduction.
 fn tests(Marked { score, findings, .. }: &Marked, max: f64) -> Vec<Value> {
     let mut tests = Vec::new();
     for part in &score.parts {

@@ -1,5 +1,3 @@
-//! One line of JSON for each program.
-
 use serde_json::{Map, Value, json};
 
 use super::Standing;
@@ -21,7 +19,7 @@ fn program(standing: Standing) -> Value {
     let Standing { grade, terms, .. } = standing;
     let nothing = Findings::default();
     let findings = standing.findings().unwrap_or(&nothing);
-    let rules = terms.rules().iter().map(|&rule| (rule.name(), standing.result(rule)));
+    let rules = terms.rules().iter().map(|&rule| (rule.name(), standing.rule_result(rule)));
     let cases = terms.cases.iter().zip(&findings.verdicts).map(|(case, verdict)| {
         json!({ "name": case.name, "rule": case.rule.name(), "verdict": verdict.name() })
     });

@@ -1,4 +1,4 @@
-//! Grades for people and for other programs. Whatever a student wrote stays text.
+//! Grades as text, HTML, CSV and JSON. Whatever a student wrote is escaped.
 
 pub mod csv;
 mod feedback;
@@ -24,7 +24,7 @@ use crate::text::{printable, shorten};
 
 const REASON_CHARS: usize = 500;
 
-/// What a teacher wrote for one student. At least one of the options is there.
+/// What a teacher wrote for one student. It has a file, a mark or a comment at least.
 #[derive(Clone, Debug, Serialize)]
 pub struct Decision {
     pub file: Option<String>,
@@ -35,14 +35,14 @@ pub struct Decision {
 }
 
 impl Decision {
-    /// The teacher's mark. On another scale than its own, it has two decimals at most.
+    /// The teacher's mark out of `max`. If that rescales it, it is rounded to two decimals.
     pub fn out_of(&self, max: f64) -> Option<f64> {
         let rescaled = |mark: f64| (mark / self.max * max * 100.0).round() / 100.0;
         self.mark.map(|mark| if max == self.max { mark } else { rescaled(mark).min(max) })
     }
 }
 
-/// Where one student or one program stands. Every report is made from this.
+/// A grade, with its terms and any teacher's decision. Every report is made from this.
 #[derive(Clone, Copy)]
 pub struct Standing<'a> {
     pub grade: &'a Grade,
@@ -103,7 +103,7 @@ impl<'a> Standing<'a> {
         Some(for_the_teacher(mistake) + &detail)
     }
 
-    /// The line of the reason that says the most.
+    /// The reason's first line that names an error, or else its first line.
     fn short_reason(&self) -> Option<String> {
         let reason = self.reason()?;
         let lines = reason.lines().filter(|line| !line.trim().is_empty());
@@ -123,7 +123,7 @@ impl<'a> Standing<'a> {
     }
 
     /// `pass` or `fail`, or empty where triqui gave no mark.
-    fn result(&self, rule: Rule) -> &'static str {
+    fn rule_result(&self, rule: Rule) -> &'static str {
         match &self.grade.result {
             Ok(marked) if marked.score.passes(rule) => "pass",
             Ok(_) | Err(Obstacle::BuildFailed(_)) => "fail",
@@ -132,23 +132,22 @@ impl<'a> Standing<'a> {
     }
 
     fn lost_rules(self) -> impl Iterator<Item = Rule> {
-        self.terms.rules().iter().copied().filter(move |&rule| self.result(rule) == "fail")
+        self.terms.rules().iter().copied().filter(move |&rule| self.rule_result(rule) == "fail")
     }
 
     /// The mark and each rule's result, for a row of a table.
     fn cells(&self) -> Vec<String> {
         let mut cells = vec![self.mark().map(|mark| mark.to_string()).unwrap_or_default()];
-        cells.extend(self.terms.rules().iter().map(|&rule| self.result(rule).to_owned()));
+        cells.extend(self.terms.rules().iter().map(|&rule| self.rule_result(rule).to_owned()));
         cells
     }
 
-    /// The feedback without its colours.
     pub fn plain_feedback(self) -> String {
         anstream::adapter::strip_str(&feedback(self)).to_string()
     }
 }
 
-/// An indented line only quotes the source. The words lack a first letter, to match either case.
+/// Indented lines only quote the source. The first letters are left off to match either case.
 fn names_an_error(line: &str) -> bool {
     !line.starts_with(char::is_whitespace)
         && ["rror", "xception", "undefined reference"].iter().any(|word| line.contains(word))

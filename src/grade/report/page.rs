@@ -12,12 +12,12 @@ use crate::grade::suite::Rule;
 use crate::rules::{Cell, Tally};
 use crate::text::{counted, listed, printable, shorten};
 
-/// Stands in the page where the students' own parts go, so that they need not all be in memory.
-pub const GAP: &str = "<!-- students -->";
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+/// A placeholder for the students' cards or rows, which are copied in later from disk.
+pub const SLOT: &str = "<!-- students -->";
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 const OUTPUT_CHARS: usize = 240;
 
-/// The page, with a [`GAP`] for the [`card`]s and another for the [`row`]s.
+/// The page, with one [`SLOT`] for the [`card`]s and another for the [`row`]s.
 pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Markup {
     let unfinished = summary.expected - summary.marked() - summary.for_review;
     let lists = summary.lists.iter().filter(|((urgency, _), _)| *urgency != Urgency::NotPlayed);
@@ -27,7 +27,7 @@ pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Marku
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta http-equiv="Content-Security-Policy" content=(CONTENT_SECURITY_POLICY);
                 title { "Marks: " (title) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
@@ -49,7 +49,7 @@ pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Marku
                     code { "decisions.csv" } " and run the same command again. Up to "
                     (SOURCES_SHOWN) " sources are shown, each cut at " (SOURCE_CHARS) " characters."
                 }
-                div.cards { (PreEscaped(GAP)) }
+                div.cards { (PreEscaped(SLOT)) }
                 @for ((_, title), rows) in lists.rev() {
                     details.list open[rows.len() <= 3] {
                         summary { (title) " " span.count { (rows.len()) } }
@@ -68,7 +68,7 @@ pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Marku
                 h2 #everyone { "Everyone" }
                 table.everyone {
                     thead { tr { th { "Student" } th { "Mark" } th { "Status" } th { "Feedback" } } }
-                    tbody { (PreEscaped(GAP)) }
+                    tbody { (PreEscaped(SLOT)) }
                 }
                 h2 #options { "The options that made these marks" }
                 article { dl { @for (name, value) in options { dt { (name) } dd { (value) } } } }
@@ -77,7 +77,7 @@ pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Marku
     }
 }
 
-/// Why a student needs a look, with all that was handed in. It is empty if they need none.
+/// The reasons and sources of a student under review or with a third or less. Otherwise empty.
 pub fn card(standing: Standing) -> Markup {
     if standing.is_decided() || standing.out_of(100.0).is_some_and(|mark| mark > 100.0 / 3.0) {
         return Markup::default();
@@ -181,7 +181,7 @@ fn game(Example { case, seen }: &Example) -> Markup {
     }
 }
 
-/// Each mark has the number of the move that made it, which is the first move on its cell.
+/// The final board, with the number of its move under each mark.
 fn board(moves: &[Cell]) -> Markup {
     let board = Tally::of(moves).referee.board();
     html! {

@@ -14,7 +14,7 @@ use crate::grade::suite::Rule;
 use crate::render;
 use crate::text::{counted, listed, printable};
 
-/// The histogram has this many bands under full marks.
+/// The histogram's bands, not counting the one for full marks.
 const BANDS: usize = 5;
 const BAR_WIDTH: usize = 40;
 const LESSONS_LISTED: usize = 10;
@@ -67,7 +67,7 @@ pub fn of_programs(grades: &[Grade], terms: &Terms) -> String {
 }
 
 impl Summary {
-    /// What is known of a class before it is marked.
+    /// Starts a summary with the roster's notes and warnings.
     pub fn new(roster: &Roster, expected: usize, max: f64) -> Summary {
         let in_gradebook = roster.students.iter().find(|student| student.row.is_some());
         let scale = in_gradebook.map_or(max, |student| student.scale(max));

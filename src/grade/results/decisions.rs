@@ -1,4 +1,4 @@
-//! `decisions.csv`, in which the teacher has the last word. triqui only adds to it.
+//! `decisions.csv`: the teacher's marks, comments and picks of file. What they typed is kept.
 
 use std::path::Path;
 
@@ -28,7 +28,7 @@ pub struct Decisions<'a> {
 }
 
 impl<'a> Decisions<'a> {
-    /// A file that `is_blank` is not read, and has no rows.
+    /// With `is_blank`, the file is ignored and the sheet has only a header.
     pub fn read(
         path: &Path,
         is_blank: bool,
@@ -52,7 +52,7 @@ impl<'a> Decisions<'a> {
             if file.or(mark).or(comment).is_none() {
                 return Ok(());
             }
-            let index = self.whose(row)?;
+            let index = self.student_of(row)?;
             let student = &self.students[index];
             file.map_or(Ok(()), |file| check_file(student, file))?;
             match decisions[index].replace(self.decision(row, student)?) {
@@ -89,7 +89,7 @@ impl<'a> Decisions<'a> {
         let (header, mut edits) = (&sheet.rows[0], Vec::new());
         let mut lacks_row = students.iter().map(|student| student.hand_in.is_some()).collect_vec();
         for row in &sheet.rows[1..] {
-            let Ok(index) = self.whose(row) else { continue };
+            let Ok(index) = self.student_of(row) else { continue };
             lacks_row[index] = false;
             // The max follows the gradebook, unless the teacher typed it or gave a mark out of it.
             let (student, scale) = (&students[index], students[index].scale(self.usual_max));
@@ -121,11 +121,11 @@ impl<'a> Decisions<'a> {
         self.columns.map(|column| Some(&*row.get(column)?.text).filter(|text| !text.is_empty()))
     }
 
-    /// The id tells, and the name must agree with it. With no id, the name must be one student's.
-    fn whose(&self, row: &[Field]) -> Result<usize, String> {
+    /// The index of a row's student: by id, with a name that agrees, or else by a unique name.
+    fn student_of(&self, row: &[Field]) -> Result<usize, String> {
         let [name, id, ..] = self.cells(row).map(Option::unwrap_or_default);
         let written_name = |student: &Student| spreadsheet_text(&student.name);
-        let is_named = |student: &Student| skeleton(&written_name(student)) == skeleton(name);
+        let is_named = |student: &Student| comparable(&written_name(student)) == comparable(name);
         let fits = |student: &Student| match id {
             "" => written_name(student) == name,
             _ => student.id.as_deref().is_some_and(|own| spreadsheet_text(own) == id),
@@ -186,9 +186,9 @@ fn at_line(sheet: &Sheet, field: &Field, problem: &str) -> String {
     format!("line {}: {problem}", sheet.line_of(field))
 }
 
-/// What is left of a text however a spreadsheet saves it. Windows-1252 has `?` for any other
-/// script, and a number loses its first zeros.
-pub fn skeleton(text: &str) -> String {
+/// `text` without what a spreadsheet may spoil, for comparing: case, accents, apostrophes, leading
+/// zeros, and other scripts, which Windows-1252 saves as `?`.
+pub fn comparable(text: &str) -> String {
     let letters = text.nfd().filter(|&c| !is_combining_mark(c) && c != '\'');
     let plain = String::from_iter(letters.map(|c| if c.is_ascii() { c } else { '?' }));
     plain.trim().trim_start_matches('0').to_ascii_lowercase()

@@ -13,7 +13,7 @@ use super::history::History;
 use crate::grade::suite::ensure_unused;
 use crate::grade::{GradeError, fingerprint};
 
-/// Its presence tells that `grade` wrote the folder.
+/// Holds the state and the lock. A folder without it was not written by `grade`.
 const OWN_FOLDER: &str = ".triqui";
 const STATE_FILE: &str = ".triqui/state.json";
 const BUSY: &str = "another `triqui grade` is writing there: wait for it to end";
@@ -35,7 +35,7 @@ pub struct State {
 pub struct Folder {
     pub path: PathBuf,
     pub state: State,
-    /// Holds files in the making, and is deleted with them.
+    /// A temporary folder for files that are still being written.
     pub drafts: TempDir,
     _lock: File,
 }
@@ -103,7 +103,7 @@ impl Folder {
     /// Puts `drafts` in place, and deletes every other result file.
     pub fn publish(&mut self, drafts: Vec<Draft>) -> Result<(), GradeError> {
         self.check_unedited(drafts.iter().map(|draft| &*draft.name).collect())?;
-        // If this run is killed now, the next must know each file, whether it is old or new.
+        // Both fingerprints are saved first, so that no file looks edited if this run is killed.
         let mut new_files = BTreeMap::new();
         for Draft { name, fingerprint, .. } in &drafts {
             self.state.files.entry(name.clone()).or_default().insert(fingerprint.clone());

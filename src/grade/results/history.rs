@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::decisions::skeleton;
+use super::decisions::comparable;
 use crate::grade::download::Student;
 use crate::grade::fingerprint;
 use crate::grade::report::{Decision, Standing};
 
-/// By the student's id, or else name.
+/// The key is the student's id, or the name if there is none.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct History(HashMap<String, Past>);
 
@@ -24,12 +24,12 @@ struct Past {
 }
 
 impl History {
-    /// The `max` that triqui filled in, as against one that the teacher may have typed.
+    /// The `max` that triqui last filled in for the student, to tell it from one that was typed.
     pub fn max_of(&self, student: &Student) -> Option<f64> {
         self.0.get(key(student)).map(|past| past.max)
     }
 
-    /// Forgets everyone else, and gives their titles.
+    /// Forgets all but `students`, and returns the titles of those forgotten.
     pub fn keep_only<'s>(&mut self, students: impl Iterator<Item = &'s Student>) -> Vec<String> {
         let kept: HashSet<&String> = students.map(key).collect();
         self.0.extract_if(|key, _| !kept.contains(key)).map(|(_, past)| past.title).collect()
@@ -40,7 +40,7 @@ impl History {
         let handed_in = standing.grade.record.fingerprint.clone();
         let decided = standing.decision.map(|Decision { file, mark, comment, .. }| {
             // A spreadsheet may spoil a comment's accents, which makes it no new decision.
-            let comment = comment.as_deref().map(skeleton);
+            let comment = comment.as_deref().map(comparable);
             let decision = fingerprint::of(format!("{:?}", (file, mark, comment)));
             match self.0.remove(key(student)) {
                 Some(Past { decided: Some(decided), .. }) if decided.0 == decision => decided,

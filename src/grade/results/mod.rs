@@ -43,8 +43,8 @@ pub struct Results<'a> {
     students: Vec<Student>,
     feedback_files: Vec<String>,
     decisions: Vec<Option<Decision>>,
-    /// The fingerprint of the file that they were read from.
-    decisions_read: Option<String>,
+    /// The fingerprint of `decisions.csv` when it was read, to notice a save during the run.
+    decisions_fingerprint: Option<String>,
     jobs: Jobs,
     /// The folder's history, with this run's students. It is saved along with their results.
     history: History,
@@ -53,16 +53,16 @@ pub struct Results<'a> {
     pub summary: Summary,
 }
 
-/// A hand-in and the file that the teacher picked in it, to the students who share its result.
+/// Maps each hand-in and picked file to the students who share the result of marking it.
 type Jobs = BTreeMap<(Option<usize>, Option<String>), Vec<usize>>;
 
 impl<'a> Results<'a> {
-    /// Fails if the folder is another's, or if a result or a decision in it is in the way.
+    /// Fails if `grade` did not write the folder, a result was edited, or a decision is invalid.
     pub fn open(path: &Path, class: &'a Class) -> Result<Results<'a>, GradeError> {
         let (Class { roster, terms, .. }, folder) = (class, Folder::open(path)?);
         let students = [&roster.students[..], &roster.absent].concat();
         let file = path.join(decisions::FILE);
-        let decisions_read = fingerprint::of_file(&file).ok();
+        let decisions_fingerprint = fingerprint::of_file(&file).ok();
         let decisions = Decisions::read(&file, !file.exists(), &students, terms.policy.max)?
             .by_student(|student, picked| match student.hand_in {
                 Some(index) => check_file(&roster.hand_ins[index], picked),
@@ -83,7 +83,7 @@ impl<'a> Results<'a> {
             folder,
             students,
             decisions,
-            decisions_read,
+            decisions_fingerprint,
             jobs,
             history,
             summary,
@@ -138,14 +138,14 @@ impl<'a> Results<'a> {
         }
         self.summary.add(standing);
         self.marks.insert(index, standing.out_of(standing.scale()));
-        // A first run shows its marks as it goes, at intervals that keep the cost of that linear.
+        // A first run publishes as it goes. Doing so at powers of two keeps the total cost linear.
         if !self.folder.state.is_complete && self.marks.len().is_power_of_two() {
             self.folder.publish(self.marks_so_far()?)?;
         }
         Ok(())
     }
 
-    /// After an `error`, the results of a whole class are not given up for those of a part.
+    /// Publishes the results, unless an `error` cut the run short and earlier ones are complete.
     fn finish(mut self, error: Option<GradeError>) -> Result<Summary, GradeError> {
         let outcome = if error.is_some() && self.folder.state.is_complete {
             "still has the earlier results".to_owned()
@@ -160,7 +160,7 @@ impl<'a> Results<'a> {
 
     fn publish_all(&mut self, is_complete: bool) -> Result<(), GradeError> {
         let file = self.folder.path.join(decisions::FILE);
-        if fingerprint::of_file(&file).ok() != self.decisions_read {
+        if fingerprint::of_file(&file).ok() != self.decisions_fingerprint {
             let title = "Saved during this run, so run it again";
             self.summary.list(Urgency::Stale, title, &[decisions::FILE]);
         }
@@ -171,8 +171,8 @@ impl<'a> Results<'a> {
         self.folder.publish(drafts)
     }
 
-    /// The file is read again, since the teacher may have saved it during the run. One that only
-    /// triqui has written is made afresh, to put first those who now need review.
+    /// Adds rows to `decisions.csv`. It is read again, since the teacher may have saved it during
+    /// the run. If the teacher never has, it is made afresh with those who need review first.
     fn update_decisions(&mut self, file: &Path) -> Result<(), GradeError> {
         let state = &mut self.folder.state;
         let is_untouched = |found| state.blank_decisions == Some(found);

@@ -1,5 +1,4 @@
-//! Each result file. It is joined from the students' parts, which wait on disk so that memory stays
-//! flat however large the class.
+//! Writes the result files by joining each student's parts, which wait on disk to save memory.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -14,7 +13,7 @@ use super::Results;
 use super::folder::Draft;
 use crate::grade::GradeError;
 use crate::grade::download::gradebook::sheet::BOM;
-use crate::grade::download::{Student, portable};
+use crate::grade::download::{Student, safe_file_name};
 use crate::grade::report::{Standing, csv, json, page};
 
 const JSON: &str = "results.jsonl";
@@ -32,12 +31,14 @@ enum Part {
     Feedback,
     Json,
     Csv,
+    /// The student's row in the page's table.
     Row,
+    /// The student's card under "Who needs a look" on the page.
     Card,
 }
 
 impl Results<'_> {
-    /// Fails if a person's file is in the way. Until a student is marked, their row says so.
+    /// Fails if a result file was edited. Then saves a placeholder row of the page for everyone.
     pub(super) fn prepare_outputs(&self) -> Result<(), GradeError> {
         let mut names = vec![JSON, MARKS, GRADEBOOK, UPLOADS, PAGE];
         names.extend(self.feedback_files.iter().map(String::as_str));
@@ -57,7 +58,7 @@ impl Results<'_> {
         self.save(index, Part::Card, page::card(standing).into_string())
     }
 
-    /// The files that make sense for part of a class too.
+    /// Drafts of the feedback, `marks.csv` and `results.jsonl`, for the students finished so far.
     pub(super) fn marks_so_far(&self) -> Result<Vec<Draft>, GradeError> {
         let (folder, finished) = (&self.folder, self.marks.keys().copied().collect_vec());
         let feedback = finished.iter().map(|&at| {
@@ -95,7 +96,7 @@ impl Results<'_> {
 
     fn write_page(&self, to: &mut File) -> io::Result<()> {
         let page = page::page(&self.class.title, &self.summary, &self.class.options).into_string();
-        let (top, middle, bottom) = page.split(page::GAP).collect_tuple().unwrap_or_default();
+        let (top, middle, bottom) = page.split(page::SLOT).collect_tuple().unwrap_or_default();
         let review_first = self.marks.keys().copied().sorted_by_key(|at| self.marks[at].is_some());
         to.write_all(top.as_bytes())?;
         self.join(&review_first.collect_vec(), Part::Card, to)?;
@@ -104,7 +105,7 @@ impl Results<'_> {
         to.write_all(bottom.as_bytes())
     }
 
-    /// A group has one name to upload to. If its members' feedback differs, each gets a file there.
+    /// Writes `feedback.zip`. A group gets one file, or one a member if their feedback differs.
     fn write_uploads(&self, uploads: Vec<(&str, Vec<usize>)>, to: &mut File) -> io::Result<()> {
         let mut zip = ZipWriter::new(to);
         for (name, members) in uploads {
@@ -140,14 +141,14 @@ impl Results<'_> {
     }
 }
 
-/// A different name for each student, even where letter case does not count.
+/// Each student's feedback file. The names are unique even on a disk that ignores case.
 pub fn feedback_files(students: &[Student]) -> Vec<String> {
     let mut used = HashSet::new();
     let names = students.iter().map(|student| {
-        let name = portable(student.name.trim_matches(['.', ' ']));
+        let name = safe_file_name(student.name.trim_matches(['.', ' ']));
         let fitting = name.char_indices().take_while(|&(at, _)| at < NAME_BYTES);
         let mut stem: String = fitting.map(|(_, c)| c).collect();
-        stem.extend(student.id.iter().map(|id| format!("_{:.40}", portable(id))));
+        stem.extend(student.id.iter().map(|id| format!("_{:.40}", safe_file_name(id))));
         let (mut name, mut copy) = (stem.clone(), 1);
         while name.is_empty() || !used.insert(name.to_lowercase()) {
             copy += 1;

@@ -16,6 +16,7 @@ const PROCESS_LIMIT: usize = 500;
 pub struct Clock {
     supervisor: u32,
     last_look: Duration,
+    /// The sum of the intervals between looks that ended with every thread asleep.
     asleep: Duration,
     /// The time that the program has spent computing or sleeping.
     pub own_time: Duration,

@@ -1,4 +1,4 @@
-//! The runner's hold on one supervisor.
+//! The runner's connection to one supervisor.
 
 use std::env;
 use std::io::{self, BufReader};
@@ -78,7 +78,7 @@ impl Handle {
             }
         };
         let [stdout, stderr] = outputs.map(|output| match (&program.sandbox, &self.scratch) {
-            (Some(sandbox), Some((_, scratch))) => paths::hidden(&output, sandbox, scratch.path()),
+            (Some(sandbox), Some((_, scratch))) => paths::scrub(&output, sandbox, scratch.path()),
             _ => output,
         });
         let ended_late =
@@ -87,8 +87,8 @@ impl Handle {
         Ok(Run { ending, ended_late, stdout, stderr })
     }
 
-    /// Whether another run would find nothing that this one left.
-    pub fn is_as_new(&self) -> bool {
+    /// Whether the supervisor is alive and its scratch folder is unchanged.
+    pub fn is_reusable(&self) -> bool {
         self.replies.is_some()
             && self.scratch.iter().all(|(before, folder)| listing(folder.path()) == *before)
     }

@@ -37,7 +37,7 @@ impl Conditions {
     pub const ALONE: Conditions = Conditions { is_alone: true, has_overtime: false };
 }
 
-/// Shares the machine among all the runs of one command.
+/// Limits how many runs go on at once, across all programs.
 #[derive(Default)]
 pub struct Runner {
     jobs: usize,
@@ -97,7 +97,7 @@ impl Session<'_> {
             let handle = idle.map_or_else(|| Handle::start(program), Ok);
             let mut handle = handle.map_err(|error| program.trouble(error))?;
             let run = handle.run(self, input, conditions.has_overtime)?;
-            if handle.is_as_new() {
+            if handle.is_reusable() {
                 locked(&self.idle).push(handle);
             }
             Ok(run)
@@ -105,7 +105,7 @@ impl Session<'_> {
     }
 }
 
-/// Poisoning needs a panic, which ends the process anyway.
+/// Locks `mutex` and ignores poisoning, since a panic ends the process anyway.
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,5 +1,3 @@
-//! Work shared among threads.
-
 use std::sync::Mutex;
 use std::thread;
 

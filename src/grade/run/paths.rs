@@ -15,7 +15,7 @@ enum Shown {
     Nameless,
 }
 
-pub fn hidden(text: &[u8], sandbox: &Sandbox, scratch: &Path) -> Vec<u8> {
+pub fn scrub(text: &[u8], sandbox: &Sandbox, scratch: &Path) -> Vec<u8> {
     if !text.contains(&SEPARATOR) {
         return text.to_vec();
     }

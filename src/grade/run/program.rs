@@ -1,5 +1,3 @@
-//! A command to run.
-
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::path::Path;
@@ -52,7 +50,7 @@ impl Program {
         Program { is_submission, ..Program::new(&executable, &arguments) }
     }
 
-    /// The sandbox, if the system is to enforce it.
+    /// The sandbox, if Landlock is to enforce it.
     pub(super) fn confinement(&self) -> Option<&Sandbox> {
         self.sandbox.as_ref().filter(|sandbox| sandbox.confined)
     }

@@ -32,6 +32,7 @@ pub enum Ending {
     /// The system would not start the executable, for this reason.
     NotStarted(String),
     Timeout,
+    /// It printed more than 1 MiB on one stream.
     Flood,
 }
 

@@ -15,7 +15,7 @@ use walkdir::WalkDir;
 pub struct Sandbox {
     /// The folders of the submission and of what was built from it.
     pub own: Vec<PathBuf>,
-    /// The system, the toolchain, and what the teacher allows.
+    /// Readable paths outside the submission: the system, the toolchain and `--allow-read`.
     pub shared: Vec<PathBuf>,
     /// A build may also write here.
     pub build_folder: Option<PathBuf>,

@@ -41,7 +41,7 @@ pub fn from_folder(
             Ok(output) => Some(format!("prints `{}`", excerpt(output.trim_ascii()))),
             Err(error) => Some(format!("refuses the playlist at {error}")),
         };
-        // One of these can be a slip in a playlist, but two make it another kind of input.
+        // One oddity may be a typo. With two, the input is taken not to be a playlist.
         let oddities = [judged.is_err(), !has_star, !comparer.has_message(&expected)];
         if oddities.into_iter().filter(|&is_odd| is_odd).count() >= 2 {
             not_playlists.push(excerpt(&name));

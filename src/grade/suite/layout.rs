@@ -1,4 +1,4 @@
-//! Suites on disk, as other graders want them.
+//! Writes a suite in the layouts that other graders read.
 
 use std::path::Path;
 use std::{fs, io};

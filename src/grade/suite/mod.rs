@@ -22,11 +22,11 @@ use crate::rules::Cell;
 pub struct Case {
     pub name: String,
     pub rule: Rule,
-    /// Whether it is in the core suite, and so is run whatever else is.
+    /// Whether it is in the core suite, whose cases run first.
     pub is_core: bool,
     pub input: Vec<u8>,
     pub expected: Vec<u8>,
-    /// Known when the case is one game on which the judge agrees. Only then can it be shrunk.
+    /// The moves, if it is one game and the judge agrees with `expected`. Shrinking needs them.
     pub moves: Option<Vec<Cell>>,
     /// Where a teacher's own case came from.
     pub file: Option<PathBuf>,

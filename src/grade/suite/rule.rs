@@ -22,7 +22,7 @@ impl Rule {
         [StraightLines, Diagonals, Tie, Waiting, FailedMove, Restart]
     };
 
-    /// The rule that a playlist tests: the last of those that it needs.
+    /// The rule that a playlist tests: of those that it needs, the last in [`Rule::ALL`].
     pub fn of(moves: &[Cell]) -> Rule {
         Rule::needed_by(moves).into_iter().fold(Rule::StraightLines, Rule::max)
     }

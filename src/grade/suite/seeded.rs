@@ -19,7 +19,7 @@ const WEIGHTS: [(Rule, usize); 6] = [
     (Rule::Waiting, 1),
 ];
 
-/// The games with which the diagnosis settles what the cases leave open.
+/// Fixed random games, which the diagnosis plays when the suite's cases are not enough.
 pub static VARIED_PLAYLISTS: LazyLock<Vec<Vec<Cell>>> =
     LazyLock::new(|| playlists(500, 0).collect());
 

@@ -15,14 +15,13 @@ const SCORES: &str = "previous_Scores";
 
 pub fn write(records: &[Record]) -> String {
     let line = |Record { name, games_played: played, games_won: won, previous_scores }: &Record| {
-        let (name, scores) = (quoted(name), pairs(previous_scores));
+        let (name, scores) = (quoted(name), as_tuples(previous_scores));
         format!("{{{name}: {{'{PLAYED}': {played}, '{WON}': {won}, '{SCORES}': [{scores}]}}}}\n")
     };
     records.iter().map(line).collect()
 }
 
-/// `scores` as Python writes pairs.
-pub fn pairs(scores: &[Score]) -> String {
+pub fn as_tuples(scores: &[Score]) -> String {
     scores.iter().map(|(player, computer)| format!("({player}, {computer})")).join(", ")
 }
 

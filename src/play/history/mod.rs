@@ -10,7 +10,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
-use replace::{SharedFile, once_not_busy};
+use replace::{SharedFile, retry_while_busy};
 pub use table::table;
 
 use crate::input::{TextError, read_text};
@@ -42,7 +42,7 @@ impl History {
         Ok(records)
     }
 
-    /// Does all of a save but its last step, so that nobody plays a round that will be lost.
+    /// Rehearses a save without replacing the file, so that nobody plays a round that will be lost.
     pub fn check_can_record(&self) -> Result<(), String> {
         let rehearse = || {
             let text = within_limit(format::write(&self.read()?) + &" ".repeat(RESULT_BYTES))?;
@@ -68,7 +68,6 @@ impl History {
         })
     }
 
-    /// There are no records if there is no file yet.
     fn read(&self) -> Result<Vec<Record>, TextError> {
         match fs::metadata(&self.0) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
@@ -76,7 +75,7 @@ impl History {
             Ok(metadata) if !metadata.is_file() => {
                 Err(io::Error::other("a history must be an ordinary file").into())
             }
-            _ => format::parse(&read_text(once_not_busy(|| File::open(&self.0))?, LIMIT_MIB)?),
+            _ => format::parse(&read_text(retry_while_busy(|| File::open(&self.0))?, LIMIT_MIB)?),
         }
     }
 }

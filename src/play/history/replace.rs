@@ -12,14 +12,14 @@ use crate::text;
 
 /// As many symbolic links as Linux follows.
 const LINK_LIMIT: usize = 40;
-/// How often a busy file is tried again, and how long apart.
-const BUSY_PAUSES: usize = 500;
+/// How many times a busy file is tried again.
+const BUSY_RETRIES: usize = 500;
 const PAUSE: Duration = Duration::from_millis(10);
 
 pub struct SharedFile {
     path: PathBuf,
     folder: PathBuf,
-    /// A file of its own, because a lock on a file that is then replaced guards nothing.
+    /// The lock is a separate file, because a lock on a file that is then replaced guards nothing.
     lock: File,
 }
 
@@ -65,7 +65,7 @@ impl SharedFile {
     }
 
     pub fn replace(&self, content: &str) -> io::Result<()> {
-        once_not_busy(|| Ok(self.draft(content)?.persist(&self.path)?))?;
+        retry_while_busy(|| Ok(self.draft(content)?.persist(&self.path)?))?;
         // Makes the rename survive a power cut. Not every system can sync a folder.
         let _ = File::open(&self.folder).and_then(|folder| folder.sync_all());
         Ok(())
@@ -89,10 +89,10 @@ fn open_lock(guarded: &Path) -> io::Result<File> {
 }
 
 /// Windows refuses to replace a file that is being read, and to open one that is being replaced.
-pub fn once_not_busy<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub fn retry_while_busy<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     /// Access denied, and a sharing violation.
     const BUSY: [Option<i32>; 2] = [Some(5), Some(32)];
-    for _ in 0..BUSY_PAUSES {
+    for _ in 0..BUSY_RETRIES {
         match attempt() {
             Err(error) if cfg!(windows) && BUSY.contains(&error.raw_os_error()) => {
                 thread::sleep(PAUSE)
@@ -103,7 +103,7 @@ pub fn once_not_busy<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Resul
     attempt()
 }
 
-/// Only root may give a file away, but any member of a group may keep a file in it.
+/// Gives `new` the mode of `old`, and its owner and group as far as this user may.
 fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
     #[cfg(unix)]
     {
@@ -114,7 +114,7 @@ fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
     new.set_permissions(old.permissions())
 }
 
-/// In a sticky folder such as `/tmp`, only root, the file's owner and the folder's may replace a file.
+/// In a sticky folder such as `/tmp`, only root or the file's or folder's owner may replace it.
 #[cfg(unix)]
 fn check_may_rename_over(old: &Metadata, own: &Metadata, folder: &Metadata) -> io::Result<()> {
     use std::os::unix::fs::MetadataExt;

@@ -2,7 +2,7 @@
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use super::format::pairs;
+use super::format::as_tuples;
 use super::literal::quoted;
 use super::{Record, Score};
 use crate::render::{self, GOOD, STRONG, styled};
@@ -12,7 +12,7 @@ const TITLES: [&str; 4] = ["Player", "Games played", "Games won", "Previous scor
 /// On a terminal narrower than this, the titles are short.
 const NARROW: usize = 70;
 const SHORT_TITLES: [&str; 4] = ["Player", "Played", "Won", "Scores"];
-/// Every row is padded to the widest name, and a stored name can be of any length.
+/// The widest that a name is shown, since every row is padded to the widest name.
 const NAME_COLUMNS: usize = 200;
 /// The mark of the current player's row, and the gaps between the columns.
 const MARGINS: usize = 8;
@@ -63,9 +63,9 @@ fn cut(text: String, columns: usize) -> String {
 /// As many of the latest scores as fit in `room`, after a count of the rest.
 fn latest_scores(scores: &[Score], room: usize) -> String {
     let with_latest = |count: usize| match scores.split_at(scores.len() - count) {
-        ([], all) => pairs(all),
+        ([], all) => as_tuples(all),
         (earlier, []) => format!("{} scores", earlier.len()),
-        (earlier, latest) => format!("{} earlier, {}", earlier.len(), pairs(latest)),
+        (earlier, latest) => format!("{} earlier, {}", earlier.len(), as_tuples(latest)),
     };
     let most = scores.len().min(room / "(0, 0)".len());
     let fitting = (1..=most).rev().map(with_latest).find(|text| text.len() <= room);

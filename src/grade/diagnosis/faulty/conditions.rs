@@ -1,4 +1,4 @@
-//! The state of a faulty referee's game, and the conditions on it to which a fault can be narrowed.
+//! The state of a faulty referee's game, and the conditions that can narrow a fault.
 
 use std::cmp::Ordering;
 

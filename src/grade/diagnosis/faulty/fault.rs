@@ -59,7 +59,7 @@ pub enum Say {
     OwnerFailed,
 }
 
-/// One way to make a mistake. The first effect is the one that its sentence tells.
+/// One way to make a mistake. The mistake's sentence describes the first effect.
 #[derive(Clone, Copy)]
 pub struct Way {
     pub effects: &'static [Effect],
@@ -81,12 +81,12 @@ impl Way {
     }
 }
 
-/// A general name, and the ways to earn it.
+/// A named mistake: its id, its sentence, and the ways in which a program can make it.
 pub struct Row {
     id: &'static str,
     text: &'static str,
     ways: &'static [Way],
-    /// Each of these narrows the first way, and adds to its id and its sentence.
+    /// Each gives one more fault: the first way, applied only under that condition.
     conditions: &'static [Condition],
 }
 
@@ -118,9 +118,9 @@ pub struct Fault {
     /// Its place among all the faults. The lower, the likelier.
     pub rank: usize,
     pub way: Way,
-    /// The condition that it is narrowed to.
+    /// The condition to which it is narrowed, if any.
     pub only: Option<When>,
-    /// The lines of X and of O that it is limited to.
+    /// If set, it applies only to these lines of X and of O.
     pub lines: Option<[Vec<Cells>; 2]>,
 }
 
@@ -129,7 +129,7 @@ impl Fault {
         Fault { id: id.to_owned(), text: format!("{text}."), rank: 0, way, only: None, lines: None }
     }
 
-    pub fn missing(lines: [Vec<Cells>; 2], text: &str) -> Fault {
+    pub fn never_seeing(lines: [Vec<Cells>; 2], text: &str) -> Fault {
         Fault { lines: Some(lines), ..Fault::new("unseen-line", text, does(&[Effect::MissesLine])) }
     }
 
@@ -137,6 +137,7 @@ impl Fault {
         self.only.is_some()
     }
 
+    /// This fault without its first effect, which is the one that its sentence describes.
     pub fn side_effects_alone(&self) -> Fault {
         Fault { way: Way { effects: &self.way.effects[1..], ..self.way }, ..self.clone() }
     }

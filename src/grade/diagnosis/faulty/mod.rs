@@ -16,6 +16,7 @@ use super::tell::in_words;
 use crate::grade::suite::Rule;
 use crate::rules::{Cell, Cells, Player};
 
+/// A referee with these habits and these faults.
 #[derive(Clone)]
 pub struct Model<'a> {
     pub habits: Habits,
@@ -31,8 +32,8 @@ impl<'a> Model<'a> {
         play::messages(self, &game.moves) == game.said
     }
 
-    /// This model with one more fault. `None` if two faults would be narrow, or have one name: such
-    /// a pair can fit almost any mistake, and would misname it.
+    /// This model with one more fault. `None` if two faults would be narrowed, or have the same
+    /// text: such a pair can fit almost any mistake, and would misname it.
     pub fn with(&self, fault: &'a Fault) -> Option<Model<'a>> {
         let clashes = |old: &&Fault| old.text == fault.text || old.is_narrow() && fault.is_narrow();
         (!self.faults.iter().any(clashes))
@@ -50,8 +51,8 @@ impl<'a> Model<'a> {
     }
 }
 
-/// The table's faults, and those of the lines on which `games` show no win. Where two faults
-/// behave alike, the earlier one gives the name.
+/// Every fault to try: the table's, and one for each kind of line whose wins `games` never show.
+/// Where two faults behave alike, the earlier one gives the name.
 pub fn faults(games: &[&Game]) -> Vec<Fault> {
     let rows = table::TABLE.iter().flat_map(|section| section.iter());
     let whole = rows.clone().flat_map(|row| row.whole());
@@ -88,5 +89,5 @@ fn unseen_lines(rule: Rule, games: &[&Game]) -> Option<Fault> {
     });
     let words = words.reduce(|before, next| format!("{before} or on {next}"))?;
     let text = format!("Your program never sees a win{whose} on {words}");
-    Some(Fault::missing(unseen, &text))
+    Some(Fault::never_seeing(unseen, &text))
 }

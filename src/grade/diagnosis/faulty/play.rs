@@ -10,7 +10,7 @@ use crate::formatter::Message;
 use crate::grade::compare::Meaning;
 use crate::rules::{Cell, Cells, Outcome, Player};
 
-/// How a program is laid out. No habit is a mistake, but habits decide how a mistake shows.
+/// Choices on which right programs differ. They decide how a mistake shows in the output.
 #[derive(Clone, Copy)]
 pub struct Habits {
     timing: Timing,
@@ -50,7 +50,7 @@ impl Habits {
 /// A faulty referee, in the middle of a playlist.
 struct Play<'a> {
     model: &'a Model<'a>,
-    /// A bit for each effect of the model's faults, which rules out the others in one test.
+    /// A bit for each effect that the faults have, so that `does` rejects the others quickly.
     effects: u64,
     now: Moment,
     said: Vec<Meaning>,
@@ -280,7 +280,7 @@ impl<'a> Play<'a> {
         self.say(None, SpeaksAtStar);
     }
 
-    /// A program that saves its messages for later may print them otherwise than they came.
+    /// Applies the effects that reorder or drop messages, as a program that stores them may.
     fn rearrange(&mut self) {
         let [by_x, by_o, restart] =
             [Message::XFailed, Message::OFailed, Message::Restart].map(Meaning::Message);

@@ -193,7 +193,7 @@ const UNFINISHED_GAMES: &[Row] = &[
     ]).or_only(OF_AN_END),
 ];
 
-/// A move that is lost first shows as a win that is missed, so mistakes in reading are here too.
+/// Mistakes in reading moves are here too, since a lost move first shows as a missed win.
 #[rustfmt::skip]
 const WINS: &[Row] = &[
     row("nobody-wins", "Your program never sees a win",

@@ -14,10 +14,10 @@ pub struct Columns {
     /// As `--platform` names it.
     pub platform: &'static str,
     pub id: usize,
-    /// Canvas may have two, and an anonymous worksheet has none.
+    /// The columns of the name. Canvas may have two, and an anonymous worksheet has none.
     pub names: Vec<usize>,
     pub status: Option<usize>,
-    /// In a worksheet in another language it is found by its place, and so may be something else.
+    /// In an unknown language this is guessed from its place, and `is_group_titled` is false.
     pub group: Option<usize>,
     pub is_group_titled: bool,
     pub mark: usize,
@@ -66,7 +66,7 @@ impl Columns {
     }
 }
 
-/// The column called `chosen`, or else the only one that `may_hold_marks`. Both go by lower case.
+/// The column called `chosen`, or else the only one that `may_hold_marks`, in lower case.
 fn mark_column(
     header: &[Field],
     chosen: Option<String>,

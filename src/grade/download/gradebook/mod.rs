@@ -76,8 +76,8 @@ impl Gradebook {
 
     /// The file with these marks, by id. Every other byte stays as it was.
     pub fn filled(&self, marks: &HashMap<String, f64>) -> Vec<u8> {
-        // The maximum shows how decimals are written. If it has none, other marks may. With no such
-        // sign it is a point, which every site reads: an English Moodle stores `4,17` as 4.
+        // Decimals are written as in the maximum, or else as in another mark. The default is a
+        // point, which every site reads: an English Moodle stores `4,17` as 4.
         let maximums = self.students.iter().map(|row| &row.written_maximum);
         let mut numbers = maximums.chain(self.students.iter().map(|row| &row.mark));
         let example = numbers.find(|text| number(text).is_some() && text.contains(['.', ',']));
@@ -93,7 +93,7 @@ impl Gradebook {
     }
 }
 
-/// The rows that have an id.
+/// The students, who are the rows that have an id.
 fn students(sheet: &Sheet, columns: &Columns) -> Result<Vec<Row>, String> {
     let (mut students, mut points_possible) = (Vec::new(), None);
     for row in &sheet.rows[1..] {

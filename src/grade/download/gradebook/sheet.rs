@@ -19,7 +19,7 @@ const HEADER_SEARCH_ROWS: usize = 10;
 pub const BOM: &str = "\u{feff}";
 
 pub struct Sheet {
-    /// The file as it is, but for UTF-16, which the CSV reader needs as UTF-8.
+    /// The file's bytes. UTF-16 is converted to UTF-8, for the CSV reader.
     bytes: Vec<u8>,
     encoding: &'static Encoding,
     pub separator: char,
@@ -50,7 +50,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>, GradeError> {
 }
 
 impl Sheet {
-    /// The separator is the one with which `columns` recognises some row as the header.
+    /// Parses `file` with each separator in turn, until `columns` recognises a row as the header.
     pub fn with_header<T>(
         file: &[u8],
         columns: impl Fn(&[Field]) -> Option<T>,
@@ -136,7 +136,7 @@ impl Sheet {
     /// The file with these edits: in its own encoding if that can hold them, or else in UTF-8.
     pub fn edited(&self, mut edits: Vec<Edit>) -> Vec<u8> {
         edits.sort_by_key(|(span, _)| span.start);
-        // An ASCII file does not tell what else its reader would understand.
+        // An ASCII file shows no encoding, so new text that is not ASCII makes it UTF-8.
         let can_hold =
             |new: &str| new.is_ascii() || !(self.bytes.is_ascii() || self.encoding.encode(new).2);
         let converts = !edits.iter().all(|(_, new)| can_hold(new));

@@ -12,7 +12,7 @@ const FLOOD_BYTES: usize = 1 << 20;
 const FLOOD_SHOWN_BYTES: usize = 1 << 10;
 const CHUNK_BYTES: usize = 8 << 10;
 
-/// Which output some bytes are from, and those bytes.
+/// An index into `outputs`, and bytes read from that pipe.
 type Chunk = (usize, io::Result<Vec<u8>>);
 
 pub struct Capture {

@@ -11,7 +11,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabiliti
 
 use crate::grade::run::Sandbox;
 
-/// An older kernel enforces the part of this that it knows.
+/// The Landlock version asked for. An older kernel enforces the part that it knows.
 const NEWEST: ABI = ABI::V10;
 
 /// What this system cannot stop, or `None` if it can confine nothing at all.
@@ -55,7 +55,7 @@ fn restrict(sandbox: &Sandbox) -> Result<(), RulesetError> {
 }
 
 /// Calls `spawn` in a nested domain, from which a program cannot signal its supervisor.
-pub fn one_level_deeper<T: Send>(spawn: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
+pub fn in_nested_domain<T: Send>(spawn: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
     let nested = || {
         let rules = Ruleset::default().scope(Scope::Signal).and_then(Ruleset::create);
         rules.and_then(|rules| rules.restrict_self()).map_err(io::Error::other)?;

@@ -68,7 +68,7 @@ fn run(
     command.args(&program.arguments);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let spawned = match program.confinement() {
-        Some(_) => confinement::one_level_deeper(|| parent.spawn(command)),
+        Some(_) => confinement::in_nested_domain(|| parent.spawn(command)),
         None => parent.spawn(command),
     };
     let mut tree = match spawned {
@@ -80,7 +80,7 @@ fn run(
     feed(stdin, input)?;
     let mut capture = Capture::start(stdout, stderr)?;
     let (started, mut pause, mut next_beat) = (Instant::now(), FIRST_PAUSE, HEARTBEAT);
-    // The pipes cannot say when the program ends: it may close them early, or leave them to a child.
+    // The pipes cannot show the program's end: it may close them early, or a child may keep them.
     let ending = loop {
         if !capture.take_more(LONGEST_PAUSE)? && tree.try_wait()?.is_none() {
             thread::sleep(pause);
@@ -125,7 +125,7 @@ fn ending_of(status: ExitStatus) -> Ending {
     }
 }
 
-/// A program is free not to read its input, so a failed write is no error.
+/// Writes the input, in a thread if that could block. A program need not read it, so errors pass.
 fn feed(stdin: Option<ChildStdin>, input: &[u8]) -> io::Result<()> {
     let Some(mut stdin) = stdin else { return Ok(()) };
     let (fits, input) = (input.len() <= PIPE_BYTES, input.to_vec());

@@ -12,7 +12,7 @@ use rustix::process::{
 
 const FILE_BYTES: u64 = 64 << 20;
 const STACK_BYTES: u64 = 8 << 20;
-/// Ending an orphan orphans its own children. This bounds the chase of one that keeps forking.
+/// Bounds the rounds of killing orphans, since each kill can orphan more.
 const GENERATION_LIMIT: usize = 1000;
 
 /// This process, as the parent of programs.
@@ -28,7 +28,7 @@ pub struct ProcessTree<'a> {
 }
 
 impl Parent {
-    /// Leaves the terminal behind. With `memory_bytes`, it also sets limits that programs inherit.
+    /// Starts a session with no terminal. With `memory_bytes`, it also sets inherited limits.
     pub fn detached(memory_bytes: Option<u64>) -> io::Result<Parent> {
         setsid()?;
         // Descendants that leave their group, as `setsid` does, then come here when orphaned.

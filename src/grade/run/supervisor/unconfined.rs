@@ -1,4 +1,4 @@
-//! Systems other than Linux have no confinement here.
+//! Stands in for `confinement.rs` on systems other than Linux, where nothing is confined.
 
 use std::io;
 
@@ -12,6 +12,6 @@ pub fn enter(_: &Sandbox) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-pub fn one_level_deeper<T>(spawn: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+pub fn in_nested_domain<T>(spawn: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
     spawn()
 }
