@@ -1,7 +1,7 @@
 //! Finds the three columns of a drawing from its three rows.
 
 use super::line::{Line, Role};
-use super::shape::{self, BARS, written};
+use super::shape::{self, written};
 
 /// Three rows no wider than this are a drawing to any reader.
 const NARROW: usize = 5;
@@ -91,7 +91,7 @@ struct Places {
 impl Places {
     /// The positions are cells if each row is also a grid, or else characters, or else fields.
     fn of(rows: Rows, ruler: Option<&Line>, is_certain: bool) -> Places {
-        let ruler = ruler.filter(|ruler| ruler.has_any(BARS) == rows[0].has_any(BARS));
+        let ruler = ruler.filter(|ruler| ruler.has_any("|") == rows[0].has_any("|"));
         let each = |places: &dyn Fn(&Line) -> Option<Vec<u8>>| {
             rows.into_iter().chain(ruler).map(places).collect::<Option<Vec<_>>>()
         };
@@ -131,7 +131,7 @@ fn is_a_column(rows: Rows) -> bool {
 fn characters(row: &Line, may_be_framed: bool) -> Option<Vec<u8>> {
     let inside = match shape::fields(&row.shape).collect::<Vec<_>>()[..] {
         [all] => all,
-        [_, inside @ [_, _, _, ..], _] if may_be_framed && row.has_any(BARS) => inside,
+        [_, inside @ [_, _, _, ..], _] if may_be_framed && row.has_any("|") => inside,
         _ => return None,
     };
     (written(inside).count() == row.cell_count).then(|| inside.to_vec())

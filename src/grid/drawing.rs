@@ -2,7 +2,6 @@
 
 use super::columns::{self, Drawing, Rows, all_three};
 use super::line::{Line, NAMES, Role};
-use super::shape::BARS;
 use super::symbols::{is_spoilt, traits_of};
 use super::{Fault, Form, GridError, Options};
 
@@ -52,10 +51,10 @@ fn reach_of(layout: &str, lines: &[Line]) -> usize {
     let fits = |&(place, line): &(char, &Line)| match place {
         // A spoilt row stays with its drawing, so that they get one error.
         'R' => matches!(line.role, Role::Row | Role::Blank | Role::SpoiltRow),
-        '.' => line.cell_count == 0 && line.has_any(BARS),
+        '.' => line.cell_count == 0 && line.has_any("|"),
         '_' => line.role == Role::Blank,
         '=' => line.role == Role::Divider,
-        _ => line.is_stroke(),
+        _ => line.is_stroke,
     };
     let top = ornaments_at_top(lines);
     top + layout.chars().zip(&lines[top..]).take_while(fits).count()

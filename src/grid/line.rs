@@ -1,7 +1,7 @@
 //! One line: what it is on its own, and what it could be in a drawing.
 
 use super::one_line::{self, Reading};
-use super::shape::{self, BARS, BRACKETS};
+use super::shape::{self, BRACKETS};
 use super::symbols::{BLANK, SPELT, Symbols, Traits, traits_of};
 use super::{Fault, Form, GridError, Options};
 use crate::parser::Heading;
@@ -34,6 +34,7 @@ pub struct Line {
     pub text: Vec<u8>,
     /// The line with one byte for each cell, space or separator. See [`shape`].
     pub shape: Vec<u8>,
+    characters: shape::Characters,
     /// The first character that is no cell.
     pub error: Option<GridError>,
     /// How many cells have a symbol.
@@ -42,6 +43,8 @@ pub struct Line {
     pub spaces_are_cells: bool,
     /// What it reads as, if it is taken for a whole grid.
     pub grid: Result<Reading, GridError>,
+    /// Whether it is like `---+---`. With just three dashes, it may be a row too.
+    pub is_stroke: bool,
     pub role: Role,
 }
 
@@ -51,9 +54,11 @@ impl Line {
         let mut line = Line {
             number,
             text: text.to_vec(),
+            characters: shape::Characters::of(text),
             cell_count: shape::written(&shape).count(),
             field_count: shape::fields(&shape).count(),
             spaces_are_cells: symbols.allow_spaces_as_cells() && traits_of(&shape) & SPELT == 0,
+            is_stroke: is_stroke(text, &shape),
             shape,
             error,
             grid: Err(Fault::NoGrid.into()),
@@ -73,13 +78,13 @@ impl Line {
     }
 
     fn find_role(&self) -> Role {
-        let is_blank = self.cell_count == 0 && !self.has_any(BARS) && !self.has_any("([{/");
+        let is_blank = self.cell_count == 0 && !self.has_any("([{/|");
         let names = self.text.split(|byte| b" \t|".contains(byte)).filter(|name| !name.is_empty());
         match (self.may_be_row(), is_blank) {
             (false, true) => Role::Gap,
             (true, true) => Role::Blank,
             (true, false) => Role::Row,
-            _ if self.is_stroke() => Role::Divider,
+            _ if self.is_stroke => Role::Divider,
             _ if NAMES.iter().any(|all| names.clone().eq(all.chunks(1))) => Role::Ruler,
             _ if self.grid.is_err() && (1..=LONGEST_ROW).contains(&self.cell_count) => {
                 Role::SpoiltRow
@@ -94,7 +99,7 @@ impl Line {
     }
 
     pub fn has_any(&self, characters: &str) -> bool {
-        shape::has_any(&self.text, characters)
+        self.characters.has_any(characters)
     }
 
     /// Whether it could be a row. Nine fields could only be one that a spreadsheet has padded.
@@ -117,16 +122,6 @@ impl Line {
     /// Whether it is a ruler or a divider, which only a drawing has.
     pub fn is_ornament(&self) -> bool {
         matches!(self.role, Role::Ruler | Role::Divider)
-    }
-
-    /// Whether it is like `---+---`. With just three dashes, it may be a row too.
-    pub fn is_stroke(&self) -> bool {
-        let is_dash = |c: &char| "-_=+─━═".contains(*c);
-        let may_join = |c: char| c.is_whitespace() || matches!(c, '|' | ':' | '─'..='╿');
-        let text = String::from_utf8_lossy(&self.text);
-        text.chars().all(|c| is_dash(&c) || may_join(c))
-            && text.chars().filter(is_dash).count() >= 3
-            && !self.shape.iter().any(|cell| b"XO".contains(cell))
     }
 
     /// The kind of heading that it is, unless it may be a grid, good or bad.
@@ -160,8 +155,15 @@ impl Line {
 
     /// Whether its empty cells would be spaces or tabs, with no comma, bar or quote to show them.
     pub fn is_bare(&self) -> bool {
-        (self.spaces_are_cells || self.has_any("\t"))
-            && !self.has_any(BARS)
-            && !self.has_any(",;\"'([{")
+        (self.spaces_are_cells || self.has_any("\t")) && !self.has_any(",;|\"'([{")
     }
+}
+
+fn is_stroke(text: &[u8], shape: &[u8]) -> bool {
+    let is_dash = |c: &char| matches!(c, '-' | '_' | '=' | '+' | '─' | '━' | '═');
+    let may_join = |c: char| c.is_whitespace() || matches!(c, '|' | ':' | '─'..='╿');
+    let text = String::from_utf8_lossy(text);
+    text.chars().all(|c| is_dash(&c) || may_join(c))
+        && text.chars().filter(is_dash).count() >= 3
+        && !shape.iter().any(|cell| b"XO".contains(cell))
 }

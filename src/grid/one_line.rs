@@ -71,6 +71,9 @@ fn row_of_fields<'a>(
     line: &Line,
     fields: impl Iterator<Item = &'a [u8]>,
 ) -> Option<Result<Reading, GridError>> {
+    if line.cell_count + line.field_count <= 9 {
+        return None;
+    }
     let fields: Vec<&[u8]> = fields.take(FIELD_LIMIT + 1).collect();
     let traits = |run: &Range<usize>| run.clone().fold(0, |all, at| all | traits_of(fields[at]));
     let is_run = |run: &Range<usize>| {

@@ -6,14 +6,13 @@ use super::symbols::{is_spoilt, traits_of};
 use super::{Fault, GridError, Symbols};
 use crate::parser::{Token, token};
 
-pub const BARS: &str = "|│┃║";
 pub const BRACKETS: &str = "([{";
 
 /// The shape of `text`, and an error for the first bad character or mix of letters and digits.
 pub fn of(text: &[u8], symbols: &Symbols) -> (Vec<u8>, Option<GridError>) {
     // Beside another separator a tab is only padding, and so is one that only indents.
     let indent = text.iter().take_while(|&&byte| byte == b'\t').count();
-    let has = |characters| has_any(&text[indent..], characters);
+    let has = |characters| Characters::of(&text[indent..]).has_any(characters);
     let is_tabbed = text.contains(&b'\t') && !has(",;/|") && (has("\t") || !has(" ["));
     // The comma after a list ends no cell.
     let last = text.iter().rposition(|byte| !b",; \t".contains(byte));
@@ -25,8 +24,7 @@ pub fn of(text: &[u8], symbols: &Symbols) -> (Vec<u8>, Option<GridError>) {
         let (token, mut length) = match text[at..] {
             [b';' | b'/' | b'|', ..] => (Token::Comma, 1),
             [b'\t', ..] => (if is_tabbed { Token::Comma } else { Token::Space }, 1),
-            // The bars │, ┃ and ║.
-            [0xe2, 0x94, 0x82 | 0x83, ..] | [0xe2, 0x95, 0x91, ..] => (Token::Comma, 3),
+            [0xe2, ..] if starts_with_a_box_bar(&text[at..]) => (Token::Comma, 3),
             _ => token(&text[at..]),
         };
         let opening = open_quotes.iter().position(|&(quote, _)| quote == token);
@@ -62,7 +60,7 @@ pub fn of(text: &[u8], symbols: &Symbols) -> (Vec<u8>, Option<GridError>) {
     }
     // Bars at both ends of three fields, or of nine, are a border.
     if let [b',', inside @ .., b','] = shape.trim_ascii()
-        && has_any(text, BARS)
+        && Characters::of(text).has_any("|")
         && matches!(fields(inside).count(), 3 | 9..)
     {
         return (inside.to_vec(), error);
@@ -128,8 +126,27 @@ pub fn is_boxed(shape: &[u8]) -> bool {
     matches!(shape, [b' ', _, b' ', b',', b' ', _, b' ', b',', b' ', _, b' '])
 }
 
-pub fn has_any(text: &[u8], characters: &str) -> bool {
-    text.utf8_chunks().any(|chunk| chunk.valid().contains(|c| characters.contains(c)))
+/// The ASCII characters of a text, as bits. A bar such as `│` counts as `|`.
+#[derive(Clone, Copy)]
+pub struct Characters(u128);
+
+impl Characters {
+    pub fn of(text: &[u8]) -> Characters {
+        let bit = |at: usize| match text[at] {
+            ascii @ ..128 => 1 << ascii,
+            _ => u128::from(starts_with_a_box_bar(&text[at..])) << b'|',
+        };
+        Characters((0..text.len()).fold(0, |bits, at| bits | bit(at)))
+    }
+
+    #[inline]
+    pub fn has_any(self, ascii: &str) -> bool {
+        ascii.bytes().any(|character| self.0 >> character & 1 == 1)
+    }
+}
+
+fn starts_with_a_box_bar(text: &[u8]) -> bool {
+    ["│", "┃", "║"].iter().any(|bar| text.starts_with(bar.as_bytes()))
 }
 
 /// Whether a bracket opens in the first field of `text`, as in `[1, 1` or `array([1, 1`.
