@@ -40,7 +40,7 @@ enum LayoutName {
     Vpl,
 }
 
-/// The options that choose a suite.
+// The options that choose a suite. clap would show a doc comment as each command's description.
 #[derive(clap::Args)]
 #[group(id = "generated", multiple = true)]
 pub struct SuiteArgs {

@@ -31,6 +31,7 @@ fn what_this_machine_lacks_is_named() {
         ("python3", "a.py", "import not_installed", "not_installed"),
         ("python3", "p/__main__.py", "from . import game", "attempted relative import"),
         ("node", "a.js", "require('prompt-sync')", "prompt-sync"),
+        ("gcc", "a.c", "int main() { return añadir(); }", "añadir"),
         ("gcc", "a.c", "#include <windows.h>\nint main() {}", "windows.h"),
         ("gcc", "a.c", "int main() { int a; scanf_s(\"%d\", &a); }", "scanf_s"),
         ("g++", "a.cpp", "int main() { return getch(); }", "getch"),

@@ -25,6 +25,16 @@ fn every_subcommand_has_examples_and_a_place_in_the_manual() {
 }
 
 #[test]
+fn a_subcommands_help_starts_as_its_entry_in_the_list() {
+    let list = stdout(&triqui(&["--help"], ""));
+    for name in subcommands() {
+        let help = stdout(&triqui(&[&name, "--help"], ""));
+        let entry = list.lines().find(|line| line.starts_with(&format!("  {name} "))).unwrap();
+        assert!(entry.contains(&help[..20]), "{entry}\n{help}");
+    }
+}
+
+#[test]
 fn completions_know_the_options() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         triqui(&["completions", shell], "")

@@ -85,10 +85,10 @@ pub fn missing_dependency_line<'e>(errors: &'e str, files: &Files) -> Option<&'e
 /// The name that a compiler or a linker says it does not know.
 fn unknown_name(line: &str) -> Option<&str> {
     let patterns = [
-        regex!(r"(?:undefined reference to|implicit declaration of function) '(\w+)"),
-        regex!(r"undeclared (?:function|identifier) '(\w+)"),
-        regex!(r"(\w+)' (?:was not declared in this scope|is not a member of 'std')"),
-        regex!(r"symbol:   method (\w+)"),
+        regex!(r"(?:undefined reference to|implicit declaration of function) '([^'(]+)"),
+        regex!(r"undeclared (?:function|identifier) '([^'(]+)"),
+        regex!(r"([^':]+)' (?:was not declared in this scope|is not a member of 'std')"),
+        regex!(r"symbol:   method ([^(]+)"),
     ];
     patterns.into_iter().find_map(|pattern| Some(pattern.captures(line)?.get(1)?.as_str()))
 }

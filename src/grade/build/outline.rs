@@ -1,5 +1,7 @@
 //! Just enough reading of C, C++ and Java to find what a file declares.
 
+use unicode_normalization::char::is_combining_mark;
+
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct JavaOutline {
     pub classes: Vec<String>,
@@ -61,7 +63,7 @@ pub fn java(source: &str, stem: &str) -> JavaOutline {
 }
 
 pub fn is_in_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
+    c.is_alphanumeric() || c == '_' || c == '$' || is_combining_mark(c)
 }
 
 /// The words and signs of `source`, without its comments and quoted texts.
@@ -71,7 +73,7 @@ fn tokens(source: &str) -> Vec<&str> {
           //[^\n]* | /\*.*?(\*/|\z)                         # a comment
         | """.*?("""|\z)                                    # a block of text
         | "(\\[^\n]|[^"\n])*"? | '(\\[^\n]|[^'\n])*'?       # a text, which ends with its line
-        | [\w$\x{c0}-\x{10ffff}]+ | [^\s\x{a0}]             # a word in any script, or a sign
+        | [\w$\x{a1}-\x{10ffff}]+ | [^\s\x{a0}]             # a word in any script, or a sign
         "#
     );
     let is_code = |token: &&str| !["//", "/*", "\"", "'"].iter().any(|it| token.starts_with(it));
@@ -98,6 +100,9 @@ mod tests {
             java(JAVA, "x"),
             JavaOutline { classes, public_class: Some("Game".into()), main_classes }
         );
+        for name in ["TallerNº1", "Questão1ª", "An\u{303}o"] {
+            assert_eq!(java(&format!("class {name} {{}}"), "x").classes, [name]);
+        }
         assert!(has_main_function("void\nmain (){}"));
         assert!(!has_main_function("// int main() {}\nint domain(int x) { puts(\"main(\"); }"));
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::scan::Scan;
-use super::{Comparer, Meaning, plain_text};
+use super::{Comparer, Meaning};
 use crate::formatter::Message;
 use crate::input::decode_lines;
 
@@ -22,7 +22,7 @@ impl Comparer {
         on_empty: &[u8],
         on_a_win: impl FnOnce() -> Result<Option<Vec<u8>>, E>,
     ) -> Result<Vec<String>, E> {
-        let text = plain_text(&decode_lines(on_empty));
+        let text = self.plain_text(&decode_lines(on_empty));
         let verdict = Scan::new(&text, &self.vocabulary, &[])
             .filter(|seen| seen.phrase.meaning == Meaning::Message(Message::Waiting))
             .last();
@@ -42,7 +42,7 @@ impl Comparer {
         suspect.retain(|piece| self.has_words_of_its_own(piece));
         suspect.truncate(PIECE_LIMIT / 2);
         if !suspect.is_empty() {
-            let again = on_a_win()?.map(|output| plain_text(&decode_lines(&output)));
+            let again = on_a_win()?.map(|output| self.plain_text(&decode_lines(&output)));
             suspect.retain(|piece| match &again {
                 Some(again) if beside_verdict.contains(piece) => again.contains(piece),
                 Some(again) => again.lines().any(|line| line.trim() == *piece),
@@ -64,7 +64,7 @@ impl Comparer {
     /// Each different piece of text in `output`, other than its last `count` messages. Any earlier
     /// message is taken for part of a banner.
     pub fn extra_text(&self, output: &[u8], count: usize) -> Vec<String> {
-        let text = plain_text(output);
+        let text = self.plain_text(output);
         let seen = Scan::new(&text, &self.vocabulary, &[]).collect_vec();
         let (mut rest, mut copied) = (String::new(), 0);
         for message in &seen[seen.len().saturating_sub(count)..] {

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use unicode_normalization::char::is_combining_mark;
 
 use super::scan::Sighting;
-use crate::grade::encoding::text_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Flaw {
@@ -52,7 +51,8 @@ pub fn all(output: &[u8], text: &str, messages: &[Sighting]) -> Flaws {
     }
     gaps.push(&text[last_end..]);
 
-    let has_colours = text.len() != text_of(output).len();
+    let printed = String::from_utf8_lossy(output);
+    let has_colours = anstream::adapter::strip_str(&printed).to_string() != printed;
     if has_colours || gaps.iter().any(|gap| !gap.trim().is_empty()) {
         flaws.insert(Flaw::Chatter);
         return flaws;

@@ -96,7 +96,7 @@ impl Comparer {
         if self.is_exact(expected, &output) {
             return (Comparison::Right { flaws: Flaws::new(), slips: Vec::new() }, Vec::new());
         }
-        let (expected, text) = (text_of(expected), plain_text(&output));
+        let (expected, text) = (text_of(expected), self.plain_text(&output));
         let lines = expected.lines().map(str::trim).filter(|line| !line.is_empty());
         for (place, line) in (1..).zip(lines) {
             if line.len() > OWN_LINE_BYTES && !self.has_message(line.as_bytes()) {
@@ -129,9 +129,16 @@ impl Comparer {
         let printed = lines(output).map(reading);
         printed.clone().eq(lines(expected).map(reading)) || printed.eq(tidy.map(reading))
     }
-}
 
-/// `output` as a terminal would show it, without colour codes and the like.
-fn plain_text(output: &[u8]) -> String {
-    anstream::adapter::strip_str(&text_of(output)).to_string()
+    /// `output` as a terminal would show it, without colour codes and the like. Output that is not
+    /// UTF-8 may be in an older encoding, or have stray bytes, as `printf("%c", 162)` prints. The
+    /// reading with more messages is taken.
+    fn plain_text(&self, output: &[u8]) -> String {
+        let plain = |text: &str| anstream::adapter::strip_str(text).to_string();
+        str::from_utf8(output).map(plain).unwrap_or_else(|_| {
+            let readings = [plain(&String::from_utf8_lossy(output)), plain(&text_of(output))];
+            let count = |text: &String| Scan::without_slips(text, &self.vocabulary).count();
+            readings.into_iter().max_by_key(count).unwrap_or_default()
+        })
+    }
 }

@@ -100,6 +100,8 @@ fn punctuation_and_accents_are_presentation() {
     assert_eq!(verdict(&own, "¡Ganó X!\n", "Gano X"), "Punctuation Accents");
     assert_eq!(verdict(&own, "¡Ganó X!\n", b"\xa1Gan\xf3 X!"), "Accents");
     assert_eq!(verdict(&own, "¡Ganó X!\n", "¡Gano\u{301} X!"), "Accents");
+    let stray_byte = [b"Posici\xa2n: ", "¡Ganó X!".as_bytes()].concat();
+    assert_eq!(verdict(&own, "¡Ganó X!\n", stray_byte), "Chatter");
     assert_eq!(verdict(&own, "=\n", "Move: ="), "Chatter");
     assert_eq!(verdict(&own, "=\n", "Move: "), "wrong");
     assert_eq!(verdict(&own, "a+b\n", "> a+b"), "Chatter");
