@@ -14,6 +14,8 @@ use crate::text;
 const LINK_LIMIT: usize = 40;
 /// How many times a busy file is tried again.
 const BUSY_RETRIES: usize = 500;
+/// How many times a lock is tried before the wait is mentioned.
+const QUIET_RETRIES: usize = 50;
 const PAUSE: Duration = Duration::from_millis(10);
 
 pub struct SharedFile {
@@ -35,12 +37,15 @@ impl SharedFile {
         Ok(SharedFile { lock: open_lock(&path)?, path, folder })
     }
 
-    /// Takes the lock until this is dropped. Calls `on_wait` first if another program has it.
+    /// Takes the lock until this is dropped. Calls `on_wait` if that takes longer than a save does.
     pub fn lock(&self, on_wait: impl Fn()) -> io::Result<()> {
-        match self.lock.try_lock() {
-            Err(TryLockError::WouldBlock) => on_wait(),
-            tried => return Ok(tried?),
+        for _ in 0..QUIET_RETRIES {
+            match self.lock.try_lock() {
+                Err(TryLockError::WouldBlock) => thread::sleep(PAUSE),
+                tried => return Ok(tried?),
+            }
         }
+        on_wait();
         self.lock.lock()
     }
 
