@@ -105,7 +105,8 @@ fn a_right_program_passes() {
 fn every_mistake_of_the_family_is_caught_told_and_charged_once() {
     let mut unfair = Vec::new();
     for (rules, bugs) in MISTAKES {
-        for bug in bugs.split(' ') {
+        // A quick run takes every fourth mistake of each kind.
+        for bug in bugs.split(' ').step_by(if crate::support::is_thorough() { 1 } else { 4 }) {
             let report = graded(&[], bug);
             let mark = 100.0 - 100.0 / 6.0 * rules.split(' ').count() as f64;
             let mistakes = report["mistakes"].as_array().unwrap();

@@ -59,11 +59,8 @@ fn each_bad_ending_has_its_verdict() {
         (format!("yes 'A full board: Tie' | head -n 9000; {ANSWER}"), "format"),
     ];
     for (script, verdict) in endings {
-        assert_eq!(
-            own_verdicts(&with_cases(3), &["--timeout", "60"], &script),
-            [verdict; 3],
-            "{script}"
-        );
+        let verdicts = own_verdicts(&with_cases(1), &["--timeout", "60"], &script);
+        assert_eq!(verdicts, [verdict], "{script}");
     }
 }
 

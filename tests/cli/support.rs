@@ -43,7 +43,7 @@ pub fn json_lines(ran: &Assert) -> Vec<serde_json::Value> {
     stdout(ran).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// CI sets this: every language must then be installed, and the whole class is marked.
+/// CI sets this: every language must then be installed, and every sample program is marked.
 pub fn is_thorough() -> bool {
     env::var_os("TRIQUI_TEST_ALL").is_some()
 }
