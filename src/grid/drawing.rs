@@ -33,8 +33,10 @@ pub fn find(lines: &[Line], may_touch: bool) -> Option<(&[Line], Rows<'_>)> {
     let top = ornaments_at_top(lines);
     LAYOUTS.iter().find_map(|layout| {
         let (block, below) = lines.split_at_checked(top + layout.len())?;
-        let has_a_fourth_row =
-            layout.contains("RR") && below.first().is_some_and(|line| line.role == Role::Row);
+        // A Markdown table may be followed by the blank header of the next.
+        let has_a_fourth_row = layout.contains("RR")
+            && !layout.starts_with(".=")
+            && below.first().is_some_and(|line| line.role == Role::Row);
         if reach_of(layout, lines) < block.len() || has_a_fourth_row && !may_touch {
             return None;
         }
