@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::thread;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
+use std::{fs, thread};
 
 use bytesize::{GIB, MIB, Unit};
 use clap::ValueHint;
+use signal_hook::{consts, flag};
 
 use super::cases::SuiteArgs;
 use super::exit::tell;
-use super::{CommandError, Exit, interrupt, wording};
+use super::{CommandError, Exit, wording};
 use crate::formatter::{Message, Messages, Wording};
 use crate::grade::build::Limits;
 use crate::grade::compare::Comparer;
@@ -121,7 +124,7 @@ impl Args {
 
     pub fn runner(&self) -> Result<Runner, CommandError> {
         let jobs = self.jobs.or_else(|| thread::available_parallelism().ok());
-        Ok(Runner::new(jobs.map_or(1, NonZeroUsize::get), interrupt::stop_flag()?))
+        Ok(Runner::new(jobs.map_or(1, NonZeroUsize::get), stop_flag()?))
     }
 
     pub fn limits(&self) -> Result<Limits, CommandError> {
@@ -171,4 +174,24 @@ fn bytes(text: &str) -> Result<u64, &'static str> {
     let mib = size.map(|(amount, unit)| amount * unit / MIB as f64);
     let mib = mib.filter(|mib| (32.0..=1e6).contains(mib));
     mib.map(|mib| mib as u64 * MIB).ok_or("expected a size like 256M or 2G, from 32M to 976G")
+}
+
+/// A flag that is set on Ctrl-C and the like, so that finished marks can be written first.
+fn stop_flag() -> Result<Arc<AtomicBool>, CommandError> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [consts::SIGINT, consts::SIGTERM].into_iter().chain(optional_signals()) {
+        flag::register(signal, stop.clone()).map_err(CommandError::trouble)?;
+    }
+    Ok(stop)
+}
+
+/// SIGHUP and SIGQUIT, unless they were ignored when triqui started, as under `nohup`. Without
+/// Linux's `/proc` there is no safe way to tell, so neither is handled.
+fn optional_signals() -> impl Iterator<Item = i32> {
+    const SIGHUP_AND_SIGQUIT: [i32; 2] = [1, 3];
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let ignored = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
+    let is_heeded = move |signal: &i32| ignored.is_some_and(|bits| bits >> (signal - 1) & 1 == 0);
+    SIGHUP_AND_SIGQUIT.into_iter().filter(is_heeded)
 }

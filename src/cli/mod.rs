@@ -9,8 +9,6 @@ mod exit;
 mod grade;
 mod grid;
 mod help;
-#[cfg(feature = "grade")]
-mod interrupt;
 mod judge;
 #[cfg(feature = "grade")]
 mod marking;

@@ -4,7 +4,6 @@
 //! lines ─▶ blocks ─▶ one_line, list or drawing ─▶ choice
 //! ```
 
-mod blanks;
 mod blocks;
 mod choice;
 mod columns;

@@ -1,12 +1,12 @@
 //! From a platform's download, or one submission, to students with files. It only reads.
 
-mod clutter;
 pub mod gradebook;
 mod item;
 mod layout;
 mod names;
 mod platform;
 mod roster;
+pub mod sheet;
 mod unpack;
 
 use std::fs::File;

@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use super::clutter::{COMPILED, DOCUMENTS, ENVIRONMENT_MARKERS, OUTPUT_FOLDERS};
-use super::item::{Content, Item};
+use super::item::{COMPILED, Content, DOCUMENTS, ENVIRONMENT_MARKERS, Item, OUTPUT_FOLDERS};
 use super::names::{safe_file_name, stem_and_extension};
 use super::{HandIn, layout};
 use crate::grade::run::private_folder;

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::choice::{Contender, Trial, file_name};
 use super::examine::examine;
-use super::outcome::Marked;
+use super::grader::Marked;
 use super::{Grader, doubt};
 use crate::grade::build::{Built, Entry, Files, quotes_a_message};
 use crate::grade::encoding::text_of;

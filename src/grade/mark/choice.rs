@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 
-use super::outcome::{Marked, Record};
+use super::grader::{Marked, Record};
 use crate::grade::Obstacle;
 use crate::text::listed;
 
@@ -165,8 +165,7 @@ fn have_same_findings(a: &Marked, b: &Marked) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grade::mark::findings::Findings;
-    use crate::grade::mark::score::{Part, Score};
+    use crate::grade::mark::score::{Findings, Part, Score};
     use crate::grade::suite::Rule;
 
     /// A file's name says what it does.

@@ -4,19 +4,14 @@ mod candidate;
 mod choice;
 mod doubt;
 mod examine;
-mod findings;
 mod grader;
-mod mistakes;
-mod outcome;
 mod score;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-pub use findings::{Findings, Loss, Mistake};
-pub use grader::{Grader, SOURCE_CHARS, SOURCES_SHOWN, check_file};
-pub use outcome::{Grade, Marked, Record};
-pub use score::Score;
+pub use grader::{Grade, Grader, Marked, Record, SOURCE_CHARS, SOURCES_SHOWN, check_file};
+pub use score::{Findings, Loss, Mistake, Score};
 
 use crate::formatter::Messages;
 use crate::grade::compare::Comparer;

@@ -10,7 +10,7 @@ use super::history::History;
 use crate::grade::GradeError;
 use crate::grade::download::Student;
 use crate::grade::download::gradebook::number;
-use crate::grade::download::gradebook::sheet::{self, BOM, Field, Sheet};
+use crate::grade::download::sheet::{self, BOM, Field, Sheet};
 use crate::grade::report::Decision;
 use crate::grade::report::csv::spreadsheet_text;
 use crate::text::excerpt;

@@ -12,7 +12,7 @@ use zip::write::SimpleFileOptions;
 use super::Results;
 use super::folder::Draft;
 use crate::grade::GradeError;
-use crate::grade::download::gradebook::sheet::BOM;
+use crate::grade::download::sheet::BOM;
 use crate::grade::download::{Student, safe_file_name};
 use crate::grade::report::{Standing, csv, json, page};
 

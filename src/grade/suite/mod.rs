@@ -2,7 +2,6 @@
 
 mod custom;
 mod layout;
-mod pairing;
 mod rule;
 mod seeded;
 
