@@ -65,12 +65,8 @@ enum SuiteName {
 
 impl SuiteArgs {
     pub fn cases(&self, messages: &Messages) -> Vec<Case> {
-        let extras = suite::Extras {
-            every_position: self.suite == SuiteName::Full,
-            random_cases: self.random.unwrap_or(0) as usize,
-            seed: self.seed,
-        };
-        suite::generate(extras, messages)
+        let random = self.random.unwrap_or(0) as usize;
+        suite::generate(self.suite == SuiteName::Full, random, self.seed, messages)
     }
 }
 

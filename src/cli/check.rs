@@ -6,7 +6,7 @@ use clap::ValueEnum;
 
 use super::progress::Progress;
 use super::{CommandError, Exit, marking};
-use crate::grade::build::Limits;
+use crate::grade::build::{Builder, Limits};
 use crate::grade::download::HandIn;
 use crate::grade::mark::{Grade, Grader, Terms, check_file};
 use crate::grade::observe::Pace;
@@ -58,58 +58,54 @@ enum Format {
     Gradescope,
 }
 
+/// Marks one program.
+type Job = Box<dyn FnOnce(&Grader) -> Result<Grade, GradeError>>;
+
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    match &args.path {
-        Some(path) => check_submission(path, args, exit),
-        None => check_commands(args, exit),
-    }
-}
-
-fn check_submission(path: &Path, args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let hand_in = HandIn::at(path)?;
-    // Tab completion gives `--entry` with PATH in front, so that is stripped.
-    let file = args.entry.as_ref().map(|it| it.strip_prefix(path).unwrap_or(it).to_string_lossy());
-    if let Some(file) = &file {
-        check_file(&hand_in, file).map_err(|why| GradeError::file(path, why))?;
-    }
-    let (terms, runner) = (args.marking.terms(true, exit)?, args.marking.runner()?);
-    let grader = Grader::new(&terms, &runner, args.marking.limits()?, None);
-    let progress = Progress::new(terms.cases.len(), "cases");
-    let pace = Pace { threads: runner.jobs(), progress: &|| progress.step() };
-    let grade = grader.submission(&hand_in, file.as_deref(), pace)?;
-    drop(progress);
-    set_exit_code(&grade, exit);
-    print(report(&grade, &terms, args.format, true))
-}
-
-fn check_commands(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let programs = labelled_programs(args, exit)?;
-    let (terms, runner) = (args.marking.terms(false, exit)?, args.marking.runner()?);
-    let grader = Grader::new(&terms, &runner, Limits::default(), None);
+    let (jobs, limits) = match &args.path {
+        Some(path) => (vec![submission(path, args)?], args.marking.limits()?),
+        None => (commands(args, exit)?, Limits::default()),
+    };
+    let (terms, runner) =
+        (&args.marking.terms(args.path.is_some(), exit)?, &args.marking.runner()?);
     // A table waits for all its rows, to align them. Other reports are printed as they come.
-    let (mut table, count) = (Vec::new(), programs.len());
-    let graded = (1..).zip(programs).try_for_each(|(number, (label, program))| {
-        let progress = Progress::new(terms.cases.len(), format!("cases, program {number}/{count}"));
+    let (mut table, count) = (Vec::new(), jobs.len());
+    let graded = (1..).zip(jobs).try_for_each(|(number, job)| {
+        let which = if count > 1 { format!(", program {number}/{count}") } else { String::new() };
+        let progress = Progress::new(terms.cases.len(), format!("cases{which}"));
         let pace = Pace { threads: runner.jobs(), progress: &|| progress.step() };
-        let grade = grader.command(label, program, pace)?;
+        let builder = Builder::new(runner, &limits, terms.timeout);
+        let grade = job(&Grader { terms, runner, builder, cache: None, pace })?;
         drop(progress);
         set_exit_code(&grade, exit);
         if args.format != Format::Text || args.each.is_empty() {
-            return print(report(&grade, &terms, args.format, number == 1));
+            return print(report(&grade, terms, args.format, number == 1));
         }
         table.push(grade);
         Ok(())
     });
     // The marks that were finished are printed even after an interruption.
-    if table.is_empty() { graded } else { graded.and(print(summary::of_programs(&table, &terms))) }
+    if table.is_empty() { graded } else { graded.and(print(summary::of_programs(&table, terms))) }
 }
 
-fn labelled_programs(args: &Args, exit: &mut Exit) -> Result<Vec<(String, Program)>, CommandError> {
+fn submission(path: &Path, args: &Args) -> Result<Job, GradeError> {
+    let hand_in = HandIn::at(path)?;
+    // Tab completion gives `--entry` with PATH in front, so that is stripped.
+    let file =
+        args.entry.as_ref().map(|it| it.strip_prefix(path).unwrap_or(it).display().to_string());
+    if let Some(file) = &file {
+        check_file(&hand_in, file).map_err(|why| GradeError::file(path, why))?;
+    }
+    Ok(Box::new(move |grader| grader.submission(&hand_in, file.as_deref())))
+}
+
+fn commands(args: &Args, exit: &mut Exit) -> Result<Vec<Job>, CommandError> {
+    let job = |label, program| -> Job { Box::new(|grader| grader.command(label, program)) };
     let refuse = |problem: &str| Err(CommandError::trouble(problem));
     let [executable, arguments @ ..] = &args.command[..] else { return refuse("no command") };
     let command = Program::new(executable, arguments);
     if args.each.is_empty() {
-        return Ok(vec![(command.typed(), command)]);
+        return Ok(vec![job(command.typed(), command)]);
     } else if !command.has_placeholder() {
         return refuse(&format!(
             "--each needs {PLACEHOLDER} in the command, to stand for each path"
@@ -120,7 +116,7 @@ fn labelled_programs(args: &Args, exit: &mut Exit) -> Result<Vec<(String, Progra
     for missing in args.each.iter().filter(|path| path.symlink_metadata().is_err()) {
         exit.warn(text::name(missing), "no such file");
     }
-    let labelled = |path: &PathBuf| (path.display().to_string(), command.for_submission(path));
+    let labelled = |path: &PathBuf| job(path.display().to_string(), command.for_submission(path));
     Ok(args.each.iter().map(labelled).collect())
 }
 

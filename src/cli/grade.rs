@@ -66,7 +66,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
 
     let results = Results::open(&args.out, &class)?;
     let progress = Progress::new(results.summary.expected, "students");
-    let summary = results.mark(&runner, limits, || progress.step())?;
+    let summary = results.mark(&runner, &limits, || progress.step())?;
     drop(progress);
 
     if summary.for_review > 0 {

@@ -5,30 +5,23 @@ use std::{fmt, io};
 
 use crate::text;
 
-/// Why grading stopped. All but `Obstacle` are faults of triqui, its input or this machine.
 #[derive(Debug, thiserror::Error)]
 pub enum GradeError {
-    #[error("{path}: {problem}")]
-    File { path: String, problem: String },
-    #[error("cannot run {program}: {problem}")]
-    Run { program: String, problem: String },
-    #[error("cannot write in the temporary folder: {}", .0.kind())]
-    Scratch(io::Error),
-    /// Why one submission could not be run.
+    /// A fault of triqui's input or of this machine, or an interruption.
+    #[error("{0}")]
+    Trouble(String),
     #[error("{0}")]
     Obstacle(#[from] Obstacle),
-    #[error("VPL would read the message `{0}` as one of its own keys: reword it")]
-    VplKey(String),
-    /// Why a class was not marked to the end, and what became of its results.
-    #[error("{0}")]
-    Unfinished(String),
-    #[error("interrupted")]
-    Interrupted,
 }
 
 impl GradeError {
-    pub fn file(path: &Path, problem: impl ToString) -> GradeError {
-        GradeError::File { path: text::name(path), problem: problem.to_string() }
+    pub fn file(path: &Path, problem: impl fmt::Display) -> GradeError {
+        GradeError::Trouble(format!("{}: {problem}", text::name(path)))
+    }
+
+    /// Students may read this, so it has no path.
+    pub fn scratch(error: io::Error) -> GradeError {
+        GradeError::Trouble(format!("cannot write in the temporary folder: {}", error.kind()))
     }
 }
 
@@ -50,10 +43,6 @@ impl Obstacle {
 
     pub fn missing_dependency(error: &str) -> Obstacle {
         Obstacle::review(format_args!("it needs something that is missing here: {error:.300}"))
-    }
-
-    pub fn scratch_error(error: io::Error) -> Obstacle {
-        GradeError::Scratch(error).into()
     }
 }
 

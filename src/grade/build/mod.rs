@@ -9,11 +9,11 @@ mod python;
 mod source;
 mod toolchain;
 
-use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
 
 pub use entry::{Entry, entries};
 use failure::how_it_ended;
@@ -24,11 +24,10 @@ pub use source::{Files, is_code, quotes_a_message};
 use tempfile::TempDir;
 use toolchain::Toolchain;
 
-use crate::grade::Obstacle;
-use crate::grade::download::Submission;
 use crate::grade::run::{
     Conditions, Ending, Listing, Program, Run, Runner, listing, private_folder,
 };
+use crate::grade::{GradeError, Obstacle};
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
 /// The room that the temporary folder must have for a failure to count as the program's.
@@ -52,14 +51,14 @@ pub struct Built {
 
 pub struct Builder<'a> {
     runner: &'a Runner,
-    pub limits: Limits,
+    pub limits: &'a Limits,
     timeout: Duration,
     toolchains: [OnceLock<Toolchain>; LANGUAGES.len()],
     allowed_files: OnceLock<Listing>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(runner: &'a Runner, limits: Limits, timeout: Duration) -> Builder<'a> {
+    pub fn new(runner: &'a Runner, limits: &'a Limits, timeout: Duration) -> Builder<'a> {
         let (toolchains, allowed_files) = Default::default();
         Builder { runner, limits, timeout, toolchains, allowed_files }
     }
@@ -92,7 +91,7 @@ impl<'a> Builder<'a> {
     pub fn surroundings(&self, entry: &Entry) -> Result<impl std::fmt::Debug, Obstacle> {
         let allowed = || self.limits.also_readable.iter().flat_map(|path| listing(path)).collect();
         let toolchain = self.toolchain(entry.source.language)?;
-        Ok((toolchain, &self.limits, self.timeout, self.allowed_files.get_or_init(allowed)))
+        Ok((toolchain, self.limits, self.timeout, self.allowed_files.get_or_init(allowed)))
     }
 
     /// Finds the language's tools once. A failure is not remembered, since it may be passing.
@@ -115,9 +114,9 @@ impl<'a> Builder<'a> {
         entry: &Entry,
         conditions: Conditions,
     ) -> Result<Result<Built, Run>, Obstacle> {
-        let (language, limits) = (entry.source.language, &self.limits);
+        let (language, limits) = (entry.source.language, self.limits);
         let toolchain = self.toolchain(language)?;
-        let out = private_folder().map_err(Obstacle::scratch_error)?;
+        let out = private_folder().map_err(GradeError::scratch)?;
         let mut failures = Vec::new();
         for sources in entry.source_sets(files) {
             let project = Project { files, entry, sources, toolchain, limits, out: out.path() };
@@ -138,7 +137,8 @@ impl<'a> Builder<'a> {
     }
 
     fn try_sample(&self, language: &Language) -> Result<(), Obstacle> {
-        let (_folder, files) = sample(language).map_err(Obstacle::scratch_error)?;
+        let folder = private_folder().map_err(GradeError::scratch)?;
+        let files = sample(language, folder.path()).map_err(GradeError::scratch)?;
         for entry in entries(&files.sources) {
             let built = self.compile(&files, &entry, Conditions::default())?.map_err(|run| {
                 Obstacle::review(format_args!("its build {}", how_it_ended(&run, BUILD_TIME)))
@@ -154,9 +154,9 @@ impl<'a> Builder<'a> {
 }
 
 /// The language's known-good program. It fails if the disk has no room to spare.
-fn sample(language: &Language) -> io::Result<(Submission, Files)> {
+fn sample(language: &Language, folder: &Path) -> io::Result<Files> {
     io::copy(&mut io::repeat(1).take(SPARE_DISK_BYTES), &mut tempfile::tempfile()?)?;
-    let (mut sample, name) = (Submission::empty()?, format!("Sample.{}", language.extensions[0]));
-    sample.create(&[], &name)?.write_all(language.sample.as_bytes())?;
-    Files::read(&sample).map(|files| (sample, files))
+    let name = format!("Sample.{}", language.extensions[0]);
+    fs::write(folder.join(&name), language.sample)?;
+    Files::read(folder, &[name])
 }

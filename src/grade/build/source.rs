@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::languages::{Family, HEADER_EXTENSIONS, LANGUAGES, Language, OTHER_EXTENSIONS};
 use super::{outline, python};
 use crate::formatter::{Message, Messages};
-use crate::grade::download::{Submission, stem_and_extension};
+use crate::grade::download::stem_and_extension;
 use crate::grade::encoding::text_of;
 
 /// Limits on the data files that are copied for a run although no source names them.
@@ -59,10 +59,11 @@ pub fn quotes_a_message(text: &str, messages: &Messages) -> bool {
 }
 
 impl Files {
-    pub fn read(submission: &Submission) -> io::Result<Files> {
-        let mut files = Files { root: submission.folder.path().to_owned(), ..Files::default() };
-        for path in submission.files.iter().cloned() {
-            let name = submission.name_of(&path);
+    /// `names` are paths in `root`, with `/` on every system.
+    pub fn read(root: &Path, names: &[String]) -> io::Result<Files> {
+        let mut files = Files { root: root.to_owned(), ..Files::default() };
+        for name in names.iter().cloned() {
+            let path = root.join(PathBuf::from_iter(name.split('/')));
             if let Some((language, file_name)) = language_and_name(file_name(&path)) {
                 files.sources.push(Source::read(name, &path, language, file_name)?);
             } else if is_header(&name) {

@@ -15,7 +15,7 @@ mod tell;
 mod tests;
 
 pub use game::{Ask, Game, Stop};
-pub use shrink::shrink;
+pub use shrink::failing_alike;
 pub use tell::tell;
 
 use crate::grade::suite::Rule;
@@ -81,7 +81,7 @@ pub fn diagnose(played: Played, may_name: bool, ask: &mut Ask) -> Vec<Diagnosed>
 
 /// The mistake in `game`, for a rule that no known fault explains.
 fn unexplained_mistake(rule: Rule, game: Game, played: Played, ask: &mut Ask) -> Diagnosed {
-    let example = shrink::failing_alike(game, ask);
+    let example = failing_alike(game, ask);
     let endless = ENDLESS.into_iter().find(|row| example.is_endless() && row.0 == example.rule());
     if let Some(((_, id, game), stop)) = endless.zip(example.stop) {
         let text = format!("Your program {stop} on {game}.");

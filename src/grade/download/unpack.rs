@@ -4,7 +4,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use tempfile::TempDir;
@@ -28,72 +28,56 @@ const OTHER_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"]
 /// One student's files, in a temporary folder.
 pub struct Submission {
     pub folder: TempDir,
-    /// The full paths, sorted.
-    pub files: Vec<PathBuf>,
+    /// The paths from its top, with `/` on every system.
+    pub files: Vec<String>,
     /// Archives that are not zips.
     pub unopened: Vec<String>,
-    /// A hash of the files' names and contents.
-    pub fingerprint: String,
     /// The names of compiled files, links and the like.
     ignored: Vec<String>,
+    /// Tells which names are worth taking from a folder that a build fills.
+    is_code: fn(&str) -> bool,
+    /// How many bytes and files have been copied, zips too.
+    bytes: u64,
+    copies: usize,
+    open_zips: usize,
 }
 
 impl Submission {
-    pub fn empty() -> io::Result<Submission> {
-        let (files, unopened, fingerprint, ignored) = Default::default();
-        Ok(Submission { folder: private_folder()?, files, unopened, fingerprint, ignored })
-    }
-
-    /// `is_code` tells which names are worth taking from a folder that a build fills.
     pub fn unpack(hand_in: &HandIn, is_code: fn(&str) -> bool) -> Result<Submission, String> {
-        let submission = Submission::empty().map_err(scratch_error)?;
-        let mut unpacker = Unpacker { submission, is_code, bytes: 0, files: 0, open_zips: 0 };
+        let folder = private_folder().map_err(scratch_error)?;
+        let (files, unopened, ignored, bytes, copies, open_zips) = Default::default();
+        let mut all =
+            Submission { folder, files, unopened, ignored, is_code, bytes, copies, open_zips };
         for item in &hand_in.items {
-            if item.name.is_empty() {
-                unpacker.add_all(item.children().map_err(unreadable("the folder"))?, &[])?;
-            } else {
-                unpacker.add(item, &[])?;
+            match item.name.is_empty() {
+                true => all.add_all(item.children().map_err(unreadable("the folder"))?, &[])?,
+                false => all.add(item, &[])?,
             }
         }
-        let mut submission = unpacker.submission;
-        submission.files.sort();
-        let contents = submission.files.iter().map(|file| fingerprint::of_file(file));
-        let contents: Vec<String> = contents.try_collect().map_err(scratch_error)?;
-        submission.fingerprint = fingerprint::of(format!("{:?}", (submission.names(), contents)));
-        Ok(submission)
-    }
-
-    /// The path of one of its files from its top, with `/` on every system.
-    pub fn name_of(&self, file: &Path) -> String {
-        file.strip_prefix(&self.folder).unwrap_or(file).iter().map(|part| part.display()).join("/")
+        all.files.sort_by_cached_key(|name| PathBuf::from(name));
+        Ok(all)
     }
 
     /// The names of all that was handed in, whether or not it was unpacked.
     pub fn names(&self) -> Vec<String> {
-        let files = self.files.iter().map(|file| self.name_of(file));
-        files.chain(self.unopened.iter().chain(&self.ignored).cloned()).collect()
+        [&self.files[..], &self.unopened, &self.ignored].concat()
+    }
+
+    /// A hash of the files' names and contents.
+    pub fn fingerprint(&self) -> io::Result<String> {
+        let paths = self.files.iter().map(|name| self.folder.path().join(name));
+        let contents: Vec<String> = paths.map(|path| fingerprint::of_file(&path)).try_collect()?;
+        Ok(fingerprint::of(format!("{:?}", (self.names(), contents))))
     }
 
     /// Adds an empty file, under names that are safe on this system.
-    pub fn create(&mut self, folders: &[&str], name: &str) -> io::Result<File> {
-        let mut path = self.folder.path().to_owned();
-        path.extend(folders.iter().map(|folder| safe_file_name(folder)));
-        fs::create_dir_all(&path)?;
-        path.push(safe_file_name(name));
-        File::create_new(&path).inspect(|_| self.files.push(path))
+    fn create(&mut self, folders: &[&str], name: &str) -> io::Result<File> {
+        let name = folders.iter().copied().chain([name]).map(safe_file_name).join("/");
+        let path = self.folder.path().join(&name);
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        File::create_new(path).inspect(|_| self.files.push(name))
     }
-}
 
-struct Unpacker {
-    submission: Submission,
-    is_code: fn(&str) -> bool,
-    /// How many bytes and files have been copied so far.
-    bytes: u64,
-    files: usize,
-    open_zips: usize,
-}
-
-impl Unpacker {
     fn add_all(&mut self, items: Vec<Item>, folders: &[&str]) -> Result<(), String> {
         items.iter().filter(|item| !item.is_hidden()).try_for_each(|item| self.add(item, folders))
     }
@@ -122,11 +106,11 @@ impl Unpacker {
         {
             self.ignore(name.to_owned());
         } else if OTHER_ARCHIVES.contains(&extension) {
-            self.submission.unopened.push(format!("{name} (only zip archives are opened)"));
+            self.unopened.push(format!("{name} (only zip archives are opened)"));
         } else if extension == "zip" {
             self.add_zip(item, folders)?;
         } else {
-            let mut file = self.submission.create(folders, name).map_err(unreadable(name))?;
+            let mut file = self.create(folders, name).map_err(unreadable(name))?;
             self.copy(item, &mut file)?;
         }
         Ok(())
@@ -155,10 +139,10 @@ impl Unpacker {
     fn copy(&mut self, file: &Item, target: &mut File) -> Result<(), String> {
         let room = SIZE_LIMIT - self.bytes;
         self.bytes += file.copy_to(target, room + 1).map_err(unreadable(&file.name))?;
-        self.files += 1;
+        self.copies += 1;
         if self.bytes > SIZE_LIMIT {
             Err(format!("the files are larger than the limit of {} MiB", SIZE_LIMIT >> 20))
-        } else if self.files > FILE_LIMIT {
+        } else if self.copies > FILE_LIMIT {
             Err(format!("there are more files than the limit of {FILE_LIMIT}"))
         } else {
             Ok(())
@@ -168,7 +152,7 @@ impl Unpacker {
     /// Documents leave half of each limit for the program's own files.
     fn has_room_for_document(&self, document: &Item) -> bool {
         document.stated_size() <= DOCUMENT_BYTES
-            && self.files < FILE_LIMIT / 2
+            && self.copies < FILE_LIMIT / 2
             && self.bytes < SIZE_LIMIT / 2
     }
 
@@ -177,9 +161,8 @@ impl Unpacker {
     }
 
     fn ignore(&mut self, name: String) {
-        let ignored = &mut self.submission.ignored;
-        if ignored.len() < FILE_LIMIT && ignored.last() != Some(&name) {
-            ignored.push(name);
+        if self.ignored.len() < FILE_LIMIT && self.ignored.last() != Some(&name) {
+            self.ignored.push(name);
         }
     }
 }
@@ -193,5 +176,5 @@ fn unreadable(name: &str) -> impl Fn(io::Error) -> String {
 }
 
 fn scratch_error(error: io::Error) -> String {
-    GradeError::Scratch(error).to_string()
+    GradeError::scratch(error).to_string()
 }

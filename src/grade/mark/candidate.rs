@@ -13,7 +13,7 @@ use super::grader::Marked;
 use super::{Grader, doubt};
 use crate::grade::build::{Built, Entry, Files, quotes_a_message};
 use crate::grade::encoding::text_of;
-use crate::grade::observe::{Example, Memo, Observer, Pace, Subject, run_order};
+use crate::grade::observe::{Example, Memo, Observer, Subject, run_order};
 use crate::grade::run::{Conditions, Ending, Run, Session, locked};
 use crate::grade::suite::Rule;
 use crate::grade::{GradeError, Obstacle};
@@ -28,7 +28,6 @@ pub struct Candidate<'a> {
     grader: &'a Grader<'a>,
     files: &'a Files,
     entry: Entry<'a>,
-    pace: Pace<'a>,
     built: OnceLock<Result<(Session<'a>, Built), Obstacle>>,
     memo: Mutex<Memo>,
     cache_file: Option<PathBuf>,
@@ -43,7 +42,6 @@ impl<'a> Candidate<'a> {
         files: &'a Files,
         fingerprint: &str,
         entry: Entry<'a>,
-        pace: Pace<'a>,
     ) -> Candidate<'a> {
         let cache_file = grader.cache.and_then(|cache| {
             let surroundings = grader.builder.surroundings(&entry).ok()?;
@@ -51,7 +49,7 @@ impl<'a> Candidate<'a> {
         });
         let memo = Mutex::new(cache_file.as_deref().and_then(Memo::load).unwrap_or_default());
         let (built, own_failures) = Default::default();
-        Candidate { grader, files, entry, pace, built, memo, cache_file, own_failures }
+        Candidate { grader, files, entry, built, memo, cache_file, own_failures }
     }
 
     fn subject(&self) -> Subject<'_> {
@@ -111,8 +109,8 @@ impl<'a> Candidate<'a> {
         let (terms, mut rules) = (self.grader.terms, HashSet::new());
         let cases = terms.cases.iter().sorted_by_cached_key(|case| run_order(case));
         let unlike = cases.filter(|case| case.rule == Rule::Custom || rules.insert(case.rule));
-        let pace = Pace { progress: &|| (), ..self.pace };
-        let mut observer = Observer::new(self.subject(), &terms.messages, &terms.comparer, pace);
+        let mut observer =
+            Observer::new(self.subject(), &terms.messages, &terms.comparer, self.grader.pace);
         let examples = observer.observe_suite(&unlike.take(TRIAL_GAMES).cloned().collect_vec())?;
         let ran = examples.iter().flatten().chain(&observer.slow_game).collect_vec();
         let seen = || ran.iter().map(|example| &example.seen);
@@ -152,7 +150,7 @@ impl Contender for Candidate<'_> {
 
     fn mark(&self) -> Result<Marked, Obstacle> {
         let (terms, file) = (self.grader.terms, file_name(self.name()).to_owned());
-        let marked = examine(self.subject(), file, terms, self.pace, |ran| self.doubt(ran));
+        let marked = examine(self.subject(), file, terms, self.grader.pace, |ran| self.doubt(ran));
         self.cached_if_ok(marked.map_err(Obstacle::from))
     }
 }

@@ -195,7 +195,7 @@ mod tests {
                 "needy" => return Err(Obstacle::review("numpy")),
                 name => name == "right",
             };
-            let part = Part { name: "".into(), rule: Rule::Tie, worth: 1.0, is_earned, loss: None };
+            let part = Part { name: "".into(), rule: Rule::Tie, worth: 1.0, is_earned };
             let score = Score { parts: vec![part], deduction: 0.0 };
             Ok(Marked { findings: Findings::default(), score, program: String::new() })
         }

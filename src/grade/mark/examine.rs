@@ -8,9 +8,9 @@ use itertools::Itertools;
 use super::grader::Marked;
 use super::score::{Findings, Mistake, Score};
 use super::{Terms, doubt};
-use crate::formatter::{Message, Messages, Wording};
+use crate::formatter::Message;
 use crate::grade::compare::Comparison;
-use crate::grade::diagnosis::{Diagnosed, Game, Played, Stop, diagnose, shrink, tell};
+use crate::grade::diagnosis::{Diagnosed, Game, Played, Stop, diagnose, failing_alike, tell};
 use crate::grade::observe::{Example, Observation, Observer, Pace, Subject, Verdict, run_order};
 use crate::grade::run::Ending;
 use crate::grade::suite::{Case, Rule};
@@ -109,8 +109,7 @@ fn inexact_rules(ran: &[&Example]) -> Vec<Rule> {
 
 /// The mistakes on a generated suite. Each broken rule is in one. `ran` has core cases first.
 fn on_the_rules(ran: &[&Example], terms: &Terms, play: &mut Play) -> Vec<Mistake> {
-    let game = |example: &Example| Game::observed(example, &terms.messages, terms.timeout);
-    let games = ran.iter().filter_map(|example| game(example)).collect_vec();
+    let games = ran.iter().filter_map(|example| as_game(example, terms)).collect_vec();
     let (core, more) = games.split_at(ran.partition_point(|example| example.case.is_core));
     let mut answers = core.iter().map(|game| (&game.said, game.stop.filter(|_| game.is_endless())));
     if answers.all_equal() {
@@ -122,7 +121,8 @@ fn on_the_rules(ran: &[&Example], terms: &Terms, play: &mut Play) -> Vec<Mistake
     }
     // Where two messages read alike, what a program meant cannot be told.
     let may_name = Message::ALL.iter().map(|&message| terms.messages.text(message)).all_unique();
-    let diagnosed = diagnose(Played { core, more }, may_name, &mut |moves| game(&play(moves)?));
+    let diagnosed =
+        diagnose(Played { core, more }, may_name, &mut |moves| as_game(&play(moves)?, terms));
     let mistakes = diagnosed.into_iter().filter_map(|Diagnosed { id, text, rules, example }| {
         Some(Mistake { id, text, is_constant: false, rules, example: play(&example.moves)? })
     });
@@ -140,10 +140,15 @@ fn on_own_cases(ran: &[&Example], terms: &Terms, play: &mut Play) -> Vec<Mistake
     }
     let failures = (ran.iter().filter(|it| !it.seen.has_right_messages()))
         .sorted_by_key(|it| (it.seen.verdict(false), it.case.moves.is_none(), it.case.input.len()))
-        .unique_by(|it| symptom(&it.seen));
+        .unique_by(|it| match &it.seen.comparison {
+            Some(Comparison::Wrong { expected, got, .. }) => {
+                (it.seen.verdict(false), expected, got)
+            }
+            _ => (it.seen.verdict(false), &None, &None),
+        });
     let mistakes = failures.take(MISTAKE_LIMIT).map(|&failure| {
-        let example = shrunk(failure, play).unwrap_or_else(|| failure.clone());
-        let text = match Game::observed(&example, &terms.messages, terms.timeout) {
+        let example = shrunk(failure, terms, play).unwrap_or_else(|| failure.clone());
+        let text = match as_game(&example, terms) {
             Some(game) => tell(&game, game.rule()),
             None => "Your program fails one of the teacher's cases.".to_owned(),
         };
@@ -178,28 +183,14 @@ fn constant_mistake(ran: &[&Example], mut rules: Vec<Rule>, terms: &Terms) -> Ve
 
 /// A shorter game that fails alike. `None` unless the case is one game that still fails when it is
 /// written in the exercise's own form.
-fn shrunk(Example { case, seen }: &Example, play: &mut Play) -> Option<Example> {
-    let has_ended = seen.comparison.is_some();
-    let moves =
-        case.moves.clone().filter(|moves| has_ended && moves.len() <= LONGEST_SHRINKABLE)?;
-    let mut fails_alike =
-        |moves: &[Cell]| play(moves).is_some_and(|other| symptom(&other.seen) == symptom(seen));
-    let shortest = fails_alike(&moves).then(|| shrink(moves, fails_alike))?;
-    play(&shortest)
+fn shrunk(failure: &Example, terms: &Terms, play: &mut Play) -> Option<Example> {
+    let mut ask = |moves: &[Cell]| as_game(&play(moves)?, terms);
+    let game = as_game(failure, terms).filter(|game| game.moves.len() <= LONGEST_SHRINKABLE)?;
+    let again = (!game.is_endless()).then(|| ask(&game.moves))?.filter(|again| *again == game)?;
+    let shortest = failing_alike(again, &mut ask);
+    play(&shortest.moves)
 }
 
-/// What makes two failures alike: the verdict, and the first wrong message in any wording.
-fn symptom(seen: &Observation) -> (Verdict, Option<[Option<String>; 2]>) {
-    let [example, statement] = [Wording::Example, Wording::Statement].map(Messages::from);
-    let reworded = |text: &String| {
-        let known = Message::ALL.into_iter().find(|&message| example.text(message) == text);
-        known.map_or(text.as_str(), |message| statement.text(message)).to_owned()
-    };
-    let difference = match &seen.comparison {
-        Some(Comparison::Wrong { expected, got, .. }) => {
-            Some([expected.as_ref().map(reworded), got.clone()])
-        }
-        _ => None,
-    };
-    (seen.verdict(false), difference)
+fn as_game(example: &Example, terms: &Terms) -> Option<Game> {
+    Game::observed(example, &terms.messages, terms.timeout)
 }

@@ -9,7 +9,7 @@ use super::candidate::Candidate;
 use super::choice::choose;
 use super::examine::examine;
 use super::score::{Findings, Score};
-use crate::grade::build::{Builder, Entry, Files, Limits, entries, is_code};
+use crate::grade::build::{Builder, Entry, Files, entries, is_code};
 use crate::grade::download::{HandIn, Submission};
 use crate::grade::observe::{Cache, Pace, Subject};
 use crate::grade::run::{Program, Runner};
@@ -80,25 +80,12 @@ pub struct Grader<'a> {
     pub runner: &'a Runner,
     pub builder: Builder<'a>,
     pub cache: Option<&'a Cache>,
+    pub pace: Pace<'a>,
 }
 
 impl<'a> Grader<'a> {
-    pub fn new(
-        terms: &'a Terms,
-        runner: &'a Runner,
-        limits: Limits,
-        cache: Option<&'a Cache>,
-    ) -> Grader<'a> {
-        Grader { terms, runner, builder: Builder::new(runner, limits, terms.timeout), cache }
-    }
-
     /// Marks a command, with no build or confinement. It needs review only if its answers vary.
-    pub fn command(
-        &self,
-        label: String,
-        program: Program,
-        pace: Pace,
-    ) -> Result<Grade, GradeError> {
+    pub fn command(&self, label: String, program: Program) -> Result<Grade, GradeError> {
         let typed = program.typed();
         let session = self.runner.session(program, self.terms.timeout);
         let subject = Subject {
@@ -108,7 +95,7 @@ impl<'a> Grader<'a> {
             shares_files: true,
             reads_the_clock: false,
         };
-        let result = match examine(subject, typed, self.terms, pace, |_| None) {
+        let result = match examine(subject, typed, self.terms, self.pace, |_| None) {
             Err(GradeError::Obstacle(obstacle)) => Err(obstacle),
             other => Ok(other?),
         };
@@ -116,14 +103,9 @@ impl<'a> Grader<'a> {
     }
 
     /// Unpacks, builds and marks a hand-in. `file` picks the program. Fails only if interrupted.
-    pub fn submission(
-        &self,
-        hand_in: &HandIn,
-        file: Option<&str>,
-        pace: Pace,
-    ) -> Result<Grade, GradeError> {
+    pub fn submission(&self, hand_in: &HandIn, file: Option<&str>) -> Result<Grade, GradeError> {
         let mut record = Record::default();
-        let result = self.mark(hand_in, file, pace, &mut record);
+        let result = self.mark(hand_in, file, &mut record);
         self.runner.check_not_stopped()?;
         Ok(Grade { label: hand_in.label.clone(), result, record })
     }
@@ -132,18 +114,19 @@ impl<'a> Grader<'a> {
         &self,
         hand_in: &HandIn,
         file: Option<&str>,
-        pace: Pace,
         record: &mut Record,
     ) -> Result<Marked, Obstacle> {
-        let (submission, files) = open(hand_in)?;
+        let submission = Submission::unpack(hand_in, is_code).map_err(Obstacle::review)?;
+        record.files = submission.names();
+        record.fingerprint = submission.fingerprint().map_err(GradeError::scratch)?;
+        let files = Files::read(submission.folder.path(), &submission.files);
+        let files = files.map_err(GradeError::scratch)?;
         let unknown = files.unknown_programs(&self.terms.messages);
         let sources = files.sources.iter().map(|source| (&source.name, &source.text));
         let others = unknown.iter().copied().chain(&files.headers).map(|it| (&it.name, &it.text));
         for (name, text) in sources.chain(others).take(SOURCES_SHOWN) {
             record.sources.push((name.clone(), shorten(text.clone(), SOURCE_CHARS)));
         }
-        record.files = submission.names();
-        record.fingerprint = submission.fingerprint.clone();
 
         let (mut entries, mut not_run) = (entries(&files.sources), Vec::new());
         if let Some(file) = file {
@@ -163,7 +146,7 @@ impl<'a> Grader<'a> {
                 (false, false) => format!("no program: there is no entry point in {names}"),
             }));
         }
-        let candidate = |entry| Candidate::new(self, &files, &submission.fingerprint, entry, pace);
+        let candidate = |entry| Candidate::new(self, &files, &record.fingerprint, entry);
         let candidates = entries.into_iter().map(candidate).collect_vec();
         choose(&candidates, not_run, self.terms.policy.max, record)
     }
@@ -171,14 +154,9 @@ impl<'a> Grader<'a> {
 
 /// Fails, with the reason, unless `file` names a program of this hand-in.
 pub fn check_file(hand_in: &HandIn, file: &str) -> Result<(), String> {
-    let (_submission, files) = open(hand_in).map_err(|obstacle| obstacle.to_string())?;
-    picked(&files, file).map(drop)
-}
-
-fn open(hand_in: &HandIn) -> Result<(Submission, Files), Obstacle> {
-    let submission = Submission::unpack(hand_in, is_code).map_err(Obstacle::review)?;
-    let files = Files::read(&submission).map_err(Obstacle::scratch_error)?;
-    Ok((submission, files))
+    let submission = Submission::unpack(hand_in, is_code)?;
+    let files = Files::read(submission.folder.path(), &submission.files);
+    picked(&files.map_err(|error| error.to_string())?, file).map(drop)
 }
 
 /// The entries in the file that a person named, by its path or by the end of it.

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 pub use grader::{Grade, Grader, Marked, Record, SOURCE_CHARS, SOURCES_SHOWN, check_file};
-pub use score::{Findings, Loss, Mistake, Score};
+pub use score::{Findings, Mistake};
 
 use crate::formatter::Messages;
 use crate::grade::compare::Comparer;

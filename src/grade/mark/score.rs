@@ -25,10 +25,9 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn loss(&self, rule: Rule) -> Option<Loss> {
-        let mistake = self.mistakes.iter().position(|mistake| mistake.rules.contains(&rule));
-        let presentation = self.inexact_rules.contains(&rule).then_some(Loss::Presentation);
-        mistake.map(Loss::Mistake).or(presentation)
+    /// The mistake that costs `rule`, with its number from 1.
+    pub fn mistake_in(&self, rule: Rule) -> Option<(usize, &Mistake)> {
+        (1..).zip(&self.mistakes).find(|(_, mistake)| mistake.rules.contains(&rule))
     }
 
     /// A sentence for each fault of presentation.
@@ -39,23 +38,6 @@ impl Findings {
         });
         let others = self.flaws.iter().filter(|&&flaw| flaw != Flaw::Spelling);
         others.map(|flaw| flaw.note().to_owned()).chain(slips).collect()
-    }
-}
-
-/// Why a rule is lost.
-#[derive(Clone, Copy)]
-pub enum Loss {
-    /// An index into [`Findings::mistakes`].
-    Mistake(usize),
-    Presentation,
-}
-
-impl Loss {
-    pub fn why(self) -> String {
-        match self {
-            Loss::Mistake(index) => format!("mistake {}", index + 1),
-            Loss::Presentation => "presentation".to_owned(),
-        }
     }
 }
 
@@ -87,7 +69,6 @@ pub struct Part {
     /// Its share of the whole.
     pub worth: f64,
     pub is_earned: bool,
-    pub loss: Option<Loss>,
 }
 
 impl Score {
@@ -100,7 +81,6 @@ impl Score {
                 worth: 1.0 / cases.len() as f64,
                 is_earned: verdict == Verdict::Ok
                     || (verdict == Verdict::Format && policy.presentation.is_some()),
-                loss: None,
             });
             parts.collect()
         } else {
@@ -109,8 +89,8 @@ impl Score {
                 name: rule.name().to_owned(),
                 rule,
                 worth: policy.weight(rule) / total,
-                is_earned: findings.loss(rule).is_none(),
-                loss: findings.loss(rule),
+                is_earned: findings.mistake_in(rule).is_none()
+                    && !findings.inexact_rules.contains(&rule),
             }))
         };
         let points = policy.presentation.filter(|_| !findings.flaws.is_empty());

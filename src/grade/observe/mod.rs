@@ -200,11 +200,11 @@ impl<'a> Observer<'a> {
 
     fn memoized(&self, case: &Case, attempt: usize, how: Conditions) -> Result<Run, GradeError> {
         let memo = self.subject.memo;
-        if let Some(run) = locked(memo).get(&case.input, attempt).map_err(GradeError::Scratch)? {
+        if let Some(run) = locked(memo).get(&case.input, attempt).map_err(GradeError::scratch)? {
             return Ok(run);
         }
         let run = (self.subject.run)(&case.input, how)?;
-        locked(memo).insert(&case.input, attempt, &run).map_err(GradeError::Scratch)?;
+        locked(memo).insert(&case.input, attempt, &run).map_err(GradeError::scratch)?;
         Ok(run)
     }
 }

@@ -12,7 +12,8 @@ const SPARE_OUTPUT_BYTES: usize = 4 << 10;
 const STDERR_END_BYTES: usize = 2 << 10;
 
 /// The result of one case. The variants are in order, the most useful to show first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Wrong,
     Crash,
@@ -21,20 +22,6 @@ pub enum Verdict {
     Format,
     Skipped,
     Ok,
-}
-
-impl Verdict {
-    pub fn name(self) -> &'static str {
-        match self {
-            Verdict::Wrong => "wrong",
-            Verdict::Crash => "crash",
-            Verdict::Timeout => "timeout",
-            Verdict::Flood => "flood",
-            Verdict::Format => "format",
-            Verdict::Skipped => "skipped",
-            Verdict::Ok => "ok",
-        }
-    }
 }
 
 /// A sign that a program works, though its run failed.

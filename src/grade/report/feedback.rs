@@ -5,7 +5,7 @@ use itertools::{EitherOrBoth, Itertools};
 use super::{Standing, indented, points, readable, titled_table};
 use crate::grade::Obstacle;
 use crate::grade::compare::{Comparison, Flaw};
-use crate::grade::mark::{Loss, Mistake, Score, Terms};
+use crate::grade::mark::{Marked, Mistake, Terms};
 use crate::grade::observe::{Example, Observation};
 use crate::grade::run::Ending;
 use crate::grade::suite::{Case, Rule};
@@ -40,7 +40,7 @@ pub fn feedback(standing: Standing) -> String {
                 paragraphs.extend(what_to_remove(flawed, terms));
                 paragraphs.extend(what_happened(flawed, &marked.program, terms));
             }
-            paragraphs.push(breakdown(standing, &marked.score));
+            paragraphs.push(breakdown(standing, marked));
         }
         Err(Obstacle::BuildFailed(message)) => {
             paragraphs.push("Your program could not be built. The compiler said:".to_owned());
@@ -100,19 +100,18 @@ fn what_to_remove(Example { case, seen }: &Example, terms: &Terms) -> Option<Str
 }
 
 /// A table of what each rule earned, and why it was lost.
-fn breakdown(standing: Standing, score: &Score) -> String {
+fn breakdown(standing: Standing, Marked { score, findings, .. }: &Marked) -> String {
     let max = standing.terms.policy.max;
     let mut rows = Vec::new();
     for &rule in standing.terms.rules() {
-        let (mut earned, mut worth, mut why) = (0.0, 0.0, String::new());
-        for part in score.parts.iter().filter(|part| part.rule == rule) {
-            earned += if part.is_earned { part.worth } else { 0.0 };
-            worth += part.worth;
-            why = part.loss.map(Loss::why).unwrap_or_default();
-        }
-        if rule == Rule::Custom {
-            why = "each of the teacher's cases counts the same".to_owned();
-        }
+        let parts = || score.parts.iter().filter(|part| part.rule == rule);
+        let worth: f64 = parts().map(|part| part.worth).sum();
+        let earned = parts().filter(|part| part.is_earned).fold(0.0, |sum, part| sum + part.worth);
+        let why = match findings.mistake_in(rule) {
+            _ if rule == Rule::Custom => "each of the teacher's cases counts the same".to_owned(),
+            Some((number, _)) => format!("mistake {number}"),
+            None => if score.passes(rule) { "" } else { "presentation" }.to_owned(),
+        };
         let share = [earned, worth].iter().map(|share| points(max * share)).join(" of ");
         rows.push(vec![rule.name().into(), standing.rule_result(rule).into(), share, why]);
     }

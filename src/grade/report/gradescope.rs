@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Standing;
-use crate::grade::mark::{Loss, Marked};
+use crate::grade::mark::Marked;
+use crate::grade::suite::Rule;
 use crate::text::printable;
 
 pub fn results(standing: Standing) -> Vec<u8> {
@@ -21,10 +22,10 @@ fn tests(Marked { score, findings, .. }: &Marked, max: f64) -> Vec<Value> {
     let mut tests = Vec::new();
     for part in &score.parts {
         let (rule, worth) = (part.rule.sentence(), max * part.worth);
-        let output = match part.loss {
-            None => rule.to_owned(),
-            Some(Loss::Mistake(index)) => format!("{rule}\n{}", findings.mistakes[index].text),
-            Some(other) => format!("{rule}\nLost: {}.", other.why()),
+        let output = match findings.mistake_in(part.rule) {
+            _ if part.is_earned || part.rule == Rule::Custom => rule.to_owned(),
+            Some((_, mistake)) => format!("{rule}\n{}", mistake.text),
+            None => format!("{rule}\nLost: presentation."),
         };
         let (status, earned) = if part.is_earned { ("passed", worth) } else { ("failed", 0.0) };
         tests.push(test(&part.name, status, earned, worth, output));

@@ -21,7 +21,7 @@ fn program(standing: Standing) -> Value {
     let findings = standing.findings().unwrap_or(&nothing);
     let rules = terms.rules().iter().map(|&rule| (rule.name(), standing.rule_result(rule)));
     let cases = terms.cases.iter().zip(&findings.verdicts).map(|(case, verdict)| {
-        json!({ "name": case.name, "rule": case.rule.name(), "verdict": verdict.name() })
+        json!({ "name": case.name, "rule": case.rule.name(), "verdict": verdict })
     });
     let examples = findings.mistakes.iter().map(|mistake| &mistake.example);
     let worst = examples.min_by_key(|shown| (shown.seen.verdict(false), shown.case.input.len()));

@@ -15,7 +15,7 @@ use folder::Folder;
 use history::History;
 use itertools::Itertools;
 
-use crate::grade::build::Limits;
+use crate::grade::build::{Builder, Limits};
 use crate::grade::download::{Gradebook, Roster, Student};
 use crate::grade::mark::{Grade, Grader, Record, Terms, check_file};
 use crate::grade::observe::{Cache, Pace};
@@ -96,22 +96,23 @@ impl<'a> Results<'a> {
     pub fn mark(
         mut self,
         runner: &Runner,
-        limits: Limits,
+        limits: &Limits,
         progress: impl Fn() + Sync,
     ) -> Result<Summary, GradeError> {
         let (Class { roster, terms, .. }, jobs) = (self.class, mem::take(&mut self.jobs));
         let cache = Cache::new(self.folder.path.join("cache"));
-        let grader = Grader::new(terms, runner, limits, Some(&cache));
         // The threads add up to about twice the runner's jobs, so no core idles while one student
         // is built or diagnosed.
         let at_once = runner.jobs().min(jobs.len()).max(1);
         let threads = (runner.jobs().saturating_mul(2) / at_once).min(runner.jobs());
         let pace = Pace { threads, progress: &|| () };
+        let builder = Builder::new(runner, limits, terms.timeout);
+        let grader = Grader { terms, runner, builder, cache: Some(&cache), pace };
         let results = Mutex::new(self);
         let marked = parallel::map(jobs.into_iter(), at_once, |((hand_in, file), students)| {
             runner.check_not_stopped()?;
             let grade = match hand_in.map(|index| &roster.hand_ins[index]) {
-                Some(hand_in) => grader.submission(hand_in, file.as_deref(), pace)?,
+                Some(hand_in) => grader.submission(hand_in, file.as_deref())?,
                 None => {
                     let result = Err(Obstacle::review("nothing was handed in"));
                     Grade { label: String::new(), result, record: Record::default() }
@@ -155,7 +156,7 @@ impl<'a> Results<'a> {
             format!("has the results of {} of {all}", self.marks.len())
         };
         let Some(error) = error else { return Ok(self.summary) };
-        Err(GradeError::Unfinished(format!("{error}; {} {outcome}", text::name(&self.folder.path))))
+        Err(GradeError::Trouble(format!("{error}; {} {outcome}", text::name(&self.folder.path))))
     }
 
     fn publish_all(&mut self, is_complete: bool) -> Result<(), GradeError> {

@@ -49,7 +49,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    /// Once `stop` is set, every run ends with [`GradeError::Interrupted`].
+    /// Once `stop` is set, every run ends with an error.
     pub fn new(jobs: usize, stop: Arc<AtomicBool>) -> Runner {
         Runner { jobs, stop, ..Runner::default() }
     }
@@ -63,7 +63,10 @@ impl Runner {
     }
 
     pub fn check_not_stopped(&self) -> Result<(), GradeError> {
-        if self.stop.load(Ordering::Relaxed) { Err(GradeError::Interrupted) } else { Ok(()) }
+        match self.stop.load(Ordering::Relaxed) {
+            true => Err(GradeError::Trouble("interrupted".to_owned())),
+            false => Ok(()),
+        }
     }
 
     /// Does `work` once this many jobs are free, and keeps them busy meanwhile.

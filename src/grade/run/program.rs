@@ -2,6 +2,7 @@ use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::path::Path;
 
+use clap_lex::OsStrExt;
 use serde::{Deserialize, Serialize};
 
 use super::Sandbox;
@@ -36,7 +37,7 @@ impl Program {
     }
 
     pub fn has_placeholder(&self) -> bool {
-        self.arguments.iter().chain([&self.executable]).any(|word| holds_placeholder(word))
+        self.arguments.iter().chain([&self.executable]).any(|word| word.contains(PLACEHOLDER))
     }
 
     /// This command with `path` in place of each [`PLACEHOLDER`].
@@ -46,7 +47,7 @@ impl Program {
         let is_bare = self.executable == PLACEHOLDER && path.components().count() == 1;
         let executable = substitute(&self.executable, if is_bare { &local } else { path });
         let arguments: Vec<_> = self.arguments.iter().map(|word| substitute(word, path)).collect();
-        let is_submission = holds_placeholder(&self.executable);
+        let is_submission = self.executable.contains(PLACEHOLDER);
         Program { is_submission, ..Program::new(&executable, &arguments) }
     }
 
@@ -59,21 +60,10 @@ impl Program {
     pub(super) fn trouble(&self, problem: impl Display) -> GradeError {
         let name = Path::new(&self.executable).file_name().filter(|_| self.sandbox.is_some());
         let program = text::name(name.unwrap_or(&self.executable));
-        GradeError::Run { program, problem: problem.to_string() }
+        GradeError::Trouble(format!("cannot run {program}: {problem}"))
     }
-}
-
-fn holds_placeholder(word: &OsStr) -> bool {
-    word.to_string_lossy().contains(PLACEHOLDER)
 }
 
 fn substitute(word: &OsStr, path: &Path) -> OsString {
-    let mut result = OsString::new();
-    for chunk in word.as_encoded_bytes().utf8_chunks() {
-        let parts: Vec<&OsStr> = chunk.valid().split(PLACEHOLDER).map(OsStr::new).collect();
-        result.push(parts.join(path.as_os_str()));
-        #[cfg(unix)]
-        result.push(<OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(chunk.invalid()));
-    }
-    result
+    Vec::from_iter(word.split(PLACEHOLDER)).join(path.as_os_str())
 }

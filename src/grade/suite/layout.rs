@@ -66,7 +66,9 @@ fn vpl_case(case: &Case) -> Result<String, GradeError> {
     let input = String::from_utf8_lossy(&case.input);
     let expected = String::from_utf8_lossy(&case.expected);
     if let Some(message) = expected.lines().skip(1).find(|line| starts_with_vpl_key(line)) {
-        return Err(GradeError::VplKey(excerpt(message)));
+        let problem =
+            format!("VPL would read the message `{}` as one of its own keys", excerpt(message));
+        return Err(GradeError::Trouble(problem + ": reword it"));
     }
     // Without the quotes, VPL would compare only the last words of the output.
     let output = expected.trim_end_matches('\n');

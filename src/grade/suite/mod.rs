@@ -52,22 +52,15 @@ impl Case {
     }
 }
 
-/// What to add to the core suite.
-#[derive(Clone, Copy)]
-pub struct Extras {
-    pub every_position: bool,
-    pub random_cases: usize,
-    pub seed: u64,
-}
-
-pub fn generate(extras: Extras, messages: &Messages) -> Vec<Case> {
+/// The core suite, and after it any cases that are asked for.
+pub fn generate(every_position: bool, random: usize, seed: u64, messages: &Messages) -> Vec<Case> {
     let core = core_playlists().into_iter().map(|(name, moves)| Case {
         name: name.to_owned(),
         is_core: true,
         ..Case::judged(&moves, messages)
     });
-    let positions = extras.every_position.then(seeded::every_position).into_iter().flatten();
-    let random = (1..).zip(seeded::playlists(extras.random_cases, extras.seed));
+    let positions = every_position.then(seeded::every_position).into_iter().flatten();
+    let random = (1..).zip(seeded::playlists(random, seed));
     let random = random.map(|(number, moves)| (format!("random-{number}"), moves));
     let added = positions.chain(random).map(|(label, moves)| Case {
         name: format!("{}-{label}", Rule::of(&moves).name()),
