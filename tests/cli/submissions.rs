@@ -194,6 +194,22 @@ fn c() {
 }
 
 #[test]
+fn a_source_in_two_encodings_is_never_a_zero_for_that() {
+    if has_tool("gcc") {
+        let with_comment = |code: &str| [b"// posici\xf3n\n", code.as_bytes()].concat();
+        assert_outcome(&[("a.c", &with_comment(&format!("// año\n{WAITS}")))], FULL);
+        assert_outcome(
+            &[
+                ("a.c", WAITS.replace("<stdio.h>", "\"b.h\"").as_bytes()),
+                ("b.h", &with_comment("int año;")),
+            ],
+            "it fails, but b.h mixes UTF-8 with another encoding",
+        );
+        assert_outcome(&[("a.c", &with_comment("int main() {"))], "build-failed 0.0");
+    }
+}
+
+#[test]
 fn a_linkers_message_has_no_path_and_no_random_name() {
     if has_tool("gcc") {
         let folder = with_one_case().with("a.c", "void f(void); int main() { f(); }");

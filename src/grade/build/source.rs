@@ -41,6 +41,8 @@ pub struct Files {
     pub sources: Vec<Source>,
     pub headers: Vec<OtherFile>,
     pub others: Vec<OtherFile>,
+    /// A source or a header that is only partly UTF-8. It is read in one encoding, and so garbled.
+    pub mixed_encodings: Option<String>,
 }
 
 /// Whether a file of this name is in a language that can be built.
@@ -64,6 +66,9 @@ impl Files {
         let mut files = Files { root: root.to_owned(), ..Files::default() };
         for name in names.iter().cloned() {
             let path = root.join(PathBuf::from_iter(name.split('/')));
+            if is_code(&name) && is_partly_utf8(&fs::read(&path)?) {
+                files.mixed_encodings = Some(name.clone());
+            }
             if let Some((language, file_name)) = language_and_name(file_name(&path)) {
                 files.sources.push(Source::read(name, &path, language, file_name)?);
             } else if is_header(&name) {
@@ -177,6 +182,10 @@ fn language_and_name(file: &str) -> Option<(&'static Language, String)> {
 
 fn is_header(name: &str) -> bool {
     HEADER_EXTENSIONS.contains(&&*stem_and_extension(name).1)
+}
+
+fn is_partly_utf8(bytes: &[u8]) -> bool {
+    str::from_utf8(bytes).is_err() && bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii())
 }
 
 fn is_small(path: &Path) -> bool {
