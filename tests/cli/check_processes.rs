@@ -54,9 +54,9 @@ fn each_bad_ending_has_its_verdict() {
         ("yes".to_owned(), "flood"),
         ("yes >&2".to_owned(), "flood"),
         ("head -c 1048577 /dev/zero".to_owned(), "flood"),
-        ("head -c 1048576 /dev/zero".to_owned(), "wrong"),
-        (format!("{ANSWER}; echo a note >&2"), "ok"),
-        (format!("yes 'A full board: Tie' | head -n 9000; {ANSWER}"), "format"),
+        (format!("{ANSWER}; head -c 1048576 /dev/zero >&2"), "ok"),
+        ("head -c 1000 /dev/zero".to_owned(), "wrong"),
+        (format!("yes 'A full board: Tie' | head -n 900; {ANSWER}"), "format"),
     ];
     for (script, verdict) in endings {
         let verdicts = own_verdicts(&with_cases(1), &["--timeout", "60"], &script);

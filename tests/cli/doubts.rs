@@ -204,7 +204,8 @@ fn the_teachers_trouble_is_nobodys_zero() {
     finish(without_tools, "").code(1);
     assert_eq!(outcomes(&folder)[0], "a: C needs `gcc`, which is not installed or does not work");
     if cfg!(target_os = "linux") && has_tool("node") {
-        let ran = folder.run(&["check", "b.js", "--memory", "32M", "--format", "json"], "").code(2);
+        let args = ["check", "b.js", "--memory", "32M", "--timeout", "1", "--format", "json"];
+        let ran = folder.run(&args, "").code(2);
         assert_review(&json_lines(&ran)[0], "a known-good JavaScript program fails");
     }
 }

@@ -136,8 +136,9 @@ fn a_seed_repeats_the_computer() {
         let args =
             |seed| ["play", "--history", "h", "--level", level, "--seed", seed, "--computer-first"];
         let game = |seed| stdout(&triqui(&args(seed), "A\nx 20\n1,1\n20.10\n").success());
-        assert_eq!(game("1"), game("1"));
-        assert_ne!(game("1"), game("2"));
+        let [first, again, other] = ["1", "1", "2"].map(game);
+        assert_eq!(first, again);
+        assert_ne!(first, other);
     }
 }
 
