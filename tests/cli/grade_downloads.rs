@@ -187,6 +187,7 @@ fn no_folder_or_zip_around_a_class_hides_its_students() {
     let folder = with_one_case()
         .with("a.zip", zip(&[("lab/ana.c", WAITS), ("lab/eva.c", WAITS)]))
         .with("b.zip", zip(&[("inner.zip", moodle)]))
+        .with("late.zip", zip(&[("Ana/main.c", WAITS), ("Ana/board.c", "int board;")]))
         .with("c/section/ana.c", WAITS)
         .with("c/section/eva.c", other);
     grade(&folder, &["a.zip", "--cases", "own"]).success().stdout(contains("Marked 2 of 2"));
@@ -196,4 +197,6 @@ fn no_folder_or_zip_around_a_class_hides_its_students() {
         .stdout(contains("no longer in the download\n  ana\n  eva\n"));
     grade(&folder, &["c", "--cases", "own"])
         .stdout(contains("one student's\n  section  ana.c  like eva.c\n"));
+    grade(&folder, &["late.zip", "--cases", "own"]).success();
+    assert_eq!(outcomes(&folder), ["Ana: marked 100.0"]);
 }

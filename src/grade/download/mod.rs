@@ -99,7 +99,9 @@ fn items_of_class(path: &Path) -> io::Result<Vec<Item>> {
 /// folder adds such a level, and often names the zip after it.
 fn is_wrapper(name: &str, inside: &[Item], zip_stem: Option<&str>) -> bool {
     let work = inside.iter().filter(|item| !item.is_paperwork()).collect_vec();
-    let could_be_a_class = work.len() > 1 && work.iter().all(|item| item.name != "src");
+    let is_part_of_a_program =
+        |it: &&Item| regex!(r"(?i)^src$|^main\.|\.h(pp)?$").is_match(&it.name);
+    let could_be_a_class = work.len() > 1 && !work.iter().any(is_part_of_a_program);
     !inside.is_empty()
         && (layout::students_named_by_a_platform(inside) > 0
             || name.ends_with("submissions")
