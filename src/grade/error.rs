@@ -42,7 +42,7 @@ impl Obstacle {
     }
 
     pub fn missing_dependency(error: &str) -> Obstacle {
-        Obstacle::review(format_args!("it needs something that is missing here: {error:.300}"))
+        Obstacle::review(format_args!("it needs something missing or different here: {error:.300}"))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
     support::{BINARY, Folder, finish, has_tool, json_lines, stdout},
 };
 
-const MISSING: &str = "it needs something that is missing here: …";
+const MISSING: &str = "it needs something missing or different here: …";
 
 /// The report on this C program. With `--cases own`, the suite is one unfinished game.
 fn checked(source: &str, options: &[&str]) -> Value {
