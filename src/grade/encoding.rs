@@ -18,6 +18,13 @@ pub fn text_and_encoding(bytes: &[u8]) -> (String, &'static Encoding) {
     (text.into_owned(), encoding)
 }
 
+/// Whether `bytes` mix encodings, so that no one reading gets every accent right. Only western
+/// letters and signs count as UTF-8, since Windows-1252's `Í»` is valid UTF-8 by chance.
+pub fn is_partly_utf8(bytes: &[u8]) -> bool {
+    let is_western = |c| ('¡'..='ÿ').contains(&c);
+    str::from_utf8(bytes).is_err() && bytes.utf8_chunks().any(|it| it.valid().contains(is_western))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

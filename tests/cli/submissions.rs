@@ -194,19 +194,40 @@ fn c() {
 }
 
 #[test]
-fn a_source_in_two_encodings_is_never_a_zero_for_that() {
-    if has_tool("gcc") {
-        let with_comment = |code: &str| [b"// posici\xf3n\n", code.as_bytes()].concat();
-        assert_outcome(&[("a.c", &with_comment(&format!("// año\n{WAITS}")))], FULL);
-        assert_outcome(
-            &[
-                ("a.c", WAITS.replace("<stdio.h>", "\"b.h\"").as_bytes()),
-                ("b.h", &with_comment("int año;")),
-            ],
-            "it fails, but b.h mixes UTF-8 with another encoding",
-        );
-        assert_outcome(&[("a.c", &with_comment("int main() {"))], "build-failed 0.0");
+fn how_accents_are_saved_costs_no_mark() {
+    if !has_tool("gcc") {
+        return;
     }
+    let waits_if = |test: &[u8]| {
+        [b"int main() { char c = ", test, b") puts(\"Waiting for play ...\"); }\n"].concat()
+    };
+    let mixed = ["// año\n".as_bytes(), b"// posici\xf3n\n"].concat();
+    let files = [
+        ("class/byte.c", waits_if(b"'\xb7'; if (c == '\xb7'")),
+        ("class/chance.c", b"// S\xcd\xbb, se\xf1or\nint main() {".to_vec()),
+        ("class/comment.c", [&mixed, WAITS.as_bytes()].concat()),
+        ("class/header/a.c", b"#include \"b.h\"\nint main() {}".to_vec()),
+        ("class/header/b.h", [&mixed, "int año;".as_bytes()].concat()),
+        ("class/mac/a.c", "#include \"lógica.h\"\nint main() { f(); }".into()),
+        ("class/mac/lo\u{301}gica.h", WAITS.replace("main", "f").into()),
+        ("class/name.c", waits_if(b"'\xf1'; int a\xf1o = 1; if (a\xf1o")),
+        ("class/other/a.c", b"int main() {".to_vec()),
+        ("class/other/notes.java", mixed.clone()),
+        ("class/text.c", waits_if(&[b"0; if (!strcmp(\"s\xed\", ", "\"sí\")".as_bytes()].concat())),
+    ];
+    let folder = files.iter().fold(with_one_case(), |folder, (name, code)| folder.with(name, code));
+    grade(&folder, &["class", "--cases", "own"]);
+    let wanted = [
+        "byte: marked 100.0",
+        "chance: build-failed 0.0",
+        "comment: marked 100.0",
+        "header: a.c does not build, but b.h mixes UTF-8 with another encoding",
+        "mac: marked 100.0",
+        "name: marked 100.0",
+        "other: build-failed 0.0",
+        "text: text.c gets 0 of 100, but text.c mixes UTF-8 with another encoding",
+    ];
+    assert_eq!(outcomes(&folder), wanted);
 }
 
 #[test]

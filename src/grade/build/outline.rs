@@ -67,7 +67,7 @@ pub fn is_in_word(c: char) -> bool {
 }
 
 /// The words and signs of `source`, without its comments and quoted texts.
-fn tokens(source: &str) -> Vec<&str> {
+pub fn tokens(source: &str) -> Vec<&str> {
     let token = regex!(
         r#"(?sx)
           //[^\n]* | /\*.*?(\*/|\z)                         # a comment

@@ -9,7 +9,7 @@ use super::languages::{Family, HEADER_EXTENSIONS, LANGUAGES, Language, OTHER_EXT
 use super::{outline, python};
 use crate::formatter::{Message, Messages};
 use crate::grade::download::stem_and_extension;
-use crate::grade::encoding::text_of;
+use crate::grade::encoding::{is_partly_utf8, text_of};
 
 /// Limits on the data files that are copied for a run although no source names them.
 const DATA_FILE_BYTES: u64 = 256 << 10;
@@ -41,8 +41,9 @@ pub struct Files {
     pub sources: Vec<Source>,
     pub headers: Vec<OtherFile>,
     pub others: Vec<OtherFile>,
-    /// A source or a header that is only partly UTF-8. It is read in one encoding, and so garbled.
-    pub mixed_encodings: Option<String>,
+    /// The sources and headers that are only partly UTF-8. They are read in one encoding, and so
+    /// some of their accents are garbled.
+    mixed_encodings: Vec<String>,
 }
 
 /// Whether a file of this name is in a language that can be built.
@@ -67,13 +68,14 @@ impl Files {
         for name in names.iter().cloned() {
             let path = root.join(PathBuf::from_iter(name.split('/')));
             if is_code(&name) && is_partly_utf8(&fs::read(&path)?) {
-                files.mixed_encodings = Some(name.clone());
+                files.mixed_encodings.push(name.clone());
             }
             if let Some((language, file_name)) = language_and_name(file_name(&path)) {
                 files.sources.push(Source::read(name, &path, language, file_name)?);
             } else if is_header(&name) {
-                let text = text_of(&fs::read(&path)?);
-                fs::write(&path, &text)?;
+                let bytes = fs::read(&path)?;
+                let text = text_of(&bytes);
+                fs::write(&path, for_a_c_compiler(&bytes, &text))?;
                 files.headers.push(OtherFile { name, path, text });
             } else {
                 let text = if is_small(&path) { text_of(&fs::read(&path)?) } else { String::new() };
@@ -88,6 +90,14 @@ impl Files {
     pub fn code(&self) -> impl Iterator<Item = (&Path, &str)> + Clone {
         let sources = self.sources.iter().map(|source| (&*source.path, &*source.text));
         sources.chain(self.headers.iter().map(|header| (&*header.path, &*header.text)))
+    }
+
+    /// A file in two encodings that a program in `language` could be built from.
+    pub fn in_mixed_encodings(&self, language: &Language) -> Option<&str> {
+        self.mixed_encodings.iter().map(String::as_str).find(|name| match language_and_name(name) {
+            Some((own, _)) => own.name == language.name,
+            None => language.family == Family::C,
+        })
     }
 
     /// The files that may be a program, but in no language that is built: those with another
@@ -159,8 +169,10 @@ impl Source {
             target = path.with_file_name(format!("{}_", file_name(path))).join(&wanted);
             target.parent().map_or(Ok(()), fs::create_dir_all)?;
         }
-        if target != path || text.as_bytes() != bytes {
-            fs::write(&target, &text)?;
+        let is_c = language.family == Family::C;
+        let code = if is_c { for_a_c_compiler(&bytes, &text) } else { text.as_bytes() };
+        if target != path || code != bytes {
+            fs::write(&target, code)?;
         }
         Ok(Source { name, path: target, language, text, is_several_cells })
     }
@@ -184,8 +196,14 @@ fn is_header(name: &str) -> bool {
     HEADER_EXTENSIONS.contains(&&*stem_and_extension(name).1)
 }
 
-fn is_partly_utf8(bytes: &[u8]) -> bool {
-    str::from_utf8(bytes).is_err() && bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii())
+/// The `text` in UTF-8, which accented names need. A file that has none and quotes one byte, such
+/// as `'·'`, keeps its own `bytes`, since in UTF-8 that would no longer fit in a `char`.
+fn for_a_c_compiler<'a>(bytes: &'a [u8], text: &'a str) -> &'a [u8] {
+    let is_quoted_byte = |it: &[u8]| matches!(it, [b'\'' | b'"', 0x80..=0xff, b'\'' | b'"']);
+    match bytes.windows(3).any(is_quoted_byte) && outline::tokens(text).concat().is_ascii() {
+        true => bytes,
+        false => text.as_bytes(),
+    }
 }
 
 fn is_small(path: &Path) -> bool {

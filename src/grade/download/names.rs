@@ -10,7 +10,8 @@ use crate::text::steers_display;
 /// `name` with `_` for whatever is not safe in a file's name, in a search path or on a screen.
 pub fn safe_file_name(name: &str) -> String {
     let options = Options { replacement: "_", truncate: false, ..Options::default() };
-    let name = name.replace(|c| c == ';' || steers_display(c), "_");
+    // macOS stores an accent apart from its letter, and an `import` would not find such a name.
+    let name = String::from_iter(name.nfc()).replace(|c| c == ';' || steers_display(c), "_");
     match &*sanitize_with_options(&name, options.clone()) {
         // A reserved name, such as `aux.c` on Windows, must not lose its extension.
         "_" => sanitize_with_options(format!("_{name}"), options).into_owned(),

@@ -71,7 +71,9 @@ impl<'a> Candidate<'a> {
         let Grader { builder, runner, terms, .. } = self.grader;
         let built = self.built.get_or_init(|| match builder.build(self.files, &self.entry) {
             Ok(built) => Ok((runner.session(built.program.clone(), terms.timeout), built)),
-            Err(failed @ Obstacle::BuildFailed(_)) => Err(self.reading_doubt().unwrap_or(failed)),
+            Err(Obstacle::BuildFailed(_)) if self.entry.source.is_several_cells => {
+                Err(Obstacle::review(BROKEN_CELL))
+            }
             Err(obstacle) => Err(obstacle),
         });
         let (session, _) = built.as_ref().map_err(Obstacle::clone)?;
@@ -94,17 +96,12 @@ impl<'a> Candidate<'a> {
 
     fn doubt(&self, ran: &[&Example]) -> Option<Obstacle> {
         let (terms, is_confined) = (self.grader.terms, self.grader.builder.limits.confined);
+        let has_broken_cell =
+            self.entry.source.is_several_cells && ran.iter().any(|it| it.seen.has_crashed());
         doubt::lacks(ran, self.files, is_confined, terms)
             .or_else(|| doubt::excuse(ran, terms))
             .or_else(|| doubt::own_words(ran, &terms.comparer))
-            .or_else(|| self.reading_doubt().filter(|_| ran.iter().any(|it| it.seen.has_crashed())))
-    }
-
-    /// Why a failed build or a crash may come from how triqui read the code, and not from the code.
-    fn reading_doubt(&self) -> Option<Obstacle> {
-        let mixed = |name| format!("it fails, but {name} mixes UTF-8 with another encoding");
-        let cells = self.entry.source.is_several_cells.then(|| BROKEN_CELL.to_owned());
-        cells.or(self.files.mixed_encodings.as_ref().map(mixed)).map(Obstacle::review)
+            .or_else(|| has_broken_cell.then(|| Obstacle::review(BROKEN_CELL)))
     }
 
     /// Plays the simplest case of a few rules.
@@ -145,6 +142,10 @@ impl Contender for Candidate<'_> {
 
     fn quotes_a_message(&self) -> bool {
         quotes_a_message(&self.entry.source.text, &self.grader.terms.messages)
+    }
+
+    fn garbled_file(&self) -> Option<&str> {
+        self.files.in_mixed_encodings(self.entry.source.language)
     }
 
     fn trial(&self) -> Result<Trial, Obstacle> {

@@ -13,6 +13,8 @@ pub trait Contender {
     fn name(&self) -> &str;
     /// Whether its source has the exercise's messages in it.
     fn quotes_a_message(&self) -> bool;
+    /// A file in two encodings, which may have cost it marks only because of how that was read.
+    fn garbled_file(&self) -> Option<&str>;
     /// Plays a few games.
     fn trial(&self) -> Result<Trial, Obstacle>;
     /// Plays the whole suite.
@@ -72,13 +74,9 @@ pub fn choose(
             if does_any_play && chosen.loses_marks() {
                 not_run.extend(files.iter().filter_map(|file| file.may_be_meant(max)));
             }
-            if chosen.loses_marks() && !not_run.is_empty() {
-                let (chosen, others) = (described(chosen), listed(not_run, ", "));
-                Err(Obstacle::review(format_args!(
-                    "{chosen}, but the program may be one that could not be run: {others}"
-                )))
-            } else {
-                chosen.result().clone()
+            match chosen.doubt(&not_run).filter(|_| chosen.loses_marks()) {
+                Some(doubt) => Err(Obstacle::review(described(chosen) + ", but " + &doubt)),
+                None => chosen.result().clone(),
             }
         }
         _ if does_any_play => {
@@ -122,6 +120,16 @@ impl Tried<'_> {
         match self.result() {
             Ok(marked) => !marked.score.is_full(),
             Err(obstacle) => matches!(obstacle, Obstacle::BuildFailed(_)),
+        }
+    }
+
+    /// Why a mark below full may be unfair to the student.
+    fn doubt(&self, not_run: &[String]) -> Option<String> {
+        let others = listed(not_run, ", ");
+        match self.contender.garbled_file() {
+            Some(name) => Some(format!("{name} mixes UTF-8 with another encoding")),
+            None if not_run.is_empty() => None,
+            None => Some(format!("the program may be one that could not be run: {others}")),
         }
     }
 
@@ -176,6 +184,10 @@ mod tests {
 
         fn quotes_a_message(&self) -> bool {
             *self == "final"
+        }
+
+        fn garbled_file(&self) -> Option<&str> {
+            None
         }
 
         fn trial(&self) -> Result<Trial, Obstacle> {

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Terms;
 use super::candidate::Candidate;
@@ -161,7 +162,7 @@ pub fn check_file(hand_in: &HandIn, file: &str) -> Result<(), String> {
 
 /// The entries in the file that a person named, by its path or by the end of it.
 fn picked<'f>(files: &'f Files, file: &str) -> Result<Vec<Entry<'f>>, String> {
-    let path = file.replace('\\', "/");
+    let path = String::from_iter(file.nfc()).replace('\\', "/");
     let (path, sources) = (path.trim_start_matches("./"), files.sources.iter());
     let named = match sources.clone().find(|source| source.name == path) {
         Some(exact) => vec![exact],
