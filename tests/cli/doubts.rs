@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::{
     grade::{RIGHT, WAITS, with_one_case},
     grade_downloads::outcomes,
-    submissions::assert_outcome,
+    submissions::Class,
     support::{BINARY, Folder, finish, has_tool, json_lines, stdout},
 };
 
@@ -42,9 +42,11 @@ fn what_this_machine_lacks_is_named() {
             "org.x",
         ),
     ];
+    let mut class = Class::new();
     for (_, file, source, name) in programs.into_iter().filter(|(tool, ..)| has_tool(tool)) {
-        assert_outcome(&[(file, source.as_bytes())], &format!("{MISSING}{name}"));
+        class = class.with(&[(file, source.as_bytes())], &format!("{MISSING}{name}"));
     }
+    class.assert_outcomes();
 }
 
 #[test]
@@ -60,9 +62,11 @@ fn a_students_own_slip_still_fails_the_build() {
             "class A { public static void main(String[] a) { system.out.println(); } }",
         ),
     ];
+    let mut class = Class::new();
     for (_, file, source) in programs.into_iter().filter(|(tool, ..)| has_tool(tool)) {
-        assert_outcome(&[(file, source.as_bytes())], "build-failed 0.0");
+        class = class.with(&[(file, source.as_bytes())], "build-failed 0.0");
     }
+    class.assert_outcomes();
 }
 
 #[test]

@@ -5,19 +5,46 @@ use predicates::{prelude::*, str::contains};
 use crate::{
     grade::{WAITS, grade, with_one_case},
     grade_downloads::outcomes,
-    support::{has_tool, utf16},
+    support::{Folder, has_tool, utf16},
 };
 
-/// Marks one submission of these files, on one case. `…` in `wanted` stands for any text.
-#[track_caller]
-pub fn assert_outcome(files: &[(&str, &[u8])], wanted: &str) {
-    let folder = files.iter().fold(with_one_case(), |folder, (name, content)| {
-        folder.with(format!("class/a/{name}"), content)
-    });
-    grade(&folder, &["class", "--cases", "own"]);
-    let outcome = outcomes(&folder).concat();
-    let (start, end) = wanted.split_once('…').unwrap_or((wanted, wanted));
-    assert!(outcome.starts_with(&format!("a: {start}")) && outcome.contains(end), "{outcome}");
+/// Submissions, and the outcome that each must get on one case. They are marked together, because
+/// every `grade` takes a while to find its tools.
+#[must_use]
+pub struct Class {
+    folder: Folder,
+    wanted: Vec<String>,
+}
+
+impl Class {
+    pub fn new() -> Class {
+        Class { folder: with_one_case(), wanted: Vec::new() }
+    }
+
+    /// Adds a submission of these files. `…` in `wanted` stands for any text.
+    pub fn with(mut self, files: &[(&str, &[u8])], wanted: &str) -> Class {
+        let student = format!("s{:02}", self.wanted.len());
+        for (name, content) in files {
+            self.folder = self.folder.with(format!("class/{student}/{name}"), content);
+        }
+        self.wanted.push(format!("{student}: {wanted}"));
+        self
+    }
+
+    #[track_caller]
+    pub fn assert_outcomes(self) {
+        // A machine with none of the tools has skipped every submission.
+        if self.wanted.is_empty() {
+            return;
+        }
+        grade(&self.folder, &["class", "--cases", "own"]);
+        let outcomes = outcomes(&self.folder);
+        assert_eq!(outcomes.len(), self.wanted.len(), "{outcomes:?}");
+        for (outcome, wanted) in outcomes.iter().zip(&self.wanted) {
+            let (start, end) = wanted.split_once('…').unwrap_or((wanted, ""));
+            assert!(outcome.starts_with(start) && outcome.contains(end), "{outcome}\nnot {wanted}");
+        }
+    }
 }
 
 const FULL: &str = "marked 100.0";
@@ -28,39 +55,35 @@ fn python() {
         return;
     }
     let solution: &[u8] = b"input()\nprint('Waiting for play ...')\n";
-    assert_outcome(
-        &[("a.py", &[b"# -*- coding: cp1252 -*-\na\xf1o = 1\n", solution].concat())],
-        FULL,
-    );
-    assert_outcome(
-        &[
-            ("A.PY", &utf16("print(open('text.txt').read())")),
-            ("text.txt", b"Waiting for play ..."),
-        ],
-        FULL,
-    );
-    assert_outcome(
-        &[
-            ("src/run.py", b"from src import game"),
-            ("src/game.py", solution),
-            ("main.py", b"print('Hi')"),
-        ],
-        FULL,
-    );
-    assert_outcome(
-        &[("game.py", solution), ("test_game.py", b"import game\ndef test_it(): pass")],
-        FULL,
-    );
-    assert_outcome(&[("a.py", b"if True\n")], "build-failed 0.0");
-    assert_outcome(&[("a.py", b"import b\n"), ("b.py", b"if True:\npass")], "build-failed 0.0");
-    assert_outcome(
-        &[("out/a.py", solution), ("out/a.log", b""), ("hello.py", b"print('Hi')")],
-        FULL,
-    );
-    assert_outcome(
-        &[("src/a.py", b"print(open('data/a.md').read())"), ("data/a.md", b"Waiting for play ...")],
-        FULL,
-    );
+    Class::new()
+        .with(&[("a.py", &[b"# -*- coding: cp1252 -*-\na\xf1o = 1\n", solution].concat())], FULL)
+        .with(
+            &[
+                ("A.PY", &utf16("print(open('text.txt').read())")),
+                ("text.txt", b"Waiting for play ..."),
+            ],
+            FULL,
+        )
+        .with(
+            &[
+                ("src/run.py", b"from src import game"),
+                ("src/game.py", solution),
+                ("main.py", b"print('Hi')"),
+            ],
+            FULL,
+        )
+        .with(&[("game.py", solution), ("test_game.py", b"import game\ndef test_it(): pass")], FULL)
+        .with(&[("a.py", b"if True\n")], "build-failed 0.0")
+        .with(&[("a.py", b"import b\n"), ("b.py", b"if True:\npass")], "build-failed 0.0")
+        .with(&[("out/a.py", solution), ("out/a.log", b""), ("hello.py", b"print('Hi')")], FULL)
+        .with(
+            &[
+                ("src/a.py", b"print(open('data/a.md').read())"),
+                ("data/a.md", b"Waiting for play ..."),
+            ],
+            FULL,
+        )
+        .assert_outcomes();
 }
 
 #[test]
@@ -74,14 +97,16 @@ fn notebooks_and_renamed_sources_are_read() {
         serde_json::json!({"cells": cells.collect::<Vec<_>>()}).to_string().into_bytes()
     };
     let cells = ["!pip install colorama\n%time 1", "print('Waiting for play ...')"];
-    assert_outcome(&[("a.ipynb", &notebook(&cells)), ("a.py", b"print('Hello')")], FULL);
-    assert_outcome(&[("a.py", &notebook(&cells))], FULL);
-    assert_outcome(&[("a.py.txt", cells.join("\n").as_bytes())], FULL);
-    assert_outcome(
-        &[("a.ipynb", &notebook(&["print(1", cells[1]]))],
-        "the notebook's cells give an error…",
-    );
-    assert_outcome(&[("a.ipynb", &notebook(&["print(1"]))], "build-failed 0.0");
+    Class::new()
+        .with(&[("a.ipynb", &notebook(&cells)), ("a.py", b"print('Hello')")], FULL)
+        .with(&[("a.py", &notebook(&cells))], FULL)
+        .with(&[("a.py.txt", cells.join("\n").as_bytes())], FULL)
+        .with(
+            &[("a.ipynb", &notebook(&["print(1", cells[1]]))],
+            "the notebook's cells give an error…",
+        )
+        .with(&[("a.ipynb", &notebook(&["print(1"]))], "build-failed 0.0")
+        .assert_outcomes();
 }
 
 #[test]
@@ -93,21 +118,24 @@ fn what_was_not_run_may_be_the_program() {
         ("a.c", b"int main() { puts(\"Tie\"); }"),
         "a.c gets 0 of 100, but the program may be one…",
     );
-    for other in ["Program.cs", "triqui", "triqui.txt", "final.rar"] {
-        assert_outcome(&[wrong, (other, WAITS.as_bytes())], &format!("{doubt}{other}"));
-    }
-    assert_outcome(
-        &[wrong, ("b.c", b"#include <windows.h>\nint main() {}")],
-        &format!("{doubt}windows.h"),
-    );
-    assert_outcome(&[("a.c", WAITS.as_bytes()), ("Program.cs", b""), ("a.rar", b"")], FULL);
     let paperwork: [(_, &[u8]); 4] = [
         wrong,
         ("Makefile", b"CC=gcc"),
         ("README.md", b"print(\"Tie\")"),
         ("out.txt", b"The winner is: X"),
     ];
-    assert_outcome(&paperwork, "marked 0.0");
+    ["Program.cs", "triqui", "triqui.txt", "final.rar"]
+        .into_iter()
+        .fold(Class::new(), |class, other| {
+            class.with(&[wrong, (other, WAITS.as_bytes())], &format!("{doubt}{other}"))
+        })
+        .with(
+            &[wrong, ("b.c", b"#include <windows.h>\nint main() {}")],
+            &format!("{doubt}windows.h"),
+        )
+        .with(&[("a.c", WAITS.as_bytes()), ("Program.cs", b""), ("a.rar", b"")], FULL)
+        .with(&paperwork, "marked 0.0")
+        .assert_outcomes();
 }
 
 #[test]
@@ -143,15 +171,11 @@ fn java() {
     let main = b"package edu.x; // a\xf1o\npublic class Juego { public static void main(String[] a) { Otra.f(); } }";
     let helper = b"package edu.x; class Otra { static void f() { System.out.println(\"Waiting for play ...\"); } }";
     let test = b"import org.junit.Test; class JuegoTest {}";
-    assert_outcome(
-        &[("Juego (1).java", main), ("ayuda.java", helper), ("JuegoTest.java", test)],
-        FULL,
-    );
     let older = b"public class Juego { public static void main(String[] a) { System.out.println(\"Hi\"); } }";
-    assert_outcome(
-        &[("Juego.java", older), ("Juego (1).java", main), ("Otra.java.txt", helper)],
-        FULL,
-    );
+    Class::new()
+        .with(&[("Juego (1).java", main), ("ayuda.java", helper), ("JuegoTest.java", test)], FULL)
+        .with(&[("Juego.java", older), ("Juego (1).java", main), ("Otra.java.txt", helper)], FULL)
+        .assert_outcomes();
 }
 
 #[test]
@@ -159,7 +183,7 @@ fn cpp_is_not_damaged_and_may_be_older() {
     if has_tool("g++") {
         let source = "\u{feff}#include <stdio.h> // coding exercise 3\n\
             int main() { char s[9]; gets(s); puts(\"Waiting for play ...\"); }";
-        assert_outcome(&[("a.cpp", source.as_bytes())], FULL);
+        Class::new().with(&[("a.cpp", source.as_bytes())], FULL).assert_outcomes();
     }
 }
 
@@ -169,28 +193,30 @@ fn c() {
         return;
     }
     let waits = WAITS.as_bytes();
-    assert_outcome(&[("a.c", waits), ("unused.c", b"broken")], FULL);
-    assert_outcome(
-        &[
-            ("a.c", b"#include \"b.h\"\nint main() { f(); }"),
-            ("include/b.h", b"void f();"),
-            ("b.c", b"void f() { puts(\"Waiting for play ...\"); }"),
-        ],
-        FULL,
-    );
     let calls: &[u8] = b"int main() { f(); }";
     let prints: &[u8] = b"void f() { puts(\"Waiting for play ...\"); }";
-    assert_outcome(&[("a.c", calls), ("game.c", prints), ("notes.c", b"broken")], FULL);
-    assert_outcome(
-        &[
-            ("v1/a.c", calls),
-            ("v1/f.c", b"void f() { puts(\"Tie\"); }"),
-            ("v2/a.c", calls),
-            ("v2/f.c", prints),
-        ],
-        "several programs play, and differ: v1/a.c gets 0 of 100; v2/a.c gets 100 of 100",
-    );
-    assert_outcome(&[("a.c", b"/* int main() */")], "no program: there is no entry point in a.c");
+    Class::new()
+        .with(&[("a.c", waits), ("unused.c", b"broken")], FULL)
+        .with(
+            &[
+                ("a.c", b"#include \"b.h\"\nint main() { f(); }"),
+                ("include/b.h", b"void f();"),
+                ("b.c", b"void f() { puts(\"Waiting for play ...\"); }"),
+            ],
+            FULL,
+        )
+        .with(&[("a.c", calls), ("game.c", prints), ("notes.c", b"broken")], FULL)
+        .with(
+            &[
+                ("v1/a.c", calls),
+                ("v1/f.c", b"void f() { puts(\"Tie\"); }"),
+                ("v2/a.c", calls),
+                ("v2/f.c", prints),
+            ],
+            "several programs play, and differ: v1/a.c gets 0 of 100; v2/a.c gets 100 of 100",
+        )
+        .with(&[("a.c", b"/* int main() */")], "no program: there is no entry point in a.c")
+        .assert_outcomes();
 }
 
 #[test]
