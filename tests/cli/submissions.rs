@@ -73,6 +73,7 @@ fn python() {
             FULL,
         )
         .with(&[("game.py", solution), ("test_game.py", b"import game\ndef test_it(): pass")], FULL)
+        .with(&[("a.py", b"# coding: latin-1\r%time 1\rprint('Waiting for play ...')\r")], FULL)
         .with(&[("a.py", b"if True\n")], "build-failed 0.0")
         .with(&[("a.py", b"import b\n"), ("b.py", b"if True:\npass")], "build-failed 0.0")
         .with(&[("out/a.py", solution), ("out/a.log", b""), ("hello.py", b"print('Hi')")], FULL)
@@ -197,6 +198,7 @@ fn c() {
     let prints: &[u8] = b"void f() { puts(\"Waiting for play ...\"); }";
     Class::new()
         .with(&[("a.c", waits), ("unused.c", b"broken")], FULL)
+        .with(&[("a.c", &[b"// Saved with CR\r", waits].concat())], FULL)
         .with(
             &[
                 ("a.c", b"#include \"b.h\"\nint main() { f(); }"),

@@ -74,7 +74,7 @@ impl Files {
                 files.sources.push(Source::read(name, &path, language, file_name)?);
             } else if is_header(&name) {
                 let bytes = fs::read(&path)?;
-                let text = text_of(&bytes);
+                let text = code_of(&bytes);
                 fs::write(&path, for_a_c_compiler(&bytes, &text))?;
                 files.headers.push(OtherFile { name, path, text });
             } else {
@@ -146,7 +146,7 @@ impl Source {
         mut wanted: String,
     ) -> io::Result<Source> {
         let bytes = fs::read(path)?;
-        let (mut text, mut is_several_cells) = (text_of(&bytes), false);
+        let (mut text, mut is_several_cells) = (code_of(&bytes), false);
         if language.name == "Python" {
             if let Some(cells) = python::code_cells(&text) {
                 // A cell that starts with `%%` may be in another language.
@@ -154,10 +154,7 @@ impl Source {
                     cells.len() > 1 || cells.iter().any(|cell| cell.starts_with("%%"));
                 text = cells.join("\n") + "\n";
             }
-            text = python::without_magics(&text);
-            if text.as_bytes() != bytes {
-                text = python::without_stated_encoding(&text);
-            }
+            text = python::without_stated_encoding(&python::without_magics(&text));
         } else if language.family == Family::Java {
             // Platforms and browsers rename files, as in `Main (1).java`, and javac refuses those.
             let stem = stem_and_extension(&wanted).0;
@@ -190,6 +187,11 @@ fn language_and_name(file: &str) -> Option<(&'static Language, String)> {
         "ipynb" => language_and_name(&format!("{stem}.py")),
         other => Some((LANGUAGES.iter().find(|it| it.extensions.contains(&other))?, file.into())),
     }
+}
+
+/// Compilers end a line at CR too. What reads the code here looks only for LF.
+fn code_of(bytes: &[u8]) -> String {
+    text_of(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn is_header(name: &str) -> bool {
