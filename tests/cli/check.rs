@@ -247,6 +247,19 @@ fn a_teachers_own_cases_count_one_by_one_however_they_were_saved() {
 }
 
 #[test]
+fn a_case_that_only_the_judge_could_read_gets_a_warning() {
+    let playlists = [("arrows", "1.1 -> 2.2 -> *"), ("comma", "1,1\n*"), ("plain", "1.1\n*\n\n")];
+    let folder = playlists.iter().fold(Folder::new(), |folder, (name, playlist)| {
+        folder
+            .with(format!("{name}.in"), playlist)
+            .with(format!("{name}.out"), "Waiting for play ...")
+    });
+    let warnings = stderr(&folder.run(&["check", "--cases", ".", "--", BINARY], "").success());
+    let warns_of = |name| warnings.contains(&format!("{name}.in: warning: it is not one `r.c`"));
+    assert_eq!(playlists.map(|(name, _)| warns_of(name)), [true, true, false], "{warnings}");
+}
+
+#[test]
 fn a_teachers_cases_may_be_named_in_any_usual_way() {
     let names = [
         ("own/A.IN", "own/a.ans"),

@@ -11,6 +11,7 @@ use crate::formatter::Messages;
 use crate::grade::GradeError;
 use crate::grade::compare::Comparer;
 use crate::input::read_lines;
+use crate::judge::{Options, games};
 use crate::parser::{Moves, parse_line};
 use crate::rules::Cell;
 use crate::text::{self, counted, excerpt};
@@ -18,6 +19,7 @@ use crate::text::{self, counted, excerpt};
 const FILE_LIMIT_MIB: usize = 1;
 const NO_CASES: &str =
     "no cases: expected NAME.in with NAME.out or NAME.ans, or inputNAME.txt with outputNAME.txt";
+const MAY_FAIL: &str = "so a right program may fail on it";
 
 /// Takes a warning about a file.
 type Warn<'a> = dyn FnMut(&Path, String) + 'a;
@@ -55,7 +57,9 @@ pub fn from_folder(
                 warn(&answers[0], format!("disagrees with the judge, which {objection}"));
             }
             if !has_star {
-                warn(&file, "no `*` ends the playlist, so a right program may fail on it".into());
+                warn(&file, format!("no `*` ends the playlist, {MAY_FAIL}"));
+            } else if judged.is_ok() && !is_in_the_exercises_form(&input) {
+                warn(&file, format!("it is not one `r.c` or `*` a line, {MAY_FAIL}"));
             }
         }
         let (moves, file) = (one_game(&input).filter(|_| objection.is_none()), Some(file));
@@ -77,6 +81,11 @@ fn read(path: &Path) -> Result<Vec<u8>, GradeError> {
 fn without_trailing_spaces(text: &[u8]) -> Vec<u8> {
     let lines = text.split_inclusive(|&byte| byte == b'\n');
     lines.flat_map(|line| [line.trim_ascii_end(), b"\n"].concat()).collect()
+}
+
+/// The judge reads many forms of playlist, but students were asked to read only this one.
+fn is_in_the_exercises_form(playlist: &[u8]) -> bool {
+    games(playlist.trim_ascii_end(), Options::default().strict(true)).all(|game| game.is_ok())
 }
 
 /// The moves of `playlist`, if it is one game with no heading.
