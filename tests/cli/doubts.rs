@@ -135,7 +135,7 @@ fn slow_needs_review_and_stuck_does_not() {
     });
     assert_review(&slow, "takes over 1 s (see --timeout): for `");
     assert_review(&slow_on_own, "takes over 1 s");
-    assert_review(&lingering, "it printed `Waiting for play ...`");
+    assert_review(&lingering, "it answers `1.1 *` rightly, but then does not end");
     assert_eq!(stuck["mark"], 0.0);
     assert!(stuck["reason"].as_str().unwrap().contains("over 1 s"), "{stuck}");
 }

@@ -61,6 +61,7 @@ pub fn excuse(ran: &[&Example], terms: &Terms) -> Option<Obstacle> {
             "it answers, but takes over {} s (see --timeout): for `{playlist}` it printed `{output}`",
             terms.timeout.as_secs_f64()
         ),
+        Excuse::Lingers => format!("it answers `{playlist}` rightly, but then does not end"),
         Excuse::GoesOn => {
             format!("it answers `{playlist}` rightly, but then prints over 1 MiB: `{output}`")
         }

@@ -27,8 +27,10 @@ pub enum Verdict {
 /// A sign that a program works, though its run failed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Excuse {
-    /// It timed out, but either ended in overtime or had printed the right messages.
+    /// It timed out, but ended when it was given twice the limit.
     Slow,
+    /// It printed the right messages, and then did not end.
+    Lingers,
     /// It printed the right messages, and then flooded its output.
     GoesOn,
     /// It printed the right messages, but all on standard error.
@@ -70,7 +72,8 @@ impl Observation {
         let says_nothing = matches!(comparison, Some(Comparison::Wrong { .. }))
             && wrong_messages.iter().all(Vec::is_empty);
         let excuse = match run.ending {
-            Ending::Timeout if run.ended_late || is_right(&run.stdout) => Some(Excuse::Slow),
+            Ending::Timeout if run.ended_late => Some(Excuse::Slow),
+            Ending::Timeout if is_right(&run.stdout) => Some(Excuse::Lingers),
             Ending::Flood if is_right(&run.stdout) => Some(Excuse::GoesOn),
             Ending::Success if says_nothing && is_right(&run.stderr) => Some(Excuse::OtherStream),
             _ => None,
