@@ -98,7 +98,7 @@ fn a_bad_archive_needs_review_and_the_class_goes_on() {
         "many: there are more files than the limit",
         "nested: folders are nested past the limit",
         "packed: no program in a known language among packed.rar (only zip",
-        "slip: an entry of the archive points outside",
+        "slip: an entry of the archive points outside its folder, in slip.zip",
     ];
     for (outcome, wanted) in outcomes(&folder).iter().zip(wanted) {
         assert!(outcome.starts_with(wanted), "{outcome}");
@@ -194,7 +194,7 @@ fn no_folder_or_zip_around_a_class_hides_its_students() {
     grade(&folder, &["b.zip", "--cases", "own"])
         .code(1)
         .stdout(contains("inner.zip is a whole class's download"))
-        .stdout(contains("no longer in the download\n  ana\n  eva\n"));
+        .stdout(contains("with no submission and no decision\n  ana\n  eva\n"));
     grade(&folder, &["c", "--cases", "own"])
         .stdout(contains("one student's\n  section  ana.c  like eva.c\n"));
     grade(&folder, &["late.zip", "--cases", "own"]).success();

@@ -130,9 +130,9 @@ impl Submission {
         }
         let folder = format!("{}_zip", stem_and_extension(name).0);
         self.open_zips += 1;
-        self.add_all(items, &[folders, &[&folder]].concat())?;
+        let added = self.add_all(items, &[folders, &[&folder]].concat());
         self.open_zips -= 1;
-        Ok(())
+        added.map_err(|problem| format!("{problem}, in {}", printable(name)))
     }
 
     /// An archive can lie about its sizes, so the bytes themselves are counted.

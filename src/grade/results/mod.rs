@@ -73,7 +73,7 @@ impl<'a> Results<'a> {
         let expected = jobs.values().flatten().map(|&index| &students[index]);
         let mut summary = Summary::new(roster, expected.clone().count(), terms.policy.max);
         for gone in history.keep_only(expected) {
-            let title = "Marked before, but no longer in the download";
+            let title = "Marked before, but now with no submission and no decision";
             summary.list(Urgency::Warning, title, &[&gone]);
         }
         let results = Results {
