@@ -69,13 +69,9 @@ impl Rule {
 
     pub fn sentence(self) -> &'static str {
         match self {
-            Rule::StraightLines => {
-                "Three marks in a row or a column win at once, even on the last free cell."
-            }
-            Rule::Diagonals => {
-                "Three marks on either diagonal win at once, even on the last free cell."
-            }
-            Rule::Tie => "A full board with no line is a tie.",
+            Rule::StraightLines => "Three marks in a row or a column win at once.",
+            Rule::Diagonals => "Three marks on either diagonal win at once.",
+            Rule::Tie => "A full board is a tie, unless the last move made a line.",
             Rule::Waiting => {
                 "With no line and a free cell at `*`, the game is waiting, even if nobody can win it."
             }
