@@ -67,18 +67,18 @@ impl Files {
         let mut files = Files { root: root.to_owned(), ..Files::default() };
         for name in names.iter().cloned() {
             let path = root.join(PathBuf::from_iter(name.split('/')));
-            if is_code(&name) && is_partly_utf8(&fs::read(&path)?) {
+            let bytes = if is_code(&name) || is_small(&path) { fs::read(&path)? } else { vec![] };
+            if is_code(&name) && is_partly_utf8(&bytes) {
                 files.mixed_encodings.push(name.clone());
             }
             if let Some((language, file_name)) = language_and_name(file_name(&path)) {
-                files.sources.push(Source::read(name, &path, language, file_name)?);
+                files.sources.push(Source::prepare(name, &path, &bytes, language, file_name)?);
             } else if is_header(&name) {
-                let bytes = fs::read(&path)?;
                 let text = code_of(&bytes);
                 fs::write(&path, for_a_c_compiler(&bytes, &text))?;
                 files.headers.push(OtherFile { name, path, text });
             } else {
-                let text = if is_small(&path) { text_of(&fs::read(&path)?) } else { String::new() };
+                let text = text_of(&bytes);
                 let text = if text.contains('\0') { String::new() } else { text };
                 files.others.push(OtherFile { name, path, text });
             }
@@ -137,16 +137,16 @@ impl Files {
 }
 
 impl Source {
-    /// Reads a source and saves it as plain code in UTF-8: in place, or as a copy if its tools need
-    /// the name `wanted`.
-    fn read(
+    /// Saves a source's `bytes` as plain code that its tools can read: in place, or as a copy if
+    /// they need the name `wanted`.
+    fn prepare(
         name: String,
         path: &Path,
+        bytes: &[u8],
         language: &'static Language,
         mut wanted: String,
     ) -> io::Result<Source> {
-        let bytes = fs::read(path)?;
-        let (mut text, mut is_several_cells) = (code_of(&bytes), false);
+        let (mut text, mut is_several_cells) = (code_of(bytes), false);
         if language.name == "Python" {
             if let Some(cells) = python::code_cells(&text) {
                 // A cell that starts with `%%` may be in another language.
@@ -167,7 +167,7 @@ impl Source {
             target.parent().map_or(Ok(()), fs::create_dir_all)?;
         }
         let is_c = language.family == Family::C;
-        let code = if is_c { for_a_c_compiler(&bytes, &text) } else { text.as_bytes() };
+        let code = if is_c { for_a_c_compiler(bytes, &text) } else { text.as_bytes() };
         if target != path || code != bytes {
             fs::write(&target, code)?;
         }

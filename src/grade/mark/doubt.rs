@@ -62,7 +62,7 @@ pub fn excuse(ran: &[&Example], terms: &Terms) -> Option<Obstacle> {
             terms.timeout.as_secs_f64()
         ),
         Excuse::Lingers => format!("it answers `{playlist}` rightly, but then does not end"),
-        Excuse::GoesOn => {
+        Excuse::Floods => {
             format!("it answers `{playlist}` rightly, but then prints over 1 MiB: `{output}`")
         }
         Excuse::OtherStream => format!("it answers `{playlist}` rightly, but on standard error"),

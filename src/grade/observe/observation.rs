@@ -32,7 +32,7 @@ pub enum Excuse {
     /// It printed the right messages, and then did not end.
     Lingers,
     /// It printed the right messages, and then flooded its output.
-    GoesOn,
+    Floods,
     /// It printed the right messages, but all on standard error.
     OtherStream,
 }
@@ -74,7 +74,7 @@ impl Observation {
         let excuse = match run.ending {
             Ending::Timeout if run.ended_late => Some(Excuse::Slow),
             Ending::Timeout if is_right(&run.stdout) => Some(Excuse::Lingers),
-            Ending::Flood if is_right(&run.stdout) => Some(Excuse::GoesOn),
+            Ending::Flood if is_right(&run.stdout) => Some(Excuse::Floods),
             Ending::Success if says_nothing && is_right(&run.stderr) => Some(Excuse::OtherStream),
             _ => None,
         };
