@@ -36,8 +36,8 @@
 //!
 //! [`games()`] gives each game's result as a value, with the command's [`Options`].
 //!
-//! Code written against these items keeps working in later releases. Enums marked
-//! `#[non_exhaustive]` may gain cases, and the text of an error may change.
+//! Enums marked `#[non_exhaustive]` may gain cases, and the text of an error may change. Any other
+//! change that code must follow is in `docs/changelog.md`.
 //!
 //! All of this needs no Cargo feature. The default ones, `cli`, `grade` and `play`, build only the
 //! command, so a library's user can turn them off with `default-features = false`.
@@ -76,5 +76,5 @@ pub use cli::run as run_cli;
 pub use formatter::{Message, Messages, Wording};
 pub use grid::{GridError, GridErrorKind};
 pub use judge::{Games, JudgeError, JudgedGame, Options, games, judge};
-pub use parser::{PlaylistError, PlaylistErrorKind, Warning};
+pub use parser::{PlaylistError, PlaylistErrorKind};
 pub use rules::{Board, Cell, Event, Illegal, Outcome, Player, Referee, Status};

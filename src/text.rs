@@ -46,6 +46,12 @@ pub fn column(line: &[u8], offset: usize) -> usize {
     1 + before.map(|chunk| chunk.valid().chars().count() + chunk.invalid().len()).sum::<usize>()
 }
 
+/// Whether `text` has three letters in a row. A byte that was not UTF-8 counts as an accented one.
+pub fn has_a_word(text: &str) -> bool {
+    let is_letter = |c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER;
+    text.split(|c| !is_letter(c)).any(|letters| letters.chars().count() >= 3)
+}
+
 /// "1 move", "2 moves".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

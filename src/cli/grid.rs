@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::open::open;
 use super::{CommandError, Exit, Format};
-use crate::grid::{self, Form, GridError, Item, Options, Symbols};
+use crate::grid::{self, Columns, Form, GridError, Options, Progress, Symbols};
 use crate::json::{Object, quoted};
 use crate::rules::Board;
 use crate::text::{self, excerpt};
@@ -19,6 +19,7 @@ Examples:
   triqui grid --status XO./.X./...   Prints o-to-move
   triqui grid -- ---XXXOO-           A grid that starts with a dash
   triqui grid --file boards.csv      One answer for each grid
+  triqui grid --columns 2-10 --file games.csv
   triqui grid --symbols 1,-1,0 < boards.json")]
 pub struct Args {
     /// Grids to judge; with none, and no --file, they are read from standard input
@@ -30,10 +31,13 @@ pub struct Args {
     /// What stands for each player's mark and for an empty cell, as in 1,-1,0
     #[arg(long, value_name = "FIRST,SECOND,EMPTY", allow_hyphen_values = true)]
     symbols: Option<Symbols>,
-    /// Take each line as one grid, and pad a short one with empty cells
+    /// The columns of a table that hold the grid, counted from 1, as in 2-10
+    #[arg(long, value_name = "FIRST-LAST", conflicts_with = "drawn")]
+    columns: Option<Columns>,
+    /// Take each line as one grid, in which spaces may be empty cells
     #[arg(long, conflicts_with = "drawn")]
     lines: bool,
-    /// Take each grid as drawn in three rows
+    /// Take each grid as three rows, in which spaces may be empty cells
     #[arg(long)]
     drawn: bool,
     /// Judge as play with X first: x-wins, o-wins, tie, x-to-move, o-to-move or illegal: REASON
@@ -51,7 +55,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let options = Options {
         symbols: args.symbols.clone().unwrap_or_default(),
         form: args.lines.then_some(Form::Lines).or(args.drawn.then_some(Form::Drawn)),
-        shows_cells: matches!(args.format, Format::Json),
+        columns: args.columns.clone(),
     };
     let mut answers = Answers {
         args,
@@ -62,9 +66,8 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     };
     for (line, text) in (1..).zip(&args.grids) {
         let bytes = text.as_encoded_bytes();
-        let (place, mut warnings) = (format!("grid `{}`", excerpt(bytes)), Vec::new());
-        let board = grid::read_one(bytes, &options, |warning| warnings.push(warning));
-        warnings.into_iter().try_for_each(|warning| answers.warn(&place, &warning))?;
+        let place = format!("grid `{}`", excerpt(bytes));
+        let board = grid::read_one(bytes, &options);
         answers.answer(line, board, |error| format!("{place}: {error}{}", hint(text)))?;
     }
     let stdin = (args.grids.is_empty() && args.files.is_empty()).then(|| OsString::from("-"));
@@ -98,12 +101,13 @@ impl Answers<'_> {
             options,
             #[inline(always)]
             |item| match item {
-                Item::Grid(line, board) => self.answer(line, board, |error| {
+                Progress::Grid(line, board) => self.answer(line, board, |error| {
                     format!("{name}:{line}:{}: {error}", error.column())
                 }),
-                Item::Warning(line, warning) => self.warn(&format!("{name}:{line}:1"), &warning),
-                Item::Pause => self.flush(),
-                Item::Unreadable(error) => Err(CommandError::Trouble(format!("{name}: {error}"))),
+                Progress::Pause => self.flush(),
+                Progress::Unreadable(error) => {
+                    Err(CommandError::Trouble(format!("{name}: {error}")))
+                }
             },
         )
     }
@@ -168,10 +172,6 @@ impl Answers<'_> {
         }
         self.exit.report(CommandError::Invalid(message));
         Ok(())
-    }
-
-    fn warn(&mut self, place: &str, warning: &str) -> Result<(), CommandError> {
-        self.flush().map(|()| self.exit.warn(place, warning))
     }
 
     fn flush(&mut self) -> Result<(), CommandError> {

@@ -7,7 +7,6 @@ use crate::formatter::explain::Explainer;
 use crate::formatter::json::JsonFormatter;
 use crate::formatter::{Formatter, TextFormatter, Update};
 use crate::judge::{JudgeError, Options, judge_input};
-use crate::parser::Notice;
 use crate::text;
 
 pub const AFTER_HELP: &str = "\
@@ -112,18 +111,25 @@ fn judge_file(
     exit: &mut Exit,
 ) -> Result<(), CommandError> {
     let name = text::name(file);
-    let invalid = |error| CommandError::Invalid(format!("{name}:{error}"));
-    let mut notify = |notice| match notice {
-        Notice::Warning(warning) => {
-            exit.warn(format_args!("{name}:{}:1", warning.line()), warning.message())
-        }
-        Notice::Invalid(error) => exit.report(invalid(error)),
-    };
+    let invalid = |error| CommandError::Invalid(format!("{name}:{error}{}", hint(file)));
+    let mut report = |error| exit.report(invalid(error));
     formatter.show(Update::Input(file)).map_err(CommandError::Output)?;
-    let judged = judge_input(open(file, HOW_TO_TYPE)?, options, formatter, &mut notify);
+    let judged = judge_input(open(file, HOW_TO_TYPE)?, options, formatter, &mut report);
     judged.map_err(|error| match error {
         JudgeError::Invalid(error) => invalid(error),
         JudgeError::Read(error) => CommandError::Trouble(format!("{name}: {error}")),
         JudgeError::Write(error) => CommandError::Output(error),
     })
+}
+
+/// Advice to add to an error, if the file is named like a program.
+#[cfg(feature = "grade")]
+fn hint(file: &OsStr) -> &'static str {
+    let is_a_source = crate::grade::build::is_code(&file.to_string_lossy());
+    if is_a_source { "; a program is marked with `triqui check FILE`" } else { "" }
+}
+
+#[cfg(not(feature = "grade"))]
+fn hint(_: &OsStr) -> &'static str {
+    ""
 }

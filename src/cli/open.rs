@@ -16,7 +16,7 @@ const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-
 /// Opens `file`, or standard input for `-`. On a terminal it first prints `how_to_type`.
 pub fn open(file: &OsStr, how_to_type: &str) -> Result<Box<dyn Read>, CommandError> {
     if file == "-" {
-        if io::stdin().is_terminal() {
+        if io::stdin().is_terminal() && io::stderr().is_terminal() {
             tell(format_args!("{how_to_type}; to quit, press {END_OF_INPUT}"));
         }
         return Ok(Box::new(io::stdin().lock()));

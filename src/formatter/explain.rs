@@ -90,7 +90,7 @@ impl<W: Write> Formatter for Explainer<W> {
             }
             Update::Played(game, cell, event) => return self.tell_move(game, cell, event),
             Update::Ended(game) | Update::Refused(game, _) => self.conclude(game)?,
-            Update::Notice(_) | Update::Flush => {}
+            Update::Error(_) | Update::Flush => {}
         }
         self.text.show(update)
     }

@@ -48,7 +48,7 @@ impl<W: Write> Formatter for JsonFormatter<W> {
                 self.row.write_line(&mut self.out)?;
             }
             Update::Flush => self.out.flush()?,
-            Update::Played(..) | Update::Notice(_) => {}
+            Update::Played(..) | Update::Error(_) => {}
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use std::io::{self, Write};
 
 pub use messages::{Message, Messages, Wording};
 
-use crate::parser::{Notice, PlaylistError};
+use crate::parser::PlaylistError;
 use crate::rules::{Cell, Event, Player, Tally};
 use crate::text::printable;
 
@@ -30,9 +30,10 @@ pub enum Update<'a> {
     /// This cell has just been played.
     Played(&'a Tally, Cell, Event),
     Ended(&'a Tally),
-    /// The game is invalid, and judging goes on. Its error follows as a notice.
+    /// The game is invalid, and judging goes on.
     Refused(&'a Tally, &'a PlaylistError),
-    Notice(Notice),
+    /// An error for the user, after its game has been refused.
+    Error(PlaylistError),
     /// All output so far must be written, as the judge is about to wait or to stop.
     Flush,
 }

@@ -1,90 +1,163 @@
-//! The reader of a drawing: three rows, with any dividers, padding and ruler around them.
+//! A grid on three lines. It is answered only when it has ended, as a fourth row would spoil it.
 
-use super::columns::{self, Drawing, Rows, all_three};
-use super::line::{Line, NAMES, Role};
-use super::symbols::{is_spoilt, traits_of};
-use super::{Fault, Form, GridError, Options};
+use super::cells::Line;
+use super::error::{Fault, GridError};
+use super::pieces::{Piece, pieces};
+use super::symbols::{BLANK_CELL, NO_CELL, Traits, board_of};
+use super::{Answer, Form, Options};
+use crate::text;
 
-/// The lines of a drawing, below any ruler and top border. The first layout that fits is taken.
-/// `R` is a row, `.` is padding between bars, `_` is blank, `=` is a divider, and `-` is a divider
-/// or just three dashes.
-const LAYOUTS: [&str; 11] = [
-    ".R.-.R.-.R.",
-    ".R-.R-.R.",
-    ".R-.R-.R",
-    "RRR",
-    "-R-R-R-",
-    "R-R-R",
-    "-RRR-",
-    "R=RR",
-    ".RRR.",
-    "_RRR",
-    ".=RRR",
-];
+const ROW_NAMES: [&[u8]; 4] = [b"123", b"321", b"abc", b"cba"];
 
-/// How many of `lines` could be the start of a drawing.
-pub fn reach(lines: &[Line]) -> usize {
-    LAYOUTS.iter().map(|layout| reach_of(layout, lines)).max().unwrap_or(0)
+#[derive(Default)]
+pub struct Drawing {
+    rows: Vec<Row>,
+    /// How its rows are written.
+    pub traits: Traits,
+    /// It has had its error, and the rest of its rows are passed over.
+    pub is_refused: bool,
+    /// A divider has come since the last row.
+    pub is_after_divider: bool,
 }
 
-/// The lines of the drawing that `lines` start with, and its three rows. Unless `may_touch` is set,
-/// adjacent rows are no drawing if a fourth follows at once.
-pub fn find(lines: &[Line], may_touch: bool) -> Option<(&[Line], Rows<'_>)> {
-    let top = ornaments_at_top(lines);
-    LAYOUTS.iter().find_map(|layout| {
-        let (block, below) = lines.split_at_checked(top + layout.len())?;
-        // A Markdown table may be followed by the blank header of the next.
-        let has_a_fourth_row = layout.contains("RR")
-            && !layout.starts_with(".=")
-            && below.first().is_some_and(|line| line.role == Role::Row);
-        if reach_of(layout, lines) < block.len() || has_a_fourth_row && !may_touch {
-            return None;
+struct Row {
+    number: u64,
+    text: Vec<u8>,
+    is_in_a_list: bool,
+    is_after_divider: bool,
+    has_bars: bool,
+    is_blank: bool,
+}
+
+impl Drawing {
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Whether it has begun, and lacks a row.
+    pub fn is_open(&self) -> bool {
+        matches!(self.len(), 1 | 2)
+    }
+
+    /// Whether it is only a spreadsheet's empty rows, which a heading or a table may follow.
+    pub fn is_blank(&self) -> bool {
+        self.rows.iter().all(|row| row.is_blank)
+    }
+
+    /// Whether dividers part its three rows, so that a row with none above it starts another.
+    pub fn is_fully_divided(&self) -> bool {
+        matches!(&self.rows[..], [_, second, third] if second.is_after_divider && third.is_after_divider)
+    }
+
+    /// Whether `line` is `---` or `___` beside rows with bars, where it is no row of empty cells.
+    pub fn is_divided_by(&self, line: &Line) -> bool {
+        is_short_divider(line.text) && self.rows.iter().any(|row| row.has_bars)
+    }
+
+    pub fn push(&mut self, number: u64, line: &Line, is_in_a_list: bool) {
+        if line.has_bars() {
+            self.rows.retain(|row| !is_short_divider(&row.text));
         }
-        let rows = layout.match_indices('R').map(|(at, _)| &block[top + at]);
-        Some((block, rows.collect::<Vec<_>>().try_into().ok()?))
-    })
-}
-
-fn ornaments_at_top(lines: &[Line]) -> usize {
-    lines.iter().take(3).take_while(|line| line.is_ornament()).count()
-}
-
-fn reach_of(layout: &str, lines: &[Line]) -> usize {
-    let fits = |&(place, line): &(char, &Line)| match place {
-        // A spoilt row stays with its drawing, so that they get one error.
-        'R' => matches!(line.role, Role::Row | Role::Blank | Role::SpoiltRow),
-        '.' => line.cell_count == 0 && line.has_any("|"),
-        '_' => line.role == Role::Blank,
-        '=' => line.role == Role::Divider,
-        _ => line.is_stroke,
-    };
-    let top = ornaments_at_top(lines);
-    top + layout.chars().zip(&lines[top..]).take_while(fits).count()
-}
-
-/// Reads the cells of a drawing from [`find`]. An error comes with its line's number.
-pub fn read(block: &[Line], rows: Rows, options: &Options) -> Result<Drawing, (u64, GridError)> {
-    let ruler = block.iter().find(|line| line.role == Role::Ruler);
-    let unnamed = ruler.and_then(|_| without_names(rows, options));
-    let rows = unnamed.as_ref().map_or(rows, <[Line; 3]>::each_ref);
-    let mut seen = 0;
-    for row in rows {
-        seen |= traits_of(&row.shape);
-        if row.role != Role::Row && !row.is_blank() {
-            return Err((row.number, row.error_or(Fault::RowLength(row.cell_count))));
-        } else if is_spoilt(seen) {
-            return Err((row.number, Fault::LettersAndDigits.into()));
+        if self.len() < 3 {
+            self.traits = self.traits.and(line.traits());
+            self.rows.push(Row {
+                number,
+                text: line.text.to_vec(),
+                is_in_a_list,
+                is_after_divider: std::mem::take(&mut self.is_after_divider),
+                has_bars: line.has_bars(),
+                is_blank: line.is_blank_row(),
+            });
         }
     }
-    let is_certain = options.form == Some(Form::Drawn) || block.iter().any(Line::is_ornament);
-    columns::read(rows, ruler, is_certain).ok_or((rows[0].number, Fault::Columns.into()))
+
+    /// The answer for a drawing that has ended.
+    pub fn answer(mut self, options: &Options) -> Option<Answer> {
+        let first = self.rows.first().filter(|_| !self.is_refused)?.number;
+        let names = self.rows.iter().map(|row| name_of(&row.text).map(|at| row.text[at]));
+        let names = names.collect::<Option<Vec<u8>>>().unwrap_or_default().to_ascii_lowercase();
+        let are_named = ROW_NAMES.contains(&&names[..]);
+        if are_named {
+            self.rows.iter_mut().for_each(|row| row.text = without_name(&row.text));
+        }
+        Some(match self.cells(are_named, options) {
+            Ok(cells) => (first, Ok(board_of(&cells))),
+            Err((number, error)) => (number, Err(error)),
+        })
+    }
+
+    fn cells(&self, are_named: bool, options: &Options) -> Result<[u8; 9], (u64, GridError)> {
+        let read = |row| read_row(row, options);
+        let lines: Vec<Line> = self.rows.iter().map(read).collect();
+        // In `1 | X | O | X` the name has a field of its own.
+        let name_fields = usize::from(are_named && lines.iter().all(is_row_after_a_blank));
+        let mut cells = Vec::new();
+        for (row, line) in self.rows.iter().zip(&lines) {
+            line.check_symbols(Traits::of(&cells)).map_err(|error| (row.number, error))?;
+            if name_fields == 0 && !line.is_row() {
+                return Err((row.number, Fault::RowLength(line.cells.len()).into()));
+            }
+            cells.extend(&line.cells[name_fields..]);
+        }
+        let whole = |fault: Fault| (self.rows[0].number, fault.into());
+        if !Traits::of(&cells).spells_empty_cells() && !line_up(&lines) {
+            return Err(whole(Fault::NotLinedUp));
+        }
+        cells.try_into().map_err(|_| whole(Fault::FewRows(self.len())))
+    }
 }
 
-/// The rows without the 1, 2 and 3 or the a, b and c that they start with, if they do.
-fn without_names(rows: Rows, options: &Options) -> Option<[Line; 3]> {
-    let mut texts = rows.map(|row| row.text.clone());
-    let names = texts.each_mut().map(|text| text.iter_mut().find(|byte| !b" \t|".contains(byte)));
-    let names = all_three(names)?.map(|name| std::mem::replace(name, b' '));
-    let unnamed = |row: usize| Line::read(rows[row].number, &texts[row], options);
-    NAMES.contains(&&names).then(|| std::array::from_fn(unnamed))
+fn read_row<'a>(row: &'a Row, options: &'a Options) -> Line<'a> {
+    padded(Line::read(&row.text, &options.symbols, row.is_in_a_list), options)
+}
+
+/// Under `--drawn`, a line that is no row as it stands is read character by character.
+fn padded<'a>(line: Line<'a>, options: &Options) -> Line<'a> {
+    let may_pad = options.form == Some(Form::Drawn) && !line.is_row();
+    may_pad.then(|| line.by_character(3)).flatten().unwrap_or(line)
+}
+
+/// Whether `line` is three cells, perhaps after a name.
+pub fn may_be_a_row(line: &Line, options: &Options) -> bool {
+    if line.is_row() || padded(line.clone(), options).is_row() {
+        return true;
+    }
+    let unnamed = without_name(line.text);
+    let rest = Line::read(&unnamed, &options.symbols, false);
+    unnamed != line.text && (rest.is_row() || is_row_after_a_blank(&rest))
+}
+
+fn is_row_after_a_blank(line: &Line) -> bool {
+    matches!(line.cells[..], [BLANK_CELL, _, _, _])
+        && line.groups().count() == 4
+        && !line.cells.contains(&NO_CELL)
+}
+
+/// Where the name is that may start a row.
+fn name_of(text: &[u8]) -> Option<usize> {
+    let (_, word) = pieces(text, 0..text.len()).find(|(piece, _)| *piece == Piece::Word)?;
+    (word.len() == 1 && b"123abcABC".contains(&text[word.start])).then_some(word.start)
+}
+
+fn without_name(text: &[u8]) -> Vec<u8> {
+    let mut text = text.to_vec();
+    if let Some(name) = name_of(&text) {
+        text[name] = b' ';
+    }
+    text
+}
+
+fn is_short_divider(text: &[u8]) -> bool {
+    matches!(text.trim_ascii(), b"---" | b"___")
+}
+
+/// Whether the marks of each column stand above each other, in the rows that only spaces divide.
+/// If they do not, those spaces may be empty cells.
+fn line_up(rows: &[Line]) -> bool {
+    (0..3).all(|column| {
+        let marked = rows.iter().filter(|row| row.is_bare() && row.cells[column] != BLANK_CELL);
+        let places: Vec<_> =
+            marked.map(|row| text::column(row.text, row.offsets[column])).collect();
+        places.iter().all(|&place| place == places[0])
+    })
 }

@@ -1,4 +1,3 @@
-use crate::rules::Board;
 use crate::text;
 
 /// Why a text is not a grid.
@@ -19,11 +18,11 @@ impl GridError {
         use Fault::*;
         match *self.fault {
             Character(..) | Record => GridErrorKind::Symbol,
-            LettersAndDigits | Decimals | Divider | TwoReadings(..) | EmptyColumn | Blanks => {
-                GridErrorKind::Ambiguous
-            }
-            Length(_) | Trimmed(_) | TwoRuns | List | RowLength(_) | Columns | TwoRows
-            | NoBlankLine | LineTooLong | NoGrid => GridErrorKind::Size,
+            LettersAndDigits | Decimals | Underlined | Divider | BlankRow | SeveralRuns(..)
+            | NotLinedUp => GridErrorKind::Ambiguous,
+            Count(_) | BareSpaces(_) | Groups | ManyGrids | CellOnEachLine | UnclosedList
+            | NoRun | Fields(..) | TooFewFields(..) | RowLength(_) | FewRows(_) | FourthRow
+            | LineTooLong | NoGrid => GridErrorKind::Size,
             TwoWinners => GridErrorKind::TwoWinners,
         }
     }
@@ -54,44 +53,54 @@ pub enum GridErrorKind {
     TwoWinners,
 }
 
-/// What an error or a warning says.
+/// What an error says.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Fault {
-    #[error("unexpected `{0}`: a cell is {1}")]
+    #[error("unexpected `{0}`: a cell is {1}, and a comment starts with `# `")]
     Character(String, String),
     #[error("letters mixed with digits, where 0 might be O: name yours, as in --symbols X,0,.")]
     LettersAndDigits,
     #[error("this could be nine cells, or three numbers like 1.0: name yours with --symbols")]
     Decimals,
-    #[error("expected 9 cells, found {0}")]
-    Length(usize),
-    #[error("expected 9 cells, found {0}: if trailing blanks were trimmed, use --lines")]
-    Trimmed(usize),
-    #[error("more than one run of 9 cells could be the grid: pick its columns with `cut`")]
-    TwoRuns,
-    #[error("a record is not a grid: pick the grid out with `jq`, as in `jq -c .board`")]
-    Record,
-    #[error("expected a list of 9 cells, or of three rows of 3, between a pair of brackets")]
-    List,
-    #[error("expected 3 cells in this row of the grid, found {0}")]
-    RowLength(usize),
-    #[error("these rows do not line up in three columns: if each is a grid, use --lines")]
-    Columns,
-    #[error("expected three rows of 3 cells, found 2: if each is a grid, use --lines")]
-    TwoRows,
-    #[error("expected a blank line after a grid's three rows: if each is a grid, use --lines")]
-    NoBlankLine,
-    #[error("nine dashes may be a divider: remove it, or write an empty grid as 000000000")]
+    #[error("this could be a grid, or an underlined row: write empty cells as `.`, or use --lines")]
+    Underlined,
+    #[error("this could be a divider or an empty grid: remove it, or use --lines")]
     Divider,
+    #[error("this blank row could be a gap or an empty grid: remove it, or use --lines")]
+    BlankRow,
+    #[error("expected 9 cells, found {0}")]
+    Count(usize),
     #[error(
-        "these three lines could be the one grid {}, or the three grids {}, {} and {}: \
-         say which with --drawn or --lines", .0, .1[0], .1[1], .1[2]
+        "expected 9 cells or a row of 3, found {0}, as a space is no cell: \
+         write empty cells as `.`, or use --lines or --drawn"
     )]
-    TwoReadings(Board, [Board; 3]),
-    #[error("cannot tell which column is empty: write empty cells as `.`")]
-    EmptyColumn,
-    #[error("skipped blanks that may be empty cells: write those as `.`")]
-    Blanks,
+    BareSpaces(usize),
+    #[error("expected the 9 cells all together, all apart, or in three rows of 3")]
+    Groups,
+    #[error("expected one grid on a line: split the list with `jq -c '.[]'`")]
+    ManyGrids,
+    #[error("expected a grid or a row on each line: join the list's lines with `jq -c`")]
+    CellOnEachLine,
+    #[error("a record is not a grid: pick the grid out, as in `jq -c .board`")]
+    Record,
+    #[error("a list has no closing bracket (was the input cut short?)")]
+    UnclosedList,
+    #[error("no run of columns holds 9 cells: mend the grid, or say where it is with --columns")]
+    NoRun,
+    #[error("the grid could be in columns {0} or in {1}: say which, as in --columns {1}")]
+    SeveralRuns(String, String),
+    #[error("expected {0} fields, as in the first row, found {1}")]
+    Fields(usize, usize),
+    #[error("expected at least {0} fields, for --columns, found {1}")]
+    TooFewFields(usize, usize),
+    #[error("expected 3 cells in this row, found {0}: write empty cells as `.`")]
+    RowLength(usize),
+    #[error("these rows do not line up: write empty cells as `.`, or use --lines for a grid each")]
+    NotLinedUp,
+    #[error("expected three rows of 3 cells, found {0}: write empty cells as `.`, or use --lines")]
+    FewRows(usize),
+    #[error("expected a blank line after three rows: add one, or use --drawn or --lines")]
+    FourthRow,
     #[error("both players have a line: expected one winner at most")]
     TwoWinners,
     #[error("{}: expected a grid of 9 cells", crate::input::LineError::TooLong)]

@@ -1,68 +1,77 @@
-//! Lines like `112221211` and `7,x,o,,x,o,,x,,,won`, read without a block or an allocation.
+//! Lines like `112221211` and `7,x,o,,x,o,,x,,,won`, read with no allocation.
 
-use super::symbols::{
-    BLANK, LETTER, MARK, SPELT, Traits, board_of, is_spoilt, is_symbol, starts_with_null, traits_of,
-};
+use super::symbols::{BLANK_CELL, Traits, board_of, is_usual_symbol};
+use super::table::Table;
 use crate::rules::Board;
 
-/// How the lines above were written. The fast path takes only lines that are written alike.
-#[derive(Clone, Copy)]
-pub struct Expected {
-    /// How they write an empty cell.
-    pub empties: Traits,
-    /// Where their grids start, if other columns have been warned of.
-    pub first_column: Option<usize>,
+/// How the grids above were written. The fast path takes only lines that are written alike.
+pub struct KnownForm {
+    pub traits: Traits,
+    pub table: Option<Table>,
 }
 
-/// The board on the first line of `text`, and the length of that line.
-#[inline]
-pub fn read(text: &[u8], expected: Expected) -> Option<(Board, usize)> {
-    let (cells, rest) =
-        evenly_spaced(text).or_else(|| row_of_fields(text, expected.first_column))?;
-    let rest = rest.strip_prefix(b"\n").or_else(|| rest.strip_prefix(b"\r\n"))?;
-    let traits = traits_of(&cells);
-    let is_alike = traits & (BLANK | SPELT) & !expected.empties == 0;
-    (is_alike && traits & MARK != 0 && !is_spoilt(traits))
-        .then(|| (board_of(&cells), text.len() - rest.len()))
-}
-
-/// A whole line of nine symbols, bare or with one separator between each two, and what follows it.
-#[inline]
-fn evenly_spaced(text: &[u8]) -> Option<([u8; 9], &[u8])> {
-    let (cells, rest) = match *text {
-        [_, separator @ (b',' | b';' | b' ' | b'\t'), ..] => {
-            let (line, rest) = text.split_first_chunk::<17>()?;
-            line[1..].iter().step_by(2).all(|&byte| byte == separator).then_some(())?;
-            (std::array::from_fn(|index| line[2 * index]), rest)
-        }
-        _ => text.split_first_chunk().map(|(&nine, rest)| (nine, rest))?,
-    };
-    (matches!(rest, [b'\n' | b'\r', ..]) && traits_of(&cells) & BLANK == 0).then_some((cells, rest))
-}
-
-/// Nine fields that may be blank, perhaps between an id and a label.
-#[inline(never)]
-fn row_of_fields(text: &[u8], first_column: Option<usize>) -> Option<([u8; 9], &[u8])> {
-    let (line, rest) = text.split_at(memchr::memchr2(b'\n', b'\r', text)?);
-    let separator = line.iter().find(|byte| b",;\t".contains(byte))?;
-    let mut fields = line.split(|byte| byte == separator);
-    let id = if first_column == Some(1) { fields.next() } else { None };
-    let mut cells = [b' '; 9];
-    for cell in &mut cells {
-        match *fields.next()? {
-            [symbol] if is_symbol(symbol) => *cell = symbol,
-            [] => {}
-            _ => return None,
-        }
+impl KnownForm {
+    /// The board on the first line of `text`, and the length of that line.
+    #[inline]
+    pub fn read(&self, text: &[u8]) -> Option<(Board, usize)> {
+        let (cells, rest) = match &self.table {
+            Some(table) => row_of(table, text)?,
+            None => nine_symbols(text).or_else(|| only_nine_fields(text))?,
+        };
+        let rest = rest.strip_prefix(b"\n").or_else(|| rest.strip_prefix(b"\r\n"))?;
+        let traits = Traits::of(&cells);
+        (traits.has_a_mark() && !traits.is_spoilt() && self.traits.covers_empty_cells_of(traits))
+            .then(|| (board_of(&cells), text.len() - rest.len()))
     }
-    let is_no_cell = |field: &[u8]| {
-        let letters = if field.len() < 9 { traits_of(&cells) & LETTER } else { 0 };
-        field.iter().all(|byte| byte.is_ascii_alphanumeric() || b" -_.".contains(byte))
-            && is_spoilt(traits_of(field) | letters)
-            && !starts_with_null(field.trim_ascii_start())
-    };
-    let label = fields.next();
-    let is_known =
-        (label.is_none() || matches!(first_column, Some(0 | 1))) && fields.next().is_none();
-    (is_known && id.into_iter().chain(label).all(is_no_cell)).then_some((cells, rest))
+}
+
+/// Each of these gives nine cells, and what follows the fields that it has read.
+type Read<'a> = Option<([u8; 9], &'a [u8])>;
+
+#[inline]
+fn nine_symbols(text: &[u8]) -> Read<'_> {
+    let (cells, rest) = text.split_first_chunk()?;
+    let traits = Traits::of(cells);
+    (!traits.has_a_blank() && !traits.is_spoilt()).then_some((*cells, rest))
+}
+
+fn only_nine_fields(text: &[u8]) -> Read<'_> {
+    let separator = *text.iter().take(2).find(|byte| b",;\t ".contains(byte))?;
+    nine_fields(text, separator)
+}
+
+fn row_of<'a>(table: &Table, mut text: &'a [u8]) -> Read<'a> {
+    let (separator, columns) = (table.separator, &table.columns.0);
+    if columns.len() != 9 || separator == b' ' {
+        return None;
+    }
+    for _ in 0..columns.start {
+        text = after_plain_field(text).strip_prefix(&[separator])?;
+    }
+    let (cells, mut rest) = nine_fields(text, separator)?;
+    for _ in columns.end..table.fields {
+        rest = after_plain_field(rest.strip_prefix(&[separator])?);
+    }
+    Some((cells, rest))
+}
+
+#[inline]
+fn nine_fields(mut text: &[u8], separator: u8) -> Read<'_> {
+    let mut cells = [BLANK_CELL; 9];
+    for (index, cell) in cells.iter_mut().enumerate() {
+        if index > 0 {
+            text = text.strip_prefix(&[separator])?;
+        }
+        let first = *text.first()?;
+        let is_symbol = is_usual_symbol(first);
+        *cell = if is_symbol { first } else { BLANK_CELL };
+        text = &text[usize::from(is_symbol)..];
+    }
+    (separator != b' ' || !cells.contains(&BLANK_CELL)).then_some((cells, text))
+}
+
+#[inline]
+fn after_plain_field(text: &[u8]) -> &[u8] {
+    let is_plain = |byte: &&u8| byte.is_ascii_alphanumeric() || b" -_.".contains(byte);
+    &text[text.iter().take_while(is_plain).count()..]
 }

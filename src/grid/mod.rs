@@ -1,20 +1,18 @@
-//! Reads boards from lines, CSV, lists and drawings. The accepted forms are in docs/grid.md.
+//! Reads grids by counting their cells. The rule is in docs/grid.md.
 //!
 //! ```text
-//! lines ─▶ blocks ─▶ one_line, list or drawing ─▶ choice
+//! line ─▶ pieces ─▶ cells ─▶ a grid, a row of a drawing, a row of a table, or layout
 //! ```
 
-mod blocks;
-mod choice;
-mod columns;
+mod cells;
 mod drawing;
 mod error;
 mod fast_path;
-mod line;
-mod list;
-mod one_line;
-mod shape;
+mod layout;
+mod pieces;
+mod reader;
 mod symbols;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -24,32 +22,31 @@ use std::str::FromStr;
 use error::Fault;
 pub use error::{GridError, GridErrorKind};
 pub use symbols::Symbols;
+pub use table::Columns;
 
 use crate::input::{LineError, Lines};
-use crate::parser::without_comment;
 use crate::rules::{Board, Player};
 
 #[derive(Clone, Default)]
 pub struct Options {
     pub symbols: Symbols,
-    /// The form that the user has named. Without one, every reader is tried.
     pub form: Option<Form>,
-    /// Whether the output shows the cells. Only then is a doubtful empty column worth a warning.
-    pub shows_cells: bool,
+    pub columns: Option<Columns>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
-    /// `--lines`: each line is one grid.
+    /// Each line is one grid.
     Lines,
-    /// `--drawn`: each grid is three rows.
+    /// Each grid is three rows.
     Drawn,
 }
 
-pub enum Item {
-    /// A board with the line that it starts on, or an error with the line that it is on.
+/// A board with the line that it starts on, or an error with the line that it is on.
+type Answer = (u64, Result<Board, GridError>);
+
+pub enum Progress {
     Grid(u64, Result<Board, GridError>),
-    Warning(u64, String),
     /// The next read may block, so this is the moment to flush output.
     Pause,
     Unreadable(io::Error),
@@ -59,57 +56,53 @@ pub enum Item {
 pub fn read<E>(
     input: impl io::Read,
     options: &Options,
-    mut take: impl FnMut(Item) -> Result<(), E>,
+    mut take: impl FnMut(Progress) -> Result<(), E>,
 ) -> Result<(), E> {
-    let (mut lines, mut blocks) = (Lines::new(input), blocks::Blocks::new(options));
-    loop {
-        if let Some(expected) = blocks.expected() {
-            while let Some((board, length)) = fast_path::read(lines.buffered(), expected) {
+    let mut lines = Lines::new(input);
+    let mut reader = reader::Reader::new(options);
+    let mut has_ended = false;
+    while !has_ended {
+        if let Some(known) = reader.known_form() {
+            while let Some((board, length)) = known.read(lines.buffered()) {
                 lines.skip(length, 1);
-                take(Item::Grid(lines.count(), Ok(board)))?;
+                take(Progress::Grid(lines.count(), Ok(board)))?;
             }
         }
         if lines.would_wait() {
-            take(Item::Pause)?;
+            take(Progress::Pause)?;
         }
-        let last = match lines.next_line() {
-            Ok(Some((number, line))) => {
-                blocks.take(number, line).try_for_each(&mut take)?;
-                continue;
-            }
-            Ok(None) => None,
-            Err(LineError::Io(error)) => return take(Item::Unreadable(error)),
-            Err(LineError::TooLong) => {
-                Some(Item::Grid(lines.count() + 1, Err(Fault::LineTooLong.into())))
-            }
-        };
-        return blocks.finish(lines.count(), last).try_for_each(take);
+        let next = lines.next_line();
+        has_ended = !matches!(next, Ok(Some(_)));
+        match next {
+            Ok(Some((number, line))) => reader.take(number, line),
+            Ok(None) => reader.finish(lines.count().max(1)),
+            Err(LineError::TooLong) => reader.refuse(lines.count() + 1, Fault::LineTooLong.into()),
+            Err(LineError::Io(error)) => return take(Progress::Unreadable(error)),
+        }
+        reader.answers().try_for_each(|(line, board)| take(Progress::Grid(line, board)))?;
     }
+    Ok(())
 }
 
-/// Reads one grid, written on one line or on several, and gives its warnings to `warn`.
-pub fn read_one(
-    text: &[u8],
-    options: &Options,
-    mut warn: impl FnMut(String),
-) -> Result<Board, GridError> {
-    if !text.iter().any(|byte| b"\r\n".contains(byte)) {
-        let reading = line::Line::read(1, without_comment(text), options).grid?;
-        reading.warning().into_iter().for_each(warn);
-        return Ok(symbols::board_of(&reading.cells));
+/// Reads one grid, written on one line or on several.
+pub fn read_one(text: &[u8], options: &Options) -> Result<Board, GridError> {
+    // Where there is only one grid, nine dashes are no divider and a blank row is no gap.
+    if options.form != Some(Form::Drawn)
+        && options.columns.is_none()
+        && let Ok(grid) = cells::Line::read(text, &options.symbols, false).grid()
+    {
+        return Ok(symbols::board_of(&grid));
     }
     let mut boards = Vec::new();
-    read(text, options, |item| {
-        match item {
-            Item::Grid(_, board) => boards.push(board?),
-            Item::Warning(_, warning) => warn(warning),
-            Item::Pause | Item::Unreadable(_) => {}
+    read(text, options, |progress| {
+        if let Progress::Grid(_, board) = progress {
+            boards.push(board?);
         }
         Ok::<(), GridError>(())
     })?;
     match boards[..] {
         [board] => Ok(board),
-        _ => Err(Fault::Length(9 * boards.len()).into()),
+        _ => Err(Fault::Count(9 * boards.len()).into()),
     }
 }
 
@@ -117,7 +110,7 @@ impl FromStr for Board {
     type Err = GridError;
 
     fn from_str(text: &str) -> Result<Board, GridError> {
-        read_one(text.as_bytes(), &Options::default(), drop)
+        read_one(text.as_bytes(), &Options::default())
     }
 }
 

@@ -1,27 +1,33 @@
-//! Which texts stand for which cells.
+//! Which texts stand for which cells. Past this file, a cell is one byte: one of the usual
+//! symbols, [`BLANK_CELL`] or [`NO_CELL`].
 
 use std::str::FromStr;
 
-use super::Fault;
+use super::error::Fault;
 use crate::rules::{Board, Cell, Player};
 use crate::text::excerpt;
 
-/// What a cell is and how it is written, as bits. Those of several cells are joined with `|`.
-pub type Traits = u32;
+/// An empty field, or a space that counts as a cell.
+pub const BLANK_CELL: u8 = b' ';
+/// A character that is no symbol.
+pub const NO_CELL: u8 = b'?';
+
+/// What some cells are and how they are written, as bits.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Traits(u32);
 
 /// X and O are nine bits apart, so that [`board_of`] can shift each to its cell's place.
-const X: Traits = 1;
-const O: Traits = 1 << 9;
-pub const MARK: Traits = X | O;
-const DIGIT: Traits = 1 << 18;
-pub const LETTER: Traits = 1 << 19;
-/// Empty cells are written as a symbol, so spaces are only spaces. Any digit implies this.
-pub const SPELT: Traits = 1 << 20;
-/// An empty cell is left blank.
-pub const BLANK: Traits = 1 << 21;
+const X: u32 = 1;
+const O: u32 = 1 << 9;
+const DIGIT: u32 = 1 << 18;
+const LETTER: u32 = 1 << 19;
+/// There is a symbol for an empty cell. With digits there always is.
+const SPELT: u32 = 1 << 20;
+const BLANK: u32 = 1 << 21;
 
-static TRAITS: [Traits; 256] = {
-    let (mut table, mut byte) = ([0; 256], 0);
+static TRAITS: [u32; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 0;
     while byte < 256 {
         table[byte] = match byte as u8 {
             b'1' => X | DIGIT | SPELT,
@@ -30,7 +36,7 @@ static TRAITS: [Traits; 256] = {
             b'X' | b'x' => X | LETTER,
             b'O' | b'o' => O | LETTER,
             b'.' | b'_' | b'-' | b'b' | b'B' => SPELT,
-            b' ' | b',' => BLANK,
+            BLANK_CELL => BLANK,
             _ => DIGIT | LETTER,
         };
         byte += 1;
@@ -38,35 +44,61 @@ static TRAITS: [Traits; 256] = {
     table
 };
 
-#[inline]
-pub fn traits_of(cells: &[u8]) -> Traits {
-    cells.iter().fold(0, |all, &cell| all | TRAITS[usize::from(cell)])
+impl Traits {
+    #[inline]
+    pub fn of(cells: &[u8]) -> Traits {
+        Traits(cells.iter().fold(0, |all, &cell| all | TRAITS[usize::from(cell)]))
+    }
+
+    #[inline]
+    pub fn and(self, other: Traits) -> Traits {
+        Traits(self.0 | other.0)
+    }
+
+    /// Whether some cell is no symbol, or letters stand beside digits, where a `0` might be an O.
+    #[inline]
+    pub fn is_spoilt(self) -> bool {
+        self.0 & (DIGIT | LETTER) == DIGIT | LETTER
+    }
+
+    #[inline]
+    pub fn has_a_mark(self) -> bool {
+        self.0 & (X | O) != 0
+    }
+
+    #[inline]
+    pub fn has_a_blank(self) -> bool {
+        self.0 & BLANK != 0
+    }
+
+    #[inline]
+    pub fn has_an_empty_symbol(self) -> bool {
+        self.0 & SPELT != 0
+    }
+
+    /// Whether empty cells are written with a symbol, and never left blank.
+    pub fn spells_empty_cells(self) -> bool {
+        self.has_an_empty_symbol() && !self.has_a_blank()
+    }
+
+    /// Whether `other` writes no empty cell in a way that these cells do not.
+    #[inline]
+    pub fn covers_empty_cells_of(self, other: Traits) -> bool {
+        other.0 & (SPELT | BLANK) & !self.0 == 0
+    }
 }
 
-/// Whether some cell is no symbol, or letters stand beside digits, where a `0` might be an O.
 #[inline]
-pub fn is_spoilt(traits: Traits) -> bool {
-    traits & (DIGIT | LETTER) == DIGIT | LETTER
+pub fn is_usual_symbol(byte: u8) -> bool {
+    TRAITS[usize::from(byte)] & (SPELT | X | O) != 0
 }
 
-#[inline]
-pub fn is_symbol(byte: u8) -> bool {
-    traits_of(&[byte]) & (SPELT | MARK) != 0
-}
-
-/// The board for nine cells, each a usual symbol or a space.
+/// The board of nine cells that are not spoilt.
 #[inline]
 pub fn board_of(cells: &[u8; 9]) -> Board {
     let all = cells.iter().rev().fold(0, |all, &cell| 2 * all + TRAITS[usize::from(cell)]);
-    let marks =
-        |player: Traits| Cell::ALL.into_iter().filter(move |c| all & player << c.index() != 0);
+    let marks = |player| Cell::ALL.into_iter().filter(move |c| all & player << c.index() != 0);
     Board::new(Player::X, marks(X).collect(), marks(O).collect())
-}
-
-/// Whether the first word of `text` is `null` or `none`, in any case.
-pub fn starts_with_null(text: &[u8]) -> bool {
-    let word = text.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
-    word.eq_ignore_ascii_case(b"null") || word.eq_ignore_ascii_case(b"none")
 }
 
 /// The usual digits and letters, or a user's own symbols for the two players and an empty cell.
@@ -78,30 +110,36 @@ impl Symbols {
         self.0.is_none()
     }
 
-    /// The usual symbol for the cell that starts `text`, or `?`, and its length in `text`.
-    pub fn first_in(&self, text: &[u8]) -> (u8, usize) {
-        let starts = |(own, _): &(&String, _)| !own.is_empty() && text.starts_with(own.as_bytes());
-        let own = self.0.iter().flatten().zip(*b"XO.").filter(starts);
-        match own.max_by_key(|(own, _)| own.len()) {
+    /// The cell that starts `word`, which is not empty, and its length in bytes.
+    pub(super) fn first_in(&self, word: &[u8]) -> (u8, usize) {
+        let own = self.0.iter().flat_map(|own| {
+            // Like digits, symbols that have one for an empty cell leave no space in doubt.
+            own.iter().zip(if own[2].is_empty() { *b"XO." } else { *b"120" })
+        });
+        let matching = own.filter(|(own, _)| !own.is_empty() && word.starts_with(own.as_bytes()));
+        match matching.max_by_key(|(own, _)| own.len()) {
             Some((own, cell)) => (cell, own.len()),
-            None if self.are_usual() && is_symbol(text[0]) => (text[0], 1),
-            None if starts_with_null(&text[..text.len().min(5)]) => (b'.', 4),
-            None => (b'?', 1 + text[1..].iter().take(3).take_while(|&&b| b & 0xc0 == 0x80).count()),
+            None if self.are_usual() && is_usual_symbol(word[0]) => (word[0], 1),
+            None if [b"null", b"none"].iter().any(|null| word.eq_ignore_ascii_case(*null)) => {
+                (b'.', word.len())
+            }
+            None => (NO_CELL, character_length(word)),
         }
     }
 
-    pub(super) fn unexpected(&self, character: &[u8]) -> Fault {
+    pub(super) fn unexpected(&self, text: &[u8]) -> Fault {
         let symbols = match &self.0 {
             None => "1, 2 or 0, or else X, O or one of . _ - b (see --symbols)".to_owned(),
             Some(own) => format!("one of the symbols {}", excerpt(own.join(","))),
         };
-        Fault::Character(excerpt(character), symbols)
+        Fault::Character(excerpt(&text[..character_length(text)]), symbols)
     }
+}
 
-    /// Whether a space may be an empty cell, which needs every symbol to be as wide as one.
-    pub fn allow_spaces_as_cells(&self) -> bool {
-        self.0.iter().flatten().all(|symbol| symbol.chars().count() <= 1)
-    }
+/// The bytes of the first character of `text`. A byte that is not UTF-8 is a character.
+pub fn character_length(text: &[u8]) -> usize {
+    let start = text[..text.len().min(4)].utf8_chunks().next();
+    start.and_then(|chunk| chunk.valid().chars().next()).map_or(1, char::len_utf8)
 }
 
 impl FromStr for Symbols {

@@ -10,7 +10,6 @@ use super::main_loop::Judge;
 use super::{JudgeError, Options};
 use crate::formatter::{FailedMoves, Formatter, Message, Messages, Update};
 use crate::input::Lines;
-use crate::parser::{Notice, Warning};
 use crate::rules::{Board, Event, Player, Status, Tally};
 
 /// Judges the games in `input` one by one, as the `triqui` command does.
@@ -44,19 +43,6 @@ pub struct Games<R> {
     has_ended: bool,
 }
 
-impl<R> Games<R> {
-    /// Takes the warnings that no game carries: those before an invalid game or after the last one.
-    ///
-    /// ```
-    /// let mut games = triqui::games("*\nGame two\n".as_bytes(), Default::default());
-    /// games.by_ref().for_each(drop);
-    /// assert_eq!(games.take_other_warnings()[0].line(), 2);
-    /// ```
-    pub fn take_other_warnings(&mut self) -> Vec<Warning> {
-        take(&mut self.judge.formatter.other_warnings)
-    }
-}
-
 impl<R: Read> Iterator for Games<R> {
     type Item = Result<JudgedGame, JudgeError>;
 
@@ -85,14 +71,12 @@ impl<R: Read> FusedIterator for Games<R> {}
 /// assert_eq!(game.board().to_string(), "111220000");
 /// assert_eq!(game.failed_moves().collect::<Vec<_>>(), [Player::O]);
 /// assert_eq!((game.line(), game.extra_moves()), (2, 1));
-/// assert_eq!(game.warnings()[0].line(), 1);
 /// # Ok::<(), triqui::JudgeError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct JudgedGame {
     tally: Tally,
     failed_moves: FailedMoves,
-    warnings: Vec<Warning>,
 }
 
 impl JudgedGame {
@@ -121,11 +105,6 @@ impl JudgedGame {
         self.tally.extra_moves
     }
 
-    /// What the command would warn of: a skipped heading, or a missing `*`.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-
     /// The lines that the command prints for this game, in these words.
     ///
     /// ```
@@ -148,14 +127,11 @@ struct Collector {
     results: VecDeque<Result<JudgedGame, JudgeError>>,
     /// Of the game in progress.
     failed_moves: FailedMoves,
-    warnings: Vec<Warning>,
-    other_warnings: Vec<Warning>,
 }
 
 impl Collector {
     fn abandon_game(&mut self, error: Option<JudgeError>) {
         self.failed_moves = FailedMoves::default();
-        self.other_warnings.append(&mut self.warnings);
         self.results.extend(error.map(Err));
     }
 }
@@ -164,15 +140,10 @@ impl Formatter for Collector {
     fn show(&mut self, update: Update) -> io::Result<()> {
         match update {
             Update::Played(_, _, Event::Failed(player)) => self.failed_moves.push(player),
-            Update::Ended(&tally) => self.results.push_back(Ok(JudgedGame {
-                tally,
-                failed_moves: take(&mut self.failed_moves),
-                warnings: take(&mut self.warnings),
-            })),
-            Update::Notice(Notice::Warning(warning)) => self.warnings.push(warning),
-            Update::Notice(Notice::Invalid(error)) => {
-                self.abandon_game(Some(JudgeError::Invalid(error)));
-            }
+            Update::Ended(&tally) => self
+                .results
+                .push_back(Ok(JudgedGame { tally, failed_moves: take(&mut self.failed_moves) })),
+            Update::Error(error) => self.abandon_game(Some(JudgeError::Invalid(error))),
             _ => {}
         }
         Ok(())

@@ -3,24 +3,23 @@
 use std::io::{self, Read};
 use std::mem::take;
 
+use super::preamble::Preamble;
 use super::{JudgeError, Options};
 use crate::formatter::{Formatter, Update};
 use crate::input::{LineError, Lines};
-use crate::parser::{
-    Headings, Moves, Notice, PlaylistError, Problem, Shapes, Syntax, Warning, stars_in,
-};
+use crate::parser::{Moves, PlaylistError, Problem, Shapes, Syntax, stars_in};
 use crate::rules::{Cell, Tally};
-use crate::text::excerpt;
 
-/// Judges the games of one input. The formatter is flushed before every wait and every notice.
+/// Judges the games of one input. `report` gets each error that judging goes on after. The
+/// formatter is flushed before that, and before every wait.
 pub fn judge_input(
     input: impl Read,
     options: Options,
     formatter: &mut impl Formatter,
-    notify: &mut dyn FnMut(Notice),
+    report: &mut dyn FnMut(PlaylistError),
 ) -> Result<(), JudgeError> {
     let mut lines = Lines::exact_if(input, options.strict);
-    let mut judge = Judge::new(options, NoticeRouter { formatter, notify });
+    let mut judge = Judge::new(options, ErrorRouter { formatter, report });
     let mut goes_on = Ok(true);
     while let Ok(true) = goes_on {
         goes_on = judge.step(&mut lines);
@@ -29,18 +28,18 @@ pub fn judge_input(
     goes_on.map(drop)
 }
 
-/// Sends notices to `notify`, and all else to `formatter`.
-struct NoticeRouter<'a, F> {
+/// Sends errors to `report`, and all else to `formatter`.
+struct ErrorRouter<'a, F> {
     formatter: &'a mut F,
-    notify: &'a mut dyn FnMut(Notice),
+    report: &'a mut dyn FnMut(PlaylistError),
 }
 
-impl<F: Formatter> Formatter for NoticeRouter<'_, F> {
+impl<F: Formatter> Formatter for ErrorRouter<'_, F> {
     #[inline(always)]
     fn show(&mut self, update: Update) -> io::Result<()> {
-        let Update::Notice(notice) = update else { return self.formatter.show(update) };
+        let Update::Error(error) = update else { return self.formatter.show(update) };
         let flushed = self.formatter.show(Update::Flush);
-        (self.notify)(notice);
+        (self.report)(error);
         flushed
     }
 }
@@ -54,7 +53,7 @@ pub struct Judge<F> {
     any_ended: bool,
     /// The rest of an invalid game is being passed over.
     is_skipping: bool,
-    headings: Headings,
+    preamble: Preamble,
     shapes: Shapes,
     /// The moves of the current line, from the general parser and from the fast path.
     moves: Moves,
@@ -69,7 +68,7 @@ impl<F: Formatter> Judge<F> {
             game: Tally::default(),
             any_ended: false,
             is_skipping: false,
-            headings: Headings::default(),
+            preamble: Preamble::default(),
             shapes: Shapes::new(options.syntax()),
             moves: Moves::default(),
             cells: Vec::new(),
@@ -79,7 +78,7 @@ impl<F: Formatter> Judge<F> {
     /// Takes some buffered lines, or else waits for one. Returns whether there may be more.
     pub fn step(&mut self, lines: &mut Lines<impl Read>) -> Result<bool, JudgeError> {
         let taken = lines.count();
-        if !self.is_skipping {
+        if !self.is_skipping && self.preamble.is_empty() {
             self.take_known_shapes(lines).map_err(JudgeError::Write)?;
         }
         if lines.count() == taken {
@@ -92,7 +91,8 @@ impl<F: Formatter> Judge<F> {
                 Ok(None) => return self.end_input(taken.max(1)).map(|()| false),
                 Err(LineError::Io(error)) => return Err(JudgeError::Read(error)),
                 Err(LineError::TooLong) => {
-                    return self.refuse(taken + 1, 1, Problem::LineTooLong).map(|()| false);
+                    let error = PlaylistError::new(taken + 1, 1, Problem::LineTooLong);
+                    return self.refuse(error).map(|()| false);
                 }
             }
         }
@@ -127,7 +127,7 @@ impl<F: Formatter> Judge<F> {
                 play(&mut game, cell, &mut self.formatter)?;
             }
             if ends_game {
-                self.reset_for_next_game();
+                self.any_ended = true;
                 self.formatter.show(Update::Ended(&take(&mut game)))?;
             }
             (rest, number) = (after, number + 1);
@@ -139,41 +139,45 @@ impl<F: Formatter> Judge<F> {
 
     /// The general path, for any line.
     fn take_line(&mut self, number: u64, line: &[u8]) -> Result<(), JudgeError> {
-        if let Err(error) = self.options.syntax().parse(line, &mut self.moves) {
-            return self.take_bad_line(number, line, error);
+        let syntax = self.options.syntax();
+        let error = match syntax.parse(line, &mut self.moves).map_err(|e| e.on_line(number)) {
+            Ok(()) if self.moves.squares.is_empty() && !self.moves.ends_game => return Ok(()),
+            Ok(()) => None,
+            Err(error) if self.game.has_moves() || syntax == Syntax::Exact => Some(error),
+            Err(error) => match self.preamble.skip(line, error) {
+                Ok(()) => return Ok(()),
+                Err(error) => Some(error),
+            },
+        };
+        let mut errors = self.preamble.take_errors().into_iter();
+        if syntax == Syntax::GameALine {
+            // Each line is a game of its own, so a bad one spoils no other.
+            let is_valid = error.is_none();
+            for error in errors.chain(error) {
+                self.refuse(error)?;
+                if !self.wants_more() {
+                    return Ok(());
+                }
+            }
+            return if is_valid { self.play_line(number) } else { Ok(()) };
         }
+        match errors.next().or(error) {
+            Some(error) => self.refuse(error).and_then(|()| self.skip_line(number, line)),
+            None => self.play_line(number),
+        }
+    }
+
+    fn play_line(&mut self, number: u64) -> Result<(), JudgeError> {
         self.game.may_start_at(number);
         for cell in self.moves.squares.iter().copied().filter_map(Cell::at) {
             play(&mut self.game, cell, &mut self.formatter).map_err(JudgeError::Write)?;
         }
-        if self.moves.ends_game { self.end_game() } else { Ok(()) }
-    }
-
-    /// A line that holds no moves is a heading, or else it makes its game invalid.
-    fn take_bad_line(
-        &mut self,
-        number: u64,
-        line: &[u8],
-        error: PlaylistError,
-    ) -> Result<(), JudgeError> {
-        let may_be_heading = match self.options.syntax() {
-            Syntax::Any => !self.game.has_moves(),
-            Syntax::Exact => false,
-            // Further down, a skipped line would leave the verdicts out of step with the list.
-            Syntax::GameALine => !self.any_ended,
-        };
-        match may_be_heading.then(|| self.headings.admit(line)).flatten() {
-            Some(Ok(kind)) => {
-                return self.warn(number, format!("skipped the {kind} `{}`", excerpt(line)));
-            }
-            Some(Err(problem)) => self.refuse(number, 1, problem)?,
-            None => self.refuse(number, error.column(), error.problem)?,
+        if !self.moves.ends_game {
+            return Ok(());
         }
-        if self.options.syntax() == Syntax::GameALine {
-            Ok(())
-        } else {
-            self.skip_line(number, line)
-        }
+        self.any_ended = true;
+        let game = take(&mut self.game);
+        self.show(Update::Ended(&game))
     }
 
     /// Passes over a line of an invalid game. Any other game on that line is invalid too.
@@ -182,7 +186,7 @@ impl<F: Formatter> Judge<F> {
         if stars.count > 0 && !self.options.first {
             self.is_skipping = false;
             for _ in 1..stars.count + usize::from(stars.is_followed) {
-                self.refuse(number, 1, Problem::SharesALine)?;
+                self.refuse(PlaylistError::new(number, 1, Problem::SharesALine))?;
             }
         }
         self.is_skipping = stars.count == 0 || stars.is_followed;
@@ -190,46 +194,29 @@ impl<F: Formatter> Judge<F> {
     }
 
     fn end_input(&mut self, last_line: u64) -> Result<(), JudgeError> {
-        match (self.game.has_moves(), self.any_ended) {
-            (false, true) => Ok(()),
-            (false, false) => self.refuse(last_line, 1, Problem::NoPlaylist),
-            (true, false) if !self.options.strict => {
-                self.warn(last_line, "no `*` ends the playlist: judged as it stands".to_owned())?;
-                self.end_game()
-            }
-            (true, _) => self.refuse(last_line, 1, Problem::Unended(self.game.line)),
+        let at_the_end = |problem| PlaylistError::new(last_line, 1, problem);
+        if self.game.has_moves() {
+            self.refuse(at_the_end(Problem::Unended(self.game.line)))
+        } else if self.any_ended {
+            Ok(())
+        } else {
+            let words = self.preamble.take_errors().into_iter().next();
+            self.refuse(words.unwrap_or_else(|| at_the_end(Problem::NoPlaylist)))
         }
     }
 
-    fn end_game(&mut self) -> Result<(), JudgeError> {
-        self.reset_for_next_game();
-        let game = take(&mut self.game);
-        self.show(Update::Ended(&game))
-    }
-
-    #[inline]
-    fn reset_for_next_game(&mut self) {
-        self.any_ended = true;
-        self.headings = Headings::default();
-    }
-
-    fn refuse(&mut self, line: u64, column: usize, problem: Problem) -> Result<(), JudgeError> {
-        let error = PlaylistError::new(line, column, problem);
+    fn refuse(&mut self, error: PlaylistError) -> Result<(), JudgeError> {
         if !self.options.keep_going {
             return Err(JudgeError::Invalid(error));
         }
-        self.reset_for_next_game();
+        self.any_ended = true;
         let mut game = take(&mut self.game);
-        game.may_start_at(line);
+        game.may_start_at(error.line());
         // A game that is being skipped has already been refused.
         if !self.is_skipping {
             self.show(Update::Refused(&game, &error))?;
         }
-        self.show(Update::Notice(Notice::Invalid(error)))
-    }
-
-    fn warn(&mut self, line: u64, message: String) -> Result<(), JudgeError> {
-        self.show(Update::Notice(Notice::Warning(Warning { line, message })))
+        self.show(Update::Error(error))
     }
 
     fn show(&mut self, update: Update) -> Result<(), JudgeError> {

@@ -2,6 +2,7 @@
 
 mod games;
 mod main_loop;
+mod preamble;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 
@@ -15,9 +16,8 @@ use crate::parser::{PlaylistError, Syntax};
 
 /// Judges every game in `input` and writes the exercise's messages to `output`.
 ///
-/// It takes every form of playlist that the `triqui` command takes, drops the command's
-/// warnings, and flushes `output` before it waits for more input. [`games()`] gives the
-/// warnings, and takes options.
+/// It takes every form of playlist that the `triqui` command takes, and flushes `output` before it
+/// waits for more input. [`games()`] takes options.
 ///
 /// # Errors
 ///

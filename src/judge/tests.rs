@@ -7,16 +7,16 @@ use crate::testing::{Chunked, damaged, seeded};
 
 /// Everything a user could see of `input`, read in chunks of these sizes.
 fn transcript(input: &[u8], chunks: &[usize], options: Options) -> [String; 3] {
-    let (mut text, mut json, mut notices) = (Vec::new(), Vec::new(), String::new());
-    let mut notify = |notice| notices += &format!("{notice:?}\n");
+    let (mut text, mut json, mut errors) = (Vec::new(), Vec::new(), String::new());
+    let mut report = |error| errors += &format!("Invalid({error:?})\n");
     let mut as_text = TextFormatter::new(&mut text, Wording::Statement.into(), false);
     let mut as_json = JsonFormatter::new(&mut json);
     let results = [
-        judge_input(Chunked::new(input, chunks), options, &mut as_text, &mut notify),
-        judge_input(Chunked::new(input, chunks), options, &mut as_json, &mut notify),
+        judge_input(Chunked::new(input, chunks), options, &mut as_text, &mut report),
+        judge_input(Chunked::new(input, chunks), options, &mut as_json, &mut report),
     ];
     let [text, json] = [text, json].map(|bytes| String::from_utf8(bytes).unwrap());
-    [text, json, format!("{notices}{results:?}")]
+    [text, json, format!("{errors}{results:?}")]
 }
 
 fn options() -> impl Strategy<Value = Options> {
@@ -35,7 +35,7 @@ fn playlists() -> impl Strategy<Value = String> {
         8 => r#"\([0-3], [1-4]\)|"[1-3]","[1-3]"|[1-3] [1-3] # [1-3]\r?[1-3]|\[\]"#,
         3 => r"\[(\([1-3],[1-3]\), ){2,4}\([0-3],[1-3]\)\]",
         1 => r"([0-4][.,][1-3] -> ){1,3}(\*|\* x|)",
-        2 => r"[0-4/a][.,; -][0-4:]|Example 1|row,col|# note||\* ",
+        2 => r"[0-4/a][.,; -][0-4:]|Example 1|row,col|O starts|col,row|# note||\* ",
     ];
     let line_end = prop_oneof![6 => Just("\n"), 3 => Just("\r\n"), 1 => Just("\r")];
     prop::collection::vec((line, line_end).prop_map(|(line, end)| line + end), 0..60)
@@ -59,9 +59,8 @@ proptest! {
 
     #[test]
     fn the_iterator_gives_what_the_command_prints(playlist in playlists(), options in options()) {
-        let [_, json, notices] = transcript(playlist.as_bytes(), &[usize::MAX], options);
-        let mut games = games(playlist.as_bytes(), options);
-        let results: Vec<_> = games.by_ref().collect();
+        let [_, json, errors] = transcript(playlist.as_bytes(), &[usize::MAX], options);
+        let results: Vec<_> = games(playlist.as_bytes(), options).collect();
         let valid: Vec<_> = results.iter().flatten().collect();
         let rows = json.lines().filter(|row| !row.contains("invalid"));
         prop_assert_eq!(rows.clone().count(), valid.len());
@@ -69,10 +68,8 @@ proptest! {
             let summary = format!(r#""line":{},"result":"{}","board":"{}""#, game.line(), game.status(), game.board());
             prop_assert!(row.contains(&summary), "{} {}", row, summary);
         }
-        let warnings = valid.iter().map(|game| game.warnings().len()).sum::<usize>() + games.take_other_warnings().len();
         // The transcript judges twice.
-        prop_assert_eq!(2 * warnings, notices.matches("Warning(").count());
-        prop_assert_eq!(2 * (results.len() - valid.len()), notices.matches("Invalid(").count());
+        prop_assert_eq!(2 * (results.len() - valid.len()), errors.matches("Invalid(").count());
         if valid.len() == results.len() {
             let text: String = valid.iter().map(|game| game.display(&Messages::default()).to_string()).collect();
             prop_assert_eq!(text, transcript(playlist.as_bytes(), &[usize::MAX], options)[0].clone());

@@ -1,5 +1,3 @@
-use std::fmt;
-
 use crate::input::LineError;
 
 /// What is wrong with a playlist, and where. It displays as `LINE:COLUMN: message`.
@@ -14,6 +12,10 @@ pub struct PlaylistError {
 impl PlaylistError {
     pub(crate) fn new(line: u64, column: usize, problem: Problem) -> PlaylistError {
         PlaylistError { line, column, problem }
+    }
+
+    pub(crate) fn on_line(self, line: u64) -> PlaylistError {
+        PlaylistError { line, ..self }
     }
 
     /// What kind of fault it is.
@@ -87,8 +89,13 @@ pub enum Problem {
         "unexpected `{0}` after `*`: expected the end of the line (a comment starts with `# `)"
     )]
     AfterStar(String),
-    #[error("`{0}` is one heading too many: expected a move like 2.3 (a comment starts with `# `)")]
-    ExtraHeading(String),
+    #[error("`{0}` puts the column first: expected the row first, here and in each move")]
+    ColumnFirst(String),
+    #[error(
+        "`{0}` is not a row and a column: if the cells are numbered 1 to 9, \
+         write 1 as 1.1, 2 as 1.2, 4 as 2.1, and so on to 9 as 3.3"
+    )]
+    Numbered(String),
     #[error("an empty cell, where a move may be missing: expected a move like 2.3")]
     EmptyCell,
     #[error("an arrow that leads nowhere: expected a move on each side of it")]
@@ -115,47 +122,11 @@ pub enum Problem {
     LineTooLong,
     #[error("no playlist: expected moves like 2.3, one a line, ended by `*`")]
     NoPlaylist,
-    #[error("the game that starts on line {0} has no end: expected `*` (was the input cut short?)")]
+    #[error(
+        "the game that starts on line {0} has no end: expected `*`, \
+         or --lines if each line is a game"
+    )]
     Unended(u64),
     #[error("a game starts after a `*` on this line: expected each game to start on a new line")]
     SharesALine,
-}
-
-/// Something odd that did not stop the judge. It displays as `LINE: message`.
-///
-/// ```
-/// let game = triqui::games("1.1".as_bytes(), Default::default()).next().unwrap()?;
-/// assert!(game.warnings()[0].to_string().starts_with("1: no `*`"));
-/// # Ok::<(), triqui::JudgeError>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Warning {
-    pub(crate) line: u64,
-    pub(crate) message: String,
-}
-
-impl Warning {
-    /// The line, from 1.
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-
-    /// What was odd. The wording may change between releases.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.line, self.message)
-    }
-}
-
-/// Something to tell the user while judging goes on.
-#[derive(Debug)]
-pub enum Notice {
-    Warning(Warning),
-    /// An invalid game, under `--keep-going`.
-    Invalid(PlaylistError),
 }

@@ -11,9 +11,9 @@ mod token;
 
 use std::str::FromStr;
 
-pub use error::{Notice, PlaylistError, PlaylistErrorKind, Problem, Warning};
+pub use error::{PlaylistError, PlaylistErrorKind, Problem};
 pub use fast_path::Shapes;
-pub use heading::{Heading, Headings};
+pub use heading::Heading;
 pub use moves::{Moves, parse_line, parse_move};
 pub use recovery::stars_in;
 pub use token::{Token, token, without_comment};
@@ -38,7 +38,10 @@ impl Syntax {
         if self == Syntax::Exact {
             check_exact(line)?;
         }
-        parse_line(line, 3, moves)?;
+        parse_line(line, 3, moves).map_err(|error| match has_numbered_cells(line) {
+            true => PlaylistError::new(1, 1, Problem::Numbered(excerpt(line))),
+            false => error,
+        })?;
         if self == Syntax::GameALine {
             // `[]` is a game of no moves, where a blank line is nothing.
             let opens_a_game = |(token, _)| matches!(token, Token::Digit | Token::Open(_));
@@ -46,6 +49,17 @@ impl Syntax {
         }
         Ok(())
     }
+}
+
+/// Whether `line` starts like `5`, `5,1,9` or `519`: different digits, which make no pair.
+fn has_numbered_cells(line: &[u8]) -> bool {
+    let numbers = line.split(|byte| byte.is_ascii_alphabetic() || *byte == b'#').next();
+    let numbers = numbers.unwrap_or_default();
+    let digits: Vec<u8> = numbers.iter().copied().filter(u8::is_ascii_digit).take(10).collect();
+    let are_different = (1..digits.len()).all(|index| !digits[..index].contains(&digits[index]));
+    let is_a_list =
+        numbers.iter().all(|byte| byte.is_ascii_digit() || b" \t,;->[]()\"'?*".contains(byte));
+    are_different && is_a_list && matches!(digits.len(), 1 | 3..)
 }
 
 fn check_exact(line: &[u8]) -> Result<(), PlaylistError> {

@@ -18,19 +18,18 @@ fn errors_name_the_cause_and_the_place() {
         ("11222121", "-:1:1: expected 9 cells, found 8"),
         ("\n112 2é1 211", "-:2:6: unexpected `é`"),
         ("XXX\nO0.\n...", "-:2:2: letters mixed with digits"),
+        ("XO  XO", "found 4, as a space is no cell: write empty cells as `.`, or use --lines"),
+        ("1,1,1,2,2,2,1,2,1,1", "in columns 1-9 or in 2-10: say which, as in --columns 2-10"),
+        ("11102200,0", "-:1:1: no run of columns holds 9 cells"),
         (
-            "XO  XO",
-            "-:1:1: expected 9 cells, found 6: if trailing blanks were trimmed, use --lines",
-        ),
-        (
-            "1,1,1,2,2,2,1,2,1,1",
-            "-:1:1: more than one run of 9 cells could be the grid: pick its columns with `cut`",
+            "[\n1,\n2\n]",
+            "-:2:1: expected a grid or a row on each line: join the list's lines with `jq -c`",
         ),
         (
             "{\n  \"ids\": [\n    111,\n    220,\n    120\n  ]\n}",
-            "-:2:1: a record is not a grid: pick the grid out with `jq`",
+            "-:2:1: a record is not a grid: pick the grid out, as in `jq -c .board`",
         ),
-        ("---------", "-:1:1: nine dashes may be a divider"),
+        ("---------", "-:1:1: this could be a divider or an empty grid"),
         ("\n111\n222\n000", "-:2:1: both players have a line"),
         (&"1".repeat(2 << 20), "-:1:1: the line is longer than the limit of 1 MiB"),
     ];
@@ -78,10 +77,10 @@ fn a_bad_line_is_answered_before_the_next_is_read() {
 }
 
 #[test]
-fn a_grid_with_one_reading_is_answered_before_the_next_line_is_read() {
+fn a_whole_grid_is_answered_before_the_next_line_is_read() {
     let mut grid = Folder::new().talk(&["grid"]);
     for text in [
-        "7,x,x,x,o,o,,,,,won\n",
+        "x,x,x,o,o,,,,\n",
         "[\n[[1,1,1],\n[2,2,0],\n[0,0,0]],\n",
         "\"XXXOO    \"]\n",
         "XXX\nOO.\n...\n+-+-+\n",
@@ -94,7 +93,7 @@ fn a_grid_with_one_reading_is_answered_before_the_next_line_is_read() {
 #[test]
 fn a_game_in_csv_is_answered_move_by_move() {
     let mut grid = Folder::new().talk(&["grid"]);
-    for position in ["x,,,,,,,,\n", "x,o,,,,,,,\n", "x,o,x,,,,,,\n", "x,o,x,o,,,,,\n"] {
+    for position in ["7,x,,,,,,,,\n", "8,x,o,,,,,,,\n", "9,x,o,x,,,,,,\n", "10,x,o,x,o,,,,,\n"] {
         grid.say(position);
         assert_eq!(grid.hear().unwrap(), "0");
     }

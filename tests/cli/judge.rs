@@ -9,10 +9,10 @@ const X_WINS: &str = "1.1\n2.1\n1.2\n2.2\n1.3\n*\n";
 fn files_are_read_in_order_and_a_game_never_spans_two() {
     let folder = Folder::new().with("half", "1.1\n").with("grid", X_WINS);
     folder
-        .run(&["-H", "half", "-", "./grid"], "1.1\n*\n")
-        .success()
-        .stdout("half:Waiting for play ...\n-:Waiting for play ...\n./grid:The winner is: X\n")
-        .stderr("triqui: half:1:1: warning: no `*` ends the playlist: judged as it stands\n");
+        .run(&["-H", "--keep-going", "half", "-", "./grid"], "1.1\n*\n")
+        .code(1)
+        .stdout("half:Invalid playlist\n-:Waiting for play ...\n./grid:The winner is: X\n")
+        .stderr(contains("half:1:1: ").and(contains("`*`")).and(contains("--lines")));
 }
 
 #[test]
@@ -80,19 +80,38 @@ fn json_counts_games_across_files_and_describes_invalid_ones() {
 }
 
 #[test]
-fn ten_warnings_then_a_count() {
-    let said = stderr(&triqui(&[], "Game 1\nrow,col\n*\n".repeat(7)).success());
-    assert_eq!(said.matches("warning: skipped").count(), 10);
-    assert!(said.ends_with("triqui: 4 more warnings not shown\n"));
+fn three_kinds_of_words_are_skipped_in_silence() {
+    let titled = format!("Spring term\nExported today\n\nFila;Columna\n{X_WINS}");
+    let input = format!("{titled}Input Example 2\n{X_WINS}{titled}That is all\nmoves\n");
+    triqui(&[], input).success().stdout("The winner is: X\n".repeat(3)).stderr("");
 }
 
 #[test]
-fn headings_are_skipped_only_between_games() {
-    triqui(&[], "1.1\nExample 1\n*\n").code(1).stderr(contains("-:2:1: unexpected"));
-    triqui(&[], "Example 1\nExample 2\n*\n")
+fn all_other_words_are_an_error() {
+    let faults = [
+        ("O starts\n1.1\n*\n", "-:1:1: unexpected `O starts`"),
+        ("top left\nGame 1\n1.1\n*\n", "-:1:1: unexpected `top left`"),
+        ("row,col\nnan,nan\n1.1\n*\n", "-:2:1: unexpected `nan,nan`"),
+        ("1.1\nExample 1\n*\n", "-:2:1: unexpected"),
+        ("Title\ncol,row\n1,2\n*\n", "-:2:1: `col,row` puts the column first"),
+        ("Example 1\nrow,col\n", "no playlist"),
+        ("5\n1\n*\n", "-:1:1: `5` is not a row and a column: if the cells are numbered"),
+        ("first,second,third,result\n5,1,9,win\n", "-:2:1: `5,1,9,win` is not a row and a"),
+    ];
+    for (input, error) in faults {
+        triqui(&[], input).code(1).stdout("").stderr(contains(error));
+    }
+    triqui(&[], "*\nMove 2.2\n").code(1).stderr(contains("-:2:1: ").and(contains("`# `")));
+}
+
+#[test]
+fn words_spoil_the_game_below_them_or_under_lines_only_their_own() {
+    let [invalid, waiting] = ["Invalid playlist\n", "Waiting for play ...\n"];
+    let input = "O starts\nand wins\n1.1 *\n2.2 *\n";
+    triqui(&["--keep-going"], input).code(1).stdout([invalid, waiting].concat());
+    triqui(&["--keep-going", "--lines"], input)
         .code(1)
-        .stderr(contains("-:2:1: `Example 2` is one heading too many"));
-    triqui(&[], "Example 1\nrow,col\n").code(1).stderr(contains("no playlist"));
+        .stdout([invalid, invalid, waiting, waiting].concat());
 }
 
 #[test]
@@ -134,7 +153,7 @@ fn a_long_line_ends_its_input_even_under_keep_going() {
 
 #[test]
 fn an_argument_in_the_wrong_place_gets_a_hint() {
-    let folder = Folder::new().with("boards.csv", "");
+    let folder = Folder::new().with("boards.csv", "").with("solution.py", "import sys\n");
     let said = |typed: &str| {
         stderr(&folder.run(&typed.split(' ').collect::<Vec<_>>(), "").failure().stdout(""))
     };
@@ -144,6 +163,7 @@ fn an_argument_in_the_wrong_place_gets_a_hint() {
         ("112221211", "`triqui grid 112221211`"),
         ("1.1 2.2 *", "`echo '1.1 2.2 *' | triqui`"),
         ("grid --status boards.csv", "put --file before"),
+        ("solution.py", "`triqui check FILE`"),
         ("check python3 x.py", "-- <COMMAND>"),
     ];
     for (typed, hint) in hints {

@@ -4,27 +4,32 @@ mod properties;
 use super::*;
 use crate::testing::Chunked;
 
-/// Each grid's digits, `!LINE` for an error and `?LINE` for a warning.
-fn read_in_chunks(input: &[u8], options: Options, chunks: &[usize]) -> String {
-    let mut items = Vec::new();
-    let read = super::read(Chunked::new(input, chunks), &options, |item| {
-        match item {
-            Item::Grid(_, Ok(board)) => items.push(board.to_string()),
-            Item::Grid(line, Err(_)) => items.push(format!("!{line}")),
-            Item::Warning(line, _) => items.push(format!("?{line}")),
-            Item::Pause => {}
-            Item::Unreadable(error) => return Err(error),
+/// Each grid's digits, or `!LINE` for an error.
+fn read_in_chunks(input: &[u8], options: &Options, chunks: &[usize]) -> String {
+    let mut answers = Vec::new();
+    let read = super::read(Chunked::new(input, chunks), options, |progress| {
+        match progress {
+            Progress::Grid(_, Ok(board)) => answers.push(board.to_string()),
+            Progress::Grid(line, Err(_)) => answers.push(format!("!{line}")),
+            Progress::Pause => {}
+            Progress::Unreadable(error) => return Err(error),
         }
         Ok(())
     });
     read.unwrap();
-    items.join(" ")
+    answers.join(" ")
 }
 
-fn read_with(input: &str, options: Options) -> String {
-    read_in_chunks(input.as_bytes(), options, &[usize::MAX])
+/// `flag` is `--lines`, `--drawn`, `--columns=…`, `--symbols=…` or nothing.
+fn options(flag: &str) -> Options {
+    let value = |name| flag.strip_prefix(name);
+    Options {
+        form: value("--lines").map(|_| Form::Lines).or(value("--drawn").map(|_| Form::Drawn)),
+        columns: value("--columns=").map(|columns| columns.parse().unwrap()),
+        symbols: value("--symbols=").map(|symbols| symbols.parse().unwrap()).unwrap_or_default(),
+    }
 }
 
-fn read(input: &str) -> String {
-    read_with(input, Options::default())
+fn read(flag: &str, input: &str) -> String {
+    read_in_chunks(input.as_bytes(), &options(flag), &[usize::MAX])
 }
