@@ -21,13 +21,14 @@ pub struct Line<'a> {
     /// Each kind of separator that stands between the cells.
     pub separators: Vec<u8>,
     pub has_brackets: bool,
+    pub has_border: bool,
     has_quotes: bool,
 }
 
 impl<'a> Line<'a> {
     /// Reads a whole line. Bars at both ends are a border if they hold a row, a named row or a grid.
     pub fn read(text: &'a [u8], symbols: &'a Symbols, is_in_a_list: bool) -> Line<'a> {
-        let whole = Line::of_span(text, without_list_comma(text, is_in_a_list), symbols);
+        let whole = Line::of_span(text, content_of(text, is_in_a_list), symbols);
         let Some(inside) = inside_border(text) else { return whole };
         let mut bordered = Line::of_span(text, inside.clone(), symbols);
         // In `| X     |` the bars are a frame, where in ` | X | ` they divide three cells.
@@ -36,6 +37,7 @@ impl<'a> Line<'a> {
             inside.trim_ascii_start().len().abs_diff(inside.trim_ascii_end().len()) > 1
         };
         bordered.separators.push(b'|');
+        bordered.has_border = true;
         if is_off_centre || matches!(bordered.cells.len(), 3 | 4 | 9) { bordered } else { whole }
     }
 
@@ -55,6 +57,7 @@ impl<'a> Line<'a> {
             is_ragged: false,
             separators: Vec::new(),
             has_brackets: false,
+            has_border: false,
             has_quotes: false,
         }
     }
@@ -252,10 +255,13 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The span of `text` without what only sets it in a list: its indent, and the comma after it.
-fn without_list_comma(text: &[u8], is_in_a_list: bool) -> Range<usize> {
+/// The span of `text` without its indent, or the comma that follows it in a list.
+fn content_of(text: &[u8], is_in_a_list: bool) -> Range<usize> {
     let last = text.iter().rposition(|byte| !b",; \t".contains(byte));
-    let start = if is_in_a_list { text.len() - text.trim_ascii_start().len() } else { 0 };
+    // Tabs before a row or a grid with none inside are no empty fields.
+    let unindented = text.trim_ascii_start();
+    let is_indented = is_in_a_list || unindented.len() >= 3 && !unindented.contains(&b'\t');
+    let start = if is_indented { text.len() - unindented.len() } else { 0 };
     match (last, text.trim_ascii_end().strip_suffix(b",")) {
         (Some(last), _) if b")]}".contains(&text[last]) => start..last + 1,
         (_, Some(before)) if is_in_a_list => start..before.len(),

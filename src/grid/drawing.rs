@@ -11,7 +11,7 @@ const ROW_NAMES: [&[u8]; 4] = [b"123", b"321", b"abc", b"cba"];
 
 #[derive(Default)]
 pub struct Drawing {
-    rows: Vec<Row>,
+    rows: Vec<DrawnRow>,
     /// How its rows are written.
     pub traits: Traits,
     /// It has had its error, and the rest of its rows are passed over.
@@ -20,13 +20,16 @@ pub struct Drawing {
     pub is_after_divider: bool,
 }
 
-struct Row {
+struct DrawnRow {
     number: u64,
     text: Vec<u8>,
     is_in_a_list: bool,
     is_after_divider: bool,
     has_bars: bool,
-    is_blank: bool,
+    /// Each of its cells is blank.
+    is_empty: bool,
+    /// It starts like `1,` or `1 |`.
+    is_name_apart: bool,
 }
 
 impl Drawing {
@@ -41,12 +44,19 @@ impl Drawing {
 
     /// Whether it is only a spreadsheet's empty rows, which a heading or a table may follow.
     pub fn is_blank(&self) -> bool {
-        self.rows.iter().all(|row| row.is_blank)
+        self.rows.iter().all(|row| row.is_empty && !row.has_bars)
     }
 
     /// Whether dividers part its three rows, so that a row with none above it starts another.
     pub fn is_fully_divided(&self) -> bool {
         matches!(&self.rows[..], [_, second, third] if second.is_after_divider && third.is_after_divider)
+    }
+
+    /// Whether it may be one row of a drawing that pads each with a line of bars above and below.
+    pub fn may_be_a_tall_row(&self) -> bool {
+        let is_padding = |row: &DrawnRow| row.has_bars && row.is_empty;
+        matches!(&self.rows[..], [above, middle, below]
+            if is_padding(above) && is_padding(below) && !middle.is_after_divider)
     }
 
     /// Whether `line` is `---` or `___` beside rows with bars, where it is no row of empty cells.
@@ -60,13 +70,16 @@ impl Drawing {
         }
         if self.len() < 3 {
             self.traits = self.traits.and(line.traits());
-            self.rows.push(Row {
+            self.rows.push(DrawnRow {
                 number,
                 text: line.text.to_vec(),
                 is_in_a_list,
                 is_after_divider: std::mem::take(&mut self.is_after_divider),
                 has_bars: line.has_bars(),
-                is_blank: line.is_blank_row(),
+                is_empty: line.cells.iter().all(|&cell| cell == BLANK_CELL),
+                is_name_apart: name_of(line.text).is_some_and(|at| {
+                    line.text[at + 1..].iter().take(2).any(|byte| b",;|\t".contains(byte))
+                }),
             });
         }
     }
@@ -94,8 +107,13 @@ impl Drawing {
         let mut cells = Vec::new();
         for (row, line) in self.rows.iter().zip(&lines) {
             line.check_symbols(Traits::of(&cells)).map_err(|error| (row.number, error))?;
-            if name_fields == 0 && !line.is_row() {
-                return Err((row.number, Fault::RowLength(line.cells.len()).into()));
+            // A name's field is no cell, and nor is what precedes a border's first bar.
+            let has_lost_a_border = !line.has_border && lines.iter().any(|it| it.has_border);
+            let is_name_apart = are_named && row.is_name_apart && !line.has_border;
+            let count =
+                line.cells.len().saturating_sub((has_lost_a_border || is_name_apart).into());
+            if name_fields == 0 && (count != 3 || !line.is_row()) {
+                return Err((row.number, Fault::RowLength(count).into()));
             }
             cells.extend(&line.cells[name_fields..]);
         }
@@ -107,7 +125,7 @@ impl Drawing {
     }
 }
 
-fn read_row<'a>(row: &'a Row, options: &'a Options) -> Line<'a> {
+fn read_row<'a>(row: &'a DrawnRow, options: &'a Options) -> Line<'a> {
     padded(Line::read(&row.text, &options.symbols, row.is_in_a_list), options)
 }
 

@@ -19,10 +19,10 @@ impl GridError {
         match *self.fault {
             Character(..) | Record => GridErrorKind::Symbol,
             LettersAndDigits | Decimals | Underlined | Divider | BlankRow | SeveralRuns(..)
-            | NotLinedUp => GridErrorKind::Ambiguous,
+            | TallRow | NotLinedUp => GridErrorKind::Ambiguous,
             Count(_) | BareSpaces(_) | Groups | ManyGrids | CellOnEachLine | UnclosedList
-            | NoRun | Fields(..) | TooFewFields(..) | RowLength(_) | FewRows(_) | FourthRow
-            | LineTooLong | NoGrid => GridErrorKind::Size,
+            | NoRun | TooWide(_) | Fields(..) | TooFewFields(..) | RowLength(_) | FewRows(_)
+            | FourthRow | LineTooLong | NoGrid => GridErrorKind::Size,
             TwoWinners => GridErrorKind::TwoWinners,
         }
     }
@@ -87,9 +87,13 @@ pub(super) enum Fault {
     UnclosedList,
     #[error("no run of columns holds 9 cells: mend the grid, or say where it is with --columns")]
     NoRun,
-    #[error("the grid could be in columns {0} or in {1}: say which, as in --columns {1}")]
+    #[error("the row has more fields than the limit of {0}: say where the grid is with --columns")]
+    TooWide(usize),
+    #[error("the grid could be in columns {0} or in {1}: say which with --columns")]
     SeveralRuns(String, String),
-    #[error("expected {0} fields, as in the first row, found {1}")]
+    #[error("these three lines could be a grid, or one tall row: remove the rows of bare bars")]
+    TallRow,
+    #[error("expected {0} fields, as above, found {1}")]
     Fields(usize, usize),
     #[error("expected at least {0} fields, for --columns, found {1}")]
     TooFewFields(usize, usize),

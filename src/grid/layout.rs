@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::cells::Line;
-use super::pieces::{Piece, pieces};
+use super::error::{Fault, GridError};
+use super::pieces::{Piece, brackets_opened, pieces};
 use super::symbols::{BLANK_CELL, NO_CELL};
 use super::table::fields_of;
 use crate::text::has_a_word;
@@ -52,27 +53,63 @@ pub fn has_a_key(text: &[u8]) -> bool {
     })
 }
 
-/// Whether it is a title or a header, and could not be a spoilt grid.
-pub fn is_heading(line: &Line) -> bool {
-    let text = String::from_utf8_lossy(line.text);
-    let (separator, fields) = fields_of(line.text);
-    let names = fields.into_iter().map(|field| line.text[field].trim_ascii());
-    let names: Vec<&[u8]> = names.filter(|name| !matches!(*name, b"" | b"\"\"")).collect();
-    let are_different = names.iter().collect::<HashSet<_>>().len() == names.len();
-    if text.contains(|c: char| c.is_control() && c != '\t') || !are_different && separator != b' ' {
-        return false;
+/// The titles and the header above the first grid.
+#[derive(Default)]
+pub struct Headings {
+    /// How many names the last one has, if it has several fields.
+    header_names: Option<usize>,
+}
+
+impl Headings {
+    /// Whether `line` is a title or a header, and could not be a spoilt grid.
+    pub fn admit(&self, line: &Line) -> bool {
+        let text = String::from_utf8_lossy(line.text);
+        let (separator, names) = names_in(line.text);
+        let are_different = names.iter().collect::<HashSet<_>>().len() == names.len();
+        // A spreadsheet writes its errors like `#VALUE!`.
+        if text.contains(|c: char| c.is_control() && c != '\t')
+            || text.starts_with('#')
+            || !are_different && separator != b' '
+        {
+            return false;
+        }
+        let symbols_in = |group: &[u8]| group.iter().filter(|&&cell| cell != NO_CELL).count();
+        let is_mostly_symbols = |group: &&[u8]| 2 * symbols_in(group) > group.len();
+        // The empty fields after a lone title are a spreadsheet's padding.
+        let is_padded = names.len() == 1 && self.header_names.is_none();
+        let cells = line.groups().filter(|&group| !(is_padded && group == [BLANK_CELL]));
+        let mut symbols = cells.filter(is_mostly_symbols).map(symbols_in);
+        // Nine cells would repeat, so nine different fields are names even if they are numbers.
+        if are_different && names.len() >= 9 {
+            return symbols.all(|count| count < SYMBOLS_OF_A_SPOILT_GRID);
+        }
+        let may_be_data = self.header_names.is_some() || brackets_opened(line.text) > 0;
+        symbols.sum::<usize>() < if may_be_data { 1 } else { SYMBOLS_OF_A_SPOILT_GRID }
+            && self.header_names != Some(names.len())
+            && has_a_word(&text)
+            && line.groups().any(|group| group.len() >= 3 && !is_mostly_symbols(&group))
     }
-    let symbols_in = |group: &[u8]| group.iter().filter(|&&cell| cell != NO_CELL).count();
-    let is_mostly_symbols = |group: &&[u8]| 2 * symbols_in(group) > group.len();
-    // The empty fields after a lone title are a spreadsheet's padding.
-    let is_padding = |group: &&[u8]| names.len() == 1 && *group == [BLANK_CELL];
-    let symbols = line.groups().filter(|group| is_mostly_symbols(group) && !is_padding(group));
-    let mut symbols = symbols.map(symbols_in);
-    // Nine cells would repeat, so nine different fields are names even if they are numbers.
-    if are_different && names.len() >= 9 {
-        return symbols.all(|count| count < SYMBOLS_OF_A_SPOILT_GRID);
+
+    pub fn add(&mut self, line: &Line) {
+        let (separator, names) = names_in(line.text);
+        self.header_names = Some(names.len()).filter(|&count| count > 1 && separator != b' ');
     }
-    symbols.sum::<usize>() < SYMBOLS_OF_A_SPOILT_GRID
-        && has_a_word(&text)
-        && line.groups().any(|group| group.len() >= 3 && !is_mostly_symbols(&group))
+
+    /// Checks that the first row has a field for each name, if each cell has a field.
+    pub fn check_first_row(&self, line: &Line) -> Result<(), GridError> {
+        let fields = fields_of(line.text).1.len();
+        match self.header_names {
+            Some(names) if names > fields && fields >= 9 => {
+                Err(Fault::Fields(names, fields).into())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The separator of a row, and each field that is not blank.
+fn names_in(text: &[u8]) -> (u8, Vec<&[u8]>) {
+    let (separator, fields) = fields_of(text);
+    let names = fields.into_iter().map(|field| text[field].trim_ascii());
+    (separator, names.filter(|name| !matches!(*name, b"" | b"\"\"")).collect())
 }

@@ -23,6 +23,7 @@ pub struct Reader<'a> {
     /// The form of the last grid, and how all the grids so far are written.
     last_form: Option<Form>,
     traits: Traits,
+    headings: layout::Headings,
     table: Option<Table>,
     drawing: Drawing,
     /// The lines since the last grid that the next one will explain.
@@ -55,6 +56,7 @@ impl<'a> Reader<'a> {
             has_answered: false,
             last_form: None,
             traits: Traits::default(),
+            headings: layout::Headings::default(),
             table: None,
             drawing: Drawing::default(),
             doubts: Vec::new(),
@@ -154,7 +156,7 @@ impl<'a> Reader<'a> {
         if line.is_blank_row() && (is_gap || !is_row) {
             self.take_blank_row(number, line);
         } else if self.drawing.is_divided_by(line) {
-            self.take_divider();
+            self.take_divider(number);
         } else if is_row {
             self.take_row(number, line, in_list);
         } else if layout::is_strokes(line.text) && !self.is_marked_grid(line) {
@@ -184,15 +186,19 @@ impl<'a> Reader<'a> {
 
     fn take_strokes(&mut self, number: u64, line: &Line) {
         let is_beside_a_drawing = self.drawing.len() > 0 || self.is_named(Form::Drawn);
-        if is_beside_a_drawing || self.table.is_some() || line.grid().is_err() {
-            self.take_divider();
+        if is_beside_a_drawing || self.table.is_some() || line.has_border || line.grid().is_err() {
+            self.take_divider(number);
         } else {
             let is_else_a_grid = self.is_named(Form::Lines) || !line.cells.contains(&b'-');
             self.hold(number, Doubt::Strokes { is_else_a_grid });
         }
     }
 
-    fn take_divider(&mut self) {
+    fn take_divider(&mut self, number: u64) {
+        if self.drawing.may_be_a_tall_row() && !self.drawing.is_refused {
+            self.drawing.is_refused = true;
+            self.answer((number, Err(Fault::TallRow.into())));
+        }
         if self.drawing.len() == 3 {
             self.end_drawing();
         }
@@ -225,7 +231,7 @@ impl<'a> Reader<'a> {
 
     fn take_grid_or_heading(&mut self, number: u64, line: &Line) -> Result<(), GridError> {
         let is_heading =
-            || !self.has_answered && self.drawing.is_blank() && layout::is_heading(line);
+            || !self.has_answered && self.drawing.is_blank() && self.headings.admit(line);
         let (cells, table) = match self.grid_on(line) {
             Ok((cells, _)) if cells == [BLANK_CELL; 9] && is_heading() => {
                 // `Boards,,,,,,,,,` is a title if a header follows, and may be a named grid.
@@ -234,12 +240,16 @@ impl<'a> Reader<'a> {
             }
             Ok(found) => found,
             Err(_) if is_heading() => {
+                self.headings.add(line);
                 self.drawing = Drawing::default();
                 self.doubts.clear();
                 return Ok(());
             }
             Err(error) => return Err(error),
         };
+        if self.last_form.is_none() {
+            self.headings.check_first_row(line)?;
+        }
         let is_all_blank = cells == [BLANK_CELL; 9];
         if is_all_blank && self.table.is_some() && self.traits.spells_empty_cells() {
             return Err(Fault::Count(0).into());
@@ -335,6 +345,7 @@ impl<'a> Reader<'a> {
             let board = match doubt {
                 Doubt::Blank { .. } if self.traits.spells_empty_cells() => continue,
                 Doubt::Blank { .. } | Doubt::Strokes { .. } if is_among_drawings => continue,
+                Doubt::Strokes { .. } if self.table.is_some() => continue,
                 Doubt::Blank { is_else_a_grid: true } | Doubt::Strokes { is_else_a_grid: true } => {
                     Ok(Board::default())
                 }

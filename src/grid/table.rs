@@ -1,16 +1,19 @@
 //! Finds the grid in a row that has other columns too.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
 use super::cells::Line;
-use super::error::{Fault, GridError};
+use super::error::{Fault, GridError, GridErrorKind};
 use super::pieces::{Piece, inside_border, pieces};
 use super::symbols::Symbols;
 
 /// A grid fills one column, three or nine.
 const WIDTHS: [usize; 3] = [1, 3, 9];
+/// As many as a spreadsheet has. A wider row is not searched.
+const FIELDS_SEARCHED: usize = 16_384;
 
 /// A run of columns. It is written as `cut` takes it, and held as indices from 0.
 #[derive(Clone, Debug)]
@@ -55,7 +58,24 @@ impl Table {
         named: Option<&Columns>,
         symbols: &Symbols,
     ) -> Result<Table, GridError> {
-        let (separator, fields) = fields_of(text);
+        let mut readings =
+            separators_of(text).into_iter().map(|it| Table::divided_by(it, text, named, symbols));
+        let likeliest = readings.next().unwrap_or(Err(Fault::NoRun.into()));
+        match &likeliest {
+            Err(error) if error.kind() != GridErrorKind::Ambiguous => {
+                readings.find(Result::is_ok).unwrap_or(likeliest)
+            }
+            _ => likeliest,
+        }
+    }
+
+    fn divided_by(
+        separator: u8,
+        text: &[u8],
+        named: Option<&Columns>,
+        symbols: &Symbols,
+    ) -> Result<Table, GridError> {
+        let fields = split(text, separator);
         let table = |columns| Table { separator, fields: fields.len(), columns };
         if let Some(named) = named {
             if fields.len() < named.0.end {
@@ -63,11 +83,18 @@ impl Table {
             }
             return run(text, &fields, named, symbols).grid().map(|_| table(named.clone()));
         }
+        if fields.len() > FIELDS_SEARCHED {
+            return Err(Fault::TooWide(FIELDS_SEARCHED).into());
+        }
         let border = usize::from(inside_border(text).is_some());
         let runs =
             (border..fields.len()).flat_map(|start| WIDTHS.map(|width| start..start + width));
         let mut runs = runs.filter(|run| run.end + border <= fields.len()).map(Columns);
-        let holds_a_grid = |columns: &Columns| run(text, &fields, columns, symbols).grid().is_ok();
+        let holds_a_grid = |columns: &Columns| {
+            let cells = run(text, &fields, columns, symbols);
+            // Placing a bad character in a long line is slow, and most runs have one.
+            !cells.traits().is_spoilt() && cells.grid().is_ok()
+        };
         match (runs.find(holds_a_grid), runs.find(holds_a_grid)) {
             (Some(only), None) => Ok(table(only)),
             (Some(first), Some(second)) => {
@@ -95,11 +122,18 @@ fn run<'a>(
     Line::of_span(text, fields[columns.start].start..fields[columns.end - 1].end, symbols)
 }
 
-/// The separator of a row, and the span of each field. A comma is tried late, since it also
-/// stands inside fields, as in `4,5`.
+/// What may divide the fields of a row, with what makes the most fields first.
+fn separators_of(text: &[u8]) -> Vec<u8> {
+    let mut separators = Vec::from(b"\t;|,");
+    separators.retain(|&separator| split(text, separator).len() > 1);
+    separators.sort_by_cached_key(|&separator| Reverse(split(text, separator).len()));
+    if separators.is_empty() { vec![b' '] } else { separators }
+}
+
+/// The likeliest separator of a row, and the span of each field.
 pub fn fields_of(text: &[u8]) -> (u8, Vec<Range<usize>>) {
-    let mut splits = b"\t;|,".iter().map(|&separator| (separator, split(text, separator)));
-    splits.find(|(_, fields)| fields.len() > 1).unwrap_or_else(|| (b' ', split(text, b' ')))
+    let separator = separators_of(text)[0];
+    (separator, split(text, separator))
 }
 
 /// The span of each field. Quotes and brackets keep a field whole, and spaces make no empty one.

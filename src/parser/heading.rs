@@ -28,7 +28,11 @@ pub enum Heading {
 impl Heading {
     pub fn of(line: &[u8]) -> Option<Heading> {
         let text = String::from_utf8_lossy(without_comment(line)).to_lowercase();
-        if text.contains(|c: char| c == '*' || c.is_control() && c != '\t') || has_a_move(&text) {
+        // A spreadsheet writes its errors like `#REF!`.
+        if text.starts_with('#')
+            || text.contains(|c: char| c == '*' || c.is_control() && c != '\t')
+            || has_a_move(&text)
+        {
             return None;
         }
         let is_between_words = |c: char| c.is_whitespace() || ",;.:#\"'“”‘’()[]".contains(c);
@@ -48,9 +52,10 @@ impl Heading {
     }
 }
 
-/// Whether two lone digits stand together, as in `Move 2.2` or `Game (1, 1)`.
+/// Whether two lone digits stand together, as in `Move 2.2` or `row 1, col 1`.
 fn has_a_move(text: &str) -> bool {
     let runs = text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty());
+    let runs = runs.filter(|run| !COLUMN_NAMES.contains(run));
     let are_digits: Vec<bool> = runs.map(|run| matches!(run.as_bytes(), [b'0'..=b'9'])).collect();
     are_digits.windows(2).any(|pair| pair == [true, true])
 }
@@ -85,7 +90,17 @@ mod tests {
 
     #[test]
     fn what_may_be_part_of_a_game_is_no_heading() {
-        let lines = ["l.l", "a,b", "X 1", "Move 2.2", "Game 1 1", "The end *", "abc \0def"];
+        let lines = [
+            "l.l",
+            "a,b",
+            "X 1",
+            "Move 2.2",
+            "Game 1 1",
+            "row 2, col 2",
+            "#REF!",
+            "The end *",
+            "abc \0def",
+        ];
         assert_all(&lines, None);
     }
 }

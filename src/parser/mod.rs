@@ -59,7 +59,8 @@ fn has_numbered_cells(line: &[u8]) -> bool {
     let are_different = (1..digits.len()).all(|index| !digits[..index].contains(&digits[index]));
     let is_a_list =
         numbers.iter().all(|byte| byte.is_ascii_digit() || b" \t,;->[]()\"'?*".contains(byte));
-    are_different && is_a_list && matches!(digits.len(), 1 | 3..)
+    let is_lone = digits.len() == 1 && !numbers.contains(&b',');
+    are_different && is_a_list && (is_lone || digits.len() >= 3)
 }
 
 fn check_exact(line: &[u8]) -> Result<(), PlaylistError> {

@@ -19,7 +19,7 @@ fn errors_name_the_cause_and_the_place() {
         ("\n112 2é1 211", "-:2:6: unexpected `é`"),
         ("XXX\nO0.\n...", "-:2:2: letters mixed with digits"),
         ("XO  XO", "found 4, as a space is no cell: write empty cells as `.`, or use --lines"),
-        ("1,1,1,2,2,2,1,2,1,1", "in columns 1-9 or in 2-10: say which, as in --columns 2-10"),
+        ("1,1,1,2,2,2,1,2,1,1", "in columns 1-9 or in 2-10: say which with --columns"),
         ("11102200,0", "-:1:1: no run of columns holds 9 cells"),
         (
             "[\n1,\n2\n]",

@@ -185,3 +185,34 @@ fn own_symbols() {
         assert!(bad.parse::<Symbols>().is_err(), "{bad}");
     }
 }
+
+#[test]
+fn no_part_of_a_drawing_passes_for_a_cell_or_a_grid() {
+    let tall_row = " | | \nX|O| \n | | \n-----\n";
+    assert_reads(
+        "",
+        &[
+            (&tall_row.repeat(3), "!4 !8 !12"),
+            ("1,X,O\n2,O,X\n3,X,O\n", "!1"),
+            ("1    | X | O\n2    | O | X\n3    | X | O\n", "012021012"),
+            ("| X | O | X |\n| O | X\n| X | O | O |\n", "!2"),
+            ("\tXOX\n\tOXO\n\tXOO\n", "121212122"),
+            ("array([[1, 2, 0],\n [0, 1, 0],\n [2, 0, 1]])\n", "!1"),
+        ],
+    );
+}
+
+#[test]
+fn a_bad_first_row_is_no_second_header() {
+    for bad in ["alice,120", "alice,", "alice,N/A", "alice,X,O", "#VALUE!"] {
+        assert_reads("", &[(&format!("name,board\n{bad}\nbob,222110100"), "!2 222110100")]);
+    }
+    assert_reads(
+        "",
+        &[
+            ("id,a,b,c,d,e,f,g,h,i\n1,1,1,0,2,2,0,0,0\n", "!2"),
+            ("| id | board | won |\n|---|---|---|\n| 1 | XXXOO.... | X |\n", "111220000"),
+            ("7,x,o,,x,o,,x,,,won; good", "120120100"),
+        ],
+    );
+}
