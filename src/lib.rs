@@ -46,11 +46,25 @@
 // Some core items are used only by optional features. The full build still finds dead code.
 #![cfg_attr(not(all(feature = "grade", feature = "play")), allow(dead_code, unused_imports))]
 
+/// A regular expression that is compiled when it is first used.
+#[cfg(feature = "grade")]
+macro_rules! regex {
+    ($pattern:literal) => {{
+        static REGEX: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($pattern).expect("it is valid"));
+        &*REGEX
+    }};
+}
+
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "grade")]
+mod encoding;
+#[cfg(feature = "grade")]
+mod exercise;
 mod formatter;
 #[cfg(feature = "grade")]
-mod grade;
+mod grader;
 mod grid;
 mod input;
 #[cfg(feature = "cli")]
@@ -59,8 +73,6 @@ mod judge;
 mod parser;
 #[cfg(feature = "play")]
 mod play;
-#[cfg(any(feature = "grade", feature = "play"))]
-mod random;
 #[cfg(feature = "cli")]
 mod render;
 mod rules;

@@ -48,3 +48,44 @@ impl Read for Chunked<'_> {
         self.bytes.read(&mut buffer[..size])
     }
 }
+
+#[cfg(feature = "grade")]
+pub use programs::*;
+
+/// Programs that are only functions.
+#[cfg(feature = "grade")]
+mod programs {
+    use crate::grader::interface::{Agree, Ending, Obstacle, Run, Runs};
+
+    /// A program that always does the same for one input.
+    pub struct Scripted<F>(pub F);
+
+    impl<F: Fn(&str) -> Run> Runs for Scripted<F> {
+        fn run(&mut self, input: &[u8]) -> Result<Run, Obstacle> {
+            Ok(self.0(str::from_utf8(input).unwrap()))
+        }
+
+        fn run_ahead(&mut self, _: &[&[u8]]) -> Result<(), Obstacle> {
+            Ok(())
+        }
+
+        fn check_steady(&mut self, _: &[&[u8]], _: &Agree) -> Result<(), Obstacle> {
+            Ok(())
+        }
+    }
+
+    pub fn printing(output: impl Into<String>) -> Run {
+        Run { stdout: output.into().into_bytes(), ..Run::silent(Ending::Success) }
+    }
+
+    pub fn crash() -> Run {
+        Run { stderr: b"IndexError: out of range".to_vec(), ..Run::silent(Ending::Status(1)) }
+    }
+
+    /// The judge's output.
+    pub fn judged(playlist: &str) -> String {
+        let mut output = Vec::new();
+        crate::judge(playlist.as_bytes(), &mut output, crate::Wording::Statement).unwrap();
+        String::from_utf8(output).unwrap()
+    }
+}

@@ -32,6 +32,15 @@ pub fn excerpt(bytes: impl AsRef<[u8]>) -> String {
     shorten(visible(start), EXCERPT_CHARS)
 }
 
+/// An [`excerpt`] of each of two texts, from shortly before the first place where they differ.
+pub fn where_they_differ(first: &str, second: &str) -> [String; 2] {
+    let alike = first.chars().zip(second.chars()).take_while(|(a, b)| a == b).count();
+    let skipped = if alike < EXCERPT_CHARS * 3 / 4 { 0 } else { alike - EXCERPT_CHARS / 4 };
+    let start = if skipped > 0 { "…" } else { "" };
+    let rest = |text: &str| String::from_iter(text.chars().skip(skipped));
+    [first, second].map(|text| format!("{start}{}", excerpt(rest(text))))
+}
+
 /// `text` cut to `chars` characters, with an ellipsis if that lost any.
 pub fn shorten(mut text: String, chars: usize) -> String {
     if let Some((cut, _)) = text.char_indices().nth(chars) {

@@ -28,8 +28,8 @@ for student in fixtures/class/*; do
   fi 2>/dev/null || continue
   for f in "$1"/suite/*.in; do "${run[@]}" < "$f" 2>&1 | diff -q - "${f%.in}.out"; done
 done; true"#;
-const GRADE: &str = r#"rm -rf "$1/marks"; "$0" grade fixtures/class --out "$1/marks""#;
-const AGAIN: &str = r#""$0" grade fixtures/class --out "$1/marks" --weights tie=2"#;
+const GRADE: &str = r#"rm -rf "$1/marks"; "$0" grade fixtures/class --confirm --out "$1/marks""#;
+const AGAIN: &str = r#""$0" grade fixtures/class --confirm --out "$1/marks" --weights tie=2"#;
 /// The C programs of the class that build: one right and two wrong.
 const C_PROGRAMS: [&str; 3] = ["s02/main.c", "s07/triqui.c", "s16/lab2.c"];
 

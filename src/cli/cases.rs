@@ -4,8 +4,9 @@ use clap::{ValueEnum, value_parser};
 
 use super::exit::tell;
 use super::{CommandError, Exit, wording};
+use crate::exercise::playlist::Suite;
 use crate::formatter::Messages;
-use crate::grade::suite::{self, Case, Layout};
+use crate::grader::case_files::SuiteLayout;
 use crate::text;
 
 /// VPL splits its time limit across the cases, and by default has enough for about this many.
@@ -64,18 +65,18 @@ enum SuiteName {
 }
 
 impl SuiteArgs {
-    pub fn cases(&self, messages: &Messages) -> Vec<Case> {
+    pub fn suite(&self, messages: &Messages) -> Suite {
         let random = self.random.unwrap_or(0) as usize;
-        suite::generate(self.suite == SuiteName::Full, random, self.seed, messages)
+        Suite::new(self.suite == SuiteName::Full, random, self.seed, messages)
     }
 }
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let cases = args.suite.cases(&args.wording.messages()?);
+    let cases = args.suite.suite(&args.wording.messages()?).into_cases();
     let layout = match args.layout {
-        LayoutName::Flat => Layout::Flat,
-        LayoutName::Icpc => Layout::Icpc,
-        LayoutName::Vpl => Layout::Vpl,
+        LayoutName::Flat => SuiteLayout::Flat,
+        LayoutName::Icpc => SuiteLayout::Icpc,
+        LayoutName::Vpl => SuiteLayout::Vpl,
     };
     layout.write(&cases, &args.folder).map_err(CommandError::trouble)?;
     let (count, folder, wording) = (cases.len(), text::name(&args.folder), args.wording.describe());

@@ -6,13 +6,12 @@ use clap::ValueEnum;
 
 use super::progress::Progress;
 use super::{CommandError, Exit, marking};
-use crate::grade::build::{Builder, Limits};
-use crate::grade::download::HandIn;
-use crate::grade::mark::{Grade, Grader, Terms, check_file};
-use crate::grade::observe::Pace;
-use crate::grade::report::{Standing, csv, feedback, gradescope, json, summary};
-use crate::grade::run::{PLACEHOLDER, Program};
-use crate::grade::{GradeError, Obstacle};
+use crate::grader::GradeError;
+use crate::grader::build::{Builder, Limits};
+use crate::grader::download::HandIn;
+use crate::grader::mark::{Grader, Marking, Standing, Terms, check_file};
+use crate::grader::report::{Outcome, csv, feedback, gradescope, json, summary};
+use crate::grader::run::{PLACEHOLDER, Program};
 use crate::text::{self, printable};
 
 #[derive(clap::Args)]
@@ -59,7 +58,7 @@ enum Format {
 }
 
 /// Marks one program.
-type Job = Box<dyn FnOnce(&Grader) -> Result<Grade, GradeError>>;
+type Job = Box<dyn FnOnce(&Grader) -> Result<Marking, GradeError>>;
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let (jobs, limits) = match &args.path {
@@ -70,22 +69,22 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         (&args.marking.terms(args.path.is_some(), exit)?, &args.marking.runner()?);
     // A table waits for all its rows, to align them. Other reports are printed as they come.
     let (mut table, count) = (Vec::new(), jobs.len());
-    let graded = (1..).zip(jobs).try_for_each(|(number, job)| {
+    let marked = (1..).zip(jobs).try_for_each(|(number, job)| {
         let which = if count > 1 { format!(", program {number}/{count}") } else { String::new() };
-        let progress = Progress::new(terms.cases.len(), format!("cases{which}"));
-        let pace = Pace { threads: runner.jobs(), progress: &|| progress.step() };
-        let builder = Builder::new(runner, &limits, terms.timeout);
-        let grade = job(&Grader { terms, runner, builder, cache: None, pace })?;
+        let progress = Progress::new(terms.exercise.rubric().cases.len(), format!("cases{which}"));
+        let builder = Builder::new(runner, &limits);
+        let step = || progress.step();
+        let marking = job(&Grader { terms, runner, builder, cache: None, progress: &step })?;
         drop(progress);
-        set_exit_code(&grade, exit);
+        set_exit_code(&marking, exit);
         if args.format != Format::Text || args.each.is_empty() {
-            return print(report(&grade, terms, args.format, number == 1));
+            return print(report(&marking, terms, args.format, number == 1));
         }
-        table.push(grade);
+        table.push(marking);
         Ok(())
     });
     // The marks that were finished are printed even after an interruption.
-    if table.is_empty() { graded } else { graded.and(print(summary::of_programs(&table, terms))) }
+    if table.is_empty() { marked } else { marked.and(print(summary::of_programs(&table, terms))) }
 }
 
 fn submission(path: &Path, args: &Args) -> Result<Job, GradeError> {
@@ -96,7 +95,7 @@ fn submission(path: &Path, args: &Args) -> Result<Job, GradeError> {
     if let Some(file) = &file {
         check_file(&hand_in, file).map_err(|why| GradeError::file(path, why))?;
     }
-    Ok(Box::new(move |grader| grader.submission(&hand_in, file.as_deref())))
+    Ok(Box::new(move |grader| grader.hand_in(&hand_in, file.as_deref())))
 }
 
 fn commands(args: &Args, exit: &mut Exit) -> Result<Vec<Job>, CommandError> {
@@ -120,24 +119,26 @@ fn commands(args: &Args, exit: &mut Exit) -> Result<Vec<Job>, CommandError> {
     Ok(args.each.iter().map(labelled).collect())
 }
 
-/// Records the exit code for `grade`, and prints the reason if it needs review.
-fn set_exit_code(grade: &Grade, exit: &mut Exit) {
-    if let Err(Obstacle::NeedsReview(reason)) = &grade.result {
-        exit.report(CommandError::Trouble(printable(format!("{}: {reason}", grade.label))));
-    } else if !grade.is_full() {
-        exit.at_fault();
+/// Records the exit code for `marking`, and prints the reason if it could not be tried.
+fn set_exit_code(marking: &Marking, exit: &mut Exit) {
+    match &marking.standing {
+        Standing::Final(mark) if mark.is_full() => {}
+        Standing::Final(_) | Standing::Proposed(_) => exit.at_fault(),
+        Standing::Undecided(reason) => {
+            exit.report(CommandError::Trouble(printable(format!("{}: {reason}", marking.label))));
+        }
     }
 }
 
-fn report(grade: &Grade, terms: &Terms, format: Format, is_first: bool) -> Vec<u8> {
-    let standing = Standing::alone(grade, terms);
+fn report(marking: &Marking, terms: &Terms, format: Format, is_first: bool) -> Vec<u8> {
+    let outcome = &Outcome::alone(marking, terms);
     match format {
-        Format::Text | Format::Gradescope if standing.mark().is_none() => Vec::new(),
-        Format::Text => feedback(standing).into(),
-        Format::Gradescope => gradescope::results(standing),
-        Format::Json => json::row(standing),
-        Format::Csv if is_first => [csv::header(terms, false).into(), csv::row(standing)].concat(),
-        Format::Csv => csv::row(standing),
+        Format::Text | Format::Gradescope if marking.findings.is_none() => Vec::new(),
+        Format::Text => feedback::styled_text(outcome).into(),
+        Format::Gradescope => gradescope::results(outcome),
+        Format::Json => json::row(outcome),
+        Format::Csv if is_first => [csv::header(terms, false).into(), csv::row(outcome)].concat(),
+        Format::Csv => csv::row(outcome),
     }
 }
 

@@ -25,8 +25,8 @@ impl CommandError {
 }
 
 #[cfg(feature = "grade")]
-impl From<crate::grade::GradeError> for CommandError {
-    fn from(error: crate::grade::GradeError) -> CommandError {
+impl From<crate::grader::GradeError> for CommandError {
+    fn from(error: crate::grader::GradeError) -> CommandError {
         CommandError::trouble(error)
     }
 }

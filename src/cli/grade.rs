@@ -8,12 +8,11 @@ use itertools::Itertools;
 use super::exit::tell;
 use super::progress::Progress;
 use super::{CommandError, Exit, marking};
-use crate::grade::GradeError;
-use crate::grade::build::Limits;
-use crate::grade::download::{Gradebook, PLATFORMS, Roster};
-use crate::grade::mark::Terms;
-use crate::grade::results::{Class, Results};
-use crate::grade::suite::Rule;
+use crate::grader::GradeError;
+use crate::grader::build::Limits;
+use crate::grader::download::{Gradebook, PLATFORMS, Roster};
+use crate::grader::mark::Terms;
+use crate::grader::results::{Class, Results};
 use crate::shell;
 use crate::text::{self, counted, printable};
 
@@ -23,11 +22,11 @@ Examples:
   triqui grade download.zip --gradebook worksheet.csv --out marks
   triqui grade submissions --max 5 --weights tie=2 --out marks
 
-Read marks/report.html, fill in marks/decisions.csv, and run the same command again.
+Read marks/report.html, fill in marks/decisions.csv, and run the same command with --confirm.
 
 Exit codes:
   0  Everyone has a mark
-  1  Someone needs review
+  1  Someone is waiting for you
   2  It could not run, or was interrupted")]
 pub struct Args {
     /// A zip or a folder: Moodle's, Canvas's or Blackboard's, or one file, folder or zip for each student
@@ -44,6 +43,9 @@ pub struct Args {
     /// Whose download it is, where its names do not tell
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(PLATFORMS.iter().map(|it| it.name)))]
     platform: Option<String>,
+    /// Give everyone with a proposed mark that mark, unless decisions.csv has another
+    #[arg(long)]
+    confirm: bool,
     #[command(flatten)]
     marking: marking::Args,
 }
@@ -62,24 +64,28 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let limits = args.marking.limits()?;
     let title = text::name(args.download.file_name().unwrap_or(args.download.as_os_str()));
     let options = page_rows(&roster, &terms, &limits);
-    let class = Class { roster, gradebook, terms, title, options };
+    let class = Class { roster, gradebook, terms, confirms: args.confirm, title, options };
 
     let results = Results::open(&args.out, &class)?;
     let progress = Progress::new(results.summary.expected, "students");
     let summary = results.mark(&runner, &limits, || progress.step())?;
     drop(progress);
 
-    if summary.for_review > 0 {
+    if summary.waiting > 0 {
         exit.at_fault();
     }
     let (download, platform) = (text::name(&args.download), class.roster.platform.title);
     let (histogram, sections) = (summary.histogram(), summary.sections());
     let [page, decisions] =
         ["report.html", "decisions.csv"].map(|it| text::name(args.out.join(it)));
+    let last_step = match summary.proposed {
+        0 => "",
+        _ => "\nAdd --confirm to give everyone else their proposed mark.",
+    };
     writeln!(
         anstream::stdout(),
         "Read {download} as {platform}\n\n{histogram}\n{sections}\n\
-        Read {page}. To change a mark, fill in {decisions} and run this again."
+        Read {page}. To change a mark, fill in {decisions} and run this again.{last_step}"
     )
     .map_err(CommandError::Output)
 }
@@ -99,14 +105,14 @@ fn warn_of_marks_not_written(gradebook: &Path, roster: &Roster) {
 /// The options that made the marks, as names and values for the page.
 fn page_rows(roster: &Roster, terms: &Terms, limits: &Limits) -> Vec<(&'static str, String)> {
     let words = ["triqui".into()].into_iter().chain(wild::args_os().skip(1)).collect_vec();
-    let weight = |&rule| format!("{}={}", Rule::name(rule), terms.policy.weight(rule));
+    let weight = |rule| format!("{rule}={}", terms.policy.weight(rule));
     let (seconds, mib) = (terms.timeout.as_secs_f64(), limits.memory_bytes >> 20);
     let confinement = if limits.confined { "confined" } else { "not confined" };
     vec![
         ("Command", shell::command(&words)),
         ("Read as", roster.platform.title.to_owned()),
-        ("Suite", counted(terms.cases.len(), "case")),
-        ("Weights", terms.rules().iter().map(weight).join(", ")),
+        ("Suite", counted(terms.exercise.rubric().cases.len(), "case")),
+        ("Weights", terms.rules().into_iter().map(weight).join(", ")),
         ("Presentation", format!("costs {} of 100", terms.policy.presentation.unwrap_or_default())),
         ("Each run", format!("{seconds} s, {mib} MiB, {confinement}")),
         ("Version", format!("triqui {}", env!("CARGO_PKG_VERSION"))),

@@ -58,10 +58,5 @@ pub fn completions(shell: Shell) -> io::Result<()> {
     // The generator panics on a failed write, so it gets a buffer.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "triqui", &mut script);
-    let mut script = String::from_utf8_lossy(&script).into_owned();
-    if shell == Shell::Fish {
-        // The script would give up while an option lacks its value, and so never complete one.
-        script = script.replacen("or return\n", "or return 0\n", 1);
-    }
-    io::stdout().write_all(script.as_bytes())
+    io::stdout().write_all(&script)
 }

@@ -125,7 +125,7 @@ fn judge_file(
 /// Advice to add to an error, if the file is named like a program.
 #[cfg(feature = "grade")]
 fn hint(file: &OsStr) -> &'static str {
-    let is_a_source = crate::grade::build::is_code(&file.to_string_lossy());
+    let is_a_source = crate::grader::build::is_code(&file.to_string_lossy());
     if is_a_source { "; a program is marked with `triqui check FILE`" } else { "" }
 }
 

@@ -1,6 +1,5 @@
 //! The options that `check` and `grade` share.
 
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,20 +7,21 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{fs, thread};
 
-use bytesize::{GIB, MIB, Unit};
-use clap::ValueHint;
+use bytesize::{ByteSize, GIB, MB};
+use clap::{ValueHint, value_parser};
 use signal_hook::{consts, flag};
 
 use super::cases::SuiteArgs;
 use super::exit::tell;
 use super::{CommandError, Exit, wording};
+use crate::exercise::cases::Cases;
+use crate::exercise::playlist::{Comparer, OwnPlaylists, Playlists, Rule, objection};
 use crate::formatter::{Message, Messages, Wording};
-use crate::grade::build::Limits;
-use crate::grade::compare::Comparer;
-use crate::grade::mark::{Policy, Terms};
-use crate::grade::run::Runner;
-use crate::grade::suite::Rule;
-use crate::grade::{self, GradeError};
+use crate::grader::build::Limits;
+use crate::grader::interface::Exercise;
+use crate::grader::mark::{Policy, Terms};
+use crate::grader::run::Runner;
+use crate::grader::{self, GradeError, case_files};
 use crate::text::{self, excerpt};
 
 const DEFAULT_PRESENTATION_COST: f64 = 10.0;
@@ -56,8 +56,8 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
     timeout: Duration,
     /// How many programs run at once [default: all cores]
-    #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
     #[command(flatten)]
     confinement: Confinement,
 }
@@ -65,7 +65,7 @@ pub struct Args {
 #[derive(clap::Args)]
 #[group(id = "confinement", multiple = true)]
 struct Confinement {
-    /// The memory limit for a submission, like 256M or 2G [default: 1G]
+    /// The memory limit for a submission, like 256M or 2GiB [default: 1GiB]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     memory: Option<u64>,
     /// Let submissions read this file or folder too; it may be given again
@@ -81,25 +81,28 @@ impl Args {
     pub fn terms(&self, for_submissions: bool, exit: &mut Exit) -> Result<Terms, CommandError> {
         let default = for_submissions.then_some(DEFAULT_PRESENTATION_COST);
         let policy = Policy {
-            weights: BTreeMap::from_iter(self.weights.iter().copied()),
+            weights: self.weights.iter().map(|&(rule, weight)| (rule.name(), weight)).collect(),
             max: self.max,
             presentation: self.presentation.or(self.lenient.then_some(0.0)).or(default),
         };
-        if Rule::ALL.iter().all(|&rule| policy.weight(rule) == 0.0) {
+        if Rule::ALL.iter().all(|&rule| policy.weight(rule.name()) == 0.0) {
             return Err(CommandError::trouble("--weights gives every rule 0: let one count"));
         }
         let messages = self.wording.messages()?;
         let comparer = Comparer::new(&messages, &self.wordings(&messages)?);
-        let cases = match &self.cases {
-            None => self.suite.cases(&messages),
+        let must_be_exact = policy.presentation.is_none();
+        let exercise: Box<dyn Exercise> = match &self.cases {
+            None => Box::new(Playlists::new(self.suite.suite(&messages), comparer, must_be_exact)),
             Some(folder) => {
                 let warn = &mut |file: &_, warning| exit.warn(text::name(file), warning);
-                grade::suite::from_folder(folder, &messages, &comparer, warn)?
+                let cases = case_files::read(folder, warn)?;
+                match cases.iter().all(|case| objection(case, &comparer).is_none()) {
+                    true => Box::new(OwnPlaylists::new(cases, comparer, must_be_exact)),
+                    false => Box::new(Cases::new(cases, None, must_be_exact)),
+                }
             }
         };
-        let own = cases.iter().filter(|case| case.rule == Rule::Custom);
-        let comparer = comparer.with_answers(own.map(|case| &case.expected[..]));
-        Ok(Terms { cases, messages, comparer, timeout: self.timeout, policy })
+        Ok(Terms { exercise, timeout: self.timeout, policy })
     }
 
     /// Every wording that passes. Both of the exercise's do, unless a wording is chosen.
@@ -123,8 +126,8 @@ impl Args {
     }
 
     pub fn runner(&self) -> Result<Runner, CommandError> {
-        let jobs = self.jobs.or_else(|| thread::available_parallelism().ok());
-        Ok(Runner::new(jobs.map_or(1, NonZeroUsize::get), stop_flag()?))
+        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Ok(Runner::new(self.jobs.map_or(cores, usize::from), stop_flag()?)?)
     }
 
     pub fn limits(&self) -> Result<Limits, CommandError> {
@@ -138,7 +141,7 @@ impl Args {
 
 /// Whether this system has Landlock. Prints a warning about whatever it cannot stop.
 fn can_confine() -> bool {
-    let Some(gaps) = grade::run::confinement_gaps() else {
+    let Some(gaps) = grader::run::confinement_gaps() else {
         tell("warning: this system has no Landlock, so a submission can do whatever you can");
         return false;
     };
@@ -166,14 +169,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     duration.filter(|duration| !duration.is_zero()).ok_or("expected a number of seconds above 0")
 }
 
-/// Parses `--memory`. A bare number is MiB, and `M` and `G` are binary, unlike in bytesize.
 fn bytes(text: &str) -> Result<u64, &'static str> {
-    let (amount, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
-    let prefix = if unit.is_empty() { "M" } else { unit.trim_end_matches(['i', 'I', 'b', 'B']) };
-    let size = amount.trim().parse::<f64>().ok().zip(format!("{prefix}iB").parse::<Unit>().ok());
-    let mib = size.map(|(amount, unit)| amount * unit / MIB as f64);
-    let mib = mib.filter(|mib| (32.0..=1e6).contains(mib));
-    mib.map(|mib| mib as u64 * MIB).ok_or("expected a size like 256M or 2G, from 32M to 976G")
+    let size = text.parse().ok().map(|ByteSize(bytes)| bytes);
+    size.filter(|&bytes| bytes >= 32 * MB).ok_or("expected a size like 256M or 2GiB, from 32M")
 }
 
 /// A flag that is set on Ctrl-C and the like, so that finished marks can be written first.

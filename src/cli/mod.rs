@@ -105,9 +105,9 @@ enum Format {
 /// Runs the `triqui` command.
 pub fn run() -> ExitCode {
     #[cfg(feature = "grade")]
-    if std::env::args_os().nth(1).is_some_and(|first| first == crate::grade::run::SUPERVISE_FLAG) {
+    if std::env::args_os().nth(1).is_some_and(|first| first == crate::grader::run::SUPERVISE_FLAG) {
         let served =
-            crate::grade::run::supervise(std::io::stdin().lock(), std::io::stdout().lock());
+            crate::grader::run::supervise(std::io::stdin().lock(), std::io::stdout().lock());
         return ExitCode::from(if served.is_ok() { 0 } else { 2 });
     }
     let mut exit = Exit::default();

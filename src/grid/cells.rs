@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::error::{Fault, GridError};
+use super::error::{GridError, GridProblem};
 use super::pieces::{Piece, inside_border, pieces};
 use super::symbols::{BLANK_CELL, NO_CELL, Symbols, Traits};
 
@@ -221,19 +221,19 @@ impl<'a> Line<'a> {
         let count = self.cells.len();
         let cells = <[u8; 9]>::try_from(&self.cells[..]).map_err(|_| {
             if self.has_brackets && count > 9 && count.is_multiple_of(9) {
-                Fault::ManyGrids
+                GridProblem::ManyGrids
             } else if count < 9 && !self.traits().has_an_empty_symbol() && self.is_bare() {
-                Fault::BareSpaces(count)
+                GridProblem::BareSpaces(count)
             } else {
-                Fault::Count(count)
+                GridProblem::Count(count)
             }
         })?;
         let size = 9 / self.group_starts.len();
         if self.is_ragged || self.groups().any(|group| group.len() != size) {
-            return Err(Fault::Groups.into());
+            return Err(GridProblem::Groups.into());
         }
         if self.groups().all(|group| matches!(group, [b'0'..=b'2', b'.', b'0'])) {
-            return Err(Fault::Decimals.into());
+            return Err(GridProblem::Decimals.into());
         }
         Ok(cells)
     }
@@ -246,7 +246,7 @@ impl<'a> Line<'a> {
             if traits.is_spoilt() {
                 let fault = match cell {
                     NO_CELL => self.symbols.unexpected(&self.text[offset..]),
-                    _ => Fault::LettersAndDigits,
+                    _ => GridProblem::LettersAndDigits,
                 };
                 return Err(GridError::at(self.text, offset, fault));
             }

@@ -1,7 +1,7 @@
 //! A grid on three lines. It is answered only when it has ended, as a fourth row would spoil it.
 
 use super::cells::Line;
-use super::error::{Fault, GridError};
+use super::error::{GridError, GridProblem};
 use super::pieces::{Piece, pieces};
 use super::symbols::{BLANK_CELL, NO_CELL, Traits, board_of};
 use super::{Answer, Form, Options};
@@ -113,15 +113,15 @@ impl Drawing {
             let count =
                 line.cells.len().saturating_sub((has_lost_a_border || is_name_apart).into());
             if name_fields == 0 && (count != 3 || !line.is_row()) {
-                return Err((row.number, Fault::RowLength(count).into()));
+                return Err((row.number, GridProblem::RowLength(count).into()));
             }
             cells.extend(&line.cells[name_fields..]);
         }
-        let whole = |fault: Fault| (self.rows[0].number, fault.into());
+        let whole = |fault: GridProblem| (self.rows[0].number, fault.into());
         if !Traits::of(&cells).spells_empty_cells() && !line_up(&lines) {
-            return Err(whole(Fault::NotLinedUp));
+            return Err(whole(GridProblem::NotLinedUp));
         }
-        cells.try_into().map_err(|_| whole(Fault::FewRows(self.len())))
+        cells.try_into().map_err(|_| whole(GridProblem::FewRows(self.len())))
     }
 }
 

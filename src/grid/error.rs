@@ -5,17 +5,17 @@ use crate::text;
 #[error("{fault}")]
 pub struct GridError {
     column: usize,
-    fault: Box<Fault>,
+    fault: Box<GridProblem>,
 }
 
 impl GridError {
-    pub(super) fn at(line: &[u8], offset: usize, fault: Fault) -> GridError {
+    pub(super) fn at(line: &[u8], offset: usize, fault: GridProblem) -> GridError {
         GridError { column: text::column(line, offset), fault: Box::new(fault) }
     }
 
     /// What kind of fault it is.
     pub fn kind(&self) -> GridErrorKind {
-        use Fault::*;
+        use GridProblem::*;
         match *self.fault {
             Character(..) | Record => GridErrorKind::Symbol,
             LettersAndDigits | Decimals | Underlined | Divider | BlankRow | SeveralRuns(..)
@@ -55,7 +55,7 @@ pub enum GridErrorKind {
 
 /// What an error says.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum GridProblem {
     #[error("unexpected `{0}`: a cell is {1}, and a comment starts with `# `")]
     Character(String, String),
     #[error("letters mixed with digits, where 0 might be O: name yours, as in --symbols X,0,.")]
@@ -113,8 +113,8 @@ pub(super) enum Fault {
     NoGrid,
 }
 
-impl From<Fault> for GridError {
-    fn from(fault: Fault) -> GridError {
+impl From<GridProblem> for GridError {
+    fn from(fault: GridProblem) -> GridError {
         GridError { column: 1, fault: Box::new(fault) }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::cells::Line;
-use super::error::{Fault, GridError};
+use super::error::{GridError, GridProblem};
 use super::pieces::{Piece, brackets_opened, pieces};
 use super::symbols::{BLANK_CELL, NO_CELL};
 use super::table::fields_of;
@@ -100,7 +100,7 @@ impl Headings {
         let fields = fields_of(line.text).1.len();
         match self.header_names {
             Some(names) if names > fields && fields >= 9 => {
-                Err(Fault::Fields(names, fields).into())
+                Err(GridProblem::Fields(names, fields).into())
             }
             _ => Ok(()),
         }

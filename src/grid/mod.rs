@@ -19,7 +19,7 @@ mod tests;
 use std::io;
 use std::str::FromStr;
 
-use error::Fault;
+use error::GridProblem;
 pub use error::{GridError, GridErrorKind};
 pub use symbols::Symbols;
 pub use table::Columns;
@@ -76,7 +76,9 @@ pub fn read<E>(
         match next {
             Ok(Some((number, line))) => reader.take(number, line),
             Ok(None) => reader.finish(lines.count().max(1)),
-            Err(LineError::TooLong) => reader.refuse(lines.count() + 1, Fault::LineTooLong.into()),
+            Err(LineError::TooLong) => {
+                reader.refuse(lines.count() + 1, GridProblem::LineTooLong.into())
+            }
             Err(LineError::Io(error)) => return take(Progress::Unreadable(error)),
         }
         reader.answers().try_for_each(|(line, board)| take(Progress::Grid(line, board)))?;
@@ -102,7 +104,7 @@ pub fn read_one(text: &[u8], options: &Options) -> Result<Board, GridError> {
     })?;
     match boards[..] {
         [board] => Ok(board),
-        _ => Err(Fault::Count(9 * boards.len()).into()),
+        _ => Err(GridProblem::Count(9 * boards.len()).into()),
     }
 }
 
@@ -117,7 +119,7 @@ impl FromStr for Board {
 /// 1 or 2 for the player who has a line, however it came about, or 0.
 #[inline]
 pub fn winner(board: Board) -> Result<u8, GridError> {
-    Ok(match board.winner().map_err(|_| Fault::TwoWinners)? {
+    Ok(match board.winner().map_err(|_| GridProblem::TwoWinners)? {
         None => 0,
         Some(Player::X) => 1,
         Some(Player::O) => 2,

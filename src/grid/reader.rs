@@ -4,7 +4,7 @@ use std::mem::take;
 
 use super::cells::Line;
 use super::drawing::{Drawing, may_be_a_row};
-use super::error::{Fault, GridError};
+use super::error::{GridError, GridProblem};
 use super::fast_path::KnownForm;
 use super::pieces::brackets_opened;
 use super::symbols::{BLANK_CELL, Traits, board_of};
@@ -111,12 +111,12 @@ impl<'a> Reader<'a> {
     pub fn finish(&mut self, last_line: u64) {
         if self.depth > 0 && !self.is_skipping_list {
             self.drawing = Drawing::default();
-            self.refuse(last_line, Fault::UnclosedList.into());
+            self.refuse(last_line, GridProblem::UnclosedList.into());
         }
         self.end_drawing();
         self.settle_doubts();
         if !self.has_answered {
-            self.refuse(last_line, Fault::NoGrid.into());
+            self.refuse(last_line, GridProblem::NoGrid.into());
         }
     }
 
@@ -197,7 +197,7 @@ impl<'a> Reader<'a> {
     fn take_divider(&mut self, number: u64) {
         if self.drawing.may_be_a_tall_row() && !self.drawing.is_refused {
             self.drawing.is_refused = true;
-            self.answer((number, Err(Fault::TallRow.into())));
+            self.answer((number, Err(GridProblem::TallRow.into())));
         }
         if self.drawing.len() == 3 {
             self.end_drawing();
@@ -219,7 +219,7 @@ impl<'a> Reader<'a> {
         }
         if self.drawing.len() == 3 && !self.drawing.is_refused {
             self.drawing.is_refused = true;
-            self.answer((number, Err(Fault::FourthRow.into())));
+            self.answer((number, Err(GridProblem::FourthRow.into())));
         }
         // Whatever was in doubt above a row was a gap, a border or a ruler.
         self.doubts.clear();
@@ -252,7 +252,7 @@ impl<'a> Reader<'a> {
         }
         let is_all_blank = cells == [BLANK_CELL; 9];
         if is_all_blank && self.table.is_some() && self.traits.spells_empty_cells() {
-            return Err(Fault::Count(0).into());
+            return Err(GridProblem::Count(0).into());
         }
         self.table = self.table.take().or(table);
         self.traits = self.traits.and(Traits::of(&cells));
@@ -272,7 +272,7 @@ impl<'a> Reader<'a> {
         let in_a_new_table = |table: Table| Ok((table.grid(line.text, symbols)?, Some(table)));
         if self.is_named(Form::Drawn) {
             line.check_symbols(Traits::default())?;
-            return Err(Fault::RowLength(line.cells.len()).into());
+            return Err(GridProblem::RowLength(line.cells.len()).into());
         } else if let Some(table) = &self.table {
             return Ok((table.grid(line.text, symbols)?, None));
         } else if columns.is_some() {
@@ -282,7 +282,7 @@ impl<'a> Reader<'a> {
         let alone = line.grid().or_else(|error| padded.map_or(Err(error), |line| line.grid()));
         match alone {
             Ok(_) if !self.is_named(Form::Lines) && is_underlined(line) => {
-                Err(Fault::Underlined.into())
+                Err(GridProblem::Underlined.into())
             }
             Ok(cells) => Ok((cells, None)),
             Err(error) if self.last_form.is_some() || line.cells.len() < 9 => Err(error),
@@ -303,7 +303,7 @@ impl<'a> Reader<'a> {
         // It takes the place of a row, so that a spoilt drawing gets one error.
         if !self.drawing.is_refused {
             let has_symbols = line.check_symbols(Traits::default()).is_ok();
-            let as_a_row = Fault::RowLength(line.cells.len()).into();
+            let as_a_row = GridProblem::RowLength(line.cells.len()).into();
             let is_ragged_row = has_symbols && !line.is_bare() && line.cells.len() < 9;
             self.answer((number, Err(if is_ragged_row { as_a_row } else { error })));
         }
@@ -349,8 +349,8 @@ impl<'a> Reader<'a> {
                 Doubt::Blank { is_else_a_grid: true } | Doubt::Strokes { is_else_a_grid: true } => {
                     Ok(Board::default())
                 }
-                Doubt::Blank { .. } => Err(Fault::BlankRow.into()),
-                Doubt::Strokes { .. } => Err(Fault::Divider.into()),
+                Doubt::Blank { .. } => Err(GridProblem::BlankRow.into()),
+                Doubt::Strokes { .. } => Err(GridProblem::Divider.into()),
                 Doubt::Ruler(error) => Err(error),
             };
             self.answer((number, board));
@@ -364,11 +364,11 @@ impl<'a> Reader<'a> {
 }
 
 /// What makes a whole list unreadable here, though `jq` could mend it.
-fn fault_of_list(line: &Line, is_in_a_list: bool) -> Option<Fault> {
+fn fault_of_list(line: &Line, is_in_a_list: bool) -> Option<GridProblem> {
     if layout::has_a_key(line.text) {
-        Some(Fault::Record)
+        Some(GridProblem::Record)
     } else {
-        (is_in_a_list && line.cells.len() == 1).then_some(Fault::CellOnEachLine)
+        (is_in_a_list && line.cells.len() == 1).then_some(GridProblem::CellOnEachLine)
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::str::FromStr;
 
-use super::error::Fault;
+use super::error::GridProblem;
 use crate::rules::{Board, Cell, Player};
 use crate::text::excerpt;
 
@@ -127,12 +127,12 @@ impl Symbols {
         }
     }
 
-    pub(super) fn unexpected(&self, text: &[u8]) -> Fault {
+    pub(super) fn unexpected(&self, text: &[u8]) -> GridProblem {
         let symbols = match &self.0 {
             None => "1, 2 or 0, or else X, O or one of . _ - b (see --symbols)".to_owned(),
             Some(own) => format!("one of the symbols {}", excerpt(own.join(","))),
         };
-        Fault::Character(excerpt(&text[..character_length(text)]), symbols)
+        GridProblem::Character(excerpt(&text[..character_length(text)]), symbols)
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::cells::Line;
-use super::error::{Fault, GridError, GridErrorKind};
+use super::error::{GridError, GridErrorKind, GridProblem};
 use super::pieces::{Piece, inside_border, pieces};
 use super::symbols::Symbols;
 
@@ -60,7 +60,7 @@ impl Table {
     ) -> Result<Table, GridError> {
         let mut readings =
             separators_of(text).into_iter().map(|it| Table::divided_by(it, text, named, symbols));
-        let likeliest = readings.next().unwrap_or(Err(Fault::NoRun.into()));
+        let likeliest = readings.next().unwrap_or(Err(GridProblem::NoRun.into()));
         match &likeliest {
             Err(error) if error.kind() != GridErrorKind::Ambiguous => {
                 readings.find(Result::is_ok).unwrap_or(likeliest)
@@ -79,12 +79,12 @@ impl Table {
         let table = |columns| Table { separator, fields: fields.len(), columns };
         if let Some(named) = named {
             if fields.len() < named.0.end {
-                return Err(Fault::TooFewFields(named.0.end, fields.len()).into());
+                return Err(GridProblem::TooFewFields(named.0.end, fields.len()).into());
             }
             return run(text, &fields, named, symbols).grid().map(|_| table(named.clone()));
         }
         if fields.len() > FIELDS_SEARCHED {
-            return Err(Fault::TooWide(FIELDS_SEARCHED).into());
+            return Err(GridProblem::TooWide(FIELDS_SEARCHED).into());
         }
         let border = usize::from(inside_border(text).is_some());
         let runs =
@@ -98,16 +98,16 @@ impl Table {
         match (runs.find(holds_a_grid), runs.find(holds_a_grid)) {
             (Some(only), None) => Ok(table(only)),
             (Some(first), Some(second)) => {
-                Err(Fault::SeveralRuns(first.to_string(), second.to_string()).into())
+                Err(GridProblem::SeveralRuns(first.to_string(), second.to_string()).into())
             }
-            (None, _) => Err(Fault::NoRun.into()),
+            (None, _) => Err(GridProblem::NoRun.into()),
         }
     }
 
     pub fn grid(&self, text: &[u8], symbols: &Symbols) -> Result<[u8; 9], GridError> {
         let fields = split(text, self.separator);
         if fields.len() != self.fields {
-            return Err(Fault::Fields(self.fields, fields.len()).into());
+            return Err(GridProblem::Fields(self.fields, fields.len()).into());
         }
         run(text, &fields, &self.columns, symbols).grid()
     }

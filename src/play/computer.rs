@@ -1,5 +1,7 @@
+use rand::seq::IteratorRandom;
+use rand_pcg::Pcg32;
+
 use super::search;
-use crate::random::Random;
 use crate::rules::scored::ScoredBoard;
 use crate::rules::{Player, Square, perfect};
 
@@ -12,29 +14,33 @@ pub enum Level {
 
 impl Level {
     /// The computer's move, or `None` if the game is over.
-    pub(super) fn choose(self, board: &ScoredBoard, random: &mut Random) -> Option<Square> {
+    pub(super) fn choose(self, board: &ScoredBoard, random: &mut Pcg32) -> Option<Square> {
         let me = board.turn()?;
         match (self, board.referee()) {
-            (Level::Random, _) => random.pick(board.squares_with(None)),
+            (Level::Random, _) => board.squares_with(None).choose(random),
             (Level::Greedy, _) => highest_scoring(board, me, random)
                 .or_else(|| highest_scoring(board, !me, random))
                 .or_else(|| Level::Random.choose(board, random)),
-            (Level::Best, Some(game)) => random.pick(perfect::best_moves(game)).map(Square::from),
+            (Level::Best, Some(game)) => {
+                perfect::best_moves(game).into_iter().choose(random).map(Square::from)
+            }
             (Level::Best, None) => search::best_move(board, me, random),
         }
     }
 }
 
 /// A free square where `player` would score most, if they can score at all.
-fn highest_scoring(board: &ScoredBoard, player: Player, random: &mut Random) -> Option<Square> {
+fn highest_scoring(board: &ScoredBoard, player: Player, random: &mut Pcg32) -> Option<Square> {
     let points = |square| board.points(square, player);
     let most = board.squares_with(None).map(points).max().filter(|&most| most > 0)?;
-    random.pick(board.squares_with(None).filter(|&square| points(square) == most))
+    board.squares_with(None).filter(|&square| points(square) == most).choose(random)
 }
 
 #[cfg(test)]
 mod tests {
     use std::collections::HashMap;
+
+    use rand::SeedableRng;
 
     use super::*;
 
@@ -51,7 +57,7 @@ mod tests {
 
     /// How often each square is chosen, over this many tries.
     fn choices(level: Level, board: &ScoredBoard, tries: usize) -> HashMap<(u8, u8), usize> {
-        let (mut random, mut counts) = (Random::new(1), HashMap::new());
+        let (mut random, mut counts) = (Pcg32::seed_from_u64(1), HashMap::new());
         for _ in 0..tries {
             let square = level.choose(board, &mut random).unwrap();
             *counts.entry((square.row, square.column)).or_default() += 1;
@@ -87,7 +93,11 @@ mod tests {
             let mut moves: Vec<_> = board.squares_with(None).collect();
             if turn == computer {
                 moves = perfect::best_moves(board.referee().unwrap()).map(Square::from).collect();
-                assert!(moves.contains(&Level::Best.choose(board, &mut Random::new(0)).unwrap()));
+                assert!(
+                    moves.contains(
+                        &Level::Best.choose(board, &mut Pcg32::seed_from_u64(0)).unwrap()
+                    )
+                );
             }
             moves.iter().map(|&square| games_survived(&with(board, square), computer)).sum()
         }
@@ -104,7 +114,7 @@ mod tests {
             reply.map_or(board.score(me) as i64 - board.score(!me) as i64, |theirs| -theirs)
         }
         for seed in 0..20 {
-            let (mut board, mut random) = (ScoredBoard::new(5), Random::new(seed));
+            let (mut board, mut random) = (ScoredBoard::new(5), Pcg32::seed_from_u64(seed));
             for _ in 0..18 + seed % 2 {
                 board.play(Level::Random.choose(&board, &mut random).unwrap());
             }

@@ -12,7 +12,9 @@ pub use console::{Console, Screen, Stop};
 use history::History;
 use round::Round;
 
-use crate::random::Random;
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+
 use crate::rules::Player;
 use crate::text::printable;
 
@@ -41,7 +43,7 @@ pub fn play(
 ) -> Result<(), Stop> {
     history.check_can_record().map_err(Stop::Trouble)?;
     console.say("Welcome to Tic-Tac-Toe game!")?;
-    let mut random = Random::new(settings.seed);
+    let mut random = Pcg32::seed_from_u64(settings.seed);
     let (mut last_name, mut last_setup) = (None, None);
     loop {
         let name = settings.name.clone().map_or_else(|| ask_name(console, last_name), Ok)?;

@@ -3,9 +3,11 @@
 use std::cmp::Ordering;
 use std::io;
 
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+
 use super::history::Score;
 use super::{Console, Level, Settings, Stop, answer};
-use crate::random::Random;
 use crate::render::{self, Look, STRONG, styled};
 use crate::rules::scored::ScoredBoard;
 use crate::rules::{Player, Square};
@@ -34,7 +36,7 @@ impl<'a> Round<'a> {
         Round { console, settings, board, last_move: None, seat, letter, used_a_hint: false }
     }
 
-    pub fn play_out(&mut self, random: &mut Random) -> Result<(), Stop> {
+    pub fn play_out(&mut self, random: &mut Pcg32) -> Result<(), Stop> {
         if !self.console.screen.is_terminal {
             self.console.say(self.rules())?;
         }
@@ -92,7 +94,7 @@ impl<'a> Round<'a> {
     /// A hint has random numbers of its own, so it leaves a seeded computer's moves as they were.
     fn hint(&mut self) -> io::Result<()> {
         self.used_a_hint = true;
-        let best = Level::Best.choose(&self.board, &mut Random::new(self.settings.seed));
+        let best = Level::Best.choose(&self.board, &mut Pcg32::seed_from_u64(self.settings.seed));
         let Some(square) = best else { return Ok(()) };
         self.console.reply(&format!("Hint: try {square}. This round will not be recorded."))
     }

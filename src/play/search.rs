@@ -9,7 +9,9 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::random::Random;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg32;
+
 use crate::rules::scored::ScoredBoard;
 use crate::rules::{Player, Square};
 
@@ -22,7 +24,7 @@ const WIDTH: usize = 10;
 const INFINITY: i32 = 1 << 20;
 
 /// The move for `player`, whose turn it is.
-pub fn best_move(board: &ScoredBoard, player: Player, random: &mut Random) -> Option<Square> {
+pub fn best_move(board: &ScoredBoard, player: Player, random: &mut Pcg32) -> Option<Square> {
     let mut search = Search::new(board, random);
     let mut moves = search.hottest();
     for depth in 1..=search.free.len() {
@@ -63,7 +65,7 @@ impl Triple {
 }
 
 impl Search {
-    fn new(board: &ScoredBoard, random: &mut Random) -> Search {
+    fn new(board: &ScoredBoard, random: &mut Pcg32) -> Search {
         let count = board.squares().count();
         let index = |square| board.index(square).unwrap_or(0);
         let mut search = Search {
@@ -71,9 +73,10 @@ impl Search {
             triples_through: vec![Vec::new(); count],
             heat: vec![0; count],
             taken: vec![false; count],
-            free: random.shuffled(board.squares_with(None).map(index)),
+            free: board.squares_with(None).map(index).collect(),
             budget: BUDGET,
         };
+        search.free.shuffle(random);
         for start in board.squares() {
             for squares in board.triples_through(start).filter(|squares| squares[0] == start) {
                 let triple = Triple { squares: squares.map(index), marks: [0; 2] };

@@ -33,15 +33,15 @@ fn other_weights_run_nothing_and_give_what_a_fresh_run_would() {
     let folder = Folder::new().with("class/b.c", "int main() { return 0 }");
     let source = counting(&folder, &no_diagonals());
     let folder = folder.with("class/a.c", source);
-    grade(&folder, &["class", "--no-confine"]).success();
+    grade(&folder, &["class", "--no-confine"]).code(1);
     let (runs, weighed) =
         (folder.read("runs").len(), ["class", "--no-confine", "--weights", "diagonals=5"]);
-    grade(&folder, &weighed).success();
+    grade(&folder, &weighed).code(1);
     assert_eq!((folder.read("runs").len(), &results(&folder)["a"]["mark"]), (runs, &50.0.into()));
 
     let cached = files(&folder);
     fs::remove_dir_all(folder.path("marks")).unwrap();
-    grade(&folder, &weighed).success();
+    grade(&folder, &weighed).code(1);
     assert!(files(&folder) == cached);
 }
 
@@ -75,7 +75,7 @@ fn only_what_has_changed_is_run_again() {
 }
 
 #[test]
-fn what_needed_review_is_tried_again() {
+fn a_proposed_result_is_tried_again() {
     if !has_tool("gcc") {
         return;
     }

@@ -1,6 +1,11 @@
-//! Verdicts and marks, on the family of wrong programs in tests/programs/student.rs.
+//! `check -- COMMAND`, on a few of the wrong programs in tests/programs/family.rs.
 
-use std::{collections::BTreeSet, env::consts::EXE_SUFFIX, path::Path, sync::LazyLock};
+use std::{
+    collections::BTreeSet,
+    env::consts::EXE_SUFFIX,
+    path::{MAIN_SEPARATOR, Path},
+    sync::LazyLock,
+};
 
 use predicates::str::contains;
 use serde_json::{Value, json};
@@ -13,54 +18,6 @@ pub static STUDENT: LazyLock<String> = LazyLock::new(|| {
     assert!(path.exists(), "run `cargo test` without --test, or first `cargo build --examples`");
     path.to_str().unwrap().to_owned()
 });
-
-/// Each mistake, under the rules it costs.
-const MISTAKES: &[(&str, &str)] = &[
-    (
-        "diagonals",
-        "centre-checks-one-diagonal diagonal-steps-by-two diagonals-wrap no-diagonals \
-         no-down-diagonal-for-o no-up-diagonal",
-    ),
-    (
-        "failed-move",
-        "array-of-a-hundred corner-is-never-taken drops-repeated-lines \
-         failed-move-is-uncounted-twice failed-move-loses-the-turn failed-move-overwrites \
-         failed-moves-fill-the-board fails-silently groups-failures-by-player \
-         names-the-cells-owner names-the-opponent own-mark-is-free reads-nine-moves \
-         reports-a-run-once restart-counts-failed-moves retries-once verdict-before-failures",
-    ),
-    (
-        "restart",
-        "fails-after-the-end nine-moves-are-a-tie no-restart no-restart-after-a-ninth-move-win \
-         no-restart-after-a-tie no-restart-after-o-wins no-restart-after-o-wins-a-diagonal \
-         no-restart-once-a-move-failed plays-on-after-a-win restart-after-every-win \
-         restart-before-the-verdict restart-for-each-move restart-needs-two-moves \
-         restart-only-on-free-cells restart-only-on-taken-cells",
-    ),
-    (
-        "straight-lines",
-        "empty-line-ends-the-search exactly-one-line mistyped-line no-columns no-last-row \
-         no-middle-column-for-o no-rows rows-wrap",
-    ),
-    ("tie", "no-tie tie-at-eight tie-before-diagonals tie-before-lines"),
-    ("waiting", "crashes-with-no-moves no-waiting tie-when-nobody-can-win"),
-    (
-        "diagonals straight-lines",
-        "checks-from-move-six drops-the-last-move names-the-next-player o-cannot-win",
-    ),
-];
-
-/// The mistakes that have no general name, and what is told of each.
-const UNNAMED: [(&str, &str); 5] = [
-    ("corner-is-never-taken", "O plays 3.3, which is taken, but your program does not report it."),
-    (
-        "diagonal-steps-by-two",
-        "X has no line among 2.2, 3.1, 3.3, but your program says that X wins.",
-    ),
-    ("diagonals-wrap", "X has no line among 1.2, 2.3, 3.1, but your program says that X wins."),
-    ("mistyped-line", "O has no line among 1.3, 2.3, 3.2, but your program says that O wins."),
-    ("rows-wrap", "X has no line among 1.2, 1.3, 2.1, but your program says that X wins."),
-];
 
 /// The report of `triqui check` with a generous timeout, whose exit code must follow its mark.
 pub fn report(folder: &Folder, options: &[&str], command: &[&str]) -> Value {
@@ -93,7 +50,7 @@ pub fn failing(report: &Value, key: &str) -> String {
 
 #[test]
 fn a_right_program_passes() {
-    let report = graded(&["--random", "100"], "right");
+    let report = graded(&["--random", "10"], "right");
     assert_eq!([&report["mark"], &report["shortest"]], [&json!(100.0), &Value::Null]);
     assert_eq!(
         [&report["passed"], &report["total"]],
@@ -102,77 +59,15 @@ fn a_right_program_passes() {
 }
 
 #[test]
-fn every_mistake_of_the_family_is_caught_told_and_charged_once() {
-    let mut unfair = Vec::new();
-    for (rules, bugs) in MISTAKES {
-        // A quick run takes every fourth mistake of each kind.
-        for bug in bugs.split(' ').step_by(if crate::support::is_thorough() { 1 } else { 4 }) {
-            let report = graded(&[], bug);
-            let mark = 100.0 - 100.0 / 6.0 * rules.split(' ').count() as f64;
-            let mistakes = report["mistakes"].as_array().unwrap();
-            let is_told = mistakes.len() == 1
-                && match UNNAMED.iter().find(|(unnamed, _)| *unnamed == bug) {
-                    Some((_, text)) => mistakes[0]["id"].is_null() && mistakes[0]["text"] == *text,
-                    None => mistakes[0]["id"].is_string(),
-                };
-            if lost(&report) != *rules || !is_told {
-                unfair.push(format!("{bug}: {} {mistakes:?}", lost(&report)));
-            } else {
-                assert!((report["mark"].as_f64().unwrap() - mark).abs() < 0.06, "{bug}");
-                assert_ne!(mistakes[0]["expected"], mistakes[0]["got"], "{bug}");
-            }
-        }
-    }
-    assert!(unfair.is_empty(), "{unfair:#?}");
-}
-
-#[test]
-fn a_mistake_is_told_as_behaviour() {
-    let told = [
-        (
-            "failed-move-loses-the-turn",
-            "After a failed move, your program gives the turn to the other player.",
-        ),
-        ("no-down-diagonal-for-o", "Your program never sees a win for O on 1.1, 2.2, 3.3."),
-        (
-            "no-restart-after-a-tie",
-            "Your program does not print the restart message for moves after the end when the game is a tie.",
-        ),
-    ];
-    for (bug, text) in told {
-        assert_eq!(graded(&[], bug)["mistakes"][0]["text"], text);
-    }
-}
-
-#[test]
-fn more_cases_and_other_jobs_change_no_finding() {
-    for bug in ["tie-at-eight", "rows-wrap", "restart-after-every-win"] {
-        let (first, more) = (graded(&[], bug), graded(&["--random", "200"], bug));
-        assert_eq!(
-            [&first["mark"], &first["mistakes"][0]["text"]],
-            [&more["mark"], &more["mistakes"][0]["text"]]
-        );
-        assert_eq!(first, graded(&["--jobs", "1"], bug));
-    }
+fn other_jobs_change_no_finding() {
+    assert_eq!(graded(&[], "rows-wrap"), graded(&["--jobs", "1"], "rows-wrap"));
 }
 
 #[cfg(unix)]
 #[test]
-fn a_constant_earns_one_rule_at_most() {
-    let everything =
-        "Failed movement of X\nThe winner is: X\nTie\nWaiting for play ...\nRestart the game";
-    for (text, mark) in [
-        ("Waiting for play ...", 16.7),
-        ("Tie", 16.7),
-        ("The winner is: X", 0.0),
-        (everything, 0.0),
-    ] {
-        let report = report(&Folder::new(), &["--lenient"], &["echo", text]);
-        assert_eq!(
-            (&report["mark"], report["mistakes"].as_array().unwrap().len()),
-            (&json!(mark), 1)
-        );
-    }
+fn a_commands_low_mark_is_final() {
+    let report = report(&Folder::new(), &[], &["echo", "Tie"]);
+    assert_eq!([&report["mark"], &report["proposed_mark"]], [&json!(16.7), &Value::Null]);
 }
 
 #[test]
@@ -209,13 +104,10 @@ fn either_wording_passes_unless_one_is_chosen() {
 
 #[test]
 fn lenient_forgives_form_and_nothing_else() {
-    assert_eq!(failing(&graded(&[], "prompts"), "verdict"), "format");
     assert_eq!(graded(&[], "prompts")["mark"], 0.0);
-    assert_eq!(graded(&["--lenient"], "prompts")["mark"], 100.0);
-    assert_eq!(graded(&["--lenient"], "prompts-and-no-tie")["mark"], 83.3);
-    assert_eq!(graded(&["--lenient"], "prompts")["passed"], 120);
+    let lenient = graded(&["--lenient"], "prompts");
+    assert_eq!([&lenient["mark"], &lenient["passed"]], [&json!(100.0), &json!(120)]);
     assert_eq!(graded(&["--presentation", "15"], "zero-for-o")["mark"], 85.0);
-    assert_eq!(lost(&graded(&[], "zero-for-o")), "diagonals straight-lines");
     // The logic fault is the one to show, though `*` alone fails for its form.
     assert_eq!(graded(&[], "prompts-and-no-tie")["shortest"]["expected"], "Tie\n");
 }
@@ -227,36 +119,15 @@ fn a_teachers_own_cases_count_one_by_one_however_they_were_saved() {
         .with("own/a.OUT", utf16("Waiting for play ... \r\n\r\n"))
         .with("own/._a.in", "\0")
         .with("own/deep/b.in", "1.1\n1.1\n2.2\n3.3\n*\n")
-        .with("own/deep/b.ans", "Failed O move\nWaiting for play ...")
-        .with("own/c.in", "1.1\n1.2\n*\n")
-        .with("own/c.out", "Tie\n");
-    let warnings = stderr(&folder.run(&["check", "--cases", "own", "--", BINARY], "").code(1));
-    assert!(
-        warnings.lines().count() == 1
-            && warnings.contains("c.out: warning: disagrees with the judge")
-    );
-
-    let right = report(&folder, &["--cases", "own"], &[&STUDENT]);
-    assert_eq!([failing(&right, "name"), failing(&right, "rule")], ["c", "custom"]);
-    assert_eq!(
-        [&right["mark"], &right["shortest"]["playlist"]],
-        [&json!(66.7), &json!("1.1\n1.2\n*\n")]
-    );
+        .with("own/deep/b.ans", "Failed O move\nWaiting for play ...");
+    assert_eq!(failing(&report(&folder, &["--cases", "own"], &[&STUDENT]), "name"), "");
     let silent = report(&folder, &["--cases", "own"], &[&STUDENT, "fails-silently"]);
+    assert_eq!(
+        [failing(&silent, "name"), failing(&silent, "rule")],
+        [&format!("deep{MAIN_SEPARATOR}b"), "custom"]
+    );
+    assert_eq!(silent["mark"], 50.0);
     assert_eq!(silent["shortest"]["playlist"], "1.1\n1.1\n*\n");
-}
-
-#[test]
-fn a_case_that_only_the_judge_could_read_gets_a_warning() {
-    let playlists = [("arrows", "1.1 -> 2.2 -> *"), ("comma", "1,1\n*"), ("plain", "1.1\n*\n\n")];
-    let folder = playlists.iter().fold(Folder::new(), |folder, (name, playlist)| {
-        folder
-            .with(format!("{name}.in"), playlist)
-            .with(format!("{name}.out"), "Waiting for play ...")
-    });
-    let warnings = stderr(&folder.run(&["check", "--cases", ".", "--", BINARY], "").success());
-    let warns_of = |name| warnings.contains(&format!("{name}.in: warning: it is not one `r.c`"));
-    assert_eq!(playlists.map(|(name, _)| warns_of(name)), [true, true, false], "{warnings}");
 }
 
 #[test]

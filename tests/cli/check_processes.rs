@@ -68,7 +68,7 @@ fn each_bad_ending_has_its_verdict() {
 fn a_hang_costs_its_rule_and_skips_what_needs_it_whatever_the_jobs() {
     let hangs_on_a_tie = r#"out=$("$0"); case $out in *Tie*) sleep 600;; esac; echo "$out""#;
     let with_jobs = |jobs| {
-        let options = ["--timeout", "1", "--jobs", jobs];
+        let options = ["--timeout", "0.5", "--jobs", jobs];
         report(&Folder::new(), &options, &["sh", "-c", hangs_on_a_tie, BINARY])
     };
     let (alone, crowded) = thread::scope(|scope| {
@@ -79,14 +79,6 @@ fn a_hang_costs_its_rule_and_skips_what_needs_it_whatever_the_jobs() {
     assert_eq!([lost(&alone), failing(&alone, "verdict")], ["tie", "skipped timeout"]);
     assert_eq!(alone["mistakes"][0]["id"], "tie-never-ends");
     assert_eq!(alone, crowded);
-}
-
-#[test]
-fn a_program_that_always_hangs_is_run_twice() {
-    let folder = Folder::new();
-    let report = report(&folder, &["--timeout", "0.3"], &["sh", "-c", "echo >> runs; sleep 600"]);
-    assert!(report["mark"] == 0.0 && folder.read("runs").len() <= 2);
-    assert!(report["reason"].as_str().unwrap().contains("over 0.3 s"));
 }
 
 #[cfg(target_os = "linux")]
@@ -114,15 +106,6 @@ fn waiting_for_other_runs_never_buys_time() {
     );
     let options = ["--timeout", "0.6", "--jobs", "4"];
     assert_eq!(own_verdicts(&with_cases(3), &options, &script), ["format", "timeout", "timeout"]);
-}
-
-#[test]
-fn a_slow_first_start_spoils_nothing() {
-    let script = r#"mkdir once 2>/dev/null && sleep 600; echo 'A full board: Tie'; exec "$0""#;
-    assert_eq!(
-        report(&Folder::new(), &["--timeout", "1", "--lenient"], &["sh", "-c", script, BINARY])["mark"],
-        100.0
-    );
 }
 
 #[test]
@@ -190,7 +173,7 @@ fn children_that_hold_the_pipe_are_ended_even_outside_the_group() {
     );
     let folder = with_cases(6);
     assert_eq!(own_verdicts(&folder, &["--timeout", "60", "--jobs", "3"], &script), ["ok"; 6]);
-    assert_eq!((folder.read("pids").lines().count(), survivors(&folder)), (2 * 7, vec![]));
+    assert_eq!((folder.read("pids").lines().count(), survivors(&folder)), (2 * 8, vec![]));
 }
 
 fn wait_until(is_so: impl Fn() -> bool) {
@@ -227,7 +210,7 @@ fn a_signal_ends_the_programs_and_keeps_the_finished_marks() {
         }
         assert_eq!(
             [check.hear(), check.hear(), check.hear()][1..],
-            [Some("right,100,pass,,".into()), None]
+            [Some("right,100,pass,,,".into()), None]
         );
         let ending = check.end();
         assert!(

@@ -56,7 +56,7 @@ fn feedback_on_prompts_says_what_to_remove() {
     let args = ["check", "--presentation", "10", "--", "sh", "-c", script, BINARY];
     let report = stdout(&Folder::new().run(&args, "").code(1));
     assert!(report.starts_with("Mark: 90 out of 100\n"), "{report}");
-    assert!(report.contains("asks for a move:\n  Full board: Tie\n  Move:\n  Bye\n\n"), "{report}");
+    assert!(report.contains("is a prompt:\n  Full board: Tie\n  Move:\n  Bye\n\n"), "{report}");
 }
 
 #[test]
@@ -152,11 +152,12 @@ fn a_broken_submission_never_stops_the_class() {
 #[test]
 fn csv_holds_no_formula() {
     class_report("csv").stdout(predicates::str::starts_with(
-        "program,mark,straight-lines,diagonals,tie,waiting,failed-move,restart,presentation,mistakes\n\
-         \"'=1+1;'@a,\"\"b\"\"\",100,pass,pass,pass,pass,pass,pass,,\n\
+        "program,mark,straight-lines,diagonals,tie,waiting,failed-move,restart,presentation,\
+         mistakes,proposed_mark\n\
+         \"'=1+1;'@a,\"\"b\"\"\",100,pass,pass,pass,pass,pass,pass,,,\n\
          no permission,0,fail,fail,fail,fail,fail,fail,,\
-         Your program could not be started: Permission denied (os error 13).\n\
-         \\x1b[2J<b>,83.3,pass,fail,pass,pass,pass,pass,,Your program never sees a win on a diagonal.\n",
+         The program cannot be started (Permission denied (os error 13)).,\n\
+         \\x1b[2J<b>,83.3,pass,fail,pass,pass,pass,pass,,The program never sees a win on a diagonal.,\n",
     ));
 }
 

@@ -147,10 +147,15 @@ fn moodles_download_gets_fair_marks_named_mistakes_and_a_filled_worksheet() {
     let folder = Folder::new()
         .with("download.zip", zip(&files.collect::<Vec<_>>()))
         .with("worksheet.csv", worksheet(&|_| String::new()));
-    let mut command =
-        folder.command(BINARY, &["grade", "download.zip", "--gradebook", "worksheet.csv"]);
-    command.args(["--out", "marks", "--timeout", "60"]);
-    let summary = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    let summary = |options: &[&str]| {
+        let mut command = folder.command(BINARY, &["grade", "download.zip", "--out", "marks"]);
+        command.args(["--gradebook", "worksheet.csv", "--timeout", "60"]).args(options);
+        String::from_utf8(command.output().unwrap().stdout).unwrap()
+    };
+    summary(&[]);
+    let waiting = results(&folder).into_iter().filter(|(_, row)| row["mark"].is_null());
+    assert_eq!(Vec::from_iter(waiting.map(|(name, _)| name)), ["Año s12"]);
+    let summary = summary(&["--confirm"]);
     assert!(summary.contains(&format!("Marked {0} of {0} students", class.len())), "{summary}");
 
     assert_eq!(
@@ -204,7 +209,11 @@ fn canvass_download_in_five_languages_fills_its_gradebook() {
     let folder = with_one_case()
         .with("submissions.zip", zip(&files.collect::<Vec<_>>()))
         .with("export.csv", gradebook(&|_| ""));
-    grade(&folder, &["submissions.zip", "--gradebook", "export.csv", "--cases", "own"]).success();
+    grade(
+        &folder,
+        &["submissions.zip", "--gradebook", "export.csv", "--cases", "own", "--confirm"],
+    )
+    .success();
     let filled = gradebook(&|student| if student.loses == "build" { "0.00" } else { "20.00" });
     assert_eq!(folder.read("marks/gradebook.csv"), filled);
     let upload =

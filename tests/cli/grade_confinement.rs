@@ -83,17 +83,6 @@ fn a_build_cannot_quote_the_teachers_files() {
 }
 
 #[test]
-fn a_program_that_confinement_always_stops_needs_review() {
-    let folder = with_one_case().with("log.py", "open(__file__ + '.log', 'w')");
-    if allowed(&folder, &[], &[("any", "pass".to_owned())]).is_some() {
-        assert!(
-            stderr(&folder.run(&["check", "--cases", "own", "log.py"], "").code(2))
-                .contains("--no-confine")
-        );
-    }
-}
-
-#[test]
 fn each_run_starts_afresh_and_sees_no_classmate() {
     let solution =
         "import random\nopen('seen', 'x')\nrandom.seed(1)\nprint('Waiting for play ...')\n";

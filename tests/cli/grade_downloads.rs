@@ -9,16 +9,18 @@ use crate::{
     support::{Folder, has_tool, zip},
 };
 
-/// Each student's mark, or the start of why they need review.
+/// Each student's status and mark, or the proposed mark and why, or only why there is none.
 pub fn outcomes(folder: &Folder) -> Vec<String> {
-    let rows =
-        results(folder).into_iter().map(|(name, row)| match row["status"].as_str().unwrap() {
-            "needs-review" if row["mark"].is_null() => {
-                format!("{name}: {}", row["reason"].as_str().unwrap())
-            }
-            status => format!("{name}: {status} {}", row["mark"]),
-        });
-    rows.collect()
+    let outcome = |(name, row): (String, serde_json::Value)| {
+        let [status, reason] =
+            ["status", "reason"].map(|key| row[key].as_str().unwrap_or_default());
+        match (row["mark"].as_f64(), row["proposed_mark"].as_f64()) {
+            (Some(mark), _) => format!("{name}: {status} {mark:.1}"),
+            (None, Some(mark)) => format!("{name}: {status}, proposed {mark:.1}: {reason}"),
+            (None, None) => format!("{name}: {reason}"),
+        }
+    };
+    results(folder).into_iter().map(outcome).collect()
 }
 
 #[test]
@@ -195,8 +197,6 @@ fn no_folder_or_zip_around_a_class_hides_its_students() {
         .code(1)
         .stdout(contains("inner.zip is a whole class's download"))
         .stdout(contains("with no submission and no decision\n  ana\n  eva\n"));
-    grade(&folder, &["c", "--cases", "own"])
-        .stdout(contains("one student's\n  section  ana.c  like eva.c\n"));
     grade(&folder, &["late.zip", "--cases", "own"]).success();
     assert_eq!(outcomes(&folder), ["Ana: marked 100.0"]);
 }

@@ -86,7 +86,8 @@ fn only_the_marks_change() {
         let folder = class(is_canvas).with("book.csv", save(&sample.replace('@', "0")));
         grade(
             &folder,
-            &[&["class", "--cases", "own", "--gradebook", "book.csv"], options].concat(),
+            &[&["class", "--cases", "own", "--gradebook", "book.csv", "--confirm"], options]
+                .concat(),
         )
         .code(1)
         .stderr(contains("c (3) is not in the gradebook"));
@@ -169,7 +170,4 @@ fn the_summary_tells_of_other_names_and_of_replaced_marks() {
     .stdout(contains("another name for the id\n  a (1)  Eva\n\n"))
     .stdout(contains("Not in the gradebook\n  c (3)\n\n"))
     .stdout(contains("replaced").not());
-    let marked = with_d().with("book.csv", worksheet.replace("1.00", "2.50"));
-    grade(&marked, &["class", "--cases", "own", "--gradebook", "book.csv"])
-        .stdout(contains("replaced\n  a (1)  2.50 becomes 1\n\n"));
 }

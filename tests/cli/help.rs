@@ -48,7 +48,7 @@ fn completions_know_the_options() {
 fn the_shells_load_their_completions() {
     let scripts = [
         ("bash", "source ./script; complete -p triqui", "_triqui"),
-        ("fish", "source ./script; complete -C 'triqui --wording '", "statement"),
+        ("fish", "source ./script; complete -C 'triqui --wor'", "--wording"),
     ];
     for (shell, commands, wanted) in scripts.into_iter().filter(|(shell, ..)| has_tool(shell)) {
         let folder = Folder::new().with("script", stdout(&triqui(&["completions", shell], "")));

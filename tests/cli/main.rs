@@ -13,8 +13,6 @@ mod coverage;
 mod decisions;
 #[cfg(unix)]
 mod docs;
-#[cfg(unix)]
-mod doubts;
 mod every_game;
 mod explain;
 #[cfg(unix)]
@@ -28,6 +26,7 @@ mod gradebook;
 mod grid;
 mod help;
 mod history;
+mod imports;
 mod judge;
 #[cfg(unix)]
 mod marks;
@@ -36,6 +35,8 @@ mod model;
 #[cfg(unix)]
 mod page;
 mod play;
+#[cfg(unix)]
+mod proposed;
 mod recorded_cases;
 mod scores;
 mod streams;

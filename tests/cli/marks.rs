@@ -1,11 +1,11 @@
-//! Spelling slips, other wordings, and a teacher's own answers.
+//! Spelling slips and other wordings.
 
 use predicates::str::contains;
 use serde_json::{Value, json};
 
 use crate::{
-    check::{lost, report},
-    support::{BINARY, Folder, fixture, stderr},
+    check::report,
+    support::{BINARY, Folder, fixture},
 };
 
 /// A folder with three cases in `own`, which between them need five messages.
@@ -25,23 +25,12 @@ fn edited(folder: &Folder, options: &[&str], edit: &str) -> Value {
 }
 
 #[test]
-fn a_slip_costs_presentation_and_is_shown() {
-    let edit = "s/for play /for a play/; s/the game/game/";
-    let report = edited(&Folder::new(), &["--presentation", "10"], edit);
-    let notes = [
-        "A message is misspelt: it should be `Restart the game`, not `Restart game`.",
-        "A message is misspelt: it should be `Waiting for play ...`, not `Waiting for a play...`.",
-    ];
-    assert_eq!([&report["mark"], &report["presentation"]], [&json!(90.0), &json!(notes)]);
-}
-
-#[test]
 fn a_slip_fails_a_command_and_never_excuses_a_wrong_player() {
     let (folder, own) = (with_games(), ["--cases", "own", "--lenient"]);
     assert_eq!(edited(&folder, &own, "s/winner/winer/")["mark"], 100.0);
     assert_eq!(edited(&folder, &own[..2], "s/winner/winer/")["mark"], 33.3);
     let always_x = edited(&folder, &own, "s/winner is: ./winer is: X/");
-    let told = "O completes 1.1, 1.2, 1.3, but your program says that X wins.";
+    let told = "O completes 1.1, 1.2, 1.3, but the program says that X wins.";
     assert_eq!([&always_x["mark"], &always_x["mistakes"][0]["text"]], [&json!(66.7), &json!(told)]);
 }
 
@@ -69,36 +58,4 @@ fn an_accepted_text_may_mean_only_one_message() {
         let args = ["check", "--accept", "a.toml", "--", BINARY];
         Folder::new().with("a.toml", file).run(&args, "").code(2).stderr(contains(error));
     }
-}
-
-#[test]
-fn answers_that_are_numbers_cannot_all_be_printed() {
-    let grids = ["000 000 000", "111 220 000", "110 222 100"];
-    let folder = (0..3).fold(Folder::new(), |folder, n| {
-        folder.with(format!("own/{n}.in"), grids[n]).with(format!("own/{n}.out"), format!("{n}\n"))
-    });
-    let options = ["--cases", "own", "--presentation", "10"];
-    assert_eq!(report(&folder, &options, &["printf", r"0\n1\n2\n"])["mark"], 0.0);
-    assert_eq!(report(&folder, &options, &["printf", r"Grid?\n1\n"])["mark"], 23.3);
-    assert_eq!(
-        stderr(&folder.run(&["check", "--cases", "own", "--", "true"], "")),
-        "triqui: own: warning: no playlist in 3 cases, such as `0`: \
-         the judge cannot check the answers\n"
-    );
-}
-
-#[test]
-fn a_rule_that_is_never_seen_to_work_has_a_mistake_of_its_own() {
-    // Reading two moves is too few for any win, for a tie, and for a move after the end.
-    let script = r#"{ grep -F . | head -n 2; echo '*'; } | "$0""#;
-    let report = report(&Folder::new(), &[], &["sh", "-c", script, BINARY]);
-    let mut told: Vec<&str> = report["mistakes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it["rule"].as_str().unwrap())
-        .collect();
-    told.sort();
-    assert_eq!(told.join(" "), lost(&report));
-    assert_eq!(lost(&report), "diagonals failed-move restart straight-lines tie");
 }

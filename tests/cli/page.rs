@@ -24,25 +24,26 @@ fn the_page_tells_who_needs_a_look_and_what_to_teach_and_holds_only_text() {
         .with("class/Zoe_4_assignsubmission_file/a.pdf", "")
         .with("class/Pia_6_assignsubmission_file/a.c", RIGHT)
         .with("book.csv", worksheet);
-    let args = ["class", "--gradebook", "book.csv", "--weights", "tie=2", "--memory", "1.5GB"];
+    let args = ["class", "--gradebook", "book.csv", "--weights", "tie=2", "--memory", "1.5GiB"];
     grade(&folder, &args).code(1).stdout(contains("4 to <5  1"));
     let page = folder.read("marks/report.html");
     assert!(!page.contains("<script") && !page.contains("url(") && page.len() < 30_000);
 
     let in_order = [
-        "Who needs a look</h2>",
-        "Zoe (4)",
-        "Under review",
-        "a.pdf",
+        "Who is waiting</h2>",
         "&lt;script&gt; (3)",
-        "_script_.c gets 0",
+        "0 of 5 proposed",
+        "Printed",
         "Source of _script_.c",
         "long long",
+        "Zoe (4)",
+        "Needs a decision",
+        "a.pdf",
         "The spread of marks",
         "Commonest mistakes</h2>",
         "2 students",
         "diagonal",
-        "class=\"board\"",
+        "class=\"diagram\"",
         "upper or lower case",
         "Everyone</h2>",
         "Ana (1)",

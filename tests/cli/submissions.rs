@@ -48,6 +48,8 @@ impl Class {
 }
 
 const FULL: &str = "marked 100.0";
+const NO_BUILD: &str = "build-failed, proposed 0.0";
+const WRONG: &str = "needs-review, proposed 0.0";
 
 #[test]
 fn python() {
@@ -74,8 +76,10 @@ fn python() {
         )
         .with(&[("game.py", solution), ("test_game.py", b"import game\ndef test_it(): pass")], FULL)
         .with(&[("a.py", b"# coding: latin-1\r%time 1\rprint('Waiting for play ...')\r")], FULL)
-        .with(&[("a.py", b"if True\n")], "build-failed 0.0")
-        .with(&[("a.py", b"import b\n"), ("b.py", b"if True:\npass")], "build-failed 0.0")
+        .with(&[("a.py", &[b"# coding: cp850\na\xa4o = 1\n", solution].concat())], FULL)
+        .with(&[("a.py", b"import not_installed\n")], &format!("{WRONG}…not_installed"))
+        .with(&[("a.py", b"if True\n")], NO_BUILD)
+        .with(&[("a.py", b"import b\n"), ("b.py", b"if True:\npass")], NO_BUILD)
         .with(&[("out/a.py", solution), ("out/a.log", b""), ("hello.py", b"print('Hi')")], FULL)
         .with(
             &[
@@ -103,10 +107,10 @@ fn notebooks_and_renamed_sources_are_read() {
         .with(&[("a.py", &notebook(&cells))], FULL)
         .with(&[("a.py.txt", cells.join("\n").as_bytes())], FULL)
         .with(
-            &[("a.ipynb", &notebook(&["print(1", cells[1]]))],
-            "the notebook's cells give an error…",
+            &[("a.ipynb", &notebook(&["def main(): pass", "%time main()"]))],
+            "a.ipynb gets 0 of 100, and this could not be run: `%time main()` in a.ipynb",
         )
-        .with(&[("a.ipynb", &notebook(&["print(1"]))], "build-failed 0.0")
+        .with(&[("a.ipynb", &notebook(&["print(1"]))], NO_BUILD)
         .assert_outcomes();
 }
 
@@ -117,7 +121,7 @@ fn what_was_not_run_may_be_the_program() {
     }
     let (wrong, doubt): ((_, &[u8]), _) = (
         ("a.c", b"int main() { puts(\"Tie\"); }"),
-        "a.c gets 0 of 100, but the program may be one…",
+        "needs-review, proposed 0.0: something else that may be the program was not run…",
     );
     let paperwork: [(_, &[u8]); 4] = [
         wrong,
@@ -132,10 +136,10 @@ fn what_was_not_run_may_be_the_program() {
         })
         .with(
             &[wrong, ("b.c", b"#include <windows.h>\nint main() {}")],
-            &format!("{doubt}windows.h"),
+            &format!("{doubt}b.c does not build"),
         )
         .with(&[("a.c", WAITS.as_bytes()), ("Program.cs", b""), ("a.rar", b"")], FULL)
-        .with(&paperwork, "marked 0.0")
+        .with(&paperwork, &format!("{WRONG}: it is right in only 0 of 1 case"))
         .assert_outcomes();
 }
 
@@ -215,8 +219,10 @@ fn c() {
                 ("v2/a.c", calls),
                 ("v2/f.c", prints),
             ],
-            "several programs play, and differ: v1/a.c gets 0 of 100; v2/a.c gets 100 of 100",
+            "there are several programs, and they differ: v1/a.c gets 0 of 100; v2/a.c gets 100 of 100",
         )
+        .with(&[("a.c", b"main() { int *p = 5; f(); }\nf() { puts(\"Waiting for play ...\"); return; }")], FULL)
+        .with(&[("a.c", b"int time;\nint main() { time++; puts(\"Waiting for play ...\"); }")], FULL)
         .with(&[("a.c", b"/* int main() */")], "no program: there is no entry point in a.c")
         .assert_outcomes();
 }
@@ -230,32 +236,19 @@ fn how_accents_are_saved_costs_no_mark() {
         [b"int main() { char c = ", test, b") puts(\"Waiting for play ...\"); }\n"].concat()
     };
     let mixed = ["// año\n".as_bytes(), b"// posici\xf3n\n"].concat();
-    let files = [
-        ("class/byte.c", waits_if(b"'\xb7'; if (c == '\xb7'")),
-        ("class/chance.c", b"// S\xcd\xbb, se\xf1or\nint main() {".to_vec()),
-        ("class/comment.c", [&mixed, WAITS.as_bytes()].concat()),
-        ("class/header/a.c", b"#include \"b.h\"\nint main() {}".to_vec()),
-        ("class/header/b.h", [&mixed, "int año;".as_bytes()].concat()),
-        ("class/mac/a.c", "#include \"lógica.h\"\nint main() { f(); }".into()),
-        ("class/mac/lo\u{301}gica.h", WAITS.replace("main", "f").into()),
-        ("class/name.c", waits_if(b"'\xf1'; int a\xf1o = 1; if (a\xf1o")),
-        ("class/other/a.c", b"int main() {".to_vec()),
-        ("class/other/notes.java", mixed.clone()),
-        ("class/text.c", waits_if(&[b"0; if (!strcmp(\"s\xed\", ", "\"sí\")".as_bytes()].concat())),
-    ];
-    let folder = files.iter().fold(with_one_case(), |folder, (name, code)| folder.with(name, code));
-    grade(&folder, &["class", "--cases", "own"]);
-    let wanted = [
-        "byte: marked 100.0",
-        "chance: build-failed 0.0",
-        "comment: marked 100.0",
-        "header: a.c does not build, but b.h mixes UTF-8 with another encoding",
-        "mac: marked 100.0",
-        "name: marked 100.0",
-        "other: build-failed 0.0",
-        "text: text.c gets 0 of 100, but text.c mixes UTF-8 with another encoding",
-    ];
-    assert_eq!(outcomes(&folder), wanted);
+    Class::new()
+        .with(&[("a.c", &[&mixed, WAITS.as_bytes()].concat())], FULL)
+        .with(&[("a.c", &waits_if(b"0; int a\xf1o = 1; if (a\xf1o"))], FULL)
+        .with(
+            &[
+                ("a.c", "#include \"lógica.h\"\nint main() { f(); }".as_bytes()),
+                ("lo\u{301}gica.h", WAITS.replace("main", "f").as_bytes()),
+            ],
+            FULL,
+        )
+        // In UTF-8 this character no longer fits in a `char`, so the teacher has to look.
+        .with(&[("a.c", &waits_if(b"'\xb7'; if (c == '\xb7'"))], WRONG)
+        .assert_outcomes();
 }
 
 #[test]

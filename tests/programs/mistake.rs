@@ -4,7 +4,6 @@ pub enum Mistake {
     ArrayOfAHundred,
     CentreChecksOneDiagonal,
     ChecksFromMoveSix,
-    Constant,
     CornerIsNeverTaken,
     CrashesWithNoMoves,
     DiagonalStepsByTwo,

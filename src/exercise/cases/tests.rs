@@ -1,0 +1,91 @@
+use super::*;
+use crate::grader::interface::Ending;
+use crate::testing::{Scripted, crash, printing};
+
+const SUMS: [&str; 4] = ["7", "2", "25", "-9"];
+
+/// Each case's input is its index, and its answer is `form` with `@` for one of `answers`.
+fn exercise(form: &str, answers: &[&str], tolerance: Option<f64>) -> Cases {
+    let case = |(index, answer): (usize, &&str)| Case {
+        name: index.to_string(),
+        input: format!("{index}\n").into(),
+        expected: format!("{}\n", form.replace('@', answer)).into(),
+        file: None,
+    };
+    Cases::new(answers.iter().enumerate().map(case).collect(), tolerance, false)
+}
+
+fn assessed(exercise: &Cases, program: impl Fn(usize) -> Run) -> Assessment {
+    exercise.assess(&mut Scripted(|input: &str| program(input.trim().parse().unwrap()))).unwrap()
+}
+
+/// The different verdicts on a program that prints each sum in this form.
+fn on_sums(exercise: &Cases, form: &str) -> Vec<Verdict> {
+    let assessment = assessed(exercise, |index| printing(form.replace('@', SUMS[index])));
+    assessment.cases.into_iter().map(|(verdict, _)| verdict).unique().collect()
+}
+
+#[test]
+fn another_word_is_wrong_however_near() {
+    let sums = exercise("@", &SUMS, None);
+    for form in ["1@", "@.5", "@.0", "0 @", "@ @", "-@", "The sum is @", "0\n@", "@\n0", ""] {
+        assert_eq!(on_sums(&sums, form), [Verdict::Wrong], "{form}");
+    }
+    let letters = assessed(&exercise("@", &["AB", "CD"], None), |at| printing(["ab", "CD"][at]));
+    assert_eq!(letters.earned, [false, true]);
+}
+
+#[test]
+fn spacing_prompts_and_farewells_are_presentation() {
+    let sums = exercise("Two numbers > @ is the sum", &SUMS, None);
+    for form in ["Two numbers > @ is the sum", "\u{feff}Two numbers > @ is the sum\r\n"] {
+        assert_eq!(on_sums(&sums, form), [Verdict::Ok], "{form}");
+    }
+    let forms = ["Two numbers >@ is  the\nsum ", "@ is the sum", "Hi\nNumbers?@ is the sum\nBye\n"];
+    for form in forms {
+        assert_eq!(on_sums(&sums, form), [Verdict::Format], "{form}");
+    }
+    assert_eq!(on_sums(&sums, "Two numbers > @ is the total"), [Verdict::Wrong]);
+}
+
+#[test]
+fn an_answer_is_never_a_prompt_or_a_farewell() {
+    let parity = exercise("@", &["even", "odd", "even", "odd"], None);
+    let also_odd = assessed(&parity, |index| printing(["even\nodd", "odd"][index % 2]));
+    assert_eq!(also_odd.earned, [false, true, false, true]);
+    assert!(!assessed(&parity, |_| printing("even\nodd")).earned.contains(&true));
+}
+
+#[test]
+fn a_crash_on_one_case_costs_the_others_nothing() {
+    let program =
+        |at: usize| if at == 1 { crash() } else { printing(format!("? {}\nBye", SUMS[at])) };
+    assert_eq!(assessed(&exercise("@", &SUMS, None), program).earned, [true, false, true, true]);
+}
+
+#[test]
+fn a_tolerance_is_absolute_or_relative() {
+    let answers = ["0.5", "x=1000,", "3", "1e-9", "7 up"];
+    let near = exercise("@", &answers, Some(0.001));
+    let earned = |outputs: [&str; 5]| assessed(&near, |index| printing(outputs[index])).earned;
+    assert_eq!(earned(["0.501", "x=1000.9,", "3.000", "0", "7.0 up"]), [true; 5]);
+    assert_eq!(earned(["0.502", "x=1001.1,", "-3", "nan", "7 down"]), [false; 5]);
+}
+
+#[test]
+fn three_failures_are_shown_with_the_word_that_differs() {
+    let long = "9".repeat(60);
+    let form = format!("{long}@");
+    let assessment = assessed(&exercise(&form, &SUMS, None), |_| printing(format!("{long}0")));
+    let remark = "The first word that differs should be `…99999999997`, not `…99999999990`.";
+    assert_eq!(assessment.mistakes.len(), 3);
+    assert_eq!(assessment.mistakes[0].example.remarks, [remark]);
+}
+
+#[test]
+fn after_three_timeouts_the_rest_are_not_run() {
+    let hangs = |at: usize| if at == 0 { printing("0") } else { Run::silent(Ending::Timeout) };
+    let assessment = assessed(&exercise("@", &["0", "1", "2", "3", "4"], None), hangs);
+    let verdicts = assessment.cases.iter().map(|&(verdict, _)| verdict).dedup().collect_vec();
+    assert_eq!(verdicts, [Verdict::Ok, Verdict::Timeout, Verdict::Skipped]);
+}

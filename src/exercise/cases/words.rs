@@ -1,0 +1,71 @@
+//! Words, and when two texts say the same.
+
+use itertools::Itertools;
+
+/// A word also ends after one of these, since a prompt is often glued to what follows it.
+pub const PROMPT_ENDS: [char; 4] = [':', '>', '?', '='];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Word<'a> {
+    pub text: &'a str,
+    pub ends_line: bool,
+}
+
+pub fn words(text: &str) -> Vec<Word<'_>> {
+    let mut words = Vec::new();
+    for line in text.lines() {
+        let texts = line.split_whitespace().flat_map(|word| word.split_inclusive(PROMPT_ENDS));
+        words.extend(texts.map(|text| Word { text, ends_line: false }));
+        if let Some(last) = words.last_mut() {
+            last.ends_line = true;
+        }
+    }
+    words
+}
+
+pub struct Matcher {
+    /// By how much two numbers may differ, absolutely or relatively. With `None`, they are text.
+    pub tolerance: Option<f64>,
+}
+
+impl Matcher {
+    /// Whether `printed` is `expected`. Padding that an editor left at the ends of `expected`'s
+    /// lines, or after them, need not be printed.
+    pub fn is_exact(&self, expected: &str, printed: &str) -> bool {
+        let tidy = expected.trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]);
+        self.same(expected, printed) || self.same(&String::from_iter(tidy), printed)
+    }
+
+    pub fn same_words(&self, expected: &[Word], printed: &[Word]) -> bool {
+        expected.len() == printed.len()
+            && expected.iter().zip(printed).all(|(a, b)| self.same(a.text, b.text))
+    }
+
+    /// Whether two texts are equal, but for numbers within the tolerance.
+    pub fn same(&self, expected: &str, printed: &str) -> bool {
+        expected == printed
+            || self.tolerance.is_some()
+                && number().split(expected).eq(number().split(printed))
+                && self.same_numbers(expected, printed)
+    }
+
+    pub fn same_numbers(&self, expected: &str, printed: &str) -> bool {
+        let pairs = number().find_iter(expected).zip_longest(number().find_iter(printed));
+        { pairs }.all(|pair| pair.both().is_some_and(|(a, b)| self.is_near(a.as_str(), b.as_str())))
+    }
+
+    fn is_near(&self, expected: &str, printed: &str) -> bool {
+        match (self.tolerance, expected.parse::<f64>(), printed.parse::<f64>()) {
+            (Some(tolerance), Ok(wanted), Ok(got)) if wanted.is_finite() => {
+                // Decimals are not exact in binary, and a difference of just the tolerance passes.
+                let rounding = 4.0 * f64::EPSILON * wanted.abs();
+                (wanted - got).abs() <= tolerance * wanted.abs().max(1.0) + rounding
+            }
+            _ => expected == printed,
+        }
+    }
+}
+
+fn number() -> &'static regex_lite::Regex {
+    regex!(r"-?([0-9]+(\.[0-9]+)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+}

@@ -1,0 +1,80 @@
+//! Chatter is what a program prints besides its messages: banners, prompts and boards.
+
+use itertools::Itertools;
+
+use super::scan::{Scan, plain_text, without};
+use super::vocabulary::{Meaning, Vocabulary};
+use crate::formatter::Message;
+use crate::input::decode_lines;
+
+/// These bound the cost of a scan, whatever the program prints.
+const PIECE_LIMIT: usize = 32;
+const PIECE_LIMIT_BYTES: usize = 500;
+
+/// The texts that a program prints whatever the playlist, from its output for no moves.
+///
+/// A line there like `Move: Tie` may be a banner, or a prompt and a wrong message. To settle
+/// which, `on_a_win` returns the output for a won game, where a banner would be printed again.
+/// It returns `None` if the program does not end on that game.
+pub fn learn<E>(
+    vocabulary: &Vocabulary,
+    on_empty: &[u8],
+    on_a_win: impl FnOnce() -> Result<Option<Vec<u8>>, E>,
+) -> Result<Vec<String>, E> {
+    let text = plain_text(&decode_lines(on_empty));
+    let verdict = Scan::new(&text, vocabulary, &[])
+        .filter(|seen| seen.phrase.meaning == Meaning::Message(Message::Waiting))
+        .last();
+    let (before, after) = match &verdict {
+        Some(seen) => (&text[..seen.span.start], &text[seen.span.end..]),
+        None => (&*text, ""),
+    };
+    let (banner, prompt) = before.rsplit_once('\n').unwrap_or(("", before));
+    let (suffix, farewell) = after.split_once('\n').unwrap_or((after, ""));
+    let beside_verdict = [prompt.trim(), suffix.trim()];
+
+    let pieces = beside_verdict.into_iter().chain(banner.lines()).chain(farewell.lines());
+    let (harmless, mut suspect): (Vec<&str>, _) = pieces
+        .map(str::trim)
+        .filter(|piece| (1..=PIECE_LIMIT_BYTES).contains(&piece.len()))
+        .partition(|piece| Scan::without_slips(piece, vocabulary).next().is_none());
+    suspect.retain(|piece| has_words_of_its_own(vocabulary, piece));
+    suspect.truncate(PIECE_LIMIT / 2);
+    if !suspect.is_empty() {
+        let again = on_a_win()?.map(|output| plain_text(&decode_lines(&output)));
+        suspect.retain(|piece| match &again {
+            Some(again) if beside_verdict.contains(piece) => again.contains(piece),
+            Some(again) => again.lines().any(|line| line.trim() == *piece),
+            // With no verdict elsewhere, the piece is probably a wrong one.
+            None => verdict.is_some(),
+        });
+    }
+    Ok(suspect.into_iter().chain(harmless).take(PIECE_LIMIT).map(String::from).collect())
+}
+
+/// Whether `piece` has letters outside its messages. If not, it is a message and no banner.
+fn has_words_of_its_own(vocabulary: &Vocabulary, piece: &str) -> bool {
+    let messages = Scan::without_slips(piece, vocabulary).collect_vec();
+    piece
+        .char_indices()
+        .any(|(at, c)| c.is_alphabetic() && !messages.iter().any(|found| found.span.contains(&at)))
+}
+
+/// Each different piece of text in `output`, other than its last `count` messages. Any earlier
+/// message is taken for part of a banner.
+pub fn extra_text(vocabulary: &Vocabulary, output: &[u8], count: usize) -> Vec<String> {
+    let text = plain_text(output);
+    let seen = Scan::new(&text, vocabulary, &[]).collect_vec();
+    let rest = without(&text, seen.into_iter().tail(count));
+    let pieces = rest.lines().map(|line| without_repeats(line).trim());
+    pieces.filter(|piece| !piece.is_empty()).unique().map(String::from).collect()
+}
+
+/// `Move: ` for `Move: Move: `, which is how a prompt comes out when nobody types.
+fn without_repeats(line: &str) -> &str {
+    // A text that repeats is found again inside two copies of itself, one period in.
+    let twice = line.repeat(2);
+    let first = line.chars().next().map_or(0, char::len_utf8);
+    let period = twice[first..].find(line).map_or(line.len(), |at| first + at);
+    Some(&line[..period]).filter(|prompt| prompt.contains(char::is_alphabetic)).unwrap_or(line)
+}

@@ -1,0 +1,176 @@
+//! Finds the messages in a text that may also hold prompts, banners and boards.
+
+use std::ops::Range;
+
+use unicode_normalization::char::is_combining_mark;
+
+use super::vocabulary::{Meaning, Phrase, Vocabulary};
+use crate::encoding::text_of;
+
+/// A longer line is not looked at for a slip. This bounds the cost of a scan.
+const SLIP_LIMIT_BYTES: usize = 200;
+const QUOTE_CHARS: usize = 500;
+
+/// A phrase, and where it was seen.
+pub struct Sighting<'a> {
+    pub phrase: &'a Phrase,
+    pub span: Range<usize>,
+    pub is_misspelt: bool,
+}
+
+impl Sighting<'_> {
+    /// The message as written in `text`. A mistaken one runs to the end of its line.
+    pub fn quote(&self, text: &str) -> String {
+        let rest_of_line = match self.phrase.meaning {
+            Meaning::Mistaken => text[self.span.end..].find('\n').unwrap_or(0),
+            _ => 0,
+        };
+        text[self.span.start..self.span.end + rest_of_line].chars().take(QUOTE_CHARS).collect()
+    }
+}
+
+/// Reads a text from left to right, taking the longest phrase or piece of chatter at each place.
+pub struct Scan<'a> {
+    text: &'a str,
+    vocabulary: &'a Vocabulary,
+    chatter: &'a [String],
+    takes_slips: bool,
+    /// Where the last phrase or piece of chatter ended.
+    last_end: usize,
+}
+
+impl<'a> Iterator for Scan<'a> {
+    type Item = Sighting<'a>;
+
+    fn next(&mut self) -> Option<Sighting<'a>> {
+        let mut at = self.last_end;
+        loop {
+            let chatter = self.chatter_length(&self.text[at..]);
+            let spelt = self.phrase_at(at).filter(|seen| Some(seen.span.end - at) >= chatter);
+            let may_be_slip = self.takes_slips
+                && spelt.as_ref().is_none_or(|seen| seen.phrase.meaning == Meaning::Mistaken);
+            let misspelt = may_be_slip.then(|| self.slip_at(at)).flatten();
+            if let Some(seen) = misspelt.filter(|seen| Some(seen.span.len()) > chatter).or(spelt) {
+                self.last_end = seen.span.end;
+                return Some(seen);
+            }
+            match chatter {
+                Some(length) => (self.last_end, at) = (at + length, at + length),
+                None => at += self.text[at..].chars().next()?.len_utf8(),
+            }
+        }
+    }
+}
+
+impl<'a> Scan<'a> {
+    pub fn new(text: &'a str, vocabulary: &'a Vocabulary, chatter: &'a [String]) -> Scan<'a> {
+        Scan { text, vocabulary, chatter, takes_slips: true, last_end: 0 }
+    }
+
+    pub fn without_slips(text: &'a str, vocabulary: &'a Vocabulary) -> Scan<'a> {
+        Scan { takes_slips: false, ..Scan::new(text, vocabulary, &[]) }
+    }
+
+    /// The length of the longest piece of chatter that starts `text`.
+    fn chatter_length(&self, text: &str) -> Option<usize> {
+        self.chatter.iter().filter(|piece| text.starts_with(*piece)).map(String::len).max()
+    }
+
+    /// The longest phrase that starts at `at` and is not part of other words.
+    fn phrase_at(&self, at: usize) -> Option<Sighting<'a>> {
+        let (before, rest) = (&self.text[self.last_end..at], &self.text[at..]);
+        let found = self.vocabulary.at_start_of(rest).into_iter().filter_map(|(phrase, length)| {
+            let (written, after) = rest.split_at(length);
+            let has_ended = ends_message(written, after, phrase)
+                || self.chatter_length(after).is_some()
+                || !self.vocabulary.at_start_of(after).is_empty();
+            let (head, tail) = punctuation_around(before, after, phrase);
+            let seen = Sighting { phrase, span: at - head..at + length + tail, is_misspelt: false };
+            (has_ended && !is_part_of_prose(before, written, phrase)).then_some((length, seen))
+        });
+        // Of phrases with the same letters, the one that is written exactly wins, such as `-1` over
+        // `1`, and then the first.
+        let longest = found.rev().max_by_key(|(length, seen)| {
+            let is_exact = self.text[seen.span.clone()] == *seen.phrase.text.trim();
+            (*length, is_exact.then_some(seen.span.len()))
+        });
+        longest.map(|(_, seen)| seen)
+    }
+
+    /// The rest of the line from `at`, if it misspells a message and follows a prompt at most.
+    fn slip_at(&self, at: usize) -> Option<Sighting<'a>> {
+        let (before, rest) = (&self.text[self.last_end..at], &self.text[at..]);
+        if !(rest.starts_with(char::is_alphanumeric) && is_start_of_line(before)) {
+            return None;
+        }
+        let end = rest.bytes().chain([b'\n']).take(SLIP_LIMIT_BYTES).position(|b| b == b'\n')?;
+        let line = rest[..end].trim_end();
+        let phrase = self.vocabulary.misspelt_by(line)?;
+        Some(Sighting { phrase, span: at..at + line.len(), is_misspelt: true })
+    }
+}
+
+/// `output` as a terminal would show it, without colour codes and the like.
+pub fn plain_text(output: &[u8]) -> String {
+    anstream::adapter::strip_str(&text_of(output)).to_string()
+}
+
+/// `text` with a line break in place of each of these sightings.
+pub fn without<'a>(text: &str, sightings: impl Iterator<Item = Sighting<'a>>) -> String {
+    let (mut rest, mut copied) = (String::new(), 0);
+    for Sighting { span, .. } in sightings {
+        rest.extend([&text[copied..span.start], "\n"]);
+        copied = span.end;
+    }
+    rest + &text[copied..]
+}
+
+/// Whether `before` is empty, or ends with a line break or as a prompt does.
+fn is_start_of_line(before: &str) -> bool {
+    let before = before.trim_end_matches([' ', '\t', '¡', '¿']);
+    before.is_empty() || before.ends_with(['\n', ':', '>', '?', ')', ']', '.'])
+}
+
+/// The punctuation before a phrase's first letter and after its last.
+fn margins(phrase: &Phrase) -> (&str, &str) {
+    let (text, is_margin) = (phrase.text.trim(), |c: char| !c.is_alphanumeric());
+    match text.find(char::is_alphanumeric) {
+        Some(start) => (&text[..start], &text[text.trim_end_matches(is_margin).len()..]),
+        None => ("", ""),
+    }
+}
+
+/// How many bytes on each side of a phrase's letters are its punctuation.
+fn punctuation_around(before: &str, after: &str, phrase: &Phrase) -> (usize, usize) {
+    let (head, tail) = margins(phrase);
+    let opens = |c: char| "¡¿\"".contains(c) || head.contains(c);
+    let closes = |c: char| " .…!?:;,'\")]".contains(c) || tail.contains(c) || is_combining_mark(c);
+    let opening = &before[before.trim_end_matches(opens).len()..];
+    let closing = &after[..after.len() - after.trim_start_matches(closes).len()];
+    (opening.trim_start().len(), closing.trim_end().len())
+}
+
+/// Whether the phrase ends where `written` does, and is not just the start of other words.
+fn ends_message(written: &str, after: &str, phrase: &Phrase) -> bool {
+    // `Tie` ends a word in `Tie!` and `TieEnter a move`, but not in `Tiene`.
+    let ends_word = !(written.ends_with(char::is_alphanumeric)
+        && after.starts_with(char::is_alphanumeric))
+        || (written.ends_with(char::is_lowercase) && after.starts_with(char::is_uppercase));
+    // Without its dots, `Waiting for play` is only the start of `Waiting for play of X`.
+    let goes_on = after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_lowercase));
+    ends_word && (margins(phrase).1.is_empty() || !goes_on)
+}
+
+/// A phrase of one word can turn up by chance. `tie` is prose in `partie` and `it is a tie`, but
+/// not in `Result: tie` or `Your moveTie`.
+fn is_part_of_prose(before: &str, written: &str, phrase: &Phrase) -> bool {
+    let is_one_word = !phrase.text.trim().contains(char::is_whitespace);
+    let is_exact = written == phrase.text.trim_matches(|c: char| !c.is_alphanumeric());
+    if before.ends_with(char::is_alphabetic) {
+        return is_one_word && !(is_exact && written.starts_with(char::is_uppercase));
+    }
+    is_one_word
+        && !is_exact
+        && written.starts_with(char::is_lowercase)
+        && before.trim_end_matches(' ').ends_with(char::is_alphabetic)
+}

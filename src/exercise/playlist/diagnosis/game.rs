@@ -1,0 +1,129 @@
+//! A playlist, and what a program said to it.
+
+use std::fmt;
+
+use crate::exercise::playlist::compare::Meaning;
+use crate::exercise::playlist::suite::Rule;
+use crate::formatter::Message;
+use crate::rules::{Board, Cell, Event, Player, Tally};
+
+pub const VERDICTS: [Message; 4] = [Message::XWins, Message::OWins, Message::Tie, Message::Waiting];
+pub const FAILURES: [Message; 2] = [Message::XFailed, Message::OFailed];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub moves: Vec<Cell>,
+    /// The program's messages, with their presentation left out.
+    pub said: Vec<Meaning>,
+    /// Why the program stopped, if its messages are wrong and it did not end normally.
+    pub halt: Option<Halt>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// It crashed, or ended with a failing status and text on standard error.
+    Error,
+    Timeout,
+    Flood,
+}
+
+/// Plays some moves on the program. `None` means that nothing is known about that game.
+pub type Ask<'a> = dyn FnMut(&[Cell]) -> Option<Game> + 'a;
+
+/// The program's games on a suite.
+#[derive(Clone, Copy)]
+pub struct Played<'a> {
+    pub core: &'a [Game],
+    /// The cases that a teacher added to the core suite.
+    pub more: &'a [Game],
+}
+
+impl<'a> Played<'a> {
+    pub fn all(self) -> impl Iterator<Item = &'a Game> + Clone {
+        self.core.iter().chain(self.more)
+    }
+}
+
+/// A mistake, the rules that it costs, and a short game that shows it.
+#[derive(Debug)]
+pub struct Diagnosed {
+    pub id: Option<String>,
+    pub text: String,
+    pub rules: Vec<Rule>,
+    pub example: Game,
+}
+
+impl Game {
+    /// The game as the judge plays it.
+    pub fn judged(moves: &[Cell]) -> Game {
+        let tally = Tally::of(moves);
+        let failures = failed_moves(moves).map(|(player, _)| Message::failed(player));
+        let said = failures.chain(tally.closing_messages()).map(Meaning::Message);
+        Game { moves: moves.to_vec(), said: said.collect(), halt: None }
+    }
+
+    /// The same moves, with the judge's messages.
+    pub fn right(&self) -> Game {
+        Game::judged(&self.moves)
+    }
+
+    pub fn is_right(&self) -> bool {
+        self.said == self.right().said
+    }
+
+    /// Whether triqui had to end the program. Then none of its messages are known.
+    pub fn is_endless(&self) -> bool {
+        matches!(self.halt, Some(Halt::Timeout | Halt::Flood))
+    }
+
+    pub fn rule(&self) -> Rule {
+        Rule::of(&self.moves)
+    }
+
+    /// Orders games so that each rule is first seen with no other rule in the way.
+    pub fn complexity(&self) -> (u8, usize) {
+        (self.rule().layer(), self.moves.len())
+    }
+
+    pub fn tally(&self) -> Tally {
+        Tally::of(&self.moves)
+    }
+
+    pub fn board(&self) -> Board {
+        self.tally().referee.board()
+    }
+
+    /// The judge's verdict.
+    pub fn verdict(&self) -> Message {
+        self.tally().verdict()
+    }
+
+    pub fn has(&self, message: Message) -> bool {
+        self.said.contains(&Meaning::Message(message))
+    }
+
+    /// The program's messages that are among `kinds`, in order.
+    pub fn among(&self, kinds: &[Message]) -> Vec<Message> {
+        let kind = |said| kinds.iter().copied().find(|&kind| Meaning::Message(kind) == said);
+        self.said.iter().copied().filter_map(kind).collect()
+    }
+}
+
+pub fn failed_moves(moves: &[Cell]) -> impl Iterator<Item = (Player, Cell)> {
+    let mut tally = Tally::default();
+    moves.iter().filter_map(move |&cell| match tally.play(cell) {
+        Event::Failed(player) => Some((player, cell)),
+        _ => None,
+    })
+}
+
+/// Words that follow "The program".
+impl fmt::Display for Halt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Halt::Error => f.write_str("stops with an error"),
+            Halt::Timeout => f.write_str("runs out of time"),
+            Halt::Flood => f.write_str("prints over 1 MiB"),
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Looks for a faulty referee that answers exactly as the program does. Its faults give the names.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::charge::charge;
+use super::faulty::{Fault, Habits, Model, faults};
+use super::game::{Ask, Diagnosed, Game, Played};
+use super::shrink::shrink;
+use crate::exercise::playlist::suite::VARIED_PLAYLISTS;
+use crate::rules::Cell;
+
+/// To how many models the search tries adding a second fault. This bounds its time.
+const FIRST_FAULT_LIMIT: usize = 200;
+/// How many models may be refuted by fresh games before naming is given up.
+const ROUND_LIMIT: usize = 4;
+/// On how many random games each fault must show as its model says, and on how many it must not.
+const RANDOM_GAMES: usize = 3;
+/// How many of the shortest games that show a fault are also continued to a full board.
+const GAMES_PLAYED_ON: usize = 6;
+/// How many differently named models are each tested with a game on which the best one differs.
+const RIVAL_LIMIT: usize = 6;
+
+/// The program's mistakes, if they all have a name. Each lists the rules that it would cost alone.
+pub fn name(played: Played, ask: &mut Ask) -> Option<Vec<Diagnosed>> {
+    let mut core: Vec<&Game> = played.core.iter().filter(|game| !game.is_endless()).collect();
+    core.sort_by_cached_key(|game| game.complexity());
+    let faults = faults(&core);
+    let mut models = fitting_models(&faults, &core);
+    for _ in 0..ROUND_LIMIT {
+        let best = models.first()?;
+        let named = (0..best.faults.len()).map(|index| mistake(best, index, &core));
+        let named: Vec<Diagnosed> = named.collect::<Option<_>>()?;
+        // A program that is wrong everywhere fits any two faults that between them show everywhere.
+        let spared = spared_games(best);
+        if spared.is_empty() && best.faults.len() > 1 {
+            return None;
+        }
+        let examples = named.iter().map(|mistake| mistake.example.moves.clone());
+        let fresh = examples.chain(spared).chain(challenges(best, &models));
+        let fresh = fresh.filter_map(|moves| ask(&moves));
+        let mut games = played.more.iter().cloned().chain(fresh);
+        match games.find(|game| !game.is_endless() && !best.fits(game)) {
+            Some(refuting) => models.retain(|model| model.fits(&refuting)),
+            None => {
+                let was_run = |game: &Game| ask(&game.moves).is_some_and(|run| best.fits(&run));
+                return named.iter().map(|mistake| &mistake.example).all(was_run).then_some(named);
+            }
+        }
+    }
+    None
+}
+
+/// The models with one fault, or else with two, that reproduce every game. The plainest is first.
+fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
+    // `parent` with each further fault that fits more games, and how many games each then fits.
+    let extended = |(reached, parent): (usize, Model<'a>)| {
+        let (explained, rest) = games.split_at(reached);
+        faults.iter().filter_map(move |fault| {
+            let model = parent.with(fault)?;
+            let further = rest.iter().take_while(|game| model.fits(game)).count();
+            let is_better = further > 0 && explained.iter().all(|game| model.fits(game));
+            is_better.then_some((reached + further, model))
+        })
+    };
+    let first_wrong = games.iter().take_while(|game| game.is_right()).count();
+    let faultless = Habits::all().map(|habits| (first_wrong, Model { habits, faults: Vec::new() }));
+    let mut models = faultless.flat_map(extended).collect_vec();
+    if models.iter().all(|&(reached, _)| reached < games.len()) {
+        models.sort_by_key(|&(reached, _)| Reverse(reached));
+        models = models.into_iter().take(FIRST_FAULT_LIMIT).flat_map(extended).collect();
+    }
+    let fitting =
+        models.into_iter().filter_map(|(reached, it)| (reached == games.len()).then_some(it));
+    fitting.sorted_by_key(|model| model.faults.iter().map(|it| it.rank).sum::<usize>()).collect()
+}
+
+/// Some games with moves that `model` gets right, the longest first.
+fn spared_games(model: &Model) -> Vec<Vec<Cell>> {
+    let starts =
+        VARIED_PLAYLISTS.iter().flat_map(|moves| (1..=moves.len()).map(|end| &moves[..end]));
+    let longest_first = starts.sorted_by_key(|moves| Reverse(moves.len()));
+    let right = longest_first.filter(|moves| model.play(moves).is_right());
+    right.unique().take(RANDOM_GAMES).map(Vec::from).collect()
+}
+
+/// Games on which each fault of `best` shows, and games that tell `best` from its rivals.
+fn challenges(best: &Model, models: &[Model]) -> Vec<Vec<Cell>> {
+    let expected: Vec<Game> = VARIED_PLAYLISTS.iter().map(|moves| best.play(moves)).collect();
+    let differing = |other: &Model, limit| -> Vec<&Game> {
+        expected.iter().filter(|game| !other.fits(game)).take(limit).collect()
+    };
+    let mut games: Vec<Vec<Cell>> = Vec::new();
+    for index in 0..best.faults.len() {
+        let mut showing = differing(&best.without(index), usize::MAX);
+        games.extend(showing.iter().take(RANDOM_GAMES).map(|game| game.moves.clone()));
+        // "Never sees a win" is false of a program that sees it late, so short games are played on.
+        showing.sort_by_key(|game| game.moves.len());
+        games.extend(showing.iter().take(GAMES_PLAYED_ON).map(|game| {
+            let free = game.board().free();
+            game.moves.iter().copied().chain(free.iter()).collect()
+        }));
+    }
+    let mut rivals = vec![best];
+    for rival in models {
+        if rivals.len() <= RIVAL_LIMIT && rivals.iter().all(|known| !known.is_named_like(rival)) {
+            rivals.push(rival);
+            if games.iter().all(|moves| rival.fits(&best.play(moves))) {
+                games.extend(differing(rival, 1).into_iter().map(|game| game.moves.clone()));
+            }
+        }
+    }
+    games
+}
+
+/// One fault of `model` as a mistake. `None` if no game shows what its sentence says.
+fn mistake(model: &Model, index: usize, core: &[&Game]) -> Option<Diagnosed> {
+    let fault = model.faults[index];
+    let alone = Model { habits: model.habits, faults: vec![fault] };
+    // The rules that it costs are those that a referee with only this fault would lose.
+    let games: Vec<Game> = core.iter().map(|game| alone.play(&game.moves)).collect();
+    let charges = charge(Played { core: &games, more: &[] }, &mut |moves| Some(alone.play(moves)));
+
+    // An example must show the effect that the sentence tells, and not just a side effect.
+    let side_effects = fault.side_effects_alone();
+    let (mut without_main_effect, others) = (model.clone(), model.without(index));
+    without_main_effect.faults[index] = &side_effects;
+    // The best example shows no other fault, and is like a game for which the rules are charged.
+    let merit = |moves: &[Cell]| {
+        let game = model.play(moves);
+        (!without_main_effect.fits(&game) && !game.is_right()).then(|| {
+            (others.play(moves).is_right(), charges.values().any(|it| it.rule() == game.rule()))
+        })
+    };
+    let starts = core.iter().map(|game| &game.moves).chain(&*VARIED_PLAYLISTS);
+    let rated = starts.filter_map(|moves| Some((merit(moves)?, moves)));
+    let (best, start) = rated.min_by_key(|&(merit, moves)| (Reverse(merit), moves.len()))?;
+    let example = model.play(&shrink(start.clone(), |moves| merit(moves) >= Some(best)));
+    let (id, text) = (Some(fault.id.clone()), fault.text.clone());
+    Some(Diagnosed { id, text, rules: charges.into_keys().collect(), example })
+}

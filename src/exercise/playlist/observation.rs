@@ -1,0 +1,145 @@
+//! What one program did on one playlist.
+
+use itertools::Itertools;
+
+use super::compare::{Comparer, Comparison, Flaw, Flaws, Meaning};
+use super::diagnosis::{Game, Halt};
+use super::suite::Playlist;
+use crate::exercise::verdict::{Answer, has_ended, verdict};
+use crate::grader::interface::{Diagram, Ending, Example, Run, Tile, Verdict};
+use crate::render;
+use crate::rules::{Cell, Tally};
+use crate::text::excerpt;
+
+#[derive(Clone)]
+pub struct Observation {
+    pub example: Example,
+    pub moves: Option<Vec<Cell>>,
+    /// `None` unless the program started, and ended by itself.
+    pub comparison: Option<Comparison>,
+    /// The messages that it printed, if they were not the right ones.
+    pub wrong_messages: Vec<Meaning>,
+}
+
+impl Observation {
+    pub fn new(playlist: &Playlist, run: &Run, comparer: &Comparer, chatter: &[String]) -> Self {
+        let compared = || comparer.compare(&playlist.case.expected, &run.stdout, chatter);
+        let (comparison, wrong_messages) = has_ended(&run.ending).then(compared).unzip();
+        Observation {
+            example: Example::of(&playlist.case, run),
+            moves: playlist.moves.clone(),
+            comparison,
+            wrong_messages: wrong_messages.unwrap_or_default(),
+        }
+    }
+
+    pub fn input(&self) -> &[u8] {
+        &self.example.case.input
+    }
+
+    pub fn has_no_moves(&self) -> bool {
+        self.moves.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    pub fn has_right_messages(&self) -> bool {
+        matches!(self.comparison, Some(Comparison::Right { .. }))
+    }
+
+    /// The faults of presentation in its output. Only right messages have any.
+    pub fn flaws(&self) -> Flaws {
+        match &self.comparison {
+            Some(Comparison::Right { flaws, .. }) => flaws.clone(),
+            _ => Flaws::new(),
+        }
+    }
+
+    pub fn verdict(&self, must_be_exact: bool) -> Verdict {
+        let answer = match &self.comparison {
+            Some(Comparison::Right { flaws, .. }) if flaws.is_empty() => Answer::Exact,
+            Some(Comparison::Right { .. }) => Answer::Flawed,
+            _ => Answer::Wrong,
+        };
+        verdict(&self.example, answer, must_be_exact)
+    }
+
+    pub fn halt(&self) -> Option<Halt> {
+        match self.example.ending {
+            Ending::Timeout => Some(Halt::Timeout),
+            Ending::Flood => Some(Halt::Flood),
+            _ => self.example.has_crashed().then_some(Halt::Error),
+        }
+    }
+
+    /// The game as the program played it. `None` if the playlist is not one game.
+    pub fn game(&self, comparer: &Comparer) -> Option<Game> {
+        let right = Game::judged(self.moves.as_ref()?);
+        if self.has_right_messages() {
+            return Some(right);
+        }
+        let mut said = self.wrong_messages.clone();
+        // Of two messages that have the same text, a program is taken to mean the right one.
+        for (got, wanted) in said.iter_mut().zip(right.said) {
+            if comparer.reads_alike(*got, wanted) {
+                *got = wanted;
+            }
+        }
+        Some(Game { moves: right.moves, said, halt: self.halt() })
+    }
+
+    /// The run, with all that a report should say of it.
+    pub fn explained(&self, comparer: &Comparer) -> Example {
+        let Example { case, output, .. } = &self.example;
+        let flaws = self.flaws();
+        let mut remarks = Vec::from_iter(self.difference());
+        let mut extra_text = Vec::new();
+        if flaws.contains(&Flaw::Chatter) {
+            let messages = case.expected.iter().filter(|&&byte| byte == b'\n').count();
+            extra_text = comparer.extra_text(output.as_bytes(), messages);
+            if extra_text.is_empty() {
+                remarks.push("Remove what colours the text or clears the screen.".to_owned());
+            }
+        }
+        if self.example.ending == Ending::Timeout {
+            remarks.push("A program must stop by itself after `*`.".to_owned());
+        }
+        Example {
+            is_output_exact: comparer.is_exact(&case.expected, output.as_bytes()),
+            shows_spaces: flaws.contains(&Flaw::Spacing),
+            remarks,
+            extra_text,
+            diagram: self.moves.as_deref().filter(|moves| !moves.is_empty()).map(diagram),
+            ..self.example.clone()
+        }
+    }
+
+    fn difference(&self) -> Option<String> {
+        let Some(Comparison::Wrong { place, expected, got }) = &self.comparison else {
+            return None;
+        };
+        Some(match (expected.as_ref().map(excerpt), got.as_ref().map(excerpt)) {
+            (Some(right), Some(got)) => {
+                format!("Message {place} should be `{right}`, not `{got}`.")
+            }
+            (Some(right), None) => format!("Message {place} should be `{right}`, but is missing."),
+            (None, got) => format!("Message {place}, `{}`, should not be there.", got?),
+        })
+    }
+}
+
+/// The final board, with the number of its move on each mark.
+fn diagram(moves: &[Cell]) -> Diagram {
+    let board = Tally::of(moves).referee.board();
+    let tile = |&cell: &Cell| match board.mark(cell) {
+        Some(player) => Tile {
+            label: player.to_string(),
+            index: moves.iter().position(|&played| played == cell).map(|index| index + 1),
+            is_highlighted: board.winning_cells().contains(cell),
+        },
+        None => Tile::default(),
+    };
+    Diagram {
+        caption: format!("{} *", moves.iter().join(" ")),
+        lines: render::final_board(board),
+        tiles: Cell::ALL.chunks(3).map(|row| row.iter().map(tile).collect()).collect(),
+    }
+}

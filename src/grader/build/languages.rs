@@ -1,0 +1,128 @@
+//! The languages that can be built. To add one, add a row.
+//!
+//! These words stand for others in a command or in the environment:
+//!
+//! | Word | Stands for |
+//! | --- | --- |
+//! | `{tool}`, `{bin}` | The compiler or interpreter, and the folder that it really is in |
+//! | `{entry}`, `{main}` | The file that starts the program, and the class that does |
+//! | `{sources}` | That file and its helpers, a word each |
+//! | `{folder}`, `{folders}` | The folders above each source: a word each, or one search path |
+//! | `{other_folders}` | That search path, without the folder of the entry |
+//! | `{out}` | A folder for what is built |
+//! | `{heap}` | Half the memory limit, in MiB |
+
+pub struct Language {
+    pub name: &'static str,
+    pub extensions: &'static [&'static str],
+    pub family: Family,
+    /// The tool's names on `PATH`, the likeliest first.
+    pub tools: &'static [&'static str],
+    /// Arguments that make the tool print its real path or its home folders, and the marker that
+    /// starts each such line. A tool on `PATH` may be only a version manager's wrapper.
+    pub locate: Option<(&'static [&'static str], &'static str)>,
+    /// Each is tried until one works. There is at least one.
+    pub builds: &'static [&'static str],
+    pub run: &'static str,
+    pub environment: &'static [(&'static str, &'static str)],
+}
+
+impl Language {
+    /// What a build reads on its standard input.
+    pub fn build_input(&self) -> &'static str {
+        if self.family == Family::C { C_START_UP } else { "" }
+    }
+}
+
+#[derive(PartialEq, Eq)]
+pub enum Family {
+    /// Any file can start a program.
+    Script,
+    /// A file with the function `main` can.
+    C,
+    /// A class with the method `main` can.
+    Java,
+}
+
+/// This is built into C and C++ programs.
+const C_START_UP: &str = include_str!("start_up.c");
+
+const PRINT_PYTHONS_PATHS: &str = "import site, sys
+for path in [sys.executable, sys.base_prefix, *site.getsitepackages()]: print('@' + path)";
+
+pub const HEADER_EXTENSIONS: [&str; 4] = ["h", "hpp", "hh", "hxx"];
+/// The extensions of programs that are not built.
+pub const OTHER_EXTENSIONS: [&str; 26] = [
+    "asm", "bas", "cs", "dart", "f90", "fs", "go", "hs", "jl", "kt", "lua", "m", "ml", "pas",
+    "php", "pl", "psc", "r", "rb", "rkt", "rs", "sb3", "scala", "swift", "ts", "vb",
+];
+
+pub static LANGUAGES: [Language; 5] = [
+    Language {
+        name: "Python",
+        extensions: &["py", "pyw"],
+        family: Family::Script,
+        // On Windows, `python3` is often only a link to the Store.
+        tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
+        locate: Some((&["-I", "-Xutf8", "-c", PRINT_PYTHONS_PATHS], "@")),
+        builds: &["{tool} -I -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}"],
+        // With `-u`, what it printed is seen even if it is then stopped.
+        run: "{tool} -B -s -u -Xutf8 {entry}",
+        // Python adds the entry's folder itself, once installed packages have run their start-up
+        // code. Any sooner, that code would import a student's `random.py`.
+        environment: &[("PYTHONHASHSEED", "0"), ("PYTHONPATH", "{other_folders}")],
+    },
+    Language {
+        name: "Java",
+        extensions: &["java"],
+        family: Family::Java,
+        tools: &["javac"],
+        locate: Some((&["-J-XshowSettings:properties", "-version"], "java.home = ")),
+        builds: &["{tool} -J-Xms8m -J-Xmx{heap}m -J-XX:+UseSerialGC -J-XX:-UsePerfData \
+                   -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -nowarn -proc:none \
+                   -sourcepath {folders} -d {out} {sources}"],
+        run: "{bin}/java -Xms8m -Xmx{heap}m -XX:+UseSerialGC -XX:-UsePerfData \
+              -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {out} {main}",
+        environment: &[],
+    },
+    Language {
+        name: "C",
+        extensions: &["c"],
+        family: Family::C,
+        tools: &["gcc", "cc", "clang"],
+        locate: None,
+        builds: &[
+            // New compilers refuse old C in spite of `-w`. GCC heeds the first flag after it, and
+            // clang the second.
+            "{tool} -std=gnu17 -w -fpermissive -Wno-everything -fcommon -iquote{folder} \
+             -x c {sources} - -o {out}/program -lm",
+        ],
+        run: "{out}/program",
+        environment: &[],
+    },
+    Language {
+        name: "C++",
+        extensions: &["cpp", "cc", "cxx", "c++"],
+        family: Family::C,
+        tools: &["g++", "c++", "clang++"],
+        locate: None,
+        builds: &[
+            "{tool} -std=gnu++2a -w -iquote{folder} -x c++ {sources} - -o {out}/program",
+            // Older courses still use `gets`, and names that now clash, such as `size` and `byte`.
+            "{tool} -std=gnu++11 -w -iquote{folder} -x c++ {sources} - -o {out}/program",
+        ],
+        run: "{out}/program",
+        environment: &[],
+    },
+    Language {
+        name: "JavaScript",
+        extensions: &["js", "mjs", "cjs"],
+        family: Family::Script,
+        tools: &["node", "nodejs"],
+        locate: Some((&["-p", "'@' + process.execPath"], "@")),
+        builds: &["{tool} --check {entry}"],
+        run: "{tool} {entry}",
+        // Node stops if it cannot read the system's TLS settings.
+        environment: &[("OPENSSL_CONF", "")],
+    },
+];

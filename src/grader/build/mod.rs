@@ -1,0 +1,101 @@
+//! From a submission's files to a command, or to the reason why there is none.
+
+mod entry;
+mod languages;
+mod outline;
+mod project;
+mod python;
+mod source;
+mod toolchain;
+
+use std::sync::OnceLock;
+use std::time::Duration;
+
+pub use entry::{Entry, entries};
+use itertools::Itertools;
+use languages::{LANGUAGES, Language};
+pub use project::Limits;
+use project::Project;
+pub use source::{Files, is_code};
+use tempfile::TempDir;
+use toolchain::Toolchain;
+
+use crate::encoding::text_of;
+use crate::grader::GradeError;
+use crate::grader::interface::Obstacle;
+use crate::grader::run::{Company, Ending, Listing, Program, Runner, listing, private_folder};
+use crate::text::shorten;
+
+const BUILD_TIME: Duration = Duration::from_secs(60);
+/// Only the start of a compiler's message is shown, since its first error is the one that matters.
+const MESSAGE_LINES: usize = 40;
+const MESSAGE_LINE_CHARS: usize = 300;
+
+pub struct Built {
+    pub program: Program,
+    /// Holds what was built, for as long as the program may be run.
+    _out: TempDir,
+}
+
+pub struct Builder<'a> {
+    runner: &'a Runner,
+    pub limits: &'a Limits,
+    toolchains: [OnceLock<Toolchain>; LANGUAGES.len()],
+    allowed_files: OnceLock<Listing>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(runner: &'a Runner, limits: &'a Limits) -> Builder<'a> {
+        Builder { runner, limits, toolchains: Default::default(), allowed_files: OnceLock::new() }
+    }
+
+    /// Builds `entry`, with each set of sources and each command until one works. The result runs
+    /// `files` from disk, so they must outlive it.
+    pub fn build(&self, files: &Files, entry: &Entry) -> Result<Built, Obstacle> {
+        let (language, limits) = (entry.source.language, self.limits);
+        let toolchain = self.toolchain(language)?;
+        let out = private_folder().map_err(GradeError::scratch)?;
+        let mut messages = Vec::new();
+        for sources in entry.source_sets(files) {
+            let project = Project { files, entry, sources, toolchain, limits, out: out.path() };
+            for template in language.builds {
+                let session = self.runner.session(project.build_command(template), BUILD_TIME);
+                let run = session.run(language.build_input().as_bytes(), Company::Any)?;
+                match run.ending {
+                    Ending::Success => {
+                        return Ok(Built { program: project.run_command(), _out: out });
+                    }
+                    Ending::Status(_) | Ending::Flood => {
+                        messages.push(text_of(&[run.stdout, run.stderr].concat()));
+                    }
+                    ending => return Err(GradeError::new(format!("its build {ending}")).into()),
+                }
+            }
+        }
+        // A linker's complaint may only mean that this set of sources was not the right one.
+        let cites_a_line = |message: &String| regex!(r":[0-9]+:").is_match(message);
+        let message = messages.into_iter().find_or_first(cites_a_line).unwrap_or_default();
+        let lines = message.trim_end().lines().take(MESSAGE_LINES);
+        let mut lines = lines.map(|line| shorten(line.to_owned(), MESSAGE_LINE_CHARS));
+        Err(Obstacle::BuildFailed(lines.join("\n")))
+    }
+
+    /// All that could change how `entry` runs, other than the submission's own files.
+    pub fn surroundings(&self, entry: &Entry) -> Result<impl std::fmt::Debug, GradeError> {
+        let allowed = || self.limits.also_readable.iter().flat_map(|path| listing(path)).collect();
+        let toolchain = self.toolchain(entry.source.language)?;
+        Ok((toolchain, self.limits, self.allowed_files.get_or_init(allowed)))
+    }
+
+    /// Finds the language's tools once. A failure is not remembered, since it may be passing.
+    fn toolchain(&self, language: &Language) -> Result<&Toolchain, GradeError> {
+        let index = LANGUAGES.iter().position(|known| known.name == language.name).unwrap_or(0);
+        if let Some(known) = self.toolchains[index].get() {
+            return Ok(known);
+        }
+        let (name, tool) = (language.name, language.tools[0]);
+        let reason = format!("{name} needs `{tool}`, which is not installed or does not work");
+        let found = Toolchain::find(language).ok_or(GradeError::new(reason))?;
+        Ok(self.toolchains[index].get_or_init(|| found))
+    }
+}

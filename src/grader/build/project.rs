@@ -1,0 +1,107 @@
+//! One program's files, and the commands that a language's templates give for them.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+
+use super::entry::Entry;
+use super::source::{Files, Source, distance};
+use super::toolchain::Toolchain;
+use crate::grader::run::{Program, Sandbox};
+
+/// A build gets at least this much memory, whatever a run gets.
+const BUILD_MEMORY_BYTES: u64 = 1 << 30;
+
+/// The terms on which submissions are built and run.
+#[derive(Debug, Default)]
+pub struct Limits {
+    pub memory_bytes: u64,
+    pub confined: bool,
+    pub also_readable: Vec<PathBuf>,
+}
+
+pub struct Project<'a> {
+    pub files: &'a Files,
+    pub entry: &'a Entry<'a>,
+    /// The entry comes first.
+    pub sources: Vec<&'a Source>,
+    pub toolchain: &'a Toolchain,
+    pub limits: &'a Limits,
+    pub out: &'a Path,
+}
+
+impl Project<'_> {
+    pub fn build_command(&self, template: &str) -> Program {
+        let sandbox = self.sandbox(self.limits.memory_bytes.max(BUILD_MEMORY_BYTES));
+        let template = format!("{template} {}", self.toolchain.extra_flag);
+        self.command(&template, Sandbox { build_folder: Some(self.out.to_owned()), ..sandbox })
+    }
+
+    pub fn run_command(&self) -> Program {
+        let data_files = self.files.data_for(self.entry.source);
+        let sandbox = Sandbox { data_files, ..self.sandbox(self.limits.memory_bytes) };
+        self.command(self.entry.source.language.run, sandbox)
+    }
+
+    fn command(&self, template: &str, sandbox: Sandbox) -> Program {
+        let memory_bytes = sandbox.memory_bytes;
+        let mut words = template.split_whitespace().flat_map(|it| self.expanded(it, memory_bytes));
+        Program::new(&words.next().unwrap_or_default(), &words.collect_vec()).within(sandbox)
+    }
+
+    fn sandbox(&self, memory_bytes: u64) -> Sandbox {
+        let settings = self.entry.source.language.environment.iter().map(|&(name, word)| {
+            (name.into(), self.expanded(word, memory_bytes).pop().unwrap_or_default())
+        });
+        let search_path = env::join_paths(self.toolchain.search_path()).unwrap_or_default();
+        // Messages give paths from the deepest folder that holds all the code.
+        let holds_all = |folder: &&Path| self.code_paths().all(|path| path.starts_with(folder));
+        let root = &*self.files.root;
+        let top = self.entry.source.path.ancestors().skip(1).find(holds_all).unwrap_or(root);
+        Sandbox {
+            own: vec![top.into(), root.into(), self.out.into()],
+            shared: [&self.toolchain.readable[..], &self.limits.also_readable].concat(),
+            environment: settings.chain([("PATH".into(), search_path)]).collect(),
+            memory_bytes,
+            confined: self.limits.confined,
+            ..Sandbox::default()
+        }
+    }
+
+    fn code_paths(&self) -> impl Iterator<Item = &Path> {
+        let sources = self.sources.iter().map(|source| &*source.path);
+        sources.chain(self.files.headers.iter().map(|header| &*header.path))
+    }
+
+    /// The folders on the way to each source and header, the nearest to the entry first.
+    fn folders(&self) -> impl Iterator<Item = &Path> {
+        let folders = self.code_paths().flat_map(|path| path.ancestors().skip(1)).unique();
+        let own = folders.filter(|folder| folder.starts_with(&self.files.root));
+        own.sorted_by_key(|&folder| (distance(&self.entry.source.path, folder), folder))
+    }
+
+    /// `word` once for each value of its placeholder, if it has one.
+    fn expanded(&self, word: &str, memory_bytes: u64) -> Vec<OsString> {
+        let Some(parts) = regex!(r"^(.*)\{(.*)\}(.*)$").captures(word) else {
+            return vec![word.into()];
+        };
+        let (_, [start, placeholder, end]) = parts.extract();
+        let values: Vec<OsString> = match placeholder {
+            "tool" => vec![(&self.toolchain.tool).into()],
+            "bin" => vec![(&self.toolchain.bin).into()],
+            "entry" => vec![(&self.entry.source.path).into()],
+            "main" => vec![(&self.entry.main).into()],
+            "sources" => self.sources.iter().map(|source| &source.path).map_into().collect(),
+            "folder" => self.folders().map_into().collect(),
+            "folders" => env::join_paths(self.folders()).into_iter().collect(),
+            "other_folders" => env::join_paths(self.folders().skip(1)).into_iter().collect(),
+            "out" => vec![self.out.into()],
+            "heap" => vec![((memory_bytes / 2) >> 20).to_string().into()],
+            _ => return vec![word.into()],
+        };
+        let word_with = |value| OsString::from_iter([start.into(), value, end.into()]);
+        values.into_iter().map(word_with).collect()
+    }
+}

@@ -1,0 +1,187 @@
+//! A submission's files by what they are for, with its sources made readable by any compiler.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use itertools::Itertools;
+
+use super::languages::{Family, HEADER_EXTENSIONS, LANGUAGES, Language, OTHER_EXTENSIONS};
+use super::{outline, python};
+use crate::encoding::text_of;
+use crate::grader::download::stem_and_extension;
+use crate::text::excerpt;
+
+/// Limits on the data files that are copied for a run although no source names them.
+const DATA_FILE_BYTES: u64 = 256 << 10;
+const DATA_FILE_LIMIT: usize = 20;
+/// Files that may quote code without being a program.
+const PROSE_EXTENSIONS: [&str; 2] = ["md", "rst"];
+
+pub struct Source {
+    /// Its path in the submission, as it was handed in.
+    pub name: String,
+    /// The file that the compiler gets.
+    pub path: PathBuf,
+    pub language: &'static Language,
+    pub text: String,
+    /// Each part of it that cannot be run here, in words.
+    pub left_out: Vec<String>,
+}
+
+/// A header, or a file that is no code. The text is empty for large or binary data.
+pub struct OtherFile {
+    pub name: String,
+    pub path: PathBuf,
+    pub text: String,
+}
+
+#[derive(Default)]
+pub struct Files {
+    pub root: PathBuf,
+    pub sources: Vec<Source>,
+    pub headers: Vec<OtherFile>,
+    pub others: Vec<OtherFile>,
+}
+
+/// Whether a file of this name is in a language that can be built.
+pub fn is_code(name: &str) -> bool {
+    language_and_name(name).is_some() || is_header(name)
+}
+
+impl Files {
+    /// `names` are paths in `root`, with `/` on every system.
+    pub fn read(root: &Path, names: &[String]) -> io::Result<Files> {
+        let mut files = Files { root: root.to_owned(), ..Files::default() };
+        for name in names.iter().cloned() {
+            let path = root.join(PathBuf::from_iter(name.split('/')));
+            let bytes = if is_code(&name) || is_small(&path) { fs::read(&path)? } else { vec![] };
+            if let Some((language, file_name)) = language_and_name(file_name(&path)) {
+                files.sources.push(Source::prepare(name, &path, &bytes, language, file_name)?);
+            } else if is_header(&name) {
+                let text = code_of(&bytes);
+                fs::write(&path, &text)?;
+                files.headers.push(OtherFile { name, path, text });
+            } else {
+                let text = text_of(&bytes);
+                let text = if text.contains('\0') { String::new() } else { text };
+                files.others.push(OtherFile { name, path, text });
+            }
+        }
+        Ok(files)
+    }
+
+    /// The path and the text of each source and header.
+    pub fn code(&self) -> impl Iterator<Item = (&Path, &str)> + Clone {
+        let sources = self.sources.iter().map(|source| (&*source.path, &*source.text));
+        sources.chain(self.headers.iter().map(|header| (&*header.path, &*header.text)))
+    }
+
+    /// The files that may be a program, but in no language that is built: those with another
+    /// language's extension, and those with code that prints.
+    pub fn unknown_programs(&self) -> impl Iterator<Item = &OtherFile> {
+        let prints = regex!(r#"(?i)\b(print|put|write|cout|log|echo|escrib)\w*\s*(\(|<<|["'])"#);
+        self.others.iter().filter(|file| {
+            let (_, extension) = stem_and_extension(file_name(&file.path));
+            OTHER_EXTENSIONS.contains(&&*extension)
+                || !PROSE_EXTENSIONS.contains(&&*extension) && prints.is_match(&file.text)
+        })
+    }
+
+    /// The files to copy into the folder where `entry` runs, with their paths there. An editor may
+    /// start a program in its own folder or in the project's, so each goes where it was in the
+    /// nearest folder that holds both.
+    pub fn data_for(&self, entry: &Source) -> Vec<(PathBuf, PathBuf)> {
+        let paths = self.others.iter().map(|file| &*file.path);
+        let (named, rest): (Vec<_>, Vec<_>) = paths
+            .sorted_by_key(|path| distance(&entry.path, path))
+            .partition(|path| self.code().any(|(_, code)| code.contains(file_name(path))));
+        let rest = rest.into_iter().filter(|path| is_small(path)).take(DATA_FILE_LIMIT);
+        let mut copies: Vec<(PathBuf, PathBuf)> = Vec::new();
+        for path in named.into_iter().chain(rest) {
+            let there = entry.path.ancestors().find_map(|folder| path.strip_prefix(folder).ok());
+            if let Some(there) = there
+                && !copies
+                    .iter()
+                    .any(|(_, used)| used.starts_with(there) || there.starts_with(used))
+            {
+                copies.push((path.to_owned(), there.to_owned()));
+            }
+        }
+        copies
+    }
+}
+
+impl Source {
+    /// Saves a source's `bytes` as plain code that its tools can read: in place, or as a copy if
+    /// they need the name `wanted`.
+    fn prepare(
+        name: String,
+        path: &Path,
+        bytes: &[u8],
+        language: &'static Language,
+        mut wanted: String,
+    ) -> io::Result<Source> {
+        let (mut text, mut left_out) = (code_of(bytes), Vec::new());
+        let mut is_kept_as_saved = false;
+        if language.name == "Python" {
+            let cells = python::code_cells(&text).map(|cells| cells.join("\n") + "\n");
+            let (plain, magics) = python::without_magics(cells.as_ref().unwrap_or(&text));
+            left_out.extend(magics.iter().map(|it| format!("`{}` in {name}", excerpt(it))));
+            is_kept_as_saved = plain == text && python::declares_another_encoding(&text);
+            text = plain;
+        } else if language.family == Family::Java {
+            // Platforms and browsers rename files, as in `Main (1).java`, and javac refuses those.
+            let stem = stem_and_extension(&wanted).0.replace(|c| !outline::is_in_word(c), "_");
+            let is_a_name = stem.starts_with(char::is_alphabetic);
+            let stem = if is_a_name { stem } else { format!("Main{stem}") };
+            wanted = format!("{}.java", outline::java(&text, &stem).public_class.unwrap_or(stem));
+        }
+        let mut target = path.with_file_name(&wanted);
+        if target != path && target.exists() {
+            target = path.with_file_name(format!("{}_", file_name(path))).join(&wanted);
+            target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        }
+        let code = if is_kept_as_saved { bytes } else { text.as_bytes() };
+        if target != path || code != bytes {
+            fs::write(&target, code)?;
+        }
+        Ok(Source { name, path: target, language, text, left_out })
+    }
+
+    pub fn stem(&self) -> &str {
+        stem_and_extension(file_name(&self.path)).0
+    }
+}
+
+/// The language of a file, and a name by which its tools know it. Notepad adds `.txt`.
+fn language_and_name(file: &str) -> Option<(&'static Language, String)> {
+    let (stem, extension) = stem_and_extension(file);
+    match &*extension {
+        "txt" => language_and_name(stem),
+        "ipynb" => language_and_name(&format!("{stem}.py")),
+        other => Some((LANGUAGES.iter().find(|it| it.extensions.contains(&other))?, file.into())),
+    }
+}
+
+/// Compilers end a line at CR too. What reads the code here looks only for LF.
+fn code_of(bytes: &[u8]) -> String {
+    text_of(bytes).replace("\r\n", "\n").replace('\r', "\n")
+}
+
+fn is_header(name: &str) -> bool {
+    HEADER_EXTENSIONS.contains(&&*stem_and_extension(name).1)
+}
+
+fn is_small(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() <= DATA_FILE_BYTES)
+}
+
+pub fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+/// How many folders up from `from`, and then how many down, `to` is.
+pub fn distance(from: &Path, to: &Path) -> (usize, usize) {
+    let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+    (from.iter().count() - shared, to.iter().count() - shared)
+}

@@ -1,0 +1,7 @@
+//! Cases as files: a teacher's own to read, and a suite to write for other graders.
+
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::{SuiteLayout, ensure_unused};

@@ -1,0 +1,62 @@
+//! All that the grader found of one command or hand-in.
+
+use super::standing::Standing;
+use crate::grader::interface::Assessment;
+
+pub struct Marking {
+    /// What reports call it: the hand-in's path, or else the command.
+    pub label: String,
+    /// What a student runs to see the same: a file's name, or a command.
+    pub program: String,
+    pub standing: Standing,
+    /// `None` where the program could not be tried.
+    pub findings: Option<Findings>,
+    pub inventory: Inventory,
+}
+
+#[derive(Clone)]
+pub enum Findings {
+    Assessed(Box<Assessment>),
+    /// With the compiler's message.
+    BuildFailed(String),
+}
+
+/// What a hand-in held, and what was done with it. It is empty for a command.
+#[derive(Default)]
+pub struct Inventory {
+    /// The names of all that was handed in.
+    pub files: Vec<String>,
+    /// A hash of the names and contents of what was unpacked.
+    pub fingerprint: String,
+    /// The file that the findings are about.
+    pub chosen: Option<String>,
+    /// What came of each other file that was tried, as a sentence.
+    pub others: Vec<String>,
+    /// The name and the start of each source.
+    pub sources: Vec<(String, String)>,
+}
+
+impl Marking {
+    pub fn untried(label: String, reason: impl ToString) -> Marking {
+        Marking {
+            label,
+            program: String::new(),
+            standing: Standing::Undecided(reason.to_string()),
+            findings: None,
+            inventory: Inventory::default(),
+        }
+    }
+
+    pub fn assessment(&self) -> Option<&Assessment> {
+        self.findings.as_ref()?.assessment()
+    }
+}
+
+impl Findings {
+    pub fn assessment(&self) -> Option<&Assessment> {
+        match self {
+            Findings::Assessed(assessment) => Some(assessment),
+            Findings::BuildFailed(_) => None,
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The choice of a program, the rule for a final mark and the repeats, with no process.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use super::choice::{Candidate, choose};
+use super::memo::Memo;
+use super::repeats::ProgramRuns;
+use super::*;
+use crate::exercise::playlist::{Comparer, Playlists, Suite};
+use crate::formatter::Messages;
+use crate::grader::GradeError;
+use crate::grader::interface::{Ending, Obstacle, Run};
+use crate::grader::run::{Company, Runner};
+use crate::testing::{crash, judged, printing};
+
+fn terms(weights: &[(&'static str, f64)]) -> Terms {
+    let messages = Messages::default();
+    let suite = Suite::new(false, 0, 0, &messages);
+    Terms {
+        exercise: Box::new(Playlists::new(suite, Comparer::new(&messages, &[]), false)),
+        timeout: Duration::from_secs(2),
+        policy: Policy {
+            weights: weights.iter().copied().collect(),
+            max: 100.0,
+            presentation: Some(10.0),
+        },
+    }
+}
+
+/// A program whose name says what it does.
+fn behaviour(name: &str, input: &str) -> Result<Run, Obstacle> {
+    let right = judged(input);
+    let is_a_tie = right.contains("Tie");
+    Ok(match name {
+        "broken" => return Err(Obstacle::BuildFailed("error".to_owned())),
+        "no-compiler" => return Err(GradeError::new("it needs gcc").into()),
+        "module" => printing(""),
+        "crasher" => crash(),
+        "constant" => printing("Tie\n"),
+        "prompts" => printing(format!("Move: {right}")),
+        "no-tie" => printing(right.replace("Tie", "Waiting for play ...")),
+        "three-rules" => printing(right.replace("Tie\n", "").replace("is: O", "is: X")),
+        "spanish-tie" => printing(right.replace("Tie", "Empate")),
+        "stray-status" => Run { ending: Ending::Status(7), ..printing(right.replace("Tie\n", "")) },
+        "aborts-on-a-tie" if is_a_tie => Run::silent(Ending::Killed("SIGABRT".into())),
+        "hangs-on-a-tie" if is_a_tie => Run::silent(Ending::Timeout),
+        _ => printing(right),
+    })
+}
+
+fn described(standing: &Standing) -> String {
+    match standing {
+        Standing::Final(mark) => format!("{}", mark.out_of(100.0)),
+        Standing::Proposed(it) => format!("proposed {}: {}", it.shown_out_of(100.0), it.reason),
+        Standing::Undecided(reason) => format!("undecided: {reason}"),
+    }
+}
+
+/// The standing of a hand-in with these files. A name that ends in `.cs` is not run.
+fn standing_on(terms: &Terms, names: &str) -> String {
+    let (not_run, names): (Vec<_>, Vec<_>) = names.split(' ').partition(|it| it.ends_with(".cs"));
+    let candidate = |&name| {
+        let launch = move |input: &[u8], _| behaviour(name, str::from_utf8(input).unwrap());
+        let runs = ProgramRuns::new(Box::new(launch), Memo::default(), false, &|| ());
+        Candidate::new(String::from(name), runs, Vec::new())
+    };
+    let mut candidates: Vec<Candidate> = names.iter().map(candidate).collect();
+    let not_run = not_run.into_iter().map(String::from).collect();
+    described(&choose(&mut candidates, not_run, terms).standing)
+}
+
+#[track_caller]
+fn assert_standings(cases: &[(&str, &str)]) {
+    let terms = terms(&[]);
+    for (names, wanted) in cases {
+        let standing = standing_on(&terms, names);
+        assert!(standing.starts_with(wanted), "{names}: {standing}");
+    }
+}
+
+#[test]
+fn a_mark_is_final_where_the_program_was_seen_to_work() {
+    assert_standings(&[
+        ("right", "100"),
+        ("prompts", "90"),
+        ("no-tie", "83.3"),
+        ("stray-status", "73.3"),
+    ]);
+}
+
+#[test]
+fn any_other_mark_is_proposed() {
+    assert_standings(&[
+        ("broken", "proposed 0: it does not build"),
+        ("crasher", "proposed 0: "),
+        ("constant", "proposed 16.7: it is right in only 1 of 6 rules"),
+        ("three-rules", "proposed 50: it is right in only 3 of 6 rules"),
+        ("aborts-on-a-tie", "proposed 83.3: a run that fails crashes (SIGABRT)"),
+        ("hangs-on-a-tie", "proposed 83.3: it took over 2 s"),
+        ("spanish-tie", "proposed 83.3: a run that fails prints `Empate`"),
+    ]);
+}
+
+#[test]
+fn weights_set_a_mark_but_never_whether_it_is_final() {
+    assert_eq!(standing_on(&terms(&[("tie", 45.0)]), "no-tie"), "10");
+    assert_eq!(standing_on(&terms(&[("tie", 0.0)]), "no-tie"), "99.9");
+    assert!(standing_on(&terms(&[("tie", 45.0)]), "constant").starts_with("proposed 90"));
+}
+
+#[test]
+fn the_file_that_plays_is_marked_unless_another_may_be_better() {
+    let not_run = "proposed 83.3: something else that may be the program was not run";
+    assert_standings(&[
+        ("module no-tie", "83.3"),
+        ("no-tie no-tie", "83.3"),
+        ("broken crasher no-compiler right a.cs", "100"),
+        ("no-tie a.cs", not_run),
+        ("broken no-tie", not_run),
+        ("crasher no-tie", not_run),
+        ("no-compiler no-tie", not_run),
+        ("module crasher broken", "proposed 0: it does not build"),
+    ]);
+}
+
+#[test]
+fn nothing_is_proposed_for_what_could_not_be_tried() {
+    assert_standings(&[
+        ("right no-tie", "undecided: there are several programs, and they differ: right gets 100"),
+        ("no-compiler", "undecided: it needs gcc"),
+        ("module a.cs", "undecided: module gets 0 of 100, and this could not be run: a.cs"),
+    ]);
+}
+
+/// The mark of a program that is also told how many runs came before, and how many runs it made.
+fn with_runs(
+    shares_files: bool,
+    program: impl Fn(&str, usize, Company) -> Run + Sync,
+) -> (Result<f64, Obstacle>, usize) {
+    let (terms, count) = (terms(&[]), AtomicUsize::new(0));
+    let launch = |input: &[u8], company| {
+        Ok(program(str::from_utf8(input).unwrap(), count.fetch_add(1, Ordering::Relaxed), company))
+    };
+    let mut runs = ProgramRuns::new(Box::new(launch), Memo::default(), shares_files, &|| ());
+    let runner = Runner::new(2, Default::default()).unwrap();
+    let assessed = runner.in_pool(|| runs.assessed_by(&*terms.exercise));
+    (assessed.map(|it| terms.mark(&it).out_of(100.0)), count.load(Ordering::Relaxed))
+}
+
+#[test]
+fn a_right_program_is_run_once_on_each_case() {
+    assert_eq!(with_runs(false, |input, _, _| printing(judged(input))), (Ok(100.0), 120));
+}
+
+#[test]
+fn chance_in_the_messages_gets_no_mark_but_chance_in_a_banner_does() {
+    let tosses = |input: &str, run: usize, _| match run % 3 {
+        0 => printing(judged(input).replace('X', "O")),
+        _ => printing(judged(input)),
+    };
+    assert!(matches!(with_runs(false, tosses).0, Err(Obstacle::TwoAnswers(_))));
+    let counts = |input: &str, run, _| printing(format!("Run {run}\n{}", judged(input)));
+    assert_eq!(with_runs(false, counts).0, Ok(90.0));
+}
+
+#[test]
+fn a_timeout_counts_only_if_it_happens_alone() {
+    let crowded = |input: &str, run: usize, company| match (run % 40, company) {
+        (0, Company::Any) => Run::silent(Ending::Timeout),
+        _ => printing(judged(input)),
+    };
+    assert_eq!(with_runs(false, crowded).0, Ok(100.0));
+    assert_eq!(with_runs(false, |_, _, _| Run::silent(Ending::Timeout)), (Ok(0.0), 3));
+}
+
+#[test]
+fn runs_that_disturb_each_other_are_made_one_at_a_time() {
+    let collides = |input: &str, run: usize, company| match (run % 7, company) {
+        (3, Company::Any) => printing(""),
+        _ => printing(judged(input)),
+    };
+    assert_eq!(with_runs(true, collides).0, Ok(100.0));
+}

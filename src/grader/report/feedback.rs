@@ -1,0 +1,236 @@
+//! The report for a student, who should need no help to read it.
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::outcome::Outcome;
+use super::typeset::{indented, points, readable, titled_table};
+use crate::encoding::text_of;
+use crate::grader::interface::{Assessment, Ending, Example, Mistake, Verdict};
+use crate::grader::mark::Standing;
+use crate::render::{self, STRONG, styled};
+use crate::text::{self, counted, printable, shorten, visible};
+
+const LINES_SHOWN: usize = 15;
+const LINE_CHARS: usize = 160;
+const INPUT_CHARS: usize = 1500;
+const PRESENTATION: &str = "Presentation: the output must be exactly as given, and nothing else.";
+
+/// The mark, the teacher's comment, each mistake, the presentation notes, and how the mark adds up.
+pub fn styled_text(outcome: &Outcome) -> String {
+    let breakdown = outcome.assessment().map(|assessment| breakdown(outcome, assessment));
+    [opening(outcome), findings(outcome), Vec::from_iter(breakdown)].concat().join("\n\n") + "\n"
+}
+
+pub fn plain_text(outcome: &Outcome) -> String {
+    anstream::adapter::strip_str(&styled_text(outcome)).to_string()
+}
+
+/// The mark as it goes on record, and what the teacher decided.
+fn opening(outcome: &Outcome) -> Vec<String> {
+    let Outcome { marking, decision, standing, .. } = outcome;
+    let (scale, max) = (outcome.scale(), outcome.max());
+    let on_both_scales = |mark: &dyn Fn(f64) -> Option<f64>| match (mark(scale)?, mark(max)?) {
+        (mark, _) if scale == max => Some(format!("{mark} out of {scale}")),
+        (mark, other) => Some(format!("{mark} out of {scale} ({other} out of {max})")),
+    };
+    let decided = decision.and_then(|decision| decision.out_of(scale));
+    let title = (decided.map(|mark| format!("Mark: {mark} out of {scale}, given by your teacher")))
+        .or(on_both_scales(&|max| outcome.mark(max)).map(|mark| format!("Mark: {mark}")))
+        .or(on_both_scales(&|max| outcome.proposed_mark(max))
+            .map(|it| format!("Proposed mark: {it}")));
+    let mut paragraphs = vec![styled(STRONG, title.as_deref().unwrap_or("No mark yet"))];
+    match standing {
+        _ if outcome.is_decided() => {}
+        Standing::Proposed(proposal) => {
+            let reason = printable(&proposal.reason);
+            paragraphs.push(format!("A teacher has the last word, because {reason}."));
+        }
+        Standing::Undecided(reason) => {
+            paragraphs.push(format!("A teacher needs to look at it:\n{}", block_quote(reason)));
+        }
+        Standing::Final(_) => {}
+    }
+    if let Some(comment) = decision.and_then(|decision| decision.comment.as_ref()) {
+        paragraphs.push(format!("Your teacher says:\n{}", block_quote(comment)));
+    }
+    let is_picked = decision.is_some_and(|decision| decision.file.is_some());
+    let file = marking.inventory.chosen.iter();
+    let file = file.filter(|_| is_picked || !marking.inventory.others.is_empty());
+    paragraphs.extend(file.map(|file| format!("The file that was marked is {}.", printable(file))));
+    if let Some(mark) = outcome.automatic_mark(max).filter(|_| outcome.is_decided()) {
+        paragraphs.push(format!("The automatic check alone gave {mark} out of {max}."));
+    }
+    paragraphs
+}
+
+/// Paragraphs on the program itself, with no mark and no word of the teacher's.
+fn findings(outcome: &Outcome) -> Vec<String> {
+    let mut paragraphs = Vec::new();
+    if let Some(message) = outcome.compiler_message() {
+        paragraphs.push("The program could not be built. The compiler said:".to_owned());
+        paragraphs.push(block_quote(message));
+    }
+    for (number, mistake) in (1..).zip(outcome.mistakes()) {
+        paragraphs.push(heading(number, mistake, outcome));
+        paragraphs.extend(what_happened(&mistake.example, outcome));
+    }
+    if let Some(example) = outcome.assessment().and_then(|it| it.presentation.as_ref()) {
+        let notes = outcome.notes().iter().map(|note| format!("- {}", printable(&note.text)));
+        paragraphs.push(format!("{}\n{}", styled(STRONG, PRESENTATION), indented(notes)));
+        if !example.extra_text.is_empty() {
+            let shown = indented(first_lines(example.extra_text.iter().map(printable)));
+            paragraphs
+                .push(format!("Remove whatever prints this, even if it is a prompt:\n{shown}"));
+        }
+        paragraphs.extend(what_happened(example, outcome));
+    }
+    paragraphs
+}
+
+fn heading(number: usize, mistake: &Mistake, outcome: &Outcome) -> String {
+    let mut heading = styled(STRONG, format!("Mistake {number}: {}", printable(&mistake.text)));
+    for &rule in mistake.rules.iter().filter(|_| !mistake.is_constant) {
+        if let Some(criterion) = outcome.terms.criteria().iter().find(|it| it.name == rule) {
+            heading += &format!("\nRule `{rule}`: {}", criterion.sentence);
+        }
+    }
+    heading
+}
+
+/// A table of what each rule earned, and why it was lost.
+fn breakdown(outcome: &Outcome, assessment: &Assessment) -> String {
+    let (terms, max) = (outcome.terms, outcome.max());
+    let mut rows = Vec::new();
+    for rule in terms.rules() {
+        let parts = terms.parts(assessment).filter(|(it, ..)| it.rule == rule).collect_vec();
+        let kept = parts.iter().filter(|&&(_, _, is_earned)| is_earned);
+        let worth: f64 = parts.iter().map(|(_, worth, _)| worth).sum();
+        let earned = kept.clone().fold(0.0, |sum, (_, worth, _)| sum + worth);
+        let share = [earned, worth].iter().map(|share| points(max * share)).join(" of ");
+        let result = outcome.rule_result(rule);
+        rows.push(match (&parts[..], outcome.mistake_in(rule)) {
+            ([(only, ..)], mistake) if only.name == rule => {
+                let other_reason = if result == "fail" { "presentation" } else { "" };
+                let why =
+                    mistake.map_or(other_reason.into(), |(number, _)| format!("mistake {number}"));
+                vec![rule.into(), result.into(), share, why]
+            }
+            _ => vec!["cases".into(), format!("{} of {} pass", kept.count(), parts.len()), share],
+        });
+    }
+    let skipped = assessment.cases.iter().filter(|(it, _)| *it == Verdict::Skipped).count();
+    if skipped > 0 {
+        rows.push(vec!["not run".into(), counted(skipped, "case"), "after timeouts".into()]);
+    }
+    let deduction = terms.deduction(assessment);
+    if deduction > 0.0 {
+        rows.push(vec![
+            "presentation".into(),
+            String::new(),
+            format!("-{}", points(max * deduction)),
+        ]);
+    }
+    let total = format!("{} of {max}", terms.mark(assessment).out_of(max));
+    rows.push(vec!["total".into(), String::new(), total]);
+    let mark = if outcome.is_decided() { "automatic mark" } else { "mark" };
+    titled_table(&format!("How the {mark} adds up"), rows)
+}
+
+/// Paragraphs on one run: the expected and printed output, any error, and how to repeat it.
+fn what_happened(example: &Example, outcome: &Outcome) -> Vec<String> {
+    let mut paragraphs = Vec::new();
+    if let Some(diagram) = &example.diagram {
+        paragraphs.push(indented([shorten(diagram.caption.clone(), INPUT_CHARS)]));
+        paragraphs.push(indented(&diagram.lines));
+    }
+    if !matches!(example.ending, Ending::NotStarted(_)) {
+        let mut notes = Vec::new();
+        match example.is_output_exact {
+            true => notes.push("What it printed is right.".to_owned()),
+            false => paragraphs.extend(side_by_side(example)),
+        }
+        notes.extend(example.shows_spaces.then(|| "Each space is shown as ·.".to_owned()));
+        notes.extend(ending(&example.ending, outcome));
+        notes.extend(example.remarks.iter().map(printable));
+        paragraphs.extend((!notes.is_empty()).then(|| notes.join("\n")));
+    }
+    if !example.errors.is_empty() {
+        let errors = indented(readable(&example.errors).lines().tail(LINES_SHOWN));
+        paragraphs.push(format!("The end of its error output:\n{errors}"));
+    }
+    paragraphs.push(how_to_see(&outcome.marking.program, example));
+    paragraphs
+}
+
+fn ending(ending: &Ending, outcome: &Outcome) -> Option<String> {
+    let limit = outcome.terms.timeout.as_secs_f64();
+    Some(match ending {
+        Ending::Success | Ending::NotStarted(_) => return None,
+        Ending::Status(code) => format!("The program ended with exit status {code}, and not 0."),
+        Ending::Killed(how) => format!("The program crashed ({how})."),
+        Ending::Timeout => format!("The program was still running after {limit} s."),
+        Ending::Flood => {
+            "The program printed more than 1 MiB. Look for a loop that does not stop.".to_owned()
+        }
+    })
+}
+
+/// Two columns, from near the first line that differs. `None` if they would look the same.
+fn side_by_side(example: &Example) -> Option<String> {
+    let (expected, output) = (&text_of(&example.case.expected), &example.output);
+    let alike = lines(expected).zip(lines(output)).take_while(|(a, b)| a == b).count();
+    let skipped = if alike < LINES_SHOWN { 0 } else { alike - 2 };
+    let cell = |line: &str| match line {
+        "" => "(empty line)".to_owned(),
+        _ if example.shows_spaces => visible(line).replace(' ', "·"),
+        _ => visible(line),
+    };
+    let column = |text: &str| match text {
+        "" => vec!["(nothing)".to_owned()],
+        _ => first_lines(lines(text).skip(skipped).map(cell)),
+    };
+    let (left, right) = (column(expected), column(output));
+    if left == right {
+        return None;
+    }
+    let mut rows = vec![("Expected".to_owned(), "Printed".to_owned())];
+    if skipped > 0 {
+        let gap = format!("({})", counted(skipped, "line"));
+        rows.push((gap.clone(), gap));
+    }
+    rows.extend(left.into_iter().zip_longest(right).map(EitherOrBoth::or_default));
+    let rows = rows.into_iter().map(|(left, right)| vec![left, format!("| {right}")]);
+    Some(indented(render::table(&rows.collect_vec())))
+}
+
+/// How to repeat the run. Typing the input works on every system, and in an editor's console.
+fn how_to_see(program: &str, Example { case, .. }: &Example) -> String {
+    let input = text_of(&case.input);
+    let typed = lines(&input).map(printable);
+    let how = match case.file.as_deref().and_then(|file| file.file_name()) {
+        Some(file) if input.len() > INPUT_CHARS => {
+            let start = indented(first_lines(typed));
+            format!("on the teacher's file {}, which starts:\n{start}", text::name(file))
+        }
+        _ if input.is_empty() => "with no input.".to_owned(),
+        _ => format!("and type these lines:\n{}", indented(typed)),
+    };
+    format!("To see it yourself, run `{}` {how}", printable(program))
+}
+
+/// Unlike `str::lines`, this keeps a CR, which may be the very difference to show.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split_terminator('\n')
+}
+
+/// The first [`LINES_SHOWN`] lines, each shortened, and a note if there are more.
+fn first_lines(mut lines: impl Iterator<Item = String>) -> Vec<String> {
+    let shown = lines.by_ref().take(LINES_SHOWN);
+    let mut shown = shown.map(|line| shorten(line, LINE_CHARS)).collect_vec();
+    shown.extend(lines.next().map(|_| "(and more)".to_owned()));
+    shown
+}
+
+fn block_quote(message: &str) -> String {
+    indented(readable(message).lines())
+}

@@ -1,0 +1,187 @@
+//! What became of one student or one program. Every report is made from this alone.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::grader::download::Student;
+use crate::grader::interface::{Assessment, Ending, Mistake, Note};
+use crate::grader::mark::{Findings, Marking, Standing, Terms};
+use crate::text::{printable, shorten};
+
+const REASON_CHARS: usize = 500;
+
+/// What a teacher wrote for one student. It has a file, a mark or a comment at least.
+#[derive(Clone, Debug, Serialize)]
+pub struct Decision {
+    pub file: Option<String>,
+    pub mark: Option<f64>,
+    /// What `mark` is out of.
+    pub max: f64,
+    pub comment: Option<String>,
+}
+
+impl Decision {
+    /// The teacher's mark out of `max`. If that rescales it, it is rounded to two decimals.
+    pub fn out_of(&self, max: f64) -> Option<f64> {
+        let rescaled = |mark: f64| (mark / self.max * max * 100.0).round() / 100.0;
+        self.mark.map(|mark| if max == self.max { mark } else { rescaled(mark).min(max) })
+    }
+}
+
+pub struct Outcome<'a> {
+    pub marking: &'a Marking,
+    pub terms: &'a Terms,
+    pub student: Option<&'a Student>,
+    /// The marking's standing, after what the teacher has confirmed and what the class has shown.
+    pub standing: Standing,
+    pub decision: Option<&'a Decision>,
+}
+
+impl<'a> Outcome<'a> {
+    /// A program that is marked by itself, outside any class.
+    pub fn alone(marking: &'a Marking, terms: &'a Terms) -> Outcome<'a> {
+        Outcome {
+            marking,
+            terms,
+            student: None,
+            standing: marking.standing.clone(),
+            decision: None,
+        }
+    }
+
+    /// The mark that goes on record: the teacher's, or else triqui's if that is final.
+    pub fn mark(&self, max: f64) -> Option<f64> {
+        let decided = self.decision.and_then(|decision| decision.out_of(max));
+        match self.standing {
+            Standing::Final(mark) => decided.or(Some(mark.out_of(max))),
+            _ => decided,
+        }
+    }
+
+    /// The mark that waits to be confirmed, if there is one.
+    pub fn proposed_mark(&self, max: f64) -> Option<f64> {
+        match &self.standing {
+            Standing::Proposed(proposal) if !self.is_decided() => Some(proposal.shown_out_of(max)),
+            _ => None,
+        }
+    }
+
+    /// What the program earns, whether or not that is final.
+    pub fn automatic_mark(&self, max: f64) -> Option<f64> {
+        match &self.marking.standing {
+            Standing::Final(mark) => Some(mark.out_of(max)),
+            Standing::Proposed(proposal) => Some(proposal.shown_out_of(max)),
+            Standing::Undecided(_) => None,
+        }
+    }
+
+    /// `--max`.
+    pub fn max(&self) -> f64 {
+        self.terms.policy.max
+    }
+
+    /// The gradebook's maximum, or else `--max`.
+    pub fn scale(&self) -> f64 {
+        self.student.map_or(self.max(), |student| student.scale(self.max()))
+    }
+
+    /// Whether the teacher gave the mark.
+    pub fn is_decided(&self) -> bool {
+        self.decision.is_some_and(|decision| decision.mark.is_some())
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        !self.is_decided() && !self.standing.is_final()
+    }
+
+    pub fn status(&self) -> &'static str {
+        match (&self.standing, self.compiler_message()) {
+            _ if self.is_decided() => "marked",
+            (Standing::Final(_) | Standing::Proposed(_), Some(_)) => "build-failed",
+            (Standing::Final(_), None) => "marked",
+            _ => "needs-review",
+        }
+    }
+
+    /// Why the mark waits, or why the program earns nothing from its answers.
+    pub fn reason(&self) -> Option<String> {
+        let constant = self.mistakes().iter().find(|mistake| mistake.is_constant);
+        match (&self.standing, self.compiler_message(), constant) {
+            (Standing::Undecided(reason), ..) => Some(reason.clone()),
+            (_, Some(message), _) => Some(message.to_owned()),
+            (_, _, Some(mistake)) => Some(format!("{}{}", mistake.text, cause_of(mistake))),
+            (Standing::Proposed(proposal), ..) => Some(proposal.reason.clone()),
+            (Standing::Final(_), ..) => None,
+        }
+    }
+
+    /// The reason's first line that names an error, or else its first line.
+    pub fn short_reason(&self) -> Option<String> {
+        let reason = self.reason()?;
+        let lines = reason.lines().filter(|line| !line.trim().is_empty());
+        Some(shorten(lines.find_or_first(|line| names_an_error(line))?.to_owned(), REASON_CHARS))
+    }
+
+    pub fn name(&self) -> String {
+        self.student.map_or_else(|| printable(&self.marking.label), Student::title)
+    }
+
+    pub fn assessment(&self) -> Option<&'a Assessment> {
+        self.marking.assessment()
+    }
+
+    pub fn compiler_message(&self) -> Option<&'a str> {
+        match &self.marking.findings {
+            Some(Findings::BuildFailed(message)) => Some(message),
+            _ => None,
+        }
+    }
+
+    pub fn mistakes(&self) -> &'a [Mistake] {
+        self.assessment().map_or(&[], |assessment| &assessment.mistakes)
+    }
+
+    pub fn notes(&self) -> &'a [Note] {
+        self.assessment().map_or(&[], |assessment| &assessment.notes)
+    }
+
+    /// The first mistake that costs `rule`, with its number from 1.
+    pub fn mistake_in(&self, rule: &str) -> Option<(usize, &'a Mistake)> {
+        (1..).zip(self.mistakes()).find(|(_, mistake)| mistake.rules.contains(&rule))
+    }
+
+    /// `pass` or `fail`, or empty where the program could not be tried.
+    pub fn rule_result(&self, rule: &str) -> &'static str {
+        let is_kept = |assessment| {
+            let mut own = self.terms.parts(assessment).filter(|(it, ..)| it.rule == rule);
+            own.all(|(_, _, is_earned)| is_earned)
+        };
+        match &self.marking.findings {
+            Some(Findings::Assessed(assessment)) if is_kept(assessment) => "pass",
+            Some(_) => "fail",
+            None => "",
+        }
+    }
+
+    pub fn rule_results(&self) -> Vec<String> {
+        self.terms.rules().into_iter().map(|rule| self.rule_result(rule).to_owned()).collect()
+    }
+}
+
+/// What ended the run that shows `mistake`, as a further sentence.
+fn cause_of(Mistake { example, .. }: &Mistake) -> String {
+    // Other lines of the error output may be harmless, as `cls: not found` is.
+    match (&example.ending, example.errors.lines().rfind(|line| names_an_error(line))) {
+        (Ending::Killed(signal), _) => format!(" It was ended by {signal}."),
+        (Ending::Timeout, _) => " The limit is set by --timeout.".to_owned(),
+        (_, Some(line)) => format!(" {line}"),
+        (Ending::Status(code), None) => format!(" Its exit status is {code}."),
+        (_, None) => String::new(),
+    }
+}
+
+/// Indented lines only quote the source. The first letters are left off to match either case.
+fn names_an_error(line: &str) -> bool {
+    !line.starts_with(char::is_whitespace)
+        && ["rror", "xception", "undefined reference"].iter().any(|word| line.contains(word))
+}

@@ -1,0 +1,236 @@
+//! The teacher's page. It has no script and fetches nothing, and maud escapes every value.
+
+use itertools::Itertools;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::feedback;
+use super::outcome::Outcome;
+use super::summary::{Lesson, Summary, Urgency};
+use super::typeset::readable;
+use crate::encoding::text_of;
+use crate::grader::download::Student;
+use crate::grader::interface::{Diagram, Example};
+use crate::grader::mark::{SOURCE_CHARS, SOURCES_SHOWN};
+use crate::text::{counted, listed, printable, shorten};
+
+/// A placeholder for the students' cards or rows, which are copied in later from disk.
+pub const SLOT: &str = "<!-- students -->";
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+const OUTPUT_CHARS: usize = 240;
+const ERROR_LINES: usize = 6;
+
+/// The page, with one [`SLOT`] for the [`card`]s and another for the [`row`]s.
+pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Markup {
+    let unfinished = summary.expected - summary.marked() - summary.waiting;
+    let lists = summary.lists.iter().filter(|((urgency, _), _)| *urgency != Urgency::Waiting);
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(CONTENT_SECURITY_POLICY);
+                title { "Marks: " (title) }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                h1 { "Marks: " (title) }
+                p.lead {
+                    (summary.marked()) " of " (counted(summary.expected, "student")) " marked"
+                    @if summary.waiting > 0 { ", " strong { (summary.waiting) " waiting for you" } }
+                    @if unfinished > 0 { ". " strong { "Interrupted, with " (unfinished) " still to mark" } }
+                }
+                nav {
+                    a href="#look" { "Who is waiting" } a href="#spread" { "The spread" }
+                    a href="#mistakes" { "Commonest mistakes" } a href="#everyone" { "Everyone" }
+                    a href="#options" { "Options" }
+                }
+                h2 #look { "Who is waiting" }
+                p.hint {
+                    "Type a mark in " code { "decisions.csv" } " for some, and run the same command "
+                    "with " code { "--confirm" } " to give the others their proposed marks."
+                }
+                div.cards { (PreEscaped(SLOT)) }
+                @for ((_, title), rows) in lists.rev() {
+                    details.list open[rows.len() <= 3] {
+                        summary { (title) " " span.count { (rows.len()) } }
+                        table { @for row in rows { tr { @for cell in row { td { (cell) } } } } }
+                    }
+                }
+                h2 #spread { "The spread of marks" }
+                div.chart {
+                    @for (range, count) in summary.bands() {
+                        @let height = format!("height: {}px", count * 200 / summary.tallest());
+                        div.band { b { (count) } div.bar style=(height) {} span { (range) } }
+                    }
+                }
+                h2 #mistakes { "Commonest mistakes" }
+                div.lessons { @for (title, shown) in summary.lessons() { (lesson(title, shown)) } }
+                @let (heading, losses) = summary.losses();
+                @if !losses.is_empty() {
+                    article.losses {
+                        h3 { (heading) }
+                        table { @for (count, name) in losses { tr { td.count { (count) } td { (printable(name)) } } } }
+                    }
+                }
+                h2 #everyone { "Everyone" }
+                p.hint { "Up to " (SOURCES_SHOWN) " sources each, cut at " (SOURCE_CHARS) " characters." }
+                table.everyone {
+                    thead { tr { th { "Student" } th { "Mark" } th { "Status" } th { "Feedback" } } }
+                    tbody { (PreEscaped(SLOT)) }
+                }
+                h2 #options { "The options that made these marks" }
+                article { dl { @for (name, value) in options { dt { (name) } dd { (value) } } } }
+            }
+        }
+    }
+}
+
+/// All that a teacher needs to settle a student who is waiting. Otherwise empty.
+pub fn card(outcome: &Outcome) -> Markup {
+    if !outcome.is_waiting() {
+        return Markup::default();
+    }
+    let inventory = &outcome.marking.inventory;
+    let is_proposed = outcome.proposed_mark(outcome.scale()).is_some();
+    let message = outcome.compiler_message().filter(|_| is_proposed);
+    html! {
+        article.proposed[is_proposed] {
+            h3 { (outcome.name()) " " (mark(outcome)) }
+            @match message {
+                Some(message) => { p { "It does not build here:" } pre.output { (readable(message)) } },
+                None => p.reason { (sentence(&outcome.short_reason().unwrap_or_default())) },
+            }
+            @if let Some(mistake) = outcome.mistakes().first() {
+                @if !mistake.is_constant { p { (sentence(&mistake.text)) } }
+                (example(&mistake.example))
+            }
+            dl {
+                dt { "Handed in" } dd { (printable(&outcome.marking.label)) }
+                @if inventory.files.len() > 1 { dt { "Files" } dd { (listed(&inventory.files, ", ")) } }
+                @if let Some(file) = inventory.chosen.as_ref().filter(|_| inventory.files.len() > 1) {
+                    dt { "Marked" } dd { (printable(file)) }
+                }
+            }
+            (sources(outcome))
+        }
+    }
+}
+
+/// A student's row in the table of everyone.
+pub fn row(student: &Student, outcome: Option<&Outcome>) -> Markup {
+    let mut status = Vec::from_iter(student.row.as_ref().map(|row| &*row.status));
+    status.extend(student.is_late.then_some("Late"));
+    status.extend(student.row.as_ref().is_some_and(|row| row.is_excused()).then_some("Excused"));
+    status.retain(|status| !status.is_empty());
+    html! {
+        tr.absent[outcome.is_none()] {
+            th { (student.title()) @if let Some(group) = &student.group { small { (printable(group)) } } }
+            td { (outcome.map(mark).unwrap_or_default()) }
+            td.status { (listed(status, ", ")) }
+            td {
+                @match outcome {
+                    Some(outcome) => {
+                        details { summary { (gist(outcome)) } pre { (feedback::plain_text(outcome)) } }
+                        // Whoever is waiting has theirs on a card.
+                        @if !outcome.is_waiting() { (sources(outcome)) }
+                    },
+                    None if student.hand_in.is_none() => "Handed in nothing",
+                    None => "Still to mark",
+                }
+            }
+        }
+    }
+}
+
+fn sources(outcome: &Outcome) -> Markup {
+    html! {
+        @for (name, text) in &outcome.marking.inventory.sources {
+            details.source { summary { "Source of " (printable(name)) } pre { (readable(text)) } }
+        }
+    }
+}
+
+fn mark(outcome: &Outcome) -> Markup {
+    let scale = outcome.scale();
+    match (outcome.mark(scale), outcome.proposed_mark(scale)) {
+        (Some(mark), _) => html! { b { (mark) " of " (scale) } },
+        (None, Some(mark)) => html! { strong { (mark) " of " (scale) " proposed" } },
+        (None, None) => html! { strong { "Needs a decision" } },
+    }
+}
+
+/// A few words on where the marks went.
+fn gist(outcome: &Outcome) -> String {
+    let Some(assessment) = outcome.assessment().filter(|_| !outcome.is_decided()) else {
+        let unmarked =
+            if outcome.compiler_message().is_some() { "Does not build" } else { "Not tried" };
+        return if outcome.is_decided() { "Marked by you" } else { unmarked }.to_owned();
+    };
+    let lost = outcome.terms.parts(assessment).filter(|&(_, _, is_earned)| !is_earned);
+    let presentation = (outcome.terms.deduction(assessment) > 0.0).then_some("presentation");
+    match lost.map(|(criterion, ..)| &*criterion.name).chain(presentation).collect_vec() {
+        lost if lost.is_empty() => "Right".to_owned(),
+        lost => format!("Loses {}", listed(lost, ", ")),
+    }
+}
+
+fn lesson(title: &str, lesson: &Lesson) -> Markup {
+    html! {
+        article {
+            p.count { (counted(lesson.students, "student")) }
+            h3 { (sentence(title)) }
+            @if let Some((shown, said)) = &lesson.example {
+                @if said != title { p { "For example: " (sentence(said)) } }
+                (example(shown))
+            }
+        }
+    }
+}
+
+fn example(example: &Example) -> Markup {
+    let shown = |text: &str| match readable(text) {
+        text if text.trim().is_empty() => "(nothing)".to_owned(),
+        text => shorten(text, OUTPUT_CHARS),
+    };
+    let (input, expected) = (text_of(&example.case.input), text_of(&example.case.expected));
+    let errors = example.errors.lines().tail(ERROR_LINES).join("\n");
+    html! {
+        div.example {
+            @if let Some(diagram) = &example.diagram { (tiles(diagram)) }
+            dl {
+                dt { "Input" } dd { code { (shown(&input)) } }
+                @if !example.is_output_exact {
+                    dt { "Expected" } dd { pre.right { (shown(&expected)) } }
+                    dt { "Printed" } dd { pre.wrong { (shown(&example.output)) } }
+                }
+                @if !errors.is_empty() { dt { "Error output" } dd { pre.wrong { (readable(&errors)) } } }
+            }
+        }
+    }
+}
+
+fn tiles(diagram: &Diagram) -> Markup {
+    html! {
+        table.diagram {
+            @for row in &diagram.tiles {
+                tr {
+                    @for tile in row {
+                        td.highlighted[tile.is_highlighted] {
+                            (tile.label) @if let Some(index) = tile.index { sub { (index) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// What stands between backticks is set as code.
+fn sentence(text: &str) -> Markup {
+    html! {
+        @for (index, part) in printable(text).split('`').enumerate() {
+            @if index % 2 == 1 { code { (part) } } @else { (part) }
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! What a class has in common, and whom the teacher should know about.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use Urgency::{Note, Waiting, Warning};
+use itertools::Itertools;
+
+use super::outcome::Outcome;
+use super::typeset::{number_cell, points, titled_table};
+use crate::grader::download::Roster;
+use crate::grader::interface::{Example, Verdict};
+use crate::grader::mark::{Marking, Terms};
+use crate::render;
+use crate::text::{counted, printable};
+
+/// The histogram's bands, not counting the one for full marks.
+const BANDS: usize = 5;
+const BAR_WIDTH: usize = 40;
+const LESSONS_LISTED: usize = 10;
+
+/// A class at a glance. It keeps only counts, an example of each mistake, and the lists' rows.
+#[derive(Default)]
+pub struct Summary {
+    /// How many students should get a result.
+    pub expected: usize,
+    /// How many have no mark, and how many of those have one proposed.
+    pub waiting: usize,
+    pub proposed: usize,
+    /// The top of the histogram.
+    scale: f64,
+    bands: [usize; BANDS + 1],
+    /// What the criteria are, and how many lost each, by its place and name.
+    noun: &'static str,
+    losses: BTreeMap<(usize, String), usize>,
+    /// By whether it is about presentation, and then by title.
+    lessons: BTreeMap<(bool, String), Lesson>,
+    /// The rows of each list, by its urgency and title.
+    pub lists: BTreeMap<(Urgency, &'static str), BTreeSet<Vec<String>>>,
+}
+
+/// The most urgent lists are printed last, where they stay on the screen.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Urgency {
+    Note,
+    Warning,
+    /// Those who have no mark. The page has a card for each, in place of a list.
+    Waiting,
+    /// The results are out of date already.
+    Stale,
+}
+
+/// A mistake, or a fault of presentation, that students share.
+#[derive(Default)]
+pub struct Lesson {
+    pub students: usize,
+    /// The shortest run that shows it, and what was said of that run.
+    pub example: Option<(Example, String)>,
+}
+
+/// A row for each program, with its mark and each rule, and then what they have in common.
+pub fn of_programs(markings: &[Marking], terms: &Terms) -> String {
+    let titles = ["Program", "Mark"].into_iter().chain(terms.rules());
+    let mut rows = vec![titles.map(String::from).collect()];
+    let mut summary = Summary::default();
+    for outcome in markings.iter().map(|marking| Outcome::alone(marking, terms)) {
+        let mark = number_cell(outcome.mark(outcome.max()));
+        rows.push([vec![outcome.name(), mark], outcome.rule_results()].concat());
+        summary.add(&outcome);
+    }
+    format!("{}\n{}", render::table(&rows).join("\n"), summary.sections())
+}
+
+impl Summary {
+    /// Starts a summary with the roster's notes and warnings.
+    pub fn new(roster: &Roster, expected: usize, max: f64) -> Summary {
+        let in_gradebook = roster.students.iter().find(|student| student.row.is_some());
+        let scale = in_gradebook.map_or(max, |student| student.scale(max));
+        let mut summary = Summary { expected, scale, ..Summary::default() };
+        for name in &roster.ignored {
+            summary.list(Note, "Ignored in the download", &[name]);
+        }
+        for student in &roster.absent {
+            summary.list(Note, "In the gradebook, but handed in nothing", &[&student.title()]);
+        }
+        for doubt in &roster.doubts {
+            summary.list(Warning, "Ids that only a gradebook can confirm", &[doubt]);
+        }
+        for student in &roster.students {
+            let title = student.title();
+            if let Some(name) = student.other_name() {
+                summary.list(Warning, "The gradebook has another name for the id", &[&title, name]);
+            } else if in_gradebook.is_some() && student.row.is_none() {
+                summary.list(Warning, "Not in the gradebook", &[&title]);
+            }
+        }
+        summary
+    }
+
+    /// Adds a row to the list with this title.
+    pub fn list(&mut self, urgency: Urgency, title: &'static str, cells: &[&str]) {
+        let rows = self.lists.entry((urgency, title)).or_default();
+        rows.insert(cells.iter().map(printable).collect());
+    }
+
+    pub fn add(&mut self, outcome: &Outcome) {
+        let (name, scale) = (outcome.name(), outcome.scale());
+        let (inventory, reason) = (&outcome.marking.inventory, outcome.short_reason());
+        if let Some(file) = inventory.chosen.as_ref().filter(|_| !inventory.others.is_empty()) {
+            self.list(Note, "The file that was marked, of several", &[&name, file]);
+        }
+        self.learn_from(outcome);
+        self.waiting += usize::from(outcome.is_waiting());
+        let shown = |mark| format!("{mark} of {scale}");
+        match (outcome.mark(scale), outcome.proposed_mark(scale), reason.unwrap_or_default()) {
+            (Some(mark), _, reason) => {
+                self.bands[outcome.mark(100.0).unwrap_or(0.0) as usize * BANDS / 100] += 1;
+                if outcome.is_decided() {
+                    self.list(Note, "Marked by you", &[&name, &shown(mark)]);
+                } else if !reason.is_empty() {
+                    self.list(
+                        Note,
+                        "Did not build, or did the same on every input",
+                        &[&name, &reason],
+                    );
+                }
+            }
+            (None, Some(mark), reason) => {
+                self.proposed += 1;
+                self.list(Waiting, "Proposed marks", &[&name, &shown(mark), &reason]);
+            }
+            (None, None, reason) => {
+                self.list(Waiting, "Waiting for your decision", &[&name, &reason])
+            }
+        }
+    }
+
+    fn learn_from(&mut self, outcome: &Outcome) {
+        let Some(assessment) = outcome.assessment() else { return };
+        if assessment.mistakes.iter().any(|mistake| mistake.is_constant) {
+            return;
+        }
+        let rubric = outcome.terms.exercise.rubric();
+        let skipped = rubric.cases.iter().zip(&assessment.cases);
+        let skipped = skipped.filter(|(_, (verdict, _))| *verdict == Verdict::Skipped);
+        let skipped: BTreeSet<&String> = skipped.map(|((name, _), _)| name).collect();
+        self.noun = rubric.noun;
+        for (place, (criterion, _, is_earned)) in outcome.terms.parts(assessment).enumerate() {
+            if !is_earned && !skipped.contains(&criterion.name) {
+                *self.losses.entry((place, criterion.name.clone())).or_default() += 1;
+            }
+        }
+        for mistake in assessment.mistakes.iter().unique_by(|mistake| &mistake.topic) {
+            if let Some(topic) = mistake.topic.clone() {
+                let lesson = self.lessons.entry((false, topic)).or_default();
+                lesson.add_student(Some((mistake.example.clone(), mistake.text.clone())));
+            }
+        }
+        for topic in assessment.notes.iter().map(|note| note.topic).unique() {
+            self.lessons.entry((true, topic.to_owned())).or_default().add_student(None);
+        }
+    }
+
+    pub fn marked(&self) -> usize {
+        self.bands.iter().sum()
+    }
+
+    /// Each band of marks, from the lowest, with how many are in it.
+    pub fn bands(&self) -> impl DoubleEndedIterator<Item = (String, usize)> {
+        let from = |band: usize| points(self.scale * band as f64 / BANDS as f64);
+        self.bands.into_iter().enumerate().map(move |(band, count)| match band {
+            BANDS => (from(band), count),
+            _ => (format!("{} to <{}", from(band), from(band + 1)), count),
+        })
+    }
+
+    /// The count of the fullest band, and at least 1.
+    pub fn tallest(&self) -> usize {
+        self.bands.into_iter().fold(1, usize::max)
+    }
+
+    /// The commonest first, with their titles.
+    pub fn lessons(&self) -> impl Iterator<Item = (&String, &Lesson)> {
+        let lessons = self.lessons.iter().map(|((_, title), lesson)| (title, lesson));
+        lessons.sorted_by_key(|(_, lesson)| Reverse(lesson.students)).take(LESSONS_LISTED)
+    }
+
+    /// A title, and the criteria that most students lose, each with their number.
+    pub fn losses(&self) -> (String, Vec<(usize, &String)>) {
+        let losses = self.losses.iter().map(|((_, name), &count)| (count, name));
+        let losses = losses.sorted_by_key(|&(count, _)| Reverse(count)).take(LESSONS_LISTED);
+        (format!("The {}s that most students fail", self.noun), losses.collect())
+    }
+
+    /// How many have a mark, and the spread of marks.
+    pub fn histogram(&self) -> String {
+        let tallest = self.tallest().max(BAR_WIDTH);
+        let bar = |count: usize| "#".repeat((count * BAR_WIDTH).div_ceil(tallest));
+        let rows = self.bands().map(|(range, count)| vec![range, count.to_string(), bar(count)]);
+        let title = format!("Marked {} of {}", self.marked(), counted(self.expected, "student"));
+        titled_table(&title, rows.rev())
+    }
+
+    /// The criteria most often lost, the commonest mistakes and the lists, each after a blank line.
+    pub fn sections(&self) -> String {
+        let row = |count: usize, what: &str| vec![count.to_string(), printable(what)];
+        let (title, losses) = self.losses();
+        let losses = losses.into_iter().map(|(count, name)| row(count, name)).collect_vec();
+        let lessons = self.lessons().map(|(title, lesson)| row(lesson.students, title)).collect();
+        let mut sections = vec![(&*title, losses), ("Commonest mistakes", lessons)];
+        for ((_, title), rows) in &self.lists {
+            sections.push((title, rows.iter().cloned().collect()));
+        }
+        let sections = sections.into_iter().filter(|(_, rows)| !rows.is_empty());
+        sections.map(|(title, rows)| format!("\n{}\n", titled_table(title, rows))).collect()
+    }
+}
+
+impl Lesson {
+    fn add_student(&mut self, example: Option<(Example, String)>) {
+        self.students += 1;
+        let examples = self.example.take().into_iter().chain(example);
+        // Ties are broken, so that the same example wins whichever student finishes first.
+        self.example = examples.min_by_key(|(Example { case, output, .. }, sentence)| {
+            (case.input.len(), case.input.clone(), output.clone(), sentence.clone())
+        });
+    }
+}

@@ -1,0 +1,96 @@
+//! Runs a command on an input, within limits, and returns what came out.
+//!
+//! Every run is made by a supervisor: a copy of this executable that runs one program at a time.
+//! Whatever process is left under a supervisor therefore belongs to the run that just ended.
+
+mod clock;
+mod handle;
+mod paths;
+mod program;
+mod protocol;
+mod sandbox;
+mod supervisor;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::time::Duration;
+
+use handle::Handle;
+pub use program::{PLACEHOLDER, Program};
+pub use protocol::{Ending, Run};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+pub use sandbox::{Listing, Sandbox, listing, private_folder};
+pub use supervisor::{SUPERVISE_FLAG, confinement_gaps, supervise};
+
+use crate::grader::GradeError;
+
+/// Whether other runs may go on beside one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Company {
+    Any,
+    Alone,
+}
+
+/// Limits how many runs go on at once, across all programs: each takes a thread of its pool.
+pub struct Runner {
+    pool: ThreadPool,
+    stop: Arc<AtomicBool>,
+    /// Every run reads it, but for one that must be alone.
+    machine: RwLock<()>,
+}
+
+impl Runner {
+    /// Once `stop` is set, every run ends with an error.
+    pub fn new(jobs: usize, stop: Arc<AtomicBool>) -> Result<Runner, GradeError> {
+        let pool = ThreadPoolBuilder::new().num_threads(jobs).build();
+        let pool =
+            pool.map_err(|error| GradeError::new(format!("cannot start {jobs} jobs: {error}")))?;
+        Ok(Runner { pool, stop, machine: RwLock::default() })
+    }
+
+    /// Does `work`, whose parallel iterators then share this runner's jobs.
+    pub fn in_pool<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(work)
+    }
+
+    pub fn session(&self, program: Program, timeout: Duration) -> Session<'_> {
+        Session { runner: self, program, timeout, idle: Mutex::default() }
+    }
+
+    pub fn check_not_stopped(&self) -> Result<(), GradeError> {
+        match self.stop.load(Ordering::Relaxed) {
+            true => Err(GradeError::new("interrupted")),
+            false => Ok(()),
+        }
+    }
+}
+
+/// The runs of one program. Dropping it ends their supervisors.
+pub struct Session<'a> {
+    runner: &'a Runner,
+    program: Program,
+    timeout: Duration,
+    idle: Mutex<Vec<Handle>>,
+}
+
+impl Session<'_> {
+    pub fn run(&self, input: &[u8], company: Company) -> Result<Run, GradeError> {
+        let Session { runner, program, .. } = self;
+        let _shared = (company == Company::Any).then(|| runner.machine.read());
+        let _alone = (company == Company::Alone).then(|| runner.machine.write());
+        runner.check_not_stopped()?;
+        let idle = locked(&self.idle).pop();
+        let handle = idle.map_or_else(|| Handle::start(program), Ok);
+        let mut handle = handle.map_err(|error| program.trouble(error))?;
+        let run = handle.run(program, input, self.timeout, || runner.check_not_stopped())?;
+        if handle.is_reusable() {
+            locked(&self.idle).push(handle);
+        }
+        Ok(run)
+    }
+}
+
+/// Locks `mutex` and ignores poisoning, since a panic ends the process anyway.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

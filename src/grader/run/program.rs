@@ -1,0 +1,69 @@
+use std::ffi::{OsStr, OsString};
+use std::fmt::Display;
+use std::path::Path;
+
+use clap_lex::OsStrExt;
+use serde::{Deserialize, Serialize};
+
+use super::sandbox::Sandbox;
+use crate::grader::GradeError;
+use crate::{shell, text};
+
+/// Stands for each submission's path in a command.
+pub const PLACEHOLDER: &str = "{}";
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Program {
+    pub(super) executable: OsString,
+    pub(super) arguments: Vec<OsString>,
+    /// The executable is a student's file, so it is their fault if it cannot be started.
+    pub(super) is_submission: bool,
+    /// Without one, it runs in the caller's folder and environment.
+    pub(super) sandbox: Option<Sandbox>,
+}
+
+impl Program {
+    pub fn new(executable: &OsStr, arguments: &[OsString]) -> Program {
+        Program { executable: executable.into(), arguments: arguments.into(), ..Program::default() }
+    }
+
+    /// The command as a person would type it.
+    pub fn typed(&self) -> String {
+        shell::command(&[std::slice::from_ref(&self.executable), &self.arguments].concat())
+    }
+
+    pub fn within(self, sandbox: Sandbox) -> Program {
+        Program { sandbox: Some(sandbox), ..self }
+    }
+
+    pub fn has_placeholder(&self) -> bool {
+        self.arguments.iter().chain([&self.executable]).any(|word| word.contains(PLACEHOLDER))
+    }
+
+    /// This command with `path` in place of each [`PLACEHOLDER`].
+    pub fn for_submission(&self, path: &Path) -> Program {
+        // A bare name would be looked up in PATH.
+        let local = Path::new(".").join(path);
+        let is_bare = self.executable == PLACEHOLDER && path.components().count() == 1;
+        let executable = substitute(&self.executable, if is_bare { &local } else { path });
+        let arguments: Vec<_> = self.arguments.iter().map(|word| substitute(word, path)).collect();
+        let is_submission = self.executable.contains(PLACEHOLDER);
+        Program { is_submission, ..Program::new(&executable, &arguments) }
+    }
+
+    /// The sandbox, if Landlock is to enforce it.
+    pub(super) fn confinement(&self) -> Option<&Sandbox> {
+        self.sandbox.as_ref().filter(|sandbox| sandbox.confined)
+    }
+
+    /// A failure of this machine. Students read it too, so a sandboxed tool's path is left out.
+    pub(super) fn trouble(&self, problem: impl Display) -> GradeError {
+        let name = Path::new(&self.executable).file_name().filter(|_| self.sandbox.is_some());
+        let program = text::name(name.unwrap_or(&self.executable));
+        GradeError::new(format!("cannot run {program}: {problem}"))
+    }
+}
+
+fn substitute(word: &OsStr, path: &Path) -> OsString {
+    Vec::from_iter(word.split(PLACEHOLDER)).join(path.as_os_str())
+}

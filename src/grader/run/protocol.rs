@@ -1,0 +1,90 @@
+//! What the runner and a supervisor tell each other.
+//!
+//! The runner sends the program, and then one input at a time. The supervisor answers each input
+//! with a [`Reply`]. Every message is a JSON header on one line, followed by the bytes it counts.
+
+use std::fmt;
+use std::io::{self, BufRead, Write};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// The bytes that follow a header: an input, or standard output and standard error.
+pub type Bodies = [Vec<u8>; 2];
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// Sent at intervals, with the time since the run began. The runner answers whether to go on.
+    Running(Duration),
+    /// Comes with standard output and standard error.
+    Ended(Ending),
+    /// The machine is at fault, and not the program.
+    Trouble(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Ending {
+    Success,
+    /// It exited with a status other than 0.
+    Status(i32),
+    /// A signal ended it, as described.
+    Killed(String),
+    /// The system would not start the executable, for this reason.
+    NotStarted(String),
+    Timeout,
+    /// It printed more than 1 MiB on one stream.
+    Flood,
+}
+
+/// Words that follow "it".
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Ending::Success => f.write_str("ends with exit status 0"),
+            Ending::Status(code) => write!(f, "ends with exit status {code}"),
+            Ending::Killed(how) => write!(f, "crashes ({how})"),
+            Ending::NotStarted(why) => write!(f, "cannot be started ({why:.200})"),
+            Ending::Timeout => f.write_str("runs out of time"),
+            Ending::Flood => f.write_str("prints over 1 MiB"),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Run {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+impl Run {
+    pub fn silent(ending: Ending) -> Run {
+        Run { ending, stdout: Vec::new(), stderr: Vec::new() }
+    }
+
+    pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
+        send(to, &self.ending, [&self.stdout, &self.stderr])
+    }
+
+    pub fn read(from: &mut impl BufRead) -> io::Result<Run> {
+        let (ending, [stdout, stderr]) = receive(from)?;
+        Ok(Run { ending, stdout, stderr })
+    }
+}
+
+pub fn send(to: &mut impl Write, header: &impl Serialize, bodies: [&[u8]; 2]) -> io::Result<()> {
+    let mut message = serde_json::to_vec(&(header, bodies.map(<[u8]>::len)))?;
+    message.push(b'\n');
+    bodies.into_iter().for_each(|body| message.extend(body));
+    to.write_all(&message).and_then(|()| to.flush())
+}
+
+pub fn receive<T: DeserializeOwned>(from: &mut impl BufRead) -> io::Result<(T, Bodies)> {
+    let mut line = Vec::new();
+    from.read_until(b'\n', &mut line)?;
+    let (header, lengths): (T, [usize; 2]) = serde_json::from_slice(&line)?;
+    let mut bodies = lengths.map(|length| vec![0; length]);
+    bodies.iter_mut().try_for_each(|body| from.read_exact(body))?;
+    Ok((header, bodies))
+}
