@@ -21,9 +21,7 @@ impl Level {
             (Level::Greedy, _) => highest_scoring(board, me, random)
                 .or_else(|| highest_scoring(board, !me, random))
                 .or_else(|| Level::Random.choose(board, random)),
-            (Level::Best, Some(game)) => {
-                perfect::best_moves(game).into_iter().choose(random).map(Square::from)
-            }
+            (Level::Best, Some(game)) => perfect::best_moves(game).choose(random).map(Square::from),
             (Level::Best, None) => search::best_move(board, me, random),
         }
     }
