@@ -76,9 +76,10 @@ pub fn listed(items: impl IntoIterator<Item = impl AsRef<[u8]>>, separator: &str
     }
 }
 
-/// Control characters, line separators and the marks that reorder text.
+/// Control characters, line separators and the marks that reorder text or set its direction.
 pub fn steers_display(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 fn escape(bytes: &[u8], needs_escape: impl Fn(char) -> bool) -> String {
@@ -105,6 +106,7 @@ mod tests {
     fn escapes_what_could_steer_a_terminal() {
         assert_eq!(printable(b"a\x1b[2J\t\xff"), r"a\x1b[2J\t\xff");
         assert_eq!(printable("é\u{9b}\u{202e}名"), r"é\u{9b}\u{202e}名");
+        assert_eq!(printable("\u{200e}\u{200f}\u{61c}"), r"\u{200e}\u{200f}\u{61c}");
     }
 
     #[test]

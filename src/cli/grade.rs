@@ -1,11 +1,12 @@
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{self, Path, PathBuf};
 
-use clap::ValueHint;
 use clap::builder::PossibleValuesParser;
+use clap::parser::ValueSource;
+use clap::{Args as _, ValueHint};
 use itertools::Itertools;
 
-use super::exit::tell;
 use super::progress::Progress;
 use super::{CommandError, Exit, marking};
 use crate::grader::GradeError;
@@ -14,13 +15,13 @@ use crate::grader::download::{Gradebook, PLATFORMS, Roster};
 use crate::grader::mark::Terms;
 use crate::grader::results::{Class, Results};
 use crate::shell;
-use crate::text::{self, counted, printable};
+use crate::text::{self, counted};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   triqui grade download.zip --gradebook worksheet.csv --out marks
-  triqui grade submissions --max 5 --weights tie=2 --out marks
+  triqui grade section-a section-b --max 5 --weights tie=2 --out marks
 
 Read marks/report.html, fill in marks/decisions.csv, and run the same command with --confirm.
 
@@ -29,8 +30,10 @@ Exit codes:
   1  Someone is waiting for you
   2  It could not run, or was interrupted")]
 pub struct Args {
-    /// A zip or a folder: Moodle's, Canvas's or Blackboard's, or one file, folder or zip for each student
-    download: PathBuf,
+    /// Each a zip or a folder: Moodle's, Canvas's or Blackboard's, or one file, folder or zip for
+    /// each student
+    #[arg(value_name = "DOWNLOAD", required = true)]
+    downloads: Vec<PathBuf>,
     /// The folder for the results: new, empty, or written by an earlier run
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     out: PathBuf,
@@ -46,6 +49,9 @@ pub struct Args {
     /// Give everyone with a proposed mark that mark, unless decisions.csv has another
     #[arg(long)]
     confirm: bool,
+    /// Drop the marks of students who are in none of these downloads any more
+    #[arg(long)]
+    forget: bool,
     #[command(flatten)]
     marking: marking::Args,
 }
@@ -54,17 +60,23 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let read = |path| Gradebook::read(path, args.column.as_deref());
     let gradebook = args.gradebook.as_deref().map(read).transpose()?;
     let platform = PLATFORMS.iter().find(|it| Some(it.name) == args.platform.as_deref());
-    let roster = Roster::read(&args.download, platform, gradebook.as_ref())?;
-    if is_inside(&args.out, &args.download) {
+    let roster = Roster::read(&args.downloads, platform, gradebook.as_ref())?;
+    if args.downloads.iter().any(|download| is_inside(&args.out, download)) {
         let problem = "it is inside the download: name a folder outside it";
         return Err(GradeError::file(&args.out, problem).into());
     }
-    args.gradebook.iter().for_each(|path| warn_of_marks_not_written(path, &roster));
     let (terms, runner) = (args.marking.terms(true, exit)?, args.marking.runner()?);
     let limits = args.marking.limits()?;
-    let title = text::name(args.download.file_name().unwrap_or(args.download.as_os_str()));
-    let options = page_rows(&roster, &terms, &limits);
-    let class = Class { roster, gradebook, terms, confirms: args.confirm, title, options };
+    let class = Class {
+        title: Roster::title_of(&args.downloads),
+        settings: settings(&roster, &terms, &limits),
+        options: options_given(),
+        confirms: args.confirm,
+        forgets: args.forget,
+        roster,
+        gradebook,
+        terms,
+    };
 
     let results = Results::open(&args.out, &class)?;
     let progress = Progress::new(results.summary.expected, "students");
@@ -74,7 +86,8 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     if summary.waiting > 0 {
         exit.at_fault();
     }
-    let (download, platform) = (text::name(&args.download), class.roster.platform.title);
+    let (download, platform) =
+        (args.downloads.iter().map(text::name).join(", "), class.roster.platform.title);
     let (histogram, sections) = (summary.histogram(), summary.sections());
     let [page, decisions] =
         ["report.html", "decisions.csv"].map(|it| text::name(args.out.join(it)));
@@ -90,20 +103,25 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     .map_err(CommandError::Output)
 }
 
-/// Runs before marking, so that the teacher learns of a wrong gradebook without waiting.
-fn warn_of_marks_not_written(gradebook: &Path, roster: &Roster) {
-    for student in &roster.students {
-        let problem = match &student.row {
-            None => student.title() + " is not in the gradebook",
-            Some(row) if row.is_excused() => printable(&student.name) + " is excused, and stays so",
-            Some(_) => continue,
-        };
-        tell(format_args!("{}: warning: {problem}", text::name(gradebook)));
-    }
+/// Each option on the command line that bears on a mark, with its values.
+fn options_given() -> BTreeMap<String, String> {
+    let command = Args::augment_args(clap::Command::new("grade"));
+    let Ok(given) = command.clone().try_get_matches_from(wild::args_os().skip(1)) else {
+        return BTreeMap::new();
+    };
+    let options = command.get_arguments().filter_map(|option| {
+        let (id, name) = (option.get_id().as_str(), option.get_long()?);
+        let is_given = given.value_source(id) == Some(ValueSource::CommandLine);
+        let values = given.get_raw(id).filter(|_| option.get_action().takes_values());
+        let values = values.into_iter().flatten().map(text::name).join(",");
+        (is_given && !["out", "confirm", "forget", "jobs"].contains(&name))
+            .then(|| (format!("--{name}"), values))
+    });
+    options.collect()
 }
 
-/// The options that made the marks, as names and values for the page.
-fn page_rows(roster: &Roster, terms: &Terms, limits: &Limits) -> Vec<(&'static str, String)> {
+/// What made the marks, as names and values for the page.
+fn settings(roster: &Roster, terms: &Terms, limits: &Limits) -> Vec<(&'static str, String)> {
     let words = ["triqui".into()].into_iter().chain(wild::args_os().skip(1)).collect_vec();
     let weight = |rule| format!("{rule}={}", terms.policy.weight(rule));
     let (seconds, mib) = (terms.timeout.as_secs_f64(), limits.memory_bytes >> 20);

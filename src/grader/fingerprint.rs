@@ -1,7 +1,7 @@
 //! Hashes of contents, in hexadecimal, to tell whether those have changed.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, Write};
 use std::path::Path;
 
 use itertools::Itertools;
@@ -15,19 +15,32 @@ pub fn is_valid(text: &str) -> bool {
 }
 
 pub fn of(content: impl AsRef<[u8]>) -> String {
-    in_hex(Sha256::new_with_prefix(content))
+    Hasher(Sha256::new_with_prefix(content)).finish()
 }
 
 pub fn of_file(path: &Path) -> io::Result<String> {
-    let (mut file, mut hash) = (BufReader::new(File::open(path)?), Sha256::new());
-    while let chunk @ [_, ..] = file.fill_buf()? {
-        hash.update(chunk);
-        let length = chunk.len();
-        file.consume(length);
-    }
-    Ok(in_hex(hash))
+    let mut hasher = Hasher::default();
+    io::copy(&mut File::open(path)?, &mut hasher)?;
+    Ok(hasher.finish())
 }
 
-fn in_hex(hash: Sha256) -> String {
-    format!("{:02x}", hash.finalize().iter().take(LENGTH / 2).format(""))
+/// Gives the fingerprint of what is written to it.
+#[derive(Default)]
+pub struct Hasher(Sha256);
+
+impl Hasher {
+    pub fn finish(self) -> String {
+        format!("{:02x}", self.0.finalize().iter().take(LENGTH / 2).format(""))
+    }
+}
+
+impl Write for Hasher {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

@@ -39,6 +39,8 @@ fn other_weights_run_nothing_and_give_what_a_fresh_run_would() {
     grade(&folder, &weighed).code(1);
     assert_eq!((folder.read("runs").len(), &results(&folder)["a"]["mark"]), (runs, &50.0.into()));
 
+    // The report of that run lists what has changed.
+    grade(&folder, &weighed).code(1);
     let cached = files(&folder);
     fs::remove_dir_all(folder.path("marks")).unwrap();
     grade(&folder, &weighed).code(1);

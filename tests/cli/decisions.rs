@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::{
     grade::{WAITS, grade, results, with_one_case},
     gradebook::latin_1,
-    support::{Folder, fixture, has_tool, utf16},
+    support::{Folder, has_tool, utf16},
 };
 
 const ARGS: [&str; 5] = ["class", "--cases", "own", "--gradebook", "book.csv"];
@@ -30,7 +30,9 @@ fn marked_class() -> Folder {
 
 #[test]
 fn a_decision_reaches_every_output_however_the_file_was_saved() {
-    let stored = fs::read_to_string(fixture("decisions.csv")).unwrap();
+    let stored = format!(
+        "\u{feff}{HEADER}\"Peña, Ana\",1,,4.5,5,\"Bien, pero en PDF; \"\"súbelo\"\" otra vez\"\n李 明,2,,,5,\nLuis,3,,,5,\n"
+    );
     let by_spreadsheet = "Nota;ID;Student;Max;Mark;File;Comment\r\n=1+1;3;Luis;5;;;\r\n;2;? ?;5;;;\r\n\
         ;1;Peña, Ana;10;9,0;;\"Bien, pero en PDF; \"\"súbelo\"\" otra vez\"\r\n;;;;;;\r\n";
     let folder = marked_class();
@@ -64,20 +66,22 @@ fn rows_are_added_and_what_was_typed_stays() {
     if !has_tool("gcc") {
         return;
     }
-    let typed = "student;id;file;mark;max;comment;mía\r\nPeña, Ana;1;;4,5;5;;\"a\r\nb\"\r\n? ?;2;;;5;;\r\nLuis;3;;;20;;";
+    let typed = "student;id;file;mark;max;comment;mía\r\nPeña, Ana;1;;4,5;5;;\"a\r\nb\"\r\n? ?;2;;;5;;\r\nLuis;3;;;5;;";
     let folder = marked_class()
         .with("marks/decisions.csv", latin_1(typed))
         .with("book.csv", BOOK.replace(",5\n", ",10\n"))
         .with("class/Ζωή_4_assignsubmission_file/a.pdf", "")
         .with("class/=Eva_5_assignsubmission_file/a.c", WAITS);
     grade(&folder, &ARGS).code(1);
-    let wanted = typed.replace("mía\r\n", "mía\r\nΖωή;4;;;10;;\r\n").replace("2;;;5", "2;;;10");
-    assert_eq!(folder.read("marks/decisions.csv"), format!("\u{feff}{wanted}\r\n'=Eva;5;;;100;;"));
+    let wanted = typed
+        .replace("mía\r\n", "mía\r\n'=Eva;5;;;100;;\r\nΖωή;4;;;10;;\r\n")
+        .replace(";;;5", ";;;10");
+    assert_eq!(folder.read("marks/decisions.csv"), format!("\u{feff}{wanted}"));
     assert!(folder.read("marks/gradebook.csv").contains("Ana\",9,10\n"));
 }
 
 #[test]
-fn a_picked_file_is_marked_and_a_decision_outlives_new_work() {
+fn a_picked_file_is_marked_until_the_student_hands_in_again() {
     if !has_tool("gcc") {
         return;
     }
@@ -93,24 +97,15 @@ fn a_picked_file_is_marked_and_a_decision_outlives_new_work() {
 
     let folder =
         folder.with("marks/decisions.csv", format!("{HEADER}b,,new.c,,100,\na,,,50,100,Late\n"));
-    let summary = |folder: &Folder| crate::support::stdout(&grade(folder, &args).success());
-    assert!(!summary(&folder).contains("something else"));
+    grade(&folder, &args).success();
     assert_eq!(
         [&results(&folder)["b"]["mark"], &results(&folder)["b"]["file"]],
         [&json!(100.0), &json!("new.c")]
     );
     assert_eq!(results(&folder)["a"]["decision"]["automatic_mark"], 100.0);
 
-    let folder = folder.with("class/a.c", format!("{WAITS}\n"));
-    for _ in 0..2 {
-        assert!(
-            summary(&folder).contains("something else since your decision, which stands\n  a\n")
-        );
-        assert_eq!(results(&folder)["a"]["mark"], 50.0);
-    }
-    let folder =
-        folder.with("marks/decisions.csv", format!("{HEADER}b,,new.c,,100,\na,,,60,100,Late\n"));
-    assert!(!summary(&folder).contains("something else"));
+    fs::remove_file(folder.path("class/b/new.c")).unwrap();
+    grade(&folder, &args).code(1).stdout(contains("b  the student has handed in something else"));
 }
 
 #[test]

@@ -202,7 +202,7 @@ fn canvass_download_in_five_languages_fills_its_gradebook() {
     });
     let gradebook = |mark: &dyn Fn(&Student) -> &'static str| {
         let row =
-            |student: &Student| format!("\"Last, First\",{},A,{}\n", student.id, mark(student));
+            |student: &Student| format!("{},{},A,{}\n", student.name, student.id, mark(student));
         "Student,ID,Section,Triqui (55)\n    Points Possible,,,20.00\n".to_owned()
             + &class.iter().map(row).collect::<String>()
     };
@@ -248,7 +248,7 @@ fn an_interruption_keeps_the_students_who_finished() {
         .with("class/b_2_assignsubmission_file/b.c", "int main(void) { for (;;) sleep(1); }")
         .with(
             "sheet.csv",
-            "Identifier,Grade,Maximum Grade\nParticipant 1,,10\nParticipant 2,3,10\n",
+            "Identifier,Full name,Grade,Maximum Grade\nParticipant 1,a,,10\nParticipant 2,b,3,10\n",
         );
     let script =
         "$0 grade class --out marks --gradebook sheet.csv --cases own --timeout 600 --jobs 2 &
@@ -258,7 +258,9 @@ fn an_interruption_keeps_the_students_who_finished() {
         .stderr(contains("interrupted").and(contains("1 of 2 students")));
     assert_eq!([results(&folder).len(), uploads(&folder).len()], [1, 1]);
     assert!(
-        folder.read("marks/gradebook.csv").ends_with("Participant 1,10,10\nParticipant 2,3,10\n")
+        folder
+            .read("marks/gradebook.csv")
+            .ends_with("Participant 1,a,10,10\nParticipant 2,b,3,10\n")
     );
 }
 

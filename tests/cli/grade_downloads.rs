@@ -53,7 +53,7 @@ fn each_top_level_file_folder_or_zip_is_a_student_and_clutter_is_not() {
     let zipped = with_one_case()
         .with("class.zip", zip(&files.map(|(name, content)| (format!("class/{name}"), content))));
     for (folder, download) in [(on_disk, "class"), (zipped, "class.zip")] {
-        grade(&folder, &[download, "--cases", "own"])
+        grade(&folder, &[download, "--cases", "own", "--platform", "plain"])
             .success()
             .stdout(contains("as one file or folder for each student\n"))
             .stdout(contains("Ignored in the download\n  .DS_Store\n  README.md\n\n"));
@@ -179,24 +179,14 @@ fn a_file_that_canvas_may_have_renamed_answers_to_both_names() {
 }
 
 #[test]
-fn no_folder_or_zip_around_a_class_hides_its_students() {
+fn a_whole_class_is_no_student() {
     if !has_tool("gcc") {
         return;
     }
     let moodle =
         zip(&["a_1", "b_2"].map(|who| (format!("{who}_assignsubmission_file/a.c"), WAITS)));
-    let other = format!("{WAITS}\n");
-    let folder = with_one_case()
-        .with("a.zip", zip(&[("lab/ana.c", WAITS), ("lab/eva.c", WAITS)]))
-        .with("b.zip", zip(&[("inner.zip", moodle)]))
-        .with("late.zip", zip(&[("Ana/main.c", WAITS), ("Ana/board.c", "int board;")]))
-        .with("c/section/ana.c", WAITS)
-        .with("c/section/eva.c", other);
-    grade(&folder, &["a.zip", "--cases", "own"]).success().stdout(contains("Marked 2 of 2"));
-    grade(&folder, &["b.zip", "--cases", "own"])
+    let folder = with_one_case().with("class/all.zip", moodle);
+    grade(&folder, &["class", "--cases", "own"])
         .code(1)
-        .stdout(contains("inner.zip is a whole class's download"))
-        .stdout(contains("with no submission and no decision\n  ana\n  eva\n"));
-    grade(&folder, &["late.zip", "--cases", "own"]).success();
-    assert_eq!(outcomes(&folder), ["Ana: marked 100.0"]);
+        .stdout(contains("all.zip is a whole class's download"));
 }

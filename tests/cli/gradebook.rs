@@ -1,17 +1,19 @@
 //! Gradebooks however they were saved. In each sample, `@` stands where the one new mark goes.
 
-use predicates::{prelude::*, str::contains};
+use predicates::str::contains;
 
 use crate::{
-    grade::{WAITS, grade, uploads, with_one_case},
+    grade::{WAITS, grade, with_one_case},
     support::{Folder, has_tool, utf16},
 };
 
-/// Student 1 earns a third, student 2 needs review, and student 3 is in no gradebook.
-fn class(is_canvas: bool) -> Folder {
-    let file = |student: &str, name: &str| match is_canvas {
-        true => format!("class/{student}_9{}_{name}", &student[2..]),
-        false => format!("class/{student}_assignsubmission_file/{name}"),
+/// On Moodle they are anonymous. Student 1 earns a third, student 2 waits, and student 3 is in no gradebook.
+fn class(gradebook: &str) -> Folder {
+    let words = ["Participante", "Participant", "Teilnehmer/in"];
+    let participant = words.into_iter().find(|word| gradebook.contains(word));
+    let file = |student: &str, name: &str| match participant.map(|word| word.replace('/', "")) {
+        None => format!("class/{student}_9{}_{name}", &student[2..]),
+        Some(word) => format!("class/{word}{}_assignsubmission_file/{name}", &student[1..]),
     };
     let wrong = |folder: Folder, name| {
         folder
@@ -82,15 +84,14 @@ fn only_the_marks_change() {
         ),
     ];
     for (sample, options, save, mark) in samples {
-        let is_canvas = sample.contains("Points Possible");
-        let folder = class(is_canvas).with("book.csv", save(&sample.replace('@', "0")));
+        let folder = class(sample).with("book.csv", save(&sample.replace('@', "")));
         grade(
             &folder,
             &[&["class", "--cases", "own", "--gradebook", "book.csv", "--confirm"], options]
                 .concat(),
         )
         .code(1)
-        .stderr(contains("c (3) is not in the gradebook"));
+        .stdout(contains("(3)  it matches no row of the gradebook"));
         let filled = std::fs::read(folder.path("marks/gradebook.csv")).unwrap();
         assert_eq!(
             filled.escape_ascii().to_string(),
@@ -112,10 +113,11 @@ fn a_gradebook_that_cannot_be_filled_is_refused_before_any_marking() {
         ("Identifier,Grade,Maximum grade\nParticipant 1,,Good\n", "line 2: the maximum is `Good`"),
         ("Student,ID,A (7)\nPoints Possible,,1\na,1,\n", "no ids that this gradebook could match"),
         ("Identifier,Grade,Maximum Grade\nParticipant 1,4,5,5\n", "line 2 has 4 cells"),
-        ("Identifier,Grade,Maximum Grade\nParticipant 9,,5\n", "none of the download's students"),
+        ("Identifier,Grade,Maximum Grade\nParticipant 9,,5\n", "another assignment"),
     ];
-    for (sample, error) in samples {
-        let folder = class(false).with("book.csv", sample);
+    let blank_rows = ",,,\n".repeat(2 << 20);
+    for (sample, error) in samples.into_iter().chain([(&*blank_rows, "the limit of 4 MiB")]) {
+        let folder = class("Participant").with("book.csv", sample);
         grade(&folder, &["class", "--gradebook", "book.csv"]).code(2).stderr(contains(error));
         assert!(!folder.path("marks").exists());
     }
@@ -124,50 +126,8 @@ fn a_gradebook_that_cannot_be_filled_is_refused_before_any_marking() {
 #[test]
 fn an_excused_student_stays_excused() {
     let export = "Student,ID,Lab (9)\nPoints Possible,,10\na,1,EX\n";
-    let folder = class(true).with("export.csv", export);
-    grade(&folder, &["class", "--cases", "own", "--gradebook", "export.csv"])
-        .stderr(contains("a is excused"));
+    let folder = class(export).with("export.csv", export);
+    grade(&folder, &["class", "--cases", "own", "--gradebook", "export.csv", "--confirm"])
+        .stdout(contains("unless you type a mark\n  a (1)"));
     assert_eq!(folder.read("marks/gradebook.csv"), export);
-}
-
-#[test]
-fn each_member_gets_the_groups_mark() {
-    if !has_tool("gcc") {
-        return;
-    }
-    let worksheet = "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 1,Eva,Default group,,5\n\
-        Participant 2,Ana,Team_A,@,5\nParticipant 3,Luis,Team_A,@,5\n";
-    let folder = with_one_case()
-        .with("class/Team A_1_assignsubmission_file/a.c", WAITS)
-        .with("book.csv", worksheet.replace('@', ""));
-    let args = ["class", "--cases", "own", "--gradebook", "book.csv"];
-    grade(&folder, &args).success().stdout(contains("handed in nothing\n  Eva (1)\n"));
-    assert_eq!(folder.read("marks/gradebook.csv"), worksheet.replace('@', "5"));
-    assert_eq!(uploads(&folder), ["Team A_1_assignsubmission_file/feedback.txt"]);
-
-    let folder =
-        folder.with("marks/decisions.csv", "student,id,file,mark,max,comment\nLuis,3,,2,5,\n");
-    grade(&folder, &args).success();
-    assert_eq!(
-        folder.read("marks/gradebook.csv"),
-        worksheet.replacen('@', "5", 1).replace('@', "2")
-    );
-    assert_eq!(uploads(&folder)[1], "Team A_1_assignsubmission_file/feedback Luis_3.txt");
-}
-
-#[test]
-fn the_summary_tells_of_other_names_and_of_replaced_marks() {
-    if !has_tool("gcc") {
-        return;
-    }
-    let worksheet = "Identifier,Full name,Grade,Maximum grade\nParticipant 1,Eva,1.00,3\n\
-        Participant 2,B,2,3\nParticipant 4,D,,3\n";
-    let with_d = || class(false).with("class/d_4_assignsubmission_file/d.pdf", "");
-    grade(
-        &with_d().with("book.csv", worksheet),
-        &["class", "--cases", "own", "--gradebook", "book.csv"],
-    )
-    .stdout(contains("another name for the id\n  a (1)  Eva\n\n"))
-    .stdout(contains("Not in the gradebook\n  c (3)\n\n"))
-    .stdout(contains("replaced").not());
 }

@@ -33,6 +33,8 @@ mod marks;
 mod messages;
 mod model;
 #[cfg(unix)]
+mod owners;
+#[cfg(unix)]
 mod page;
 mod play;
 #[cfg(unix)]

@@ -15,7 +15,7 @@ fn the_page_tells_who_needs_a_look_and_what_to_teach_and_holds_only_text() {
         return;
     }
     let prints_markup = format!("int main() {{ puts(\"{MARKUP}\"); }} //{}", "long ".repeat(5000));
-    let worksheet = "Identifier,Full name,Status,Grade,Maximum grade\nParticipant 1,Ana,Draft (not submitted) -  - ,,5\n\
+    let worksheet = "Identifier,Full name,Status,Grade,Maximum grade\nParticipant 1,Ana,Submitted for grading -  - ,,5\n\
         Participant 2,Eva,,,5\nParticipant 3,<script>,,,5\nParticipant 4,Zoe,,,5\nParticipant 5,Luis,,,5\nParticipant 6,Pia,,,5\n";
     let folder = Folder::new()
         .with("class/Ana_1_assignsubmission_file/a.c", no_diagonals())
@@ -44,12 +44,12 @@ fn the_page_tells_who_needs_a_look_and_what_to_teach_and_holds_only_text() {
         "2 students",
         "diagonal",
         "class=\"diagram\"",
-        "upper or lower case",
         "Everyone</h2>",
         "Ana (1)",
         "4.29 of 5",
-        "Draft (not submitted)<",
+        "Submitted for grading<",
         "Mark: 4.29 out of 5 (85.7 out of 100)",
+        "Source of a.c",
         "Luis (5)",
         "Handed in nothing",
         "--weights 'tie=2'",
@@ -59,5 +59,7 @@ fn the_page_tells_who_needs_a_look_and_what_to_teach_and_holds_only_text() {
         rest.split_once(text).unwrap_or_else(|| panic!("no {text} in {rest}")).1
     });
     let looks = page.split_once("The spread of marks").unwrap().0;
+    // Eva's `tie` is in her feedback, but she counts once among the commonest mistakes.
+    assert!(!page.split_once("Everyone</h2>").unwrap().0.contains("upper or lower case"));
     assert!(!looks.contains("Ana") && !looks.contains("Pia"));
 }

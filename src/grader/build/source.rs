@@ -16,6 +16,8 @@ const DATA_FILE_BYTES: u64 = 256 << 10;
 const DATA_FILE_LIMIT: usize = 20;
 /// Files that may quote code without being a program.
 const PROSE_EXTENSIONS: [&str; 2] = ["md", "rst"];
+/// What a student typed or pasted into Moodle's text box.
+const ONLINE_TEXT: &str = "onlinetext.html";
 
 pub struct Source {
     /// Its path in the submission, as it was handed in.
@@ -77,12 +79,13 @@ impl Files {
     }
 
     /// The files that may be a program, but in no language that is built: those with another
-    /// language's extension, and those with code that prints.
+    /// language's extension, those with code that prints, and Moodle's online text.
     pub fn unknown_programs(&self) -> impl Iterator<Item = &OtherFile> {
         let prints = regex!(r#"(?i)\b(print|put|write|cout|log|echo|escrib)\w*\s*(\(|<<|["'])"#);
         self.others.iter().filter(|file| {
             let (_, extension) = stem_and_extension(file_name(&file.path));
             OTHER_EXTENSIONS.contains(&&*extension)
+                || file_name(&file.path) == ONLINE_TEXT
                 || !PROSE_EXTENSIONS.contains(&&*extension) && prints.is_match(&file.text)
         })
     }
@@ -150,6 +153,13 @@ impl Source {
 
     pub fn stem(&self) -> &str {
         stem_and_extension(file_name(&self.path)).0
+    }
+
+    /// Whether it imports `other` or calls into it by name, so that they are one program.
+    pub fn uses(&self, other: &Source) -> bool {
+        let uses = regex!(r"\b(?:import|from|new)\s+(\w+)|\b(\w+)\.\w+\(");
+        let mut names = uses.captures_iter(&self.text).map(|found| found.extract().1);
+        self.stem() != other.stem() && names.any(|[name]| name == other.stem())
     }
 }
 

@@ -1,6 +1,5 @@
 //! A Moodle worksheet or a Canvas export, checked before marking and filled in after it.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use itertools::Itertools;
@@ -23,9 +22,8 @@ pub struct Gradebook {
     sheet: Sheet,
     /// As `--platform` names it.
     pub platform: &'static str,
-    pub has_group_column: bool,
-    /// In the order of the file.
-    pub students: Vec<Row>,
+    /// The students, in the order of the file.
+    pub rows: Vec<Row>,
 }
 
 /// A student. A text that the gradebook has no column for is empty.
@@ -33,7 +31,11 @@ pub struct Gradebook {
 pub struct Row {
     pub id: String,
     pub name: String,
-    pub group: String,
+    pub(super) cells: Vec<String>,
+    /// Where the name is, by the headings or by its place. The download's names may show otherwise.
+    pub(super) name_column: Option<usize>,
+    /// Moodle writes this before the id, and in place of a name that it hides.
+    pub(super) word_for_a_participant: String,
     /// Moodle's own words, such as `Draft (not submitted)`.
     pub status: String,
     /// The mark that is there already, as it is written.
@@ -47,6 +49,22 @@ impl Row {
     pub fn is_excused(&self) -> bool {
         self.mark.eq_ignore_ascii_case(EXCUSED)
     }
+
+    /// Whether Moodle's status, in English or Spanish, is that it was never submitted.
+    pub(super) fn is_draft(&self) -> bool {
+        self.cells
+            .iter()
+            .any(|cell| regex!(r"^(Draft \(not submitted|Borrador \(no enviado)").is_match(cell))
+    }
+
+    pub(super) fn is_late(&self) -> bool {
+        regex!(r"\d.* (late|después)\b").is_match(&self.status)
+    }
+
+    /// Whether its cell of marks holds this number.
+    pub fn has_mark(&self, mark: f64) -> bool {
+        number(&self.mark) == Some(mark)
+    }
 }
 
 impl Gradebook {
@@ -59,36 +77,33 @@ impl Gradebook {
         let (sheet, columns) =
             Sheet::with_header(file, |row| Columns::in_header(row, column)).ok_or(NO_GRADEBOOK)?;
         let columns = columns?;
-        let students = students(&sheet, &columns)?;
-        let Columns { platform, is_group_titled, .. } = columns;
-        Ok(Gradebook { sheet, platform, has_group_column: is_group_titled, students })
+        Ok(Gradebook { rows: rows(&sheet, &columns)?, platform: columns.platform, sheet })
     }
 
-    pub fn student(&self, id: &str) -> Option<&Row> {
-        self.students.iter().find(|row| row.id == id)
+    pub fn row(&self, id: &str) -> Option<&Row> {
+        self.rows.iter().find(|row| row.id == id)
     }
 
-    /// The file with these marks, by id. Every other byte stays as it was.
-    pub fn filled(&self, marks: &HashMap<String, f64>) -> Vec<u8> {
+    /// The file with these marks in these rows. Every other byte stays as it was.
+    pub fn filled<'a>(&self, marks: impl Iterator<Item = (&'a Row, f64)>) -> Vec<u8> {
         // Decimals are written as in the maximum, or else as in another mark. The default is a
         // point, which every site reads: an English Moodle stores `4,17` as 4.
-        let maximums = self.students.iter().map(|row| &row.written_maximum);
-        let mut numbers = maximums.chain(self.students.iter().map(|row| &row.mark));
+        let maximums = self.rows.iter().map(|row| &row.written_maximum);
+        let mut numbers = maximums.chain(self.rows.iter().map(|row| &row.mark));
         let example = numbers.find(|text| number(text).is_some() && text.contains(['.', ',']));
         let example = example.map_or("", String::as_str);
         let decimals = |text: &str| text.split_once(['.', ',']).map_or(0, |(_, after)| after.len());
-        let edits = self.students.iter().filter_map(|row| {
-            let mark = marks.get(&row.id).filter(|_| !row.is_excused())?;
+        let edits = marks.map(|(row, mark)| {
             let text = format!("{mark:.*}", decimals(example).max(decimals(&mark.to_string())));
             let text = if example.contains(',') { text.replace('.', ",") } else { text };
-            Some(self.sheet.replacing(&row.mark_field, &text))
+            self.sheet.replacing(&row.mark_field, &text)
         });
         self.sheet.edited(edits.collect())
     }
 }
 
 /// The students, who are the rows that have an id.
-fn students(sheet: &Sheet, columns: &Columns) -> Result<Vec<Row>, String> {
+fn rows(sheet: &Sheet, columns: &Columns) -> Result<Vec<Row>, String> {
     let (mut students, mut points_possible) = (Vec::new(), None);
     for row in &sheet.rows[1..] {
         let text = |column: usize| row.get(column).map_or("", |field| &field.text);
@@ -117,7 +132,12 @@ fn students(sheet: &Sheet, columns: &Columns) -> Result<Vec<Row>, String> {
         students.push(Row {
             id: id.to_owned(),
             name: columns.names.iter().copied().map(text).join(", "),
-            group: columns.group.map_or("", text).to_owned(),
+            cells: row.iter().map(|field| field.text.clone()).collect(),
+            name_column: columns.names.first().copied(),
+            word_for_a_participant: text(columns.id)
+                .strip_suffix(id)
+                .unwrap_or_default()
+                .to_owned(),
             status: status.filter(|part| !part.is_empty()).join(", "),
             mark: text(columns.mark).to_owned(),
             maximum,
@@ -143,9 +163,6 @@ struct Columns {
     /// The columns of the name. Canvas may have two, and an anonymous worksheet has none.
     names: Vec<usize>,
     status: Option<usize>,
-    /// In an unknown language this is guessed from its place, and `is_group_titled` is false.
-    group: Option<usize>,
-    is_group_titled: bool,
     mark: usize,
     /// Moodle has a column for it. Canvas has a row.
     maximum: Option<usize>,
@@ -159,10 +176,12 @@ impl Columns {
             header.iter().position(|field| titles.contains(&&*field.text.to_lowercase()))
         };
         let moodle_id = find(MOODLE_IDS);
-        let names = [find(&["student", "estudiante", "lastname"]), find(&["firstname"])];
-        let names = names.into_iter().flatten().collect_vec();
-        if let Some(id) = find(&["id"]).filter(|_| !names.is_empty() && moodle_id.is_none()) {
+        // Canvas has the name before the id, in one column or two.
+        let has_assignments = header.iter().any(|field| assignment(&field.text).is_some());
+        let is_canvas = has_assignments || find(&["student", "estudiante", "lastname"]).is_some();
+        if let Some(id) = find(&["id"]).filter(|&id| id > 0 && is_canvas && moodle_id.is_none()) {
             let mark = mark_column(header, chosen, |title| assignment(title).is_some());
+            let names = (0..id).collect();
             let columns = Columns { platform: "canvas", id, names, ..Columns::default() };
             return Some(mark.map(|mark| Columns { mark, ..columns }));
         }
@@ -175,16 +194,14 @@ impl Columns {
         }
         let mark = mark_column(header, chosen, |title| ["grade", "calificación"].contains(&title));
         Some(mark.map(|mark| {
-            let by_place = moodle_id.is_none() && mark > 2;
-            let name = find(&["full name", "nombre completo"]).or(by_place.then_some(1));
-            let group = find(&["group", "grupo"]);
+            let others = [Some(mark), find(&["status", "estado"]), find(&["group", "grupo"])];
+            let by_place = Some(id + 1).filter(|&at| !others.contains(&Some(at)));
+            let name = find(&["full name", "nombre completo"]).or(by_place);
             Columns {
                 platform: "moodle",
                 id,
                 names: Vec::from_iter(name),
                 status: find(&["status", "estado"]),
-                group: group.or(by_place.then(|| mark - 1)),
-                is_group_titled: group.is_some(),
                 mark,
                 maximum: find(&["maximum grade", "calificación máxima"]).or(Some(mark + 1)),
             }

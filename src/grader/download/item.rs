@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, FileType};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -68,7 +68,8 @@ impl Item {
             // Windows writes code page 850. The zip crate would read 437, which has no `Á Í Ó Ú`.
             Err(_) => decode_string_complete_table(path, &DECODING_TABLE_CP850).replace('\\', "/"),
         });
-        let members = paths.zip(0..).collect();
+        // Dropbox writes an entry for the top folder itself.
+        let members = paths.zip(0..).filter(|(path, _)| path != "/").collect();
         Ok(grouped(&Arc::new(Mutex::new(archive)), &members))
     }
 
@@ -101,7 +102,7 @@ impl Item {
     }
 
     /// Copies up to `limit` bytes of a file, and tells how many there were.
-    pub fn copy_to(&self, target: &mut File, limit: u64) -> io::Result<u64> {
+    pub fn copy_to(&self, target: &mut impl Write, limit: u64) -> io::Result<u64> {
         match &self.content {
             Content::File(path) => io::copy(&mut File::open(path)?.take(limit), target),
             Content::ZippedFile(archive, index) => {

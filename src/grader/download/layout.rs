@@ -2,8 +2,9 @@
 
 use itertools::{Itertools, izip};
 
-use super::platform::PLAIN;
-use super::{Gradebook, Item, Owner, PLATFORMS, Platform};
+use super::gradebook::Gradebook;
+use super::item::Item;
+use super::platform::{Owner, PLAIN, PLATFORMS, Platform};
 use crate::text::printable;
 
 /// One platform's reading of the download.
@@ -108,7 +109,7 @@ impl<'a> Layout<'a> {
 
     /// What no platform would write: one id for two people, or one serial twice for one person.
     fn contradiction(&self) -> Option<String> {
-        let owners = || self.owners.iter().flatten();
+        let owners = || self.owners.iter().flatten().filter(|owner| owner.doubt.is_none());
         let people = owners().filter_map(|it| Some((it.id.as_ref()?, &it.name))).unique();
         if let Some((id, name)) = people.duplicates_by(|&(id, _)| id).next() {
             return Some(format!("{name} and someone else have the same id, {id}"));

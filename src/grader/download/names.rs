@@ -25,19 +25,25 @@ pub fn stem_and_extension(name: &str) -> (&str, String) {
     (stem, extension.to_lowercase())
 }
 
+/// `text` in lower case, without the accents of Latin letters. Other scripts' marks make other letters.
+pub fn without_accents(text: &str) -> String {
+    text.to_lowercase().nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect()
+}
+
 /// Whether a name in a download is this name in a gradebook. Platforms drop signs and accents, put
 /// the surname first, or put a group's name and a `-` before it.
 pub fn is_same_person(in_download: &str, in_gradebook: &str) -> bool {
-    let letters = |name: &str| {
-        let is_letter = |&c: &char| c.is_alphanumeric() && !is_combining_mark(c);
-        name.to_lowercase().nfd().filter(is_letter).sorted().collect_vec()
-    };
+    let is_kept = |c: char| c.is_alphanumeric() || is_combining_mark(c);
+    let letters = |text: &str| without_accents(text).replace(|c| !is_kept(c), "");
+    let words = in_gradebook.split([' ', ',']).map(letters).collect_vec();
+    let orders = (0..words.len()).map(|first| words[first..].concat() + &words[..first].concat());
+    let orders = orders.filter(|order| !order.is_empty()).collect_vec();
     let without_group = in_download.match_indices('-').map(|(at, _)| &in_download[at..]);
-    without_group.chain([in_download]).any(|name| letters(name) == letters(in_gradebook))
+    without_group.chain([in_download]).any(|name| orders.contains(&letters(name)))
 }
 
-/// A group's name as Moodle writes it in a download.
+/// A group's name with only what Moodle keeps of it in a download, where `&` becomes `amp;`.
 pub fn as_moodle_writes(group: &str) -> String {
-    let kept: String = group.nfc().filter(|&c| !"&<>\"`|':\\/".contains(c)).collect();
-    kept.replace('_', " ").split_whitespace().join(" ")
+    let kept = group.replace("amp;", "").replace(|c| "&<>\"`|':\\/".contains(c), "");
+    kept.nfc().collect::<String>().replace(['_', '?', '*'], " ").split_whitespace().join(" ")
 }

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
+use super::gradebook::Gradebook;
+use super::item::Item;
 use super::names::is_same_person;
-use super::{Gradebook, Item};
 use crate::text::printable;
 
 pub struct Platform {
@@ -102,7 +103,7 @@ fn canvas(items: &[Item], gradebook: Option<&Gradebook>) -> Vec<Option<Owner>> {
     let readings = items.iter().map(|item| readings_on_canvas(&item.name)).collect_vec();
     let sure_users: HashSet<_> =
         readings.iter().filter(|it| it.len() == 1).flatten().map(Owner::person).collect();
-    let row = |owner: &Owner| gradebook?.student(owner.id.as_ref()?);
+    let row = |owner: &Owner| gradebook?.row(owner.id.as_ref()?);
     let size = |owner: &Owner| owner.serial.clone().map(|serial| (serial.len(), serial));
     let owners = readings.into_iter().zip(items).map(|(readings, item)| {
         let largest = readings.iter().map(size).max();
@@ -170,7 +171,7 @@ fn name_before_renaming(file: &str) -> Option<String> {
 /// Reads `assignment_username_attempt_YYYY-MM-DD-HH-MM-SS_file`. A receipt has `.txt` for `_file`.
 fn blackboard(items: &[Item]) -> Vec<Option<Owner>> {
     const SHORTEST_NAME: usize = 3;
-    let form = regex!(r"^(.*?_.*?)_attempt_([0-9-]{19})(_.*|\.txt)$");
+    let form = regex!(r"^(.*?_.*?)_(?:attempt|intento)_([0-9-]{19})(_.*|\.txt)$");
     let parts = items.iter().map(|item| Some(form.captures(&item.name)?.extract().1)).collect_vec();
     // The assignment and the username may both hold `_`. The assignment is the longest start that
     // all the names share, and that leaves each a username.

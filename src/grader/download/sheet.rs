@@ -12,7 +12,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use crate::encoding::text_and_encoding;
 use crate::grader::GradeError;
 
-const SIZE_LIMIT: u64 = 64 << 20;
+/// Enough for thousands of students. A larger file could take all the memory, cell by cell.
+const SIZE_LIMIT: u64 = 4 << 20;
 /// A title, or Excel's `sep=` line, may come before the header.
 const HEADER_SEARCH_ROWS: usize = 10;
 /// Without a byte-order mark, Excel garbles every accent in UTF-8.

@@ -9,9 +9,10 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use tempfile::TempDir;
 
+use super::hand_in::HandIn;
 use super::item::{COMPILED, Content, DOCUMENTS, ENVIRONMENT_MARKERS, Item, OUTPUT_FOLDERS};
+use super::layout;
 use super::names::{safe_file_name, stem_and_extension};
-use super::{HandIn, layout};
 use crate::grader::run::private_folder;
 use crate::grader::{GradeError, fingerprint};
 use crate::text::printable;

@@ -98,6 +98,9 @@ impl Grader<'_> {
             candidates.map(|(it, cached)| self.candidate(&files, it, cached)).collect_vec();
         let Choice { standing, chosen } = choose(&mut candidates, not_run, self.terms);
 
+        if hand_in.may_be_a_section && file.is_none() {
+            check_is_one_students(&entries, &candidates)?;
+        }
         for (candidate, file) in candidates.iter().zip(&cache_files) {
             update_cache(file, candidate, &standing);
         }
@@ -138,6 +141,21 @@ impl Grader<'_> {
         let memo = cache_file.as_deref().and_then(Memo::load).unwrap_or_default();
         let runs = ProgramRuns::new(launch, memo, !self.builder.limits.confined, self.progress);
         Candidate::new(entry.source.name.clone(), runs, entry.source.left_out.clone())
+    }
+}
+
+/// Several programs that play may be several students', and then a mark would hide all but one.
+fn check_is_one_students(entries: &[Entry], candidates: &[Candidate]) -> Result<(), GradeError> {
+    let players = entries.iter().zip(candidates).filter(|(_, candidate)| candidate.plays());
+    let players = players.map(|(entry, _)| entry.source).unique_by(|it| &it.text).collect_vec();
+    let programs = players.iter().filter(|it| !players.iter().any(|other| it.uses(other)));
+    match &programs.map(|source| &source.name).collect_vec()[..] {
+        [] | [_] => Ok(()),
+        names => Err(GradeError::new(format!(
+            "it may be a section, since it holds several programs that play: {}. If so, give each \
+             section to `triqui grade` as a download",
+            listed(names, ", ")
+        ))),
     }
 }
 

@@ -9,7 +9,9 @@ use crate::text::printable;
 pub fn header(terms: &Terms, is_for_a_class: bool) -> String {
     let marks = format!("mark,{},presentation,mistakes", terms.rules().join(","));
     match is_for_a_class {
-        true => format!("student,id,status,reason,{marks},file,decided,comment,proposed_mark\n"),
+        true => format!(
+            "student,id,status,reason,{marks},file,decided,comment,proposed_mark,max,late\n"
+        ),
         false => format!("program,{marks},proposed_mark\n"),
     }
 }
@@ -33,6 +35,10 @@ pub fn row(outcome: &Outcome) -> Vec<u8> {
         cells.push(decision.and_then(|decision| decision.comment.clone()).unwrap_or_default());
     }
     cells.push(number_cell(outcome.proposed_mark(outcome.max())));
+    if let Some(student) = student {
+        cells.push(outcome.max().to_string());
+        cells.push(if student.is_late { "yes" } else { "" }.to_owned());
+    }
     let mut writer = csv::Writer::from_writer(Vec::new());
     // Writing to memory cannot fail.
     let _ = writer.write_record(cells.iter().map(|cell| spreadsheet_text(cell)));

@@ -13,6 +13,7 @@ use crate::text::{self, counted, printable, shorten, visible};
 const LINES_SHOWN: usize = 15;
 const LINE_CHARS: usize = 160;
 const INPUT_CHARS: usize = 1500;
+pub const FOR_A_GROUP: &str = "Each member's own mark is in the gradebook.";
 const PRESENTATION: &str = "Presentation: the output must be exactly as given, and nothing else.";
 
 /// The mark, the teacher's comment, each mistake, the presentation notes, and how the mark adds up.
@@ -23,6 +24,12 @@ pub fn styled_text(outcome: &Outcome) -> String {
 
 pub fn plain_text(outcome: &Outcome) -> String {
     anstream::adapter::strip_str(&styled_text(outcome)).to_string()
+}
+
+/// What the members of a group may all read, when their marks or comments differ.
+pub fn for_a_group(outcome: &Outcome) -> String {
+    let text = [vec![FOR_A_GROUP.to_owned()], findings(outcome)].concat().join("\n\n") + "\n";
+    anstream::adapter::strip_str(&text).to_string()
 }
 
 /// The mark as it goes on record, and what the teacher decided.

@@ -120,9 +120,10 @@ pub fn card(outcome: &Outcome) -> Markup {
 /// A student's row in the table of everyone.
 pub fn row(student: &Student, outcome: Option<&Outcome>) -> Markup {
     let mut status = Vec::from_iter(student.row.as_ref().map(|row| &*row.status));
-    status.extend(student.is_late.then_some("Late"));
-    status.extend(student.row.as_ref().is_some_and(|row| row.is_excused()).then_some("Excused"));
     status.retain(|status| !status.is_empty());
+    // Moodle's status says how late it is.
+    status.extend((student.is_late && status.is_empty()).then_some("Late"));
+    status.extend(student.row.as_ref().is_some_and(|row| row.is_excused()).then_some("Excused"));
     html! {
         tr.absent[outcome.is_none()] {
             th { (student.title()) @if let Some(group) = &student.group { small { (printable(group)) } } }

@@ -44,6 +44,8 @@ pub struct Summary {
 pub enum Urgency {
     Note,
     Warning,
+    /// What is not as it was in the last run.
+    Change,
     /// Those who have no mark. The page has a card for each, in place of a list.
     Waiting,
     /// The results are out of date already.
@@ -80,18 +82,23 @@ impl Summary {
         for name in &roster.ignored {
             summary.list(Note, "Ignored in the download", &[name]);
         }
-        for student in &roster.absent {
+        for student in roster.students.iter().filter(|student| student.hand_in.is_none()) {
             summary.list(Note, "In the gradebook, but handed in nothing", &[&student.title()]);
         }
-        for doubt in &roster.doubts {
-            summary.list(Warning, "Ids that only a gradebook can confirm", &[doubt]);
-        }
-        for student in &roster.students {
-            let title = student.title();
-            if let Some(name) = student.other_name() {
-                summary.list(Warning, "The gradebook has another name for the id", &[&title, name]);
-            } else if in_gradebook.is_some() && student.row.is_none() {
-                summary.list(Warning, "Not in the gradebook", &[&title]);
+        for student in roster.students.iter().filter(|student| student.hand_in.is_some()) {
+            let doubt = student.hand_in.and_then(|at| roster.hand_ins[at].owner.doubt.as_ref());
+            if let Some(doubt) = doubt.filter(|_| in_gradebook.is_none()) {
+                summary.list(
+                    Warning,
+                    "Left out of feedback.zip until a gradebook tells whose",
+                    &[doubt],
+                );
+            } else if student.row.as_ref().is_some_and(|row| row.is_excused()) {
+                summary.list(
+                    Note,
+                    "Excused in the gradebook, and left so unless you type a mark",
+                    &[&student.title()],
+                );
             }
         }
         summary
@@ -150,14 +157,14 @@ impl Summary {
                 *self.losses.entry((place, criterion.name.clone())).or_default() += 1;
             }
         }
-        for mistake in assessment.mistakes.iter().unique_by(|mistake| &mistake.topic) {
-            if let Some(topic) = mistake.topic.clone() {
-                let lesson = self.lessons.entry((false, topic)).or_default();
-                lesson.add_student(Some((mistake.example.clone(), mistake.text.clone())));
-            }
-        }
-        for topic in assessment.notes.iter().map(|note| note.topic).unique() {
-            self.lessons.entry((true, topic.to_owned())).or_default().add_student(None);
+        // Each student counts once: for a mistake with a name, or another, or else presentation.
+        let told = assessment.mistakes.iter().filter(|mistake| mistake.topic.is_some());
+        if let Some(mistake) = told.min_by_key(|mistake| mistake.id.is_none()) {
+            let topic = mistake.topic.clone().unwrap_or_default();
+            let example = (mistake.example.clone(), mistake.text.clone());
+            self.lessons.entry((false, topic)).or_default().add_student(Some(example));
+        } else if let Some(note) = assessment.notes.first() {
+            self.lessons.entry((true, note.topic.to_owned())).or_default().add_student(None);
         }
     }
 

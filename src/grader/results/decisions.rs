@@ -4,13 +4,12 @@ use std::path::Path;
 
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use super::ledger::Ledger;
 use crate::grader::GradeError;
-use crate::grader::download::Student;
 use crate::grader::download::gradebook::number;
 use crate::grader::download::sheet::{self, BOM, Field, Sheet};
+use crate::grader::download::{Student, without_accents};
 use crate::grader::report::Decision;
 use crate::grader::report::csv::spreadsheet_text;
 use crate::text::excerpt;
@@ -25,6 +24,7 @@ pub struct Decisions<'a> {
     students: &'a [Student],
     /// The scale of a student who is in no gradebook.
     usual_max: f64,
+    ledger: &'a Ledger,
 }
 
 impl<'a> Decisions<'a> {
@@ -34,11 +34,12 @@ impl<'a> Decisions<'a> {
         is_blank: bool,
         students: &'a [Student],
         usual_max: f64,
+        ledger: &'a Ledger,
     ) -> Result<Decisions<'a>, GradeError> {
         let header = format!("{BOM}{}\n", TITLES.join(","));
         let file = if is_blank { header.into_bytes() } else { sheet::read(path)? };
         let (sheet, columns) = parse(&file).map_err(|problem| GradeError::file(path, problem))?;
-        Ok(Decisions { sheet, columns, students, usual_max })
+        Ok(Decisions { sheet, columns, students, usual_max, ledger })
     }
 
     /// Each student's decision. `check_file` says why a file cannot be a student's program.
@@ -48,14 +49,19 @@ impl<'a> Decisions<'a> {
     ) -> Result<Vec<Option<Decision>>, String> {
         let mut decisions = vec![None; self.students.len()];
         let mut add = |row: &[Field]| {
-            let [_, _, file, mark, _, comment] = self.cells(row);
+            let [_, _, file, mark, max, comment] = self.cells(row);
             if file.or(mark).or(comment).is_none() {
-                return Ok(());
+                return self.student_of(row).map_or(Ok(()), |at| self.check_lone_max(max, at));
             }
             let index = self.student_of(row)?;
             let student = &self.students[index];
-            file.map_or(Ok(()), |file| check_file(student, file))?;
-            match decisions[index].replace(self.decision(row, student)?) {
+            let decision = self.decision(row, student)?;
+            // One that an earlier run took has been checked, against the hand-in that it was about.
+            if !self.ledger.knows(student, &decision) {
+                self.check_meaning(row, index, &decision)?;
+                file.map_or(Ok(()), |file| check_file(student, file))?;
+            }
+            match decisions[index].replace(decision) {
                 None => Ok(()),
                 Some(_) => Err(student.title() + " has a decision on an earlier line too"),
             }
@@ -83,18 +89,64 @@ impl<'a> Decisions<'a> {
         Ok(Decision { file: file.map(String::from), mark, max, comment: comment.map(String::from) })
     }
 
-    /// The file with a row for everyone who handed in. New ones go first if they `need_review`.
-    pub fn updated(&self, need_review: impl Fn(usize) -> bool, ledger: &Ledger) -> Vec<u8> {
+    /// Fails if a row that can be read cannot be what the teacher meant.
+    fn check_meaning(
+        &self,
+        row: &[Field],
+        index: usize,
+        decision: &Decision,
+    ) -> Result<(), String> {
+        let [_, _, _, mark, max, comment] = self.cells(row);
+        if let Some(comment) = comment.filter(|text| number(text).is_some()) {
+            return Err(format!(
+                "the comment is only the number `{}`: type a mark under `mark`, and write 72.75 if \
+                 72,75 was split over two cells",
+                excerpt(comment)
+            ));
+        }
+        let scale = self.students[index].scale(self.usual_max);
+        let as_thousands = |text: &str| {
+            let has_three_decimals = regex!(r"^[1-9]\d{0,2}[.,]\d{3}$").is_match(text);
+            has_three_decimals.then(|| number(&text.replace([',', '.'], ""))).flatten()
+        };
+        let mark_in_doubt = mark.filter(|it| as_thousands(it).is_some_and(|it| it <= decision.max));
+        let max_in_doubt = max.filter(|it| as_thousands(it).is_some() && decision.max != scale);
+        match (mark_in_doubt.or(max_in_doubt), mark) {
+            (Some(text), _) => {
+                Err(format!("`{text}` could be two numbers: write it as 1000 or as 1.0"))
+            }
+            (None, None) => self.check_lone_max(max, index),
+            (None, Some(_)) => Ok(()),
+        }
+    }
+
+    /// With no mark beside it, a `max` that triqui did not fill in is a mark in the wrong column.
+    fn check_lone_max(&self, max: Option<&str>, index: usize) -> Result<(), String> {
+        let student = &self.students[index];
+        let scale = student.scale(self.usual_max);
+        let filled_in = [Some(scale), Some(self.usual_max), self.ledger.max_of(student)];
+        match max.filter(|&text| number(text).is_none() || !filled_in.contains(&number(text))) {
+            Some(text) => Err(format!(
+                "the max is `{}`, with no mark: type the mark under `mark`, and {scale} under `max`",
+                excerpt(text)
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// The file with a row for everyone who handed in. New ones go first if the student `is_waiting`.
+    pub fn updated(&self, is_waiting: impl Fn(usize) -> bool) -> Vec<u8> {
         let Decisions { sheet, students, columns: [name_at, id_at, _, _, max_at, _], .. } = self;
         let (header, mut edits) = (&sheet.rows[0], Vec::new());
         let mut lacks_row = students.iter().map(|student| student.hand_in.is_some()).collect_vec();
         for row in &sheet.rows[1..] {
             let Ok(index) = self.student_of(row) else { continue };
             lacks_row[index] = false;
-            // The max follows the gradebook, unless the teacher typed it or gave a mark out of it.
+            // The max follows the gradebook, unless the teacher gave a mark out of it.
             let (student, scale) = (&students[index], students[index].scale(self.usual_max));
             if let [_, _, _, None, Some(max), _] = self.cells(row)
-                && ledger
+                && self
+                    .ledger
                     .max_of(student)
                     .is_some_and(|old| old != scale && number(max) == Some(old))
             {
@@ -104,13 +156,13 @@ impl<'a> Decisions<'a> {
         let end_of = |row: &Vec<Field>| row.last().map_or(0, |field| field.span.end);
         let (top, bottom) = (end_of(header), sheet.rows.last().map_or(0, end_of));
         let new = lacks_row.into_iter().positions(|lacks| lacks);
-        for index in new.sorted_by_key(|&index| !need_review(index)) {
+        for index in new.sorted_by_key(|&index| !is_waiting(index)) {
             let (student, mut cells) = (&students[index], vec![String::new(); header.len()]);
             cells[*name_at] = spreadsheet_text(&student.name);
             cells[*id_at] = spreadsheet_text(student.id.as_deref().unwrap_or_default());
             cells[*max_at] = student.scale(self.usual_max).to_string();
             let row = cells.iter().map(|cell| sheet.cell(cell)).join(&sheet.separator.to_string());
-            let place = if need_review(index) { top } else { bottom };
+            let place = if is_waiting(index) { top } else { bottom };
             edits.push((place..place, sheet.line_end().to_owned() + &row));
         }
         sheet.edited(edits)
@@ -125,10 +177,17 @@ impl<'a> Decisions<'a> {
     fn student_of(&self, row: &[Field]) -> Result<usize, String> {
         let [name, id, ..] = self.cells(row).map(Option::unwrap_or_default);
         let written_name = |student: &Student| spreadsheet_text(&student.name);
-        let is_named = |student: &Student| comparable(&written_name(student)) == comparable(name);
-        let fits = |student: &Student| match id {
-            "" => written_name(student) == name,
-            _ => student.id.as_deref().is_some_and(|own| spreadsheet_text(own) == id),
+        let has_id = |student: &Student| {
+            student.id.as_deref().is_some_and(|own| spreadsheet_text(own) == id)
+        };
+        let is_named = |student: &Student| {
+            let in_gradebook = student.row.iter().map(|row| spreadsheet_text(&row.name));
+            in_gradebook
+                .chain([written_name(student)])
+                .any(|own| is_typed_as(&own, name, !id.is_empty()))
+        };
+        let fits = |student: &Student| {
+            if id.is_empty() { written_name(student) == name } else { has_id(student) }
         };
         let mut found = self.students.iter().positions(fits).collect_vec();
         if found.is_empty() && id.is_empty() && !name.is_empty() {
@@ -186,10 +245,15 @@ fn at_line(sheet: &Sheet, field: &Field, problem: &str) -> String {
     format!("line {}: {problem}", sheet.line_of(field))
 }
 
-/// `text` without what a spreadsheet may spoil, for comparing: case, accents, apostrophes, leading
-/// zeros, and other scripts, which Windows-1252 saves as `?`.
-pub fn comparable(text: &str) -> String {
-    let letters = text.nfd().filter(|&c| !is_combining_mark(c) && c != '\'');
-    let plain = String::from_iter(letters.map(|c| if c.is_ascii() { c } else { '?' }));
-    plain.trim().trim_start_matches('0').to_ascii_lowercase()
+/// Whether `typed` is `name`, but for what a spreadsheet may spoil: case, accents, apostrophes and
+/// leading zeros. Windows-1252 saves other scripts as `?`, which passes only `beside_an_id`.
+fn is_typed_as(name: &str, typed: &str, beside_an_id: bool) -> bool {
+    let [name, typed] = [name, typed].map(|text| {
+        let plain = without_accents(text).replace('\'', "");
+        plain.trim().trim_start_matches('0').nfc().collect_vec()
+    });
+    let is_alike = |(own, typed): (&char, &char)| {
+        own == typed || beside_an_id && *typed == '?' && !own.is_ascii()
+    };
+    name.len() == typed.len() && name.iter().zip(&typed).all(is_alike)
 }

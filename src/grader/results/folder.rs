@@ -16,6 +16,7 @@ use crate::grader::{GradeError, fingerprint};
 /// Holds the state and the lock. A folder without it was not written by `grade`.
 const OWN_FOLDER: &str = ".triqui";
 const STATE_FILE: &str = ".triqui/state.json";
+pub const FORMAT: u32 = 2;
 const BUSY: &str = "another `triqui grade` is writing there: wait for it to end";
 const EDITED: &str = "it was edited by hand, and marking again would lose that: \
     put your changes in decisions.csv, and then delete or move this file";
@@ -23,6 +24,9 @@ const EDITED: &str = "it was edited by hand, and marking again would lose that: 
 /// What is remembered from one run to the next.
 #[derive(Default, Serialize, Deserialize)]
 pub struct State {
+    /// The first format had no number.
+    #[serde(default = "first_format")]
+    pub format: u32,
     /// The fingerprints that each result file may have. There are two while it is being replaced.
     files: BTreeMap<String, BTreeSet<String>>,
     /// Whether the results are those of a whole class.
@@ -31,6 +35,12 @@ pub struct State {
     pub blank_decisions: Option<String>,
     #[serde(rename = "history")]
     pub ledger: Ledger,
+    /// The options of the last run, each with its values.
+    pub options: Option<BTreeMap<String, String>>,
+}
+
+fn first_format() -> u32 {
+    1
 }
 
 pub struct Folder {
@@ -63,10 +73,17 @@ impl Folder {
         })?;
         // Without its state, no file is known to be triqui's, so none is replaced.
         let state = fs::read(path.join(STATE_FILE)).unwrap_or_default();
-        let state = serde_json::from_slice(&state).unwrap_or_default();
+        let state: State = serde_json::from_slice(&state).unwrap_or_default();
+        if state.format > FORMAT {
+            return Err(GradeError::file(path, "a newer triqui wrote it: upgrade this one"));
+        }
         // The name is fixed, so that what a killed run left behind can be deleted.
         let _ = fs::remove_dir_all(own.join("drafts"));
-        let drafts = Builder::new().prefix("drafts").rand_bytes(0).tempdir_in(own);
+        let mut builder = Builder::new();
+        // The teacher may have closed a result file to others, and its draft has the same content.
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let drafts = builder.prefix("drafts").rand_bytes(0).tempdir_in(own);
         Ok(Folder { path: path.to_owned(), state, drafts: drafts.map_err(trouble)?, _lock: lock })
     }
 
@@ -133,8 +150,24 @@ impl Folder {
         if fingerprint::of_file(&target).is_ok_and(|old| old == draft.fingerprint) {
             return Ok(());
         }
-        fs::create_dir_all(target.parent().unwrap_or(&self.path))
-            .and_then(|()| Ok(draft.file.persist(&target)?))
-            .map_err(|error| GradeError::file(&target, error))
+        move_over(draft.file, &target).map_err(|error| GradeError::file(&target, error))
     }
+}
+
+/// Gives `target` the content of `draft`. It keeps its mode, and a link stays a link.
+fn move_over(draft: TempPath, target: &Path) -> io::Result<()> {
+    target.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let Ok(old) = fs::metadata(target) else { return Ok(draft.persist(target)?) };
+    fs::set_permissions(&draft, old.permissions())?;
+    // A file with a second name can only be written in place.
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::nlink(&old) > 1 {
+        return fs::copy(&draft, target).map(drop);
+    }
+    // A link, of the file or of its folder, may lead to another disk.
+    let real = target.canonicalize()?;
+    let Err(failed) = draft.persist(&real) else { return Ok(()) };
+    let beside = Builder::new().tempfile_in(real.parent().unwrap_or(target))?.into_temp_path();
+    fs::copy(&failed.path, &beside)?;
+    Ok(beside.persist(&real)?)
 }

@@ -1,77 +1,92 @@
-//! What earlier runs saw of each student.
+//! What earlier runs saw of each student, and what they did about it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
-use super::decisions::comparable;
 use crate::grader::download::Student;
 use crate::grader::fingerprint;
 use crate::grader::mark::Marking;
-use crate::grader::report::{Decision, Outcome};
+use crate::grader::report::Decision;
 
 /// The key is the student's id, or the name if there is none.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Ledger(HashMap<String, Past>);
+pub struct Ledger(pub BTreeMap<String, Past>);
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Past {
-    title: String,
-    /// The fingerprint of the submission.
-    handed_in: String,
-    max: f64,
-    /// The fingerprints of the decision, and of the submission that it was about.
-    decided: Option<(String, String)>,
+pub struct Past {
+    pub title: String,
+    /// The fingerprint of the hand-in. It is empty if there was none.
+    pub handed_in: String,
+    /// The student's scale, which triqui filled in under `max`.
+    pub max: f64,
+    /// The fingerprints of the decision, and of the hand-in that it was about.
+    pub decided: Option<(String, String)>,
     /// The fingerprint of the hand-in and the findings whose proposed mark the teacher confirmed.
-    confirmed: Option<String>,
+    pub confirmed: Option<String>,
+    /// The mark, and the `--max` that it was out of.
+    pub mark: Option<(f64, f64)>,
+    /// Every mark that has been written in the student's row of a gradebook.
+    #[serde(default)]
+    pub written: Vec<f64>,
 }
 
 impl Ledger {
-    /// The `max` that triqui last filled in for the student, to tell it from one that was typed.
+    pub fn past(&self, student: &Student) -> Option<&Past> {
+        self.0.get(key(student))
+    }
+
     pub fn max_of(&self, student: &Student) -> Option<f64> {
-        self.0.get(key(student)).map(|past| past.max)
+        self.past(student).map(|past| past.max)
     }
 
-    /// Forgets all but `students`, and returns the titles of those forgotten.
-    pub fn keep_only<'s>(&mut self, students: impl Iterator<Item = &'s Student>) -> Vec<String> {
-        let kept: HashSet<&String> = students.map(key).collect();
-        self.0.extract_if(|key, _| !kept.contains(key)).map(|(_, past)| past.title).collect()
+    pub fn has_decisions(&self) -> bool {
+        self.0.values().any(|past| past.decided.is_some())
     }
 
-    /// Whether the teacher has confirmed the mark for this very hand-in and these findings.
-    pub fn has_confirmed(&self, student: &Student, marking: &Marking) -> bool {
-        self.0.get(key(student)).is_some_and(|past| past.confirmed == Some(findings_of(marking)))
+    /// Whether an earlier run has read this very decision.
+    pub fn knows(&self, student: &Student, decision: &Decision) -> bool {
+        let decided = self.past(student).and_then(|past| past.decided.as_ref());
+        decided.is_some_and(|(known, _)| *known == fingerprint_of(decision))
     }
 
-    /// Records this run, and tells whether the student's decision was about an earlier submission.
-    pub fn record(&mut self, student: &Student, outcome: &Outcome) -> bool {
-        let handed_in = outcome.marking.inventory.fingerprint.clone();
-        let decided = outcome.decision.map(|Decision { file, mark, comment, .. }| {
-            // A spreadsheet may spoil a comment's accents, which makes it no new decision.
-            let comment = comment.as_deref().map(comparable);
-            let decision = fingerprint::of(format!("{:?}", (file, mark, comment)));
-            match self.0.remove(key(student)) {
-                Some(Past { decided: Some(decided), .. }) if decided.0 == decision => decided,
-                // A new decision is about what the teacher saw in the last run.
-                Some(past) => (decision, past.handed_in),
-                None => (decision, handed_in.clone()),
+    /// The fingerprints of `decision` and of the hand-in that it is about. A new one is about what
+    /// the teacher saw in the last run, or with no last run about what is `handed_in` now.
+    pub fn subject_of(
+        &self,
+        student: &Student,
+        decision: &Decision,
+        handed_in: &str,
+    ) -> (String, String) {
+        match self.past(student) {
+            Some(Past { decided: Some(known), .. }) if self.knows(student, decision) => {
+                known.clone()
             }
-        });
-        let is_outdated = decided.as_ref().is_some_and(|(_, about)| *about != handed_in);
-        let is_confirmed = outcome.standing.is_final() && !outcome.marking.standing.is_final();
-        let confirmed = is_confirmed.then(|| findings_of(outcome.marking));
-        let past =
-            Past { title: student.title(), handed_in, max: outcome.scale(), decided, confirmed };
-        self.0.insert(key(student).clone(), past);
-        is_outdated
+            past => {
+                (fingerprint_of(decision), past.map_or(handed_in, |it| &it.handed_in).to_owned())
+            }
+        }
     }
 }
 
-fn findings_of(marking: &Marking) -> String {
-    let found = marking.assessment().map(|it| (&it.earned, it.notes.is_empty()));
-    fingerprint::of(crate::json::line(&(&marking.inventory.fingerprint, found)))
+pub fn key(student: &Student) -> &String {
+    student.id.as_ref().unwrap_or(&student.name)
 }
 
-fn key(student: &Student) -> &String {
-    student.id.as_ref().unwrap_or(&student.name)
+/// What a confirmation is about. Weights are no part of it, since they change no finding.
+pub fn findings_of(marking: &Marking, handed_in: &str) -> String {
+    let found = marking.assessment().map(|it| (&it.earned, it.notes.is_empty()));
+    fingerprint::of(crate::json::line(&(handed_in, found)))
+}
+
+/// A spreadsheet may spoil a comment's case, accents and script, which makes it no new decision.
+fn fingerprint_of(Decision { file, mark, comment, .. }: &Decision) -> String {
+    let comment = comment.as_deref().map(|text| {
+        let letters = text.nfd().filter(|&c| !is_combining_mark(c) && c != '\'');
+        let plain = String::from_iter(letters.map(|c| if c.is_ascii() { c } else { '?' }));
+        plain.trim().trim_start_matches('0').to_ascii_lowercase()
+    });
+    fingerprint::of(format!("{:?}", (file, mark, comment)))
 }

@@ -1,0 +1,107 @@
+//! The work of one student or one group, as it is in the download.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::item::{COMPILED, Item};
+use super::platform::Owner;
+use crate::grader::GradeError;
+use crate::grader::fingerprint::{self, Hasher};
+
+/// These bound the time that a fingerprint takes. A hand-in past them cannot be marked anyway.
+const ITEMS_HASHED: usize = 5000;
+const BYTES_HASHED: u64 = 200 << 20;
+
+pub struct HandIn {
+    /// The file or folder in the download. If there are several, it is the first that may be code.
+    pub label: String,
+    pub owner: Owner,
+    /// No platform says that it is one student's, so it may be a whole section's folder.
+    pub may_be_a_section: bool,
+    /// Each is named as the student named it. An empty name means the folder of all their work.
+    pub(super) items: Vec<Item>,
+}
+
+impl HandIn {
+    /// One student's source file, folder or zip.
+    pub fn at(path: &Path) -> Result<HandIn, GradeError> {
+        let kind = path.metadata().map_err(|error| GradeError::file(path, error))?.file_type();
+        let mut item = Item::on_disk(path.to_owned(), kind);
+        if item.is_folder() {
+            item.name.clear();
+        }
+        let label = path.display().to_string();
+        Ok(HandIn { label, owner: Owner::default(), may_be_a_section: false, items: vec![item] })
+    }
+
+    /// A hand-in for each owner's latest attempt, and the names of the other items.
+    pub(super) fn latest(
+        items: Vec<Item>,
+        owners: Vec<Option<Owner>>,
+    ) -> (Vec<HandIn>, Vec<String>) {
+        let mut by_owner: BTreeMap<_, Vec<(Item, Owner)>> = BTreeMap::new();
+        let mut ignored = Vec::new();
+        for (item, owner) in items.into_iter().zip(owners) {
+            match owner {
+                Some(owner) => by_owner.entry(owner.person()).or_default().push((item, owner)),
+                None => ignored.push(item.name),
+            }
+        }
+        let hand_ins = by_owner.into_values().filter_map(|mut owned| {
+            let latest = owned.iter().map(|(_, owner)| owner.attempt.clone()).max()?;
+            let earlier = owned.extract_if(.., |(_, owner)| owner.attempt != latest);
+            ignored.extend(earlier.map(|(item, _)| format!("{} (an earlier attempt)", item.name)));
+            HandIn::of(&owned)
+        });
+        (hand_ins.collect(), ignored)
+    }
+
+    /// Joins one owner's items. `None` if there are none.
+    fn of(owned: &[(Item, Owner)]) -> Option<HandIn> {
+        let mut items = Vec::new();
+        for (item, Owner { file, alias, .. }) in owned {
+            // The rest of the program may know a renamed file by either name, so it gets both.
+            let is_free = |alias: &&String| {
+                let takes_it = |it: &Owner| it.file == **alias || it.alias.as_ref() == Some(alias);
+                owned.iter().filter(|(_, other)| takes_it(other)).count() == 1
+            };
+            for name in [file].into_iter().chain(alias.as_ref().filter(is_free)) {
+                items.push(Item { name: name.clone(), content: item.content.clone() });
+            }
+        }
+        // Canvas gives feedback the name of the file that it cites, which must not be a PDF's.
+        let (first, owner) = owned.iter().find_or_first(|(item, _)| !item.is_paperwork())?;
+        let doubt = owned.iter().find_map(|(_, owner)| owner.doubt.clone());
+        let owner = Owner { doubt, ..owner.clone() };
+        Some(HandIn { label: first.name.clone(), owner, may_be_a_section: false, items })
+    }
+
+    /// A hash of all that the student made, whether or not it can be unpacked. It leaves out what
+    /// tools make, which a teacher may add by trying the program.
+    pub fn fingerprint(&self) -> String {
+        let mut unread =
+            self.items.iter().map(|item| (item.name.clone(), item.clone())).collect_vec();
+        let mut files = Vec::new();
+        let mut bytes_left = BYTES_HASHED;
+        for _ in 0..ITEMS_HASHED {
+            let Some((path, item)) = unread.pop() else { break };
+            if item.is_folder() {
+                let children = item.children().unwrap_or_default().into_iter();
+                let own = children.filter(|child| !child.is_hidden() && !child.is_tool_folder());
+                let below =
+                    |name: &str| [&*path, name].iter().filter(|it| !it.is_empty()).join("/");
+                unread.extend(own.map(|child| (below(&child.name), child)));
+            } else if !COMPILED.contains(&&*item.stem_and_extension().1) {
+                let mut hasher = Hasher::default();
+                let copied: io::Result<u64> = item.copy_to(&mut hasher, bytes_left);
+                bytes_left -= copied.unwrap_or(0);
+                files.push((path, hasher.finish()));
+            }
+        }
+        files.sort();
+        fingerprint::of(crate::json::line(&files))
+    }
+}

@@ -1,0 +1,45 @@
+use super::gradebook::Row;
+use crate::text::printable;
+
+#[derive(Clone, Default)]
+pub struct Student {
+    pub name: String,
+    /// The platform's id for the student.
+    pub id: Option<String>,
+    /// An index into the hand-ins. The members of a group share one.
+    pub hand_in: Option<usize>,
+    /// The group's name, if it was the group that handed in.
+    pub group: Option<String>,
+    pub is_late: bool,
+    pub row: Option<Row>,
+    pub proof: Proof,
+}
+
+/// How surely a hand-in's mark belongs in the student's row of the gradebook.
+#[derive(Clone, Default)]
+pub enum Proof {
+    /// The id and the name agree, or there is no gradebook.
+    #[default]
+    Whole,
+    /// For this reason, the mark is only proposed.
+    Partial(String),
+    /// For this reason, it takes a decision.
+    Lacking(String),
+}
+
+impl Student {
+    pub(super) fn of_row(row: &Row) -> Student {
+        let name = if row.name.is_empty() { "Participant" } else { &row.name }.to_owned();
+        Student { name, id: Some(row.id.clone()), row: Some(row.clone()), ..Student::default() }
+    }
+
+    /// The name and the id, ready to show.
+    pub fn title(&self) -> String {
+        printable(self.id.as_ref().map_or(self.name.clone(), |id| format!("{} ({id})", self.name)))
+    }
+
+    /// The gradebook's maximum for this student, or else `usual`.
+    pub fn scale(&self, usual: f64) -> f64 {
+        self.row.as_ref().map_or(usual, |row| row.maximum)
+    }
+}

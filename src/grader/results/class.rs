@@ -1,0 +1,21 @@
+//! All that is known of a class before it is marked.
+
+use std::collections::BTreeMap;
+
+use crate::grader::download::{Gradebook, Roster};
+use crate::grader::mark::Terms;
+
+pub struct Class {
+    pub roster: Roster,
+    pub gradebook: Option<Gradebook>,
+    pub terms: Terms,
+    /// Whether the teacher confirms every proposed mark.
+    pub confirms: bool,
+    /// Whether students who have marks, and are in no download now, may be dropped.
+    pub forgets: bool,
+    /// The options that were given, each with its values, to compare with the next run's.
+    pub options: BTreeMap<String, String>,
+    /// For the page: what to call the class, and each setting's name and value.
+    pub title: String,
+    pub settings: Vec<(&'static str, String)>,
+}
