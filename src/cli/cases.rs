@@ -4,6 +4,7 @@ use clap::{ValueEnum, value_parser};
 
 use super::exit::tell;
 use super::{CommandError, Exit, wording};
+use crate::exercise::grid;
 use crate::exercise::playlist::Suite;
 use crate::formatter::Messages;
 use crate::grader::case_files::SuiteLayout;
@@ -11,17 +12,22 @@ use crate::text;
 
 /// VPL splits its time limit across the cases, and by default has enough for about this many.
 const VPL_CASE_LIMIT: usize = 120;
+pub const ONLY_FOR_PLAYLISTS: &str = "a wording, --suite and --random are only for playlists";
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   triqui cases tests
+  triqui cases --exercise grid grids
   triqui cases --layout icpc --random 50 --seed 2718 triqui
   triqui cases --layout vpl --wording example moodle")]
 pub struct Args {
     /// A new or empty folder
     #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     folder: PathBuf,
+    /// Which exercise the cases are for
+    #[arg(long, value_enum, value_name = "NAME", default_value = "playlist")]
+    exercise: ExerciseName,
     /// Which grader the files are for
     #[arg(long, value_enum, default_value = "flat")]
     layout: LayoutName,
@@ -29,6 +35,14 @@ pub struct Args {
     suite: SuiteArgs,
     #[command(flatten)]
     wording: wording::Args,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ExerciseName {
+    /// Read moves, and print the judge's messages
+    Playlist,
+    /// Read nine digits, and print the winner or 0
+    Grid,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -65,6 +79,10 @@ enum SuiteName {
 }
 
 impl SuiteArgs {
+    pub fn is_chosen(&self) -> bool {
+        self.suite != SuiteName::Core || self.random.is_some()
+    }
+
     pub fn suite(&self, messages: &Messages) -> Suite {
         let random = self.random.unwrap_or(0) as usize;
         Suite::new(self.suite == SuiteName::Full, random, self.seed, messages)
@@ -72,17 +90,24 @@ impl SuiteArgs {
 }
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let cases = args.suite.suite(&args.wording.messages()?).into_cases();
+    let (cases, caveat) = match args.exercise {
+        ExerciseName::Playlist => (
+            args.suite.suite(&args.wording.messages()?).into_cases(),
+            format!(" in {}; other graders accept only that", args.wording.describe()),
+        ),
+        ExerciseName::Grid if args.suite.is_chosen() || args.wording.is_chosen() => {
+            return Err(CommandError::trouble(ONLY_FOR_PLAYLISTS));
+        }
+        ExerciseName::Grid => (grid::cases(), String::new()),
+    };
     let layout = match args.layout {
         LayoutName::Flat => SuiteLayout::Flat,
         LayoutName::Icpc => SuiteLayout::Icpc,
         LayoutName::Vpl => SuiteLayout::Vpl,
     };
     layout.write(&cases, &args.folder).map_err(CommandError::trouble)?;
-    let (count, folder, wording) = (cases.len(), text::name(&args.folder), args.wording.describe());
-    tell(format_args!(
-        "wrote {count} cases to {folder} in {wording}; other graders accept only that"
-    ));
+    let (count, folder) = (cases.len(), text::name(&args.folder));
+    tell(format_args!("wrote {count} cases to {folder}{caveat}"));
     if args.layout == LayoutName::Vpl && count > VPL_CASE_LIMIT {
         exit.warn(
             folder,

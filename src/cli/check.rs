@@ -65,8 +65,8 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         Some(path) => (vec![submission(path, args)?], args.marking.limits()?),
         None => (commands(args, exit)?, Limits::default()),
     };
-    let (terms, runner) =
-        (&args.marking.terms(args.path.is_some(), exit)?, &args.marking.runner()?);
+    let runner = &args.marking.runner()?;
+    let terms = &args.marking.terms(args.path.is_some(), runner, exit)?;
     // A table waits for all its rows, to align them. Other reports are printed as they come.
     let (mut table, count) = (Vec::new(), jobs.len());
     let marked = (1..).zip(jobs).try_for_each(|(number, job)| {

@@ -22,6 +22,7 @@ use crate::text::{self, counted};
 Examples:
   triqui grade download.zip --gradebook worksheet.csv --out marks
   triqui grade section-a section-b --max 5 --weights tie=2 --out marks
+  triqui grade download.zip --cases inputs --reference solution.c --out marks
 
 Read marks/report.html, fill in marks/decisions.csv, and run the same command with --confirm.
 
@@ -65,8 +66,8 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         let problem = "it is inside the download: name a folder outside it";
         return Err(GradeError::file(&args.out, problem).into());
     }
-    let (terms, runner) = (args.marking.terms(true, exit)?, args.marking.runner()?);
-    let limits = args.marking.limits()?;
+    let (runner, limits) = (args.marking.runner()?, args.marking.limits()?);
+    let terms = args.marking.terms(true, &runner, exit)?;
     let class = Class {
         title: Roster::title_of(&args.downloads),
         settings: settings(&roster, &terms, &limits),

@@ -1,46 +1,34 @@
 //! The options that `check` and `grade` share.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{fs, thread};
 
 use bytesize::{ByteSize, GIB, MB};
-use clap::{ValueHint, value_parser};
+use clap::value_parser;
 use signal_hook::{consts, flag};
 
-use super::cases::SuiteArgs;
 use super::exit::tell;
-use super::{CommandError, Exit, wording};
-use crate::exercise::cases::Cases;
-use crate::exercise::playlist::{Comparer, OwnPlaylists, Playlists, Rule, objection};
-use crate::formatter::{Message, Messages, Wording};
+use super::{CommandError, Exit, exercise};
+use crate::exercise::playlist::Rule;
 use crate::grader::build::Limits;
-use crate::grader::interface::Exercise;
-use crate::grader::mark::{Policy, Terms};
+use crate::grader::interface::Case;
+use crate::grader::mark::{Policy, Reference, Terms};
 use crate::grader::run::Runner;
-use crate::grader::{self, GradeError, case_files};
-use crate::text::{self, excerpt};
+use crate::grader::{self, GradeError};
 
 const DEFAULT_PRESENTATION_COST: f64 = 10.0;
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Use the cases in or under DIR, such as NAME.in with NAME.out
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["generated", "weights"], value_hint = ValueHint::DirPath)]
-    cases: Option<PathBuf>,
     #[command(flatten)]
-    suite: SuiteArgs,
-    #[command(flatten)]
-    wording: wording::Args,
-    /// Let the messages in this TOML file pass as well; it may be given again
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    accept: Vec<PathBuf>,
+    exercise: exercise::Args,
     /// Weigh some rules more or less than 1, as in tie=2,restart=0.5
-    #[arg(long, value_name = "RULE=WEIGHT", value_delimiter = ',', value_parser = weight)]
+    #[arg(long, value_name = "RULE=WEIGHT", value_delimiter = ',', value_parser = weight, conflicts_with = "cases")]
     weights: Vec<(Rule, f64)>,
     /// The top of the scale
     #[arg(long, value_name = "MARK", default_value = "100", value_parser = |text: &str| number(text, 1.0, 1e6))]
@@ -78,7 +66,12 @@ struct Confinement {
 
 impl Args {
     /// `for_submissions` is false for a COMMAND, whose output must by default match exactly.
-    pub fn terms(&self, for_submissions: bool, exit: &mut Exit) -> Result<Terms, CommandError> {
+    pub fn terms(
+        &self,
+        for_submissions: bool,
+        runner: &Runner,
+        exit: &mut Exit,
+    ) -> Result<Terms, CommandError> {
         let default = for_submissions.then_some(DEFAULT_PRESENTATION_COST);
         let policy = Policy {
             weights: self.weights.iter().map(|&(rule, weight)| (rule.name(), weight)).collect(),
@@ -88,41 +81,18 @@ impl Args {
         if Rule::ALL.iter().all(|&rule| policy.weight(rule.name()) == 0.0) {
             return Err(CommandError::trouble("--weights gives every rule 0: let one count"));
         }
-        let messages = self.wording.messages()?;
-        let comparer = Comparer::new(&messages, &self.wordings(&messages)?);
-        let must_be_exact = policy.presentation.is_none();
-        let exercise: Box<dyn Exercise> = match &self.cases {
-            None => Box::new(Playlists::new(self.suite.suite(&messages), comparer, must_be_exact)),
-            Some(folder) => {
-                let warn = &mut |file: &_, warning| exit.warn(text::name(file), warning);
-                let cases = case_files::read(folder, warn)?;
-                match cases.iter().all(|case| objection(case, &comparer).is_none()) {
-                    true => Box::new(OwnPlaylists::new(cases, comparer, must_be_exact)),
-                    false => Box::new(Cases::new(cases, None, must_be_exact)),
-                }
-            }
+        let solve = |path: &Path, cases: &[&Case]| {
+            let (limits, timeout) = (&self.limits()?, self.timeout);
+            Ok(Reference { path, runner, limits, timeout }.outputs(cases)?)
         };
-        Ok(Terms { exercise, timeout: self.timeout, policy })
-    }
-
-    /// Every wording that passes. Both of the exercise's do, unless a wording is chosen.
-    fn wordings(&self, messages: &Messages) -> Result<Vec<Messages>, CommandError> {
-        let mut wordings = vec![messages.clone()];
-        wordings.extend((!self.wording.is_chosen()).then(|| Wording::Example.into()));
-        for path in &self.accept {
-            let accepted = wording::overridden(messages.clone(), path)?;
-            wordings.push(accepted.clone());
-            let is_new = |&message: &Message| accepted.text(message) != messages.text(message);
-            for message in Message::ALL.into_iter().filter(is_new) {
-                let text = accepted.text(message);
-                let mut others = Message::ALL.into_iter().filter(|&other| other != message);
-                if others.any(|other| wordings.iter().any(|used| used.text(other) == text)) {
-                    let problem = format!("`{}` would mean two different messages", excerpt(text));
-                    return Err(GradeError::file(path, problem).into());
-                }
-            }
+        let exercise = self.exercise.exercise(policy.presentation.is_none(), &solve, exit)?;
+        let terms = Terms { exercise, timeout: self.timeout, policy };
+        if self.weights.iter().any(|(rule, _)| !terms.rules().contains(&rule.name())) {
+            return Err(CommandError::trouble(
+                "--weights cannot be used where each case counts alone",
+            ));
         }
-        Ok(wordings)
+        Ok(terms)
     }
 
     pub fn runner(&self) -> Result<Runner, CommandError> {
@@ -151,7 +121,7 @@ fn can_confine() -> bool {
     true
 }
 
-fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
+pub fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
     number.map(f64::abs).ok_or_else(|| format!("expected a number from {least} to {most}"))
 }

@@ -4,6 +4,8 @@
 mod cases;
 #[cfg(feature = "grade")]
 mod check;
+#[cfg(feature = "grade")]
+mod exercise;
 mod exit;
 #[cfg(feature = "grade")]
 mod grade;

@@ -3,5 +3,6 @@
 
 pub mod cases;
 mod each_case;
+pub mod grid;
 pub mod playlist;
 mod verdict;

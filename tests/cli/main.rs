@@ -14,6 +14,8 @@ mod decisions;
 #[cfg(unix)]
 mod docs;
 mod every_game;
+#[cfg(unix)]
+mod exercises;
 mod explain;
 #[cfg(unix)]
 mod grade;

@@ -7,7 +7,7 @@ mod words;
 
 use frame::Frame;
 use itertools::Itertools;
-use words::{Matcher, Word, words};
+use words::{Matcher, words};
 
 use super::each_case::{self, FAILURES_SHOWN, RULE};
 use super::verdict::{Answer, has_ended, note_on_ending, verdict};
@@ -16,7 +16,6 @@ use crate::grader::interface::{
     Assessment, Case, Example, Exercise, Mistake, Note, Obstacle, Rubric, Run, Runs, Verdict,
 };
 use crate::input::decode_lines;
-use crate::text::{excerpt, where_they_differ};
 
 /// How much more than its answer a case may print. Past that it is wrong, and memory stays small.
 const SPARE_OUTPUT_BYTES: usize = 64 << 10;
@@ -86,7 +85,7 @@ impl Cases {
             example.shows_spaces = true;
             (Answer::Flawed, Some(OTHER_SPACING.into()))
         } else if wanted_inside.is_empty() || !self.matcher.same_words(wanted_inside, got_inside) {
-            example.remarks.extend(self.first_difference(wanted_inside, got_inside));
+            example.remarks.extend(self.matcher.first_difference(wanted_inside, got_inside));
             (Answer::Wrong, None)
         } else if self.matcher.same_numbers(expected, text) {
             (Answer::Flawed, Some(OTHER_FRAME.into()))
@@ -95,19 +94,6 @@ impl Cases {
             (Answer::Wrong, None)
         };
         Compared { example, answer, note }
-    }
-
-    fn first_difference(&self, wanted: &[Word], got: &[Word]) -> Option<String> {
-        let alike = wanted.iter().zip(got).take_while(|(a, b)| self.matcher.same(a.text, b.text));
-        let place = alike.count();
-        Some(match (wanted.get(place), got.get(place)) {
-            (Some(wanted), Some(got)) => {
-                let [wanted, got] = where_they_differ(wanted.text, got.text);
-                format!("The first word that differs should be `{wanted}`, not `{got}`.")
-            }
-            (Some(wanted), None) => format!("The answer ends before `{}`.", excerpt(wanted.text)),
-            (None, got) => format!("The answer should end before `{}`.", excerpt(got?.text)),
-        })
     }
 }
 
@@ -145,6 +131,11 @@ impl Exercise for Cases {
             strange_text: None,
         })
     }
+}
+
+/// A sentence on the first word in which `output` is not `answer`, if there is one.
+pub fn disagreement(answer: &[u8], output: &[u8], tolerance: Option<f64>) -> Option<String> {
+    Matcher { tolerance }.first_difference(&words(&text_of(answer)), &words(&text_of(output)))
 }
 
 fn mistake(Compared { example, .. }: &Compared) -> Mistake {

@@ -2,6 +2,8 @@
 
 use itertools::Itertools;
 
+use crate::text::{excerpt, where_they_differ};
+
 /// A word also ends after one of these, since a prompt is often glued to what follows it.
 pub const PROMPT_ENDS: [char; 4] = [':', '>', '?', '='];
 
@@ -52,6 +54,19 @@ impl Matcher {
     pub fn same_numbers(&self, expected: &str, printed: &str) -> bool {
         let pairs = number().find_iter(expected).zip_longest(number().find_iter(printed));
         { pairs }.all(|pair| pair.both().is_some_and(|(a, b)| self.is_near(a.as_str(), b.as_str())))
+    }
+
+    pub fn first_difference(&self, wanted: &[Word], got: &[Word]) -> Option<String> {
+        let alike = wanted.iter().zip(got).take_while(|(a, b)| self.same(a.text, b.text));
+        let place = alike.count();
+        Some(match (wanted.get(place), got.get(place)) {
+            (Some(wanted), Some(got)) => {
+                let [wanted, got] = where_they_differ(wanted.text, got.text);
+                format!("The first word that differs should be `{wanted}`, not `{got}`.")
+            }
+            (Some(wanted), None) => format!("The answer ends before `{}`.", excerpt(wanted.text)),
+            (None, got) => format!("The answer should end before `{}`.", excerpt(got?.text)),
+        })
     }
 
     fn is_near(&self, expected: &str, printed: &str) -> bool {

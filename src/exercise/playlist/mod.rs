@@ -17,5 +17,5 @@ mod tests;
 
 pub use by_rule::Playlists;
 pub use compare::Comparer;
-pub use own::{OwnPlaylists, objection};
+pub use own::{OwnPlaylists, is_one_plain_game, objection};
 pub use suite::{Rule, Suite};

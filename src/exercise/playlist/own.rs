@@ -33,6 +33,12 @@ pub fn objection(case: &Case, comparer: &Comparer) -> Option<String> {
     }
 }
 
+/// Whether its input is in the exercise's exact form, which is all that a right program must read.
+pub fn is_one_plain_game(case: &Case) -> bool {
+    let plain = one_game(&case.input).map(|moves| Playlist::input_of(&moves));
+    plain.is_some_and(|plain| plain.trim_ascii_end() == case.input.trim_ascii_end())
+}
+
 impl OwnPlaylists {
     /// The judge must have no [`objection`] to any of `cases`.
     pub fn new(cases: Vec<Case>, comparer: Comparer, must_be_exact: bool) -> OwnPlaylists {

@@ -3,5 +3,5 @@
 mod read;
 mod write;
 
-pub use read::read;
+pub use read::{CaseFiles, read};
 pub use write::{SuiteLayout, ensure_unused};

@@ -14,27 +14,44 @@ use crate::text;
 const FILE_LIMIT_MIB: usize = 1;
 const NO_CASES: &str =
     "no cases: expected NAME.in with NAME.out or NAME.ans, or inputNAME.txt with outputNAME.txt";
+const OR_A_REFERENCE: &str = ": add one, or give your solution with --reference";
 
 /// Takes a warning about a file.
 type Warn<'a> = dyn FnMut(&Path, String) + 'a;
 
+/// A case, and the file that has its answer. Without that file, it expects nothing yet.
+pub struct CaseFiles {
+    pub case: Case,
+    pub answer: Option<PathBuf>,
+}
+
 /// Every case in or under `folder`, in order of name.
-pub fn read(folder: &Path, warn: &mut Warn) -> Result<Vec<Case>, GradeError> {
+pub fn read(
+    folder: &Path,
+    needs_answers: bool,
+    warn: &mut Warn,
+) -> Result<Vec<CaseFiles>, GradeError> {
     let mut cases = Vec::new();
-    for Pair { name, input: file, answers } in pairs_under(folder, warn)? {
+    for Pair { name, input: file, answers } in pairs_under(folder, needs_answers, warn)? {
         let input = without_trailing_spaces(&contents(&file)?);
-        let expected = contents(&answers[0])?;
-        let tidy = |text: &[u8]| without_trailing_spaces(text.trim_ascii_end());
-        for other in &answers[1..] {
-            if tidy(&contents(other)?) != tidy(&expected) {
-                let other = text::name(other);
-                let problem = format!("differs from {other}: remove the one that is stale");
-                return Err(GradeError::file(&answers[0], problem));
-            }
-        }
-        cases.push(Case { name, input, expected, file: Some(file) });
+        let case = Case { name, input, expected: agreed_answer(&answers)?, file: Some(file) };
+        cases.push(CaseFiles { case, answer: answers.into_iter().next() });
     }
     if cases.is_empty() { Err(GradeError::file(folder, NO_CASES)) } else { Ok(cases) }
+}
+
+fn agreed_answer(files: &[PathBuf]) -> Result<Vec<u8>, GradeError> {
+    let [first, others @ ..] = files else { return Ok(Vec::new()) };
+    let answer = contents(first)?;
+    let tidy = |text: &[u8]| without_trailing_spaces(text.trim_ascii_end());
+    for other in others {
+        if tidy(&contents(other)?) != tidy(&answer) {
+            let problem =
+                format!("differs from {}: remove the one that is stale", text::name(other));
+            return Err(GradeError::file(first, problem));
+        }
+    }
+    Ok(answer)
 }
 
 fn contents(path: &Path) -> Result<Vec<u8>, GradeError> {
@@ -51,7 +68,7 @@ fn without_trailing_spaces(text: &[u8]) -> Vec<u8> {
 struct Pair {
     name: String,
     input: PathBuf,
-    /// Never empty. There are several where, say, `NAME.out` and `NAME.ans` both exist.
+    /// There are several where, say, `NAME.out` and `NAME.ans` both exist.
     answers: Vec<PathBuf>,
 }
 
@@ -62,12 +79,19 @@ enum Side {
 }
 
 /// The pairs in or under `folder`, in order of path.
-fn pairs_under(folder: &Path, warn: &mut Warn) -> Result<Vec<Pair>, GradeError> {
+fn pairs_under(
+    folder: &Path,
+    needs_answers: bool,
+    warn: &mut Warn,
+) -> Result<Vec<Pair>, GradeError> {
     let files = files_under(folder, warn)?;
     let relative = |file: &Path| file.strip_prefix(folder).unwrap_or(file).to_owned();
+    // In a folder of inputs alone, the names need not say what they are.
+    let are_all_inputs =
+        !needs_answers && files.iter().all(|file| side_and_key(&relative(file), None).is_none());
     let keyed = |wanted: Side| {
         files.iter().filter_map(move |file| {
-            let (side, key) = side_and_key(&relative(file))?;
+            let (side, key) = side_and_key(&relative(file), are_all_inputs.then_some(Side::Input))?;
             (side == wanted).then(|| (key, file.clone()))
         })
     };
@@ -81,16 +105,20 @@ fn pairs_under(folder: &Path, warn: &mut Warn) -> Result<Vec<Pair>, GradeError> 
         if answers.iter().any(is_namesake) {
             answers.retain(is_namesake);
         }
-        if !answers.is_empty() {
+        if !answers.is_empty() || !needs_answers {
             let name = relative(&input).with_extension("").to_string_lossy().into_owned();
             pairs.push(Pair { name, input, answers });
         } else if is_dot_in(&input) {
-            return Err(GradeError::file(&input, "it has no .out or .ans file"));
+            return Err(GradeError::file(
+                &input,
+                format!("it has no .out or .ans file{OR_A_REFERENCE}"),
+            ));
         } else if files.iter().any(is_dot_in) {
             // Beside `.in` files, a lone `input.txt` is more likely a leftover than a case.
             warn(&input, "skipped: it has no output file".to_owned());
         } else {
-            return Err(GradeError::file(&input, "it has no output file of the same name"));
+            let problem = format!("it has no output file of the same name{OR_A_REFERENCE}");
+            return Err(GradeError::file(&input, problem));
         }
     }
     let inputs_by_key = keyed(Side::Input).into_group_map();
@@ -123,8 +151,8 @@ fn files_under(folder: &Path, warn: &mut Warn) -> Result<Vec<PathBuf>, GradeErro
 }
 
 /// Whether a file is an input or an answer, and a key that the two files of a case share: the path
-/// in lower case, without the words that give the side.
-fn side_and_key(path: &Path) -> Option<(Side, String)> {
+/// in lower case, without the words that give the side. A text file with no such word is `unnamed`.
+fn side_and_key(path: &Path, unnamed: Option<Side>) -> Option<(Side, String)> {
     let side_of = |word: &str| match word {
         "in" | "input" | "inputs" => Some(Side::Input),
         "out" | "output" | "outputs" | "ans" => Some(Side::Answer),
@@ -140,8 +168,8 @@ fn side_and_key(path: &Path) -> Option<(Side, String)> {
         .into_iter()
         .find_map(|word| Some((side_of(word)?, stem.strip_prefix(word)?)));
     let is_text = ["txt", ""].contains(&extension);
-    let side =
-        side_of(extension).or(by_prefix.map(|(side, _)| side).or(by_folder).filter(|_| is_text))?;
+    let as_text = by_prefix.map(|(side, _)| side).or(by_folder).or(unnamed);
+    let side = side_of(extension).or(as_text.filter(|_| is_text))?;
     parts.push(by_prefix.map_or(stem, |(_, rest)| rest).to_owned());
     Some((side, parts.join("/")))
 }

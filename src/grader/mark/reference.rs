@@ -1,0 +1,80 @@
+//! The teacher's own solution, built and run as a student's is, for its answers.
+
+use std::path::Path;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::memo::Memo;
+use super::repeats::ProgramRuns;
+use crate::grader::GradeError;
+use crate::grader::build::{Builder, Files, Limits, entries, is_code};
+use crate::grader::download::{HandIn, Submission};
+use crate::grader::interface::{Case, Ending, Example, Obstacle, Runs};
+use crate::grader::run::Runner;
+use crate::input::decode_lines;
+use crate::text::{listed, printable};
+
+pub struct Reference<'a> {
+    pub path: &'a Path,
+    pub runner: &'a Runner,
+    pub limits: &'a Limits,
+    pub timeout: Duration,
+}
+
+impl Reference<'_> {
+    /// What it prints for each case. Fails unless every run ends well and can be repeated.
+    pub fn outputs(&self, cases: &[&Case]) -> Result<Vec<Vec<u8>>, GradeError> {
+        let hand_in = HandIn::at(self.path)?;
+        self.runner.in_pool(|| self.build_and_run(&hand_in, cases)).map_err(|obstacle| {
+            let problem = match obstacle {
+                Obstacle::BuildFailed(message) => {
+                    format!("it does not build:\n{}", message.lines().map(printable).join("\n"))
+                }
+                other => printable(other.to_string()),
+            };
+            GradeError::file(self.path, problem)
+        })
+    }
+
+    fn build_and_run(&self, hand_in: &HandIn, cases: &[&Case]) -> Result<Vec<Vec<u8>>, Obstacle> {
+        let unpacked = Submission::unpack(hand_in, is_code).map_err(GradeError::new)?;
+        let files = Files::read(unpacked.folder.path(), &unpacked.files);
+        let files = files.map_err(GradeError::scratch)?;
+        let built = match &entries(&files.sources)[..] {
+            [entry] => Builder::new(self.runner, self.limits).build(&files, entry)?,
+            [] => return Err(GradeError::new("it is no program in a known language").into()),
+            several => {
+                let names = listed(several.iter().map(|entry| &entry.source.name), ", ");
+                return Err(GradeError::new(format!("it has several programs: {names}")).into());
+            }
+        };
+        let session = self.runner.session(built.program.clone(), self.timeout);
+        let launch = Box::new(|input: &[u8], company| Ok(session.run(input, company)?));
+        outputs(
+            &mut ProgramRuns::new(launch, Memo::default(), !self.limits.confined, &|| ()),
+            cases,
+        )
+    }
+}
+
+fn outputs(runs: &mut dyn Runs, cases: &[&Case]) -> Result<Vec<Vec<u8>>, Obstacle> {
+    let inputs = cases.iter().map(|case| &case.input[..]).collect_vec();
+    runs.run_ahead(&inputs)?;
+    let mut outputs = Vec::new();
+    for case in cases {
+        let run = runs.run(&case.input)?;
+        if run.ending != Ending::Success {
+            let errors = Example::of(case, &run).errors;
+            let cause = errors.lines().last().map(|line| format!(": {line}")).unwrap_or_default();
+            let problem = format!("on the case `{}` it {}{cause}", case.name, run.ending);
+            return Err(GradeError::new(problem).into());
+        }
+        outputs.push(decode_lines(&run.stdout));
+    }
+    if outputs.iter().all(|output| output.trim_ascii().is_empty()) {
+        return Err(GradeError::new("it prints nothing for any case").into());
+    }
+    runs.check_steady(&inputs, &|first, again| first.stdout == again.stdout)?;
+    Ok(outputs)
+}
