@@ -146,6 +146,51 @@ fn a_decision_is_about_one_hand_in() {
 }
 
 #[test]
+fn the_teachers_later_mark_in_the_gradebook_stands() {
+    if !has_tool("gcc") {
+        return;
+    }
+    let book = |ana: &str, luis: &str| {
+        let header = "Identifier,Full name,Grade,Maximum grade";
+        format!("{header}\nParticipant 1,Ana,{ana},5\nParticipant 2,Luis,{luis},5\n")
+    };
+    let luis = "class/Luis_2_assignsubmission_file/a.c";
+    let folder = with_one_case().with("class/Ana_1_assignsubmission_file/a.c", WAITS);
+    let folder = folder.with(luis, "int main(").with("book.csv", book("1", "0"));
+    grade(&folder, &ARGS).code(1);
+    let folder = folder.with("marks/decisions.csv", format!("{HEADER}Ana,1,,2,5,\n"));
+    for _ in 0..2 {
+        grade(&folder, &with(&["--confirm"])).code(0);
+        assert_eq!(cells(&folder), "2|0");
+    }
+    let folder = folder.with(luis, WAITS).with("book.csv", book("3", "0"));
+    for _ in 0..2 {
+        grade(&folder, &ARGS).code(1).stdout(contains("has changed since your decision"));
+        assert_eq!(cells(&folder), "3|0");
+    }
+    let folder =
+        folder.with("marks/decisions.csv", format!("{HEADER}Ana,1,,2,5,Yes\nLuis,2,,5,5,\n"));
+    grade(&folder, &ARGS).code(0);
+    assert_eq!(cells(&folder), "2|5");
+}
+
+#[test]
+fn a_decision_outlasts_anonymous_marking() {
+    let hidden = "Identifier,Grade,Maximum grade\nParticipant 1,,5\n";
+    let folder = with_one_case().with("class/Participant_1_assignsubmission_file/a.pdf", "");
+    let folder = folder.with("book.csv", hidden);
+    grade(&folder, &ARGS).code(1);
+    let folder = folder.with("marks/decisions.csv", format!("{HEADER}Participant,1,,2,5,\n"));
+    grade(&folder, &ARGS).code(0);
+    let [old, new] = ["Participant", "Ana"].map(|it| format!("class/{it}_1_assignsubmission_file"));
+    fs::rename(folder.path(old), folder.path(new)).unwrap();
+    let folder =
+        folder.with("book.csv", "Identifier,Full name,Grade,Maximum grade\nParticipant 1,Ana,,5\n");
+    grade(&folder, &ARGS).code(0);
+    assert_eq!(cells(&folder), "2");
+}
+
+#[test]
 fn a_row_that_cannot_be_meant_is_an_error() {
     let faults = [
         ("李四,,,0,100,", "no student is called `李四`"),

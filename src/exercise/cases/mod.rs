@@ -5,15 +5,17 @@ mod frame;
 mod tests;
 mod words;
 
-use frame::Frame;
+use frame::{Frame, first_if_they_differ};
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 use words::{Matcher, words};
 
 use super::each_case::{self, FAILURES_SHOWN, RULE};
 use super::verdict::{Answer, has_ended, note_on_ending, verdict};
 use crate::encoding::text_of;
 use crate::grader::interface::{
-    Assessment, Case, Example, Exercise, Mistake, Note, Obstacle, Rubric, Run, Runs, Verdict,
+    Assessment, Case, Ending, Example, Exercise, Mistake, Note, Obstacle, Rubric, Run, Runs,
+    Verdict,
 };
 use crate::input::decode_lines;
 
@@ -42,10 +44,10 @@ struct Compared {
 impl Cases {
     /// Numbers may differ by `tolerance`, absolutely or relatively.
     pub fn new(cases: Vec<Case>, tolerance: Option<f64>, must_be_exact: bool) -> Cases {
-        let expected = cases.iter().map(|case| text_of(&case.expected)).collect_vec();
+        let expected = cases.iter().map(|case| composed(&case.expected)).collect_vec();
         let outputs = expected.iter().map(|text| words(text)).collect_vec();
         Cases {
-            frame: Frame::of(&outputs, &outputs),
+            frame: Frame::of_teacher(&outputs),
             rubric: each_case::rubric(cases.iter()),
             matcher: Matcher { tolerance },
             cases,
@@ -66,25 +68,36 @@ impl Cases {
         let whole = usable.min_set_by_key(|(example, _)| example.has_crashed());
         let outputs = whole.into_iter().map(|(_, text)| words(text)).collect_vec();
         let answers = self.expected.iter().map(|text| self.frame.inside(&words(text)).to_vec());
-        let frame = Frame::of(&outputs, &answers.collect_vec());
+        let frame = Frame::of_program(&outputs, &answers.collect_vec());
+        let varies = first_if_they_differ(&outputs).is_some();
         let compared =
             ran.iter().zip(&self.expected).map(|((example, text), expected)| match text {
-                Some(text) => self.compare(example.clone(), expected, text, &frame),
+                Some(text) => self.compare(example.clone(), expected, text, &frame, varies),
                 None => Compared { example: example.clone(), answer: Answer::Wrong, note: None },
             });
         Ok(compared.collect())
     }
 
-    fn compare(&self, mut example: Example, expected: &str, text: &str, frame: &Frame) -> Compared {
+    /// `varies` is whether the program prints anything else for another case.
+    fn compare(
+        &self,
+        mut example: Example,
+        expected: &str,
+        text: &str,
+        frame: &Frame,
+        varies: bool,
+    ) -> Compared {
         let (wanted, got) = (words(expected), words(text));
         let (wanted_inside, got_inside) = (self.frame.inside(&wanted), frame.inside(&got));
+        // Silence is an answer only from a program that ends well, and has others.
+        let is_mute = wanted_inside.is_empty() && !(varies && example.ending == Ending::Success);
         let (answer, note) = if self.matcher.is_exact(expected, text) {
             example.is_output_exact = true;
             (Answer::Exact, None)
         } else if self.matcher.same_words(&wanted, &got) {
             example.shows_spaces = true;
             (Answer::Flawed, Some(OTHER_SPACING.into()))
-        } else if wanted_inside.is_empty() || !self.matcher.same_words(wanted_inside, got_inside) {
+        } else if is_mute || !self.matcher.same_words(wanted_inside, got_inside) {
             example.remarks.extend(self.matcher.first_difference(wanted_inside, got_inside));
             (Answer::Wrong, None)
         } else if self.matcher.same_numbers(expected, text) {
@@ -135,7 +148,7 @@ impl Exercise for Cases {
 
 /// A sentence on the first word in which `output` is not `answer`, if there is one.
 pub fn disagreement(answer: &[u8], output: &[u8], tolerance: Option<f64>) -> Option<String> {
-    Matcher { tolerance }.first_difference(&words(&text_of(answer)), &words(&text_of(output)))
+    Matcher { tolerance }.first_difference(&words(&composed(answer)), &words(&composed(output)))
 }
 
 fn mistake(Compared { example, .. }: &Compared) -> Mistake {
@@ -150,5 +163,10 @@ fn mistake(Compared { example, .. }: &Compared) -> Mistake {
 }
 
 fn printed(run: &Run) -> String {
-    text_of(&decode_lines(&run.stdout))
+    composed(&decode_lines(&run.stdout))
+}
+
+/// An accent looks the same whether or not it is stored apart from its letter.
+fn composed(bytes: &[u8]) -> String {
+    text_of(bytes).nfc().collect()
 }

@@ -1,5 +1,4 @@
 use super::*;
-use crate::grader::interface::Ending;
 use crate::testing::{Scripted, crash, printing};
 
 const SUMS: [&str; 4] = ["7", "2", "25", "-9"];
@@ -54,6 +53,45 @@ fn an_answer_is_never_a_prompt_or_a_farewell() {
     let also_odd = assessed(&parity, |index| printing(["even\nodd", "odd"][index % 2]));
     assert_eq!(also_odd.earned, [false, true, false, true]);
     assert!(!assessed(&parity, |_| printing("even\nodd")).earned.contains(&true));
+}
+
+#[test]
+fn lines_that_every_answer_shares_are_no_frame() {
+    let earned = |answers: [&str; 3], printed: &dyn Fn(&str) -> String| {
+        assessed(&exercise("@", &answers, None), |at| printing(printed(answers[at]))).earned
+    };
+    let counts = ["a\nb", "a\nb\nc", "a\nb\nc\nd"];
+    let countdowns = ["b\na", "c\nb\na", "d\nc\nb\na"];
+    for answers in [counts, countdowns] {
+        assert_eq!(earned(answers, &|answer| format!("N: {answer}\nBye")), [true; 3]);
+        assert_eq!(earned(answers, &|answer| answer.replace('b', "z")), [false; 3]);
+        assert_eq!(earned(answers, &|answer| answer.replace('a', "")), [false; 3]);
+        assert_eq!(earned(answers, &|answer| answer.replace('a', "a\na")), [false; 3]);
+    }
+}
+
+#[test]
+fn an_empty_answer_is_earned_only_by_a_program_that_has_others() {
+    let answers = ["", "2", "2\n4"];
+    let evens = exercise("Limit? @", &answers, None);
+    let earned = |program: &dyn Fn(usize) -> Run| assessed(&evens, program).earned;
+    assert_eq!(earned(&|at| printing(format!("N: {}\nBye", answers[at]))), [true; 3]);
+    assert_eq!(earned(&|_| printing("")), [false; 3]);
+    let crashes_on_it = |at| if at == 0 { crash() } else { printing(answers[at]) };
+    assert_eq!(earned(&crashes_on_it), [false, true, true]);
+}
+
+#[test]
+fn space_around_a_sign_and_the_form_of_an_accent_change_no_word() {
+    let sums = exercise("@ años, x=@", &SUMS, None);
+    assert_eq!(on_sums(&sums, "@ an\u{303}os, x = @"), [Verdict::Format]);
+}
+
+#[test]
+fn with_a_tolerance_of_zero_every_digit_counts() {
+    let exact = exercise("@", &["2432902008176640000", "3.50", "100"], Some(0.0));
+    let earned = assessed(&exact, |at| printing(["2432902008176640001", "3.5", "1e2"][at])).earned;
+    assert_eq!(earned, [false, true, true]);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use crate::text::{excerpt, where_they_differ};
 
-/// A word also ends after one of these, since a prompt is often glued to what follows it.
-pub const PROMPT_ENDS: [char; 4] = [':', '>', '?', '='];
+/// Each is a word of its own, since a prompt is often glued to what follows it.
+const SIGNS: [char; 4] = [':', '>', '?', '='];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Word<'a> {
@@ -13,10 +13,19 @@ pub struct Word<'a> {
     pub ends_line: bool,
 }
 
+impl Word<'_> {
+    /// Whether it could end a prompt.
+    pub fn is_a_sign(&self) -> bool {
+        self.text.starts_with(SIGNS)
+    }
+}
+
 pub fn words(text: &str) -> Vec<Word<'_>> {
     let mut words = Vec::new();
     for line in text.lines() {
-        let texts = line.split_whitespace().flat_map(|word| word.split_inclusive(PROMPT_ENDS));
+        let parts = line.split_whitespace().flat_map(|word| word.split_inclusive(SIGNS));
+        let apart = parts.map(|part| part.split_at(part.trim_end_matches(SIGNS).len()));
+        let texts = apart.flat_map(<[&str; 2]>::from).filter(|text| !text.is_empty());
         words.extend(texts.map(|text| Word { text, ends_line: false }));
         if let Some(last) = words.last_mut() {
             last.ends_line = true;
@@ -71,6 +80,10 @@ impl Matcher {
 
     fn is_near(&self, expected: &str, printed: &str) -> bool {
         match (self.tolerance, expected.parse::<f64>(), printed.parse::<f64>()) {
+            // A float has too few digits to tell large numbers apart.
+            (Some(0.0), Ok(wanted), Ok(got)) => {
+                wanted == got && significant_digits(expected) == significant_digits(printed)
+            }
             (Some(tolerance), Ok(wanted), Ok(got)) if wanted.is_finite() => {
                 // Decimals are not exact in binary, and a difference of just the tolerance passes.
                 let rounding = 4.0 * f64::EPSILON * wanted.abs();
@@ -79,6 +92,11 @@ impl Matcher {
             _ => expected == printed,
         }
     }
+}
+
+fn significant_digits(number: &str) -> String {
+    let digits = number.split(['e', 'E']).next().unwrap_or_default().replace(['-', '.'], "");
+    digits.trim_matches('0').to_owned()
 }
 
 fn number() -> &'static regex_lite::Regex {

@@ -68,9 +68,13 @@ pub fn students(
 /// `None` if no column has them.
 fn name_moodles_rows(owners: &[&Owner], rows: &mut [Row]) -> Option<Names> {
     let beside_ids = |column: usize| {
-        let agrees = |owner: &Owner, row: &Row| {
-            owner.id.as_ref() == Some(&row.id) && is_same_person(&owner.name, &row.cells[column])
+        // Any other column may be the groups', where a sign tells `C++` from `C#`.
+        let has_name = |owner: &Owner, row: &Row| match row.name_column == Some(column) {
+            true => is_same_person(&owner.name, &row.cells[column]),
+            false => as_moodle_writes(&owner.name) == as_moodle_writes(&row.cells[column]),
         };
+        let agrees =
+            |owner: &Owner, row: &Row| owner.id.as_ref() == Some(&row.id) && has_name(owner, row);
         owners.iter().filter(|owner| rows.iter().any(|row| agrees(owner, row))).count()
     };
     let as_groups = |column: usize| {
@@ -93,7 +97,9 @@ fn name_moodles_rows(owners: &[&Owner], rows: &mut [Row]) -> Option<Names> {
         _ if owners.iter().all(is_hidden) => Names::Hidden,
         (0, 0) => return None,
         (0, _) => Names::Groups(groups),
-        _ if groups == people && is_shared(groups) => Names::Groups(groups),
+        (by_id, by_group) if groups == people && (is_shared(groups) || 2 * by_id <= by_group) => {
+            Names::Groups(groups)
+        }
         (by_id, by_group) if groups != people && by_group > by_id => Names::Groups(groups),
         _ => Names::People,
     };

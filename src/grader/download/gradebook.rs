@@ -35,7 +35,7 @@ pub struct Row {
     /// Where the name is, by the headings or by its place. The download's names may show otherwise.
     pub(super) name_column: Option<usize>,
     /// Moodle writes this before the id, and in place of a name that it hides.
-    pub(super) word_for_a_participant: String,
+    pub word_for_a_participant: String,
     /// Moodle's own words, such as `Draft (not submitted)`.
     pub status: String,
     /// The mark that is there already, as it is written.

@@ -16,7 +16,7 @@ mod unpack;
 
 pub use gradebook::Gradebook;
 pub use hand_in::HandIn;
-pub use names::{safe_file_name, stem_and_extension, without_accents};
+pub use names::{is_same_person, safe_file_name, stem_and_extension, without_accents};
 pub use platform::PLATFORMS;
 pub use roster::Roster;
 pub use student::{Proof, Student};

@@ -85,6 +85,10 @@ fn a_groups_id_is_never_a_participants() {
         assert_eq!(told("Default group@|Otro_2@", "", teams), "moodle: Eva (1)*; Otro 2!");
         assert!(told("Otro_2@", "", teams).contains("another assignment"));
     }
+    let languages = "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 1,Bo,C#,,5\n\
+        Participant 2,Ana,C++,,5\nParticipant 3,Eva,Java,,5\nParticipant 4,Di,C++,,5\n";
+    assert_eq!(told("C++_1@", "", languages), "moodle: Ana (2)*; Di (4)*");
+    assert_eq!(told("C++_2@|C#_3@", "", languages), "moodle: Ana (2)*; Bo (1)*; Di (4)*");
     let signs = TEAMS.replace("Default group", "Q&A?");
     assert_eq!(told("Qamp;A__4@", "", &signs), "moodle: Eva (1)*");
     assert_eq!(

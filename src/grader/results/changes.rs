@@ -14,17 +14,20 @@ use crate::text::listed;
 pub fn forget_the_gone(ledger: &mut Ledger, class: &Class) -> Result<Vec<String>, String> {
     let students: HashMap<&String, &Student> =
         class.roster.students.iter().map(|it| (key(it), it)).collect();
-    let is_gone = |key: &String, past: &Past| {
-        students.get(key).is_none_or(|now| now.hand_in.is_none() && !past.handed_in.is_empty())
-    };
-    let (gone, kept): (BTreeMap<_, _>, _) =
-        take(&mut ledger.0).into_iter().partition(|(key, past)| is_gone(key, past));
-    ledger.0 = kept;
     // Once there is a gradebook, a group's members take the place of the group.
     let owners = class.roster.hand_ins.iter().map(|hand_in| &hand_in.owner);
     let owners =
         owners.map(|it| Student { name: it.name.clone(), id: it.id.clone(), ..Student::default() });
     let owners: HashSet<String> = owners.map(|owner| owner.title()).collect();
+    let is_gone = |key: &String, past: &Past| {
+        students.get(key).is_none_or(|now| {
+            let was_a_group = owners.contains(&past.title) && now.title() != past.title;
+            was_a_group || now.hand_in.is_none() && !past.handed_in.is_empty()
+        })
+    };
+    let (gone, kept): (BTreeMap<_, _>, _) =
+        take(&mut ledger.0).into_iter().partition(|(key, past)| is_gone(key, past));
+    ledger.0 = kept;
     let gone = gone.into_values().filter(|past| !owners.contains(&past.title));
     let (marked, unmarked): (Vec<Past>, Vec<Past>) = gone.partition(|past| past.mark.is_some());
     if !marked.is_empty() && !class.forgets {

@@ -9,7 +9,7 @@ use super::ledger::Ledger;
 use crate::grader::GradeError;
 use crate::grader::download::gradebook::number;
 use crate::grader::download::sheet::{self, BOM, Field, Sheet};
-use crate::grader::download::{Student, without_accents};
+use crate::grader::download::{Student, is_same_person, without_accents};
 use crate::grader::report::Decision;
 use crate::grader::report::csv::spreadsheet_text;
 use crate::text::excerpt;
@@ -186,6 +186,10 @@ impl<'a> Decisions<'a> {
                 .chain([written_name(student)])
                 .any(|own| is_typed_as(&own, name, !id.is_empty()))
         };
+        // Anonymous marking ends with the names shown, and the same ids.
+        let was_hidden = |student: &Student| {
+            student.row.iter().any(|row| is_same_person(name, &row.word_for_a_participant))
+        };
         let fits = |student: &Student| {
             if id.is_empty() { written_name(student) == name } else { has_id(student) }
         };
@@ -196,9 +200,12 @@ impl<'a> Decisions<'a> {
         let shown = excerpt(name);
         match found[..] {
             [index] if name.is_empty() || is_named(&self.students[index]) => Ok(index),
+            [index] if was_hidden(&self.students[index]) => Ok(index),
             [index] => {
                 let owner = self.students[index].title();
-                Err(format!("it names `{shown}`, but the id is that of {owner}"))
+                Err(format!(
+                    "it names `{shown}`, but the id is that of {owner}: correct one of them"
+                ))
             }
             [] if id.is_empty() && name.is_empty() => Err("it names no student".to_owned()),
             [] if id.is_empty() => Err(format!("no student is called `{shown}`")),

@@ -31,6 +31,8 @@ pub struct Past {
     /// Every mark that has been written in the student's row of a gradebook.
     #[serde(default)]
     pub written: Vec<f64>,
+    /// What the gradebook had when the decision's mark first replaced it.
+    pub overruled: Option<String>,
 }
 
 impl Ledger {

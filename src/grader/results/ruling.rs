@@ -1,12 +1,15 @@
 //! Whether a mark may go on a student's record, given what the teacher has done.
 
 use super::ledger::{Ledger, Past, findings_of};
+use crate::grader::download::gradebook::number;
 use crate::grader::download::{Proof, Student};
 use crate::grader::mark::{Marking, Standing, Terms};
 use crate::grader::report::{Decision, Outcome};
 
 const OUTDATED: &str = "the student has handed in something else since your decision: change \
     their row in decisions.csv, if only its comment";
+const REGRADED: &str = "their mark in the gradebook has changed since your decision: change their \
+    row in decisions.csv, if only its comment";
 
 /// A student, with what they handed in and what the teacher typed.
 pub struct Dossier<'s> {
@@ -37,10 +40,29 @@ impl<'s> Dossier<'s> {
         self.student.hand_in.is_some() || self.typed.is_some()
     }
 
-    /// The decision, if it is about what is handed in now.
+    /// The decision, unless something has happened since it was typed.
     pub fn decision(&self) -> Option<&Decision> {
-        let (decision, (_, about)) = self.typed.as_ref()?;
-        (*about == self.handed_in).then_some(decision)
+        let (decision, _) = self.typed.as_ref()?;
+        self.lapse().is_none().then_some(decision)
+    }
+
+    /// Why the decision no longer holds, if that is so.
+    fn lapse(&self) -> Option<&'static str> {
+        let (_, (_, about)) = self.typed.as_ref()?;
+        if *about != self.handed_in {
+            return Some(OUTDATED);
+        }
+        let (row, overruled) = (self.student.row.as_ref()?, self.overruled()?);
+        let known = self.past()?.written.iter().copied().chain(number(overruled));
+        let is_known = row.mark == *overruled || { known }.any(|mark| row.has_mark(mark));
+        (!row.mark.is_empty() && !is_known).then_some(REGRADED)
+    }
+
+    /// What the gradebook had when this decision's mark first replaced it.
+    fn overruled(&self) -> Option<&String> {
+        let ((decision, subject), past) = (self.typed.as_ref()?, self.past()?);
+        let is_in_force = decision.mark.is_some() && past.decided.as_ref() == Some(subject);
+        past.overruled.as_ref().filter(|_| is_in_force)
     }
 
     pub fn past(&self) -> Option<&Past> {
@@ -72,7 +94,9 @@ impl<'s> Dossier<'s> {
         };
 
         let mut written = self.past().map(|past| past.written.clone()).unwrap_or_default();
-        written.extend(mark_to_write(&outcome).filter(|mark| !written.contains(mark)));
+        // A mark that is there already may be the teacher's own.
+        let is_new = |&mark: &f64| !student.row.iter().any(|row| row.has_mark(mark));
+        written.extend(mark_to_write(&outcome).filter(is_new).filter(|it| !written.contains(it)));
         let past = Past {
             title: student.title(),
             handed_in: self.handed_in.clone(),
@@ -81,6 +105,7 @@ impl<'s> Dossier<'s> {
             confirmed: findings.filter(|_| is_confirmed),
             mark: outcome.mark(outcome.max()).map(|mark| (mark, outcome.max())),
             written,
+            overruled: self.overruled().or(student.row.as_ref().map(|row| &row.mark)).cloned(),
         };
         (outcome, past)
     }
@@ -92,7 +117,7 @@ impl<'s> Dossier<'s> {
         let written = self.past().into_iter().flat_map(|past| &past.written);
         let reason = match (proof, row) {
             _ if outcome.is_decided() => return None,
-            _ if self.typed.is_some() && outcome.decision.is_none() => OUTDATED.to_owned(),
+            _ if self.lapse().is_some() => self.lapse()?.to_owned(),
             // With no row there is no cell to guard, so any decision shows that the teacher knows.
             (Proof::Lacking(_), None) if outcome.decision.is_some() => return None,
             (Proof::Lacking(reason), _) => reason.clone(),
