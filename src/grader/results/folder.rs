@@ -20,6 +20,10 @@ pub const FORMAT: u32 = 2;
 const BUSY: &str = "another `triqui grade` is writing there: wait for it to end";
 const EDITED: &str = "it was edited by hand, and marking again would lose that: \
     put your changes in decisions.csv, and then delete or move this file";
+const OPEN: &str =
+    "it is open in another program, such as a spreadsheet: close it and run this again";
+/// What Windows says of a file that another program has to itself.
+const SHARING_VIOLATION: i32 = 32;
 
 /// What is remembered from one run to the next.
 #[derive(Default, Serialize, Deserialize)]
@@ -121,6 +125,8 @@ impl Folder {
     /// Puts `drafts` in place, and deletes every other result file.
     pub fn publish(&mut self, drafts: Vec<Draft>) -> Result<(), GradeError> {
         self.check_unedited(drafts.iter().map(|draft| &*draft.name).collect())?;
+        // One open file must not leave the others new and itself old.
+        drafts.iter().try_for_each(|draft| self.needs_placing(draft).map(drop))?;
         // Both fingerprints are saved first, so that no file looks edited if this run is killed.
         let mut new_files = BTreeMap::new();
         for Draft { name, fingerprint, .. } in &drafts {
@@ -146,11 +152,24 @@ impl Folder {
 
     /// Replaces the draft's file in one step, unless that would change nothing.
     fn place(&self, draft: Draft) -> Result<(), GradeError> {
-        let target = self.path.join(&draft.name);
-        if fingerprint::of_file(&target).is_ok_and(|old| old == draft.fingerprint) {
+        if !self.needs_placing(&draft)? {
             return Ok(());
         }
+        let target = self.path.join(&draft.name);
         move_over(draft.file, &target).map_err(|error| GradeError::file(&target, error))
+    }
+
+    /// Whether the draft differs from its file. Fails if so, and another program holds that file.
+    fn needs_placing(&self, draft: &Draft) -> Result<bool, GradeError> {
+        let target = self.path.join(&draft.name);
+        if fingerprint::of_file(&target).is_ok_and(|old| old == draft.fingerprint) {
+            return Ok(false);
+        }
+        let is_held = |error: io::Error| error.raw_os_error() == Some(SHARING_VIOLATION);
+        match cfg!(windows) && File::options().write(true).open(&target).is_err_and(is_held) {
+            true => Err(GradeError::file(&target, OPEN)),
+            false => Ok(true),
+        }
     }
 }
 
