@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::progress::Progress;
 use super::{CommandError, Exit, marking};
 use crate::grader::GradeError;
-use crate::grader::build::{Builder, Limits};
+use crate::grader::build::{Builder, EachCommand, Limits};
 use crate::grader::download::HandIn;
 use crate::grader::mark::{Grader, Marking, Standing, Terms, check_file};
 use crate::grader::report::{Outcome, csv, feedback, gradescope, json, summary};
@@ -33,9 +33,9 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "command")]
     entry: Option<PathBuf>,
     /// Or a program and its arguments, to run as it is; no shell is involved
-    #[arg(last = true, value_name = "COMMAND", conflicts_with = "confinement")]
+    #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
-    /// Grade each of these in turn, with its path in place of {} in the command
+    /// Grade each of these in confinement, with its path in place of {} in the command
     #[arg(long, num_args = 1.., value_name = "PATH")]
     each: Vec<PathBuf>,
     #[command(flatten)]
@@ -99,12 +99,16 @@ fn submission(path: &Path, args: &Args) -> Result<Job, GradeError> {
 }
 
 fn commands(args: &Args, exit: &mut Exit) -> Result<Vec<Job>, CommandError> {
-    let job = |label, program| -> Job { Box::new(|grader| grader.command(label, program)) };
     let refuse = |problem: &str| Err(CommandError::trouble(problem));
     let [executable, arguments @ ..] = &args.command[..] else { return refuse("no command") };
     let command = Program::new(executable, arguments);
-    if args.each.is_empty() {
-        return Ok(vec![job(command.typed(), command)]);
+    if args.each.is_empty() && args.marking.sets_confinement() {
+        return refuse(
+            "--memory, --allow-read and --no-confine cannot be used with a COMMAND without --each",
+        );
+    } else if args.each.is_empty() {
+        let typed = command.typed();
+        return Ok(vec![Box::new(|grader| grader.command(typed.clone(), typed, command))]);
     } else if !command.has_placeholder() {
         return refuse(&format!(
             "--each needs {PLACEHOLDER} in the command, to stand for each path"
@@ -115,8 +119,15 @@ fn commands(args: &Args, exit: &mut Exit) -> Result<Vec<Job>, CommandError> {
     for missing in args.each.iter().filter(|path| path.symlink_metadata().is_err()) {
         exit.warn(text::name(missing), "no such file");
     }
-    let labelled = |path: &PathBuf| job(path.display().to_string(), command.for_submission(path));
-    Ok(args.each.iter().map(labelled).collect())
+    let each = EachCommand::new(&command, &args.marking.limits()?)?;
+    let job = |path: &PathBuf| -> Job {
+        let (label, typed) = (path.display().to_string(), command.for_submission(path).typed());
+        match each.for_submission(path) {
+            Ok(program) => Box::new(|grader| grader.command(label, typed, program)),
+            Err(reason) => Box::new(|_| Ok(Marking::untried(label, reason))),
+        }
+    };
+    Ok(args.each.iter().map(job).collect())
 }
 
 /// Records the exit code for `marking`, and prints the reason if it could not be tried.

@@ -4,15 +4,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::thread;
 use std::time::Duration;
-use std::{fs, thread};
 
 use bytesize::{ByteSize, GIB, MB};
 use clap::{ValueHint, value_parser};
 use signal_hook::{consts, flag};
 
 use super::cases::SuiteArgs;
-use super::exit::tell;
 use super::{CommandError, Exit, wording};
 use crate::exercise::cases::Cases;
 use crate::exercise::playlist::{Comparer, OwnPlaylists, Playlists, Rule, objection};
@@ -63,7 +62,7 @@ pub struct Args {
 }
 
 #[derive(clap::Args)]
-#[group(id = "confinement", multiple = true)]
+#[group(skip)]
 struct Confinement {
     /// The memory limit for a submission, like 256M or 2GiB [default: 1GiB]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
@@ -134,21 +133,19 @@ impl Args {
         let Confinement { memory, allow_read, no_confine } = &self.confinement;
         let real = |path: &PathBuf| path.canonicalize().map_err(|it| GradeError::file(path, it));
         let also_readable = allow_read.iter().map(real).collect::<Result<_, _>>()?;
-        let confined = !no_confine && can_confine();
-        Ok(Limits { memory_bytes: memory.unwrap_or(GIB), confined, also_readable })
+        if !no_confine && !grader::run::can_confine() {
+            return Err(CommandError::trouble(
+                "this system cannot keep a program away from your files and the network, so add \
+                 --no-confine if you trust what you are running",
+            ));
+        }
+        Ok(Limits { memory_bytes: memory.unwrap_or(GIB), confined: !no_confine, also_readable })
     }
-}
 
-/// Whether this system has Landlock. Prints a warning about whatever it cannot stop.
-fn can_confine() -> bool {
-    let Some(gaps) = grader::run::confinement_gaps() else {
-        tell("warning: this system has no Landlock, so a submission can do whatever you can");
-        return false;
-    };
-    if !gaps.is_empty() {
-        tell(format!("warning: on this kernel a submission can still {}", gaps.join(", and ")));
+    pub fn sets_confinement(&self) -> bool {
+        let Confinement { memory, allow_read, no_confine } = &self.confinement;
+        memory.is_some() || !allow_read.is_empty() || *no_confine
     }
-    true
 }
 
 fn number(text: &str, least: f64, most: f64) -> Result<f64, String> {
@@ -183,13 +180,17 @@ fn stop_flag() -> Result<Arc<AtomicBool>, CommandError> {
     Ok(stop)
 }
 
-/// SIGHUP and SIGQUIT, unless they were ignored when triqui started, as under `nohup`. Without
-/// Linux's `/proc` there is no safe way to tell, so neither is handled.
-fn optional_signals() -> impl Iterator<Item = i32> {
-    const SIGHUP_AND_SIGQUIT: [i32; 2] = [1, 3];
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let ignored = mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok());
-    let is_heeded = move |signal: &i32| ignored.is_some_and(|bits| bits >> (signal - 1) & 1 == 0);
-    SIGHUP_AND_SIGQUIT.into_iter().filter(is_heeded)
+/// SIGHUP and SIGQUIT, unless they were ignored when triqui started, as under `nohup`.
+#[cfg(target_os = "linux")]
+fn optional_signals() -> Vec<i32> {
+    let status = procfs::process::Process::myself().and_then(|triqui| triqui.status());
+    let is_heeded =
+        |signal: &i32| status.as_ref().is_ok_and(|it| it.sigign >> (signal - 1) & 1 == 0);
+    [consts::SIGHUP, consts::SIGQUIT].into_iter().filter(is_heeded).collect()
+}
+
+/// Without Linux's `/proc` there is no safe way to tell whether a signal was ignored.
+#[cfg(not(target_os = "linux"))]
+fn optional_signals() -> Vec<i32> {
+    Vec::new()
 }

@@ -59,7 +59,7 @@ enum Command {
     ///
     /// The program runs once for each case, with the playlist on its standard input. Without
     /// --wording or --messages, either of the exercise's wordings passes. A PATH in Python, Java,
-    /// C, C++ or JavaScript is built and confined. A COMMAND can do whatever you can.
+    /// C, C++ or JavaScript is built and confined. A COMMAND is confined only with --each.
     #[cfg(feature = "grade")]
     Check(check::Args),
     /// Mark a whole class from its download, and write the feedback and the gradebook
@@ -106,8 +106,7 @@ enum Format {
 pub fn run() -> ExitCode {
     #[cfg(feature = "grade")]
     if std::env::args_os().nth(1).is_some_and(|first| first == crate::grader::run::SUPERVISE_FLAG) {
-        let served =
-            crate::grader::run::supervise(std::io::stdin().lock(), std::io::stdout().lock());
+        let served = crate::grader::run::supervise(std::io::stdin(), std::io::stdout().lock());
         return ExitCode::from(if served.is_ok() { 0 } else { 2 });
     }
     let mut exit = Exit::default();

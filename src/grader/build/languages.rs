@@ -18,13 +18,20 @@ pub struct Language {
     pub family: Family,
     /// The tool's names on `PATH`, the likeliest first.
     pub tools: &'static [&'static str],
-    /// Arguments that make the tool print its real path or its home folders, and the marker that
-    /// starts each such line. A tool on `PATH` may be only a version manager's wrapper.
-    pub locate: Option<(&'static [&'static str], &'static str)>,
+    pub locate: Locate,
     /// Each is tried until one works. There is at least one.
     pub builds: &'static [&'static str],
     pub run: &'static str,
     pub environment: &'static [(&'static str, &'static str)],
+}
+
+/// How a tool tells where it really is, since one on `PATH` may be only a link or a wrapper.
+pub struct Locate {
+    pub arguments: &'static [&'static str],
+    /// Matches the lines of the answer that give a path. Its groups are named for what the path is:
+    /// a `home` that the tool is installed in, a `library` that programs import from, the `tool`
+    /// itself, or a `file` that it needs.
+    pub pattern: &'static str,
 }
 
 impl Language {
@@ -47,8 +54,17 @@ pub enum Family {
 /// This is built into C and C++ programs.
 const C_START_UP: &str = include_str!("start_up.c");
 
-const PRINT_PYTHONS_PATHS: &str = "import site, sys
-for path in [sys.executable, sys.base_prefix, *site.getsitepackages()]: print('@' + path)";
+const PRINT_PYTHONS_PATHS: &str = "import sys
+print('tool', sys.executable)
+for path in [sys.prefix, sys.base_prefix]: print('home', path)
+for path in sys.path: print('library', path)";
+const PRINT_NODES_PATHS: &str = "console.log('tool', process.execPath)
+for (const path of process.report?.getReport().sharedObjects ?? []) console.log('file', path)
+for (const path of require('module').globalPaths) console.log('library', path)";
+const LABELLED: &str =
+    "^(tool (?<tool>.+)|home (?<home>.+)|library (?<library>.+)|file (?<file>.+))";
+/// A compiler lists the folders that it searches, and keeps its own headers under its home.
+const HEADER_FOLDERS: &str = r"^ (?<library>(?<home>\S+?)/lib(64)?/(gcc|clang)/\S+$|.+)";
 
 pub const HEADER_EXTENSIONS: [&str; 4] = ["h", "hpp", "hh", "hxx"];
 /// The extensions of programs that are not built.
@@ -64,7 +80,10 @@ pub static LANGUAGES: [Language; 5] = [
         family: Family::Script,
         // On Windows, `python3` is often only a link to the Store.
         tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
-        locate: Some((&["-I", "-Xutf8", "-c", PRINT_PYTHONS_PATHS], "@")),
+        locate: Locate {
+            arguments: &["-I", "-Xutf8", "-c", PRINT_PYTHONS_PATHS],
+            pattern: LABELLED,
+        },
         builds: &["{tool} -I -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}"],
         // With `-u`, what it printed is seen even if it is then stopped.
         run: "{tool} -B -s -u -Xutf8 {entry}",
@@ -77,7 +96,10 @@ pub static LANGUAGES: [Language; 5] = [
         extensions: &["java"],
         family: Family::Java,
         tools: &["javac"],
-        locate: Some((&["-J-XshowSettings:properties", "-version"], "java.home = ")),
+        locate: Locate {
+            arguments: &["-J-XshowSettings:properties", "-version"],
+            pattern: r"java\.home = (?<home>.+)|sun\.boot\.library\.path = (?<library>.+)",
+        },
         builds: &["{tool} -J-Xms8m -J-Xmx{heap}m -J-XX:+UseSerialGC -J-XX:-UsePerfData \
                    -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -nowarn -proc:none \
                    -sourcepath {folders} -d {out} {sources}"],
@@ -90,7 +112,7 @@ pub static LANGUAGES: [Language; 5] = [
         extensions: &["c"],
         family: Family::C,
         tools: &["gcc", "cc", "clang"],
-        locate: None,
+        locate: Locate { arguments: &["-E", "-v", "-x", "c", "-"], pattern: HEADER_FOLDERS },
         builds: &[
             // New compilers refuse old C in spite of `-w`. GCC heeds the first flag after it, and
             // clang the second.
@@ -105,7 +127,7 @@ pub static LANGUAGES: [Language; 5] = [
         extensions: &["cpp", "cc", "cxx", "c++"],
         family: Family::C,
         tools: &["g++", "c++", "clang++"],
-        locate: None,
+        locate: Locate { arguments: &["-E", "-v", "-x", "c++", "-"], pattern: HEADER_FOLDERS },
         builds: &[
             "{tool} -std=gnu++2a -w -iquote{folder} -x c++ {sources} - -o {out}/program",
             // Older courses still use `gets`, and names that now clash, such as `size` and `byte`.
@@ -119,7 +141,7 @@ pub static LANGUAGES: [Language; 5] = [
         extensions: &["js", "mjs", "cjs"],
         family: Family::Script,
         tools: &["node", "nodejs"],
-        locate: Some((&["-p", "'@' + process.execPath"], "@")),
+        locate: Locate { arguments: &["-e", PRINT_NODES_PATHS], pattern: LABELLED },
         builds: &["{tool} --check {entry}"],
         run: "{tool} {entry}",
         // Node stops if it cannot read the system's TLS settings.

@@ -1,7 +1,9 @@
 //! From a submission's files to a command, or to the reason why there is none.
 
+mod each;
 mod entry;
 mod languages;
+mod libraries;
 mod outline;
 mod project;
 mod python;
@@ -11,6 +13,7 @@ mod toolchain;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+pub use each::EachCommand;
 pub use entry::{Entry, entries};
 use itertools::Itertools;
 use languages::{LANGUAGES, Language};
@@ -23,7 +26,7 @@ use toolchain::Toolchain;
 use crate::encoding::text_of;
 use crate::grader::GradeError;
 use crate::grader::interface::Obstacle;
-use crate::grader::run::{Company, Ending, Listing, Program, Runner, listing, private_folder};
+use crate::grader::run::{Company, Ending, Program, Runner, private_folder};
 use crate::text::shorten;
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
@@ -41,12 +44,13 @@ pub struct Builder<'a> {
     runner: &'a Runner,
     pub limits: &'a Limits,
     toolchains: [OnceLock<Toolchain>; LANGUAGES.len()],
-    allowed_files: OnceLock<Listing>,
+    /// The state of each toolchain's libraries, and of what `--allow-read` adds to them.
+    libraries: [OnceLock<u64>; LANGUAGES.len()],
 }
 
 impl<'a> Builder<'a> {
     pub fn new(runner: &'a Runner, limits: &'a Limits) -> Builder<'a> {
-        Builder { runner, limits, toolchains: Default::default(), allowed_files: OnceLock::new() }
+        Builder { runner, limits, toolchains: Default::default(), libraries: Default::default() }
     }
 
     /// Builds `entry`, with each set of sources and each command until one works. The result runs
@@ -54,7 +58,7 @@ impl<'a> Builder<'a> {
     pub fn build(&self, files: &Files, entry: &Entry) -> Result<Built, Obstacle> {
         let (language, limits) = (entry.source.language, self.limits);
         let toolchain = self.toolchain(language)?;
-        let out = private_folder().map_err(GradeError::scratch)?;
+        let out = self.runner.undisturbed(private_folder).map_err(GradeError::scratch)?;
         let mut messages = Vec::new();
         for sources in entry.source_sets(files) {
             let project = Project { files, entry, sources, toolchain, limits, out: out.path() };
@@ -82,14 +86,17 @@ impl<'a> Builder<'a> {
 
     /// All that could change how `entry` runs, other than the submission's own files.
     pub fn surroundings(&self, entry: &Entry) -> Result<impl std::fmt::Debug, GradeError> {
-        let allowed = || self.limits.also_readable.iter().flat_map(|path| listing(path)).collect();
-        let toolchain = self.toolchain(entry.source.language)?;
-        Ok((toolchain, self.limits, self.allowed_files.get_or_init(allowed)))
+        let language = entry.source.language;
+        let toolchain = self.toolchain(language)?;
+        let libraries = self.libraries[index_of(language)].get_or_init(|| {
+            libraries::state(&[&toolchain.libraries[..], &self.limits.also_readable].concat())
+        });
+        Ok((toolchain, self.limits, libraries))
     }
 
     /// Finds the language's tools once. A failure is not remembered, since it may be passing.
     fn toolchain(&self, language: &Language) -> Result<&Toolchain, GradeError> {
-        let index = LANGUAGES.iter().position(|known| known.name == language.name).unwrap_or(0);
+        let index = index_of(language);
         if let Some(known) = self.toolchains[index].get() {
             return Ok(known);
         }
@@ -98,4 +105,8 @@ impl<'a> Builder<'a> {
         let found = Toolchain::find(language).ok_or(GradeError::new(reason))?;
         Ok(self.toolchains[index].get_or_init(|| found))
     }
+}
+
+fn index_of(language: &Language) -> usize {
+    LANGUAGES.iter().position(|known| known.name == language.name).unwrap_or(0)
 }

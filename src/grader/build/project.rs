@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::entry::Entry;
 use super::source::{Files, Source, distance};
-use super::toolchain::Toolchain;
+use super::toolchain::{Toolchain, search_path};
 use crate::grader::run::{Program, Sandbox};
 
 /// A build gets at least this much memory, whatever a run gets.
@@ -55,7 +55,7 @@ impl Project<'_> {
         let settings = self.entry.source.language.environment.iter().map(|&(name, word)| {
             (name.into(), self.expanded(word, memory_bytes).pop().unwrap_or_default())
         });
-        let search_path = env::join_paths(self.toolchain.search_path()).unwrap_or_default();
+        let search_path = search_path(Some(&self.toolchain.tool));
         // Messages give paths from the deepest folder that holds all the code.
         let holds_all = |folder: &&Path| self.code_paths().all(|path| path.starts_with(folder));
         let root = &*self.files.root;

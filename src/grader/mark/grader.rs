@@ -36,13 +36,18 @@ pub struct Grader<'a> {
 }
 
 impl Grader<'_> {
-    /// Marks a command as it is. Its mark is final, unless it gives two answers to one input.
-    pub fn command(&self, label: String, program: Program) -> Result<Marking, GradeError> {
-        let typed = program.typed();
+    /// Marks `program`, which a student would start as `typed`. Its mark is final, unless it gives
+    /// two answers to one input.
+    pub fn command(
+        &self,
+        label: String,
+        typed: String,
+        program: Program,
+    ) -> Result<Marking, GradeError> {
+        let shares_files = !program.is_confined();
         let session = self.runner.session(program, self.terms.timeout);
         let launch = Box::new(|input: &[u8], company| Ok(session.run(input, company)?));
-        // A command runs in the caller's own folder.
-        let mut runs = ProgramRuns::new(launch, Memo::default(), true, self.progress);
+        let mut runs = ProgramRuns::new(launch, Memo::default(), shares_files, self.progress);
         match self.runner.in_pool(|| runs.assessed_by(&*self.terms.exercise)) {
             Ok(assessment) => Ok(Marking {
                 label,
@@ -73,11 +78,12 @@ impl Grader<'_> {
         file: Option<&str>,
         inventory: &mut Inventory,
     ) -> Result<(Standing, Option<Findings>), GradeError> {
-        let submission = Submission::unpack(hand_in, is_code).map_err(GradeError::new)?;
+        let submission = self.runner.undisturbed(|| Submission::unpack(hand_in, is_code));
+        let submission = submission.map_err(GradeError::new)?;
         inventory.files = submission.names();
         inventory.fingerprint = submission.fingerprint().map_err(GradeError::scratch)?;
-        let files = Files::read(submission.folder.path(), &submission.files);
-        let files = files.map_err(GradeError::scratch)?;
+        let read = || Files::read(submission.folder.path(), &submission.files);
+        let files = self.runner.undisturbed(read).map_err(GradeError::scratch)?;
         inventory.sources = sources_to_show(&files);
 
         let (mut entries, not_run) = match file {

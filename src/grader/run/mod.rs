@@ -3,12 +3,12 @@
 //! Every run is made by a supervisor: a copy of this executable that runs one program at a time.
 //! Whatever process is left under a supervisor therefore belongs to the run that just ended.
 
-mod clock;
 mod handle;
 mod paths;
 mod program;
 mod protocol;
 mod sandbox;
+mod scratch;
 mod supervisor;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,8 +19,9 @@ use handle::Handle;
 pub use program::{PLACEHOLDER, Program};
 pub use protocol::{Ending, Run};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-pub use sandbox::{Listing, Sandbox, listing, private_folder};
-pub use supervisor::{SUPERVISE_FLAG, confinement_gaps, supervise};
+pub use sandbox::Sandbox;
+pub use scratch::{listing, private_folder};
+pub use supervisor::{SUPERVISE_FLAG, can_confine, supervise};
 
 use crate::grader::GradeError;
 
@@ -53,6 +54,12 @@ impl Runner {
         self.pool.install(work)
     }
 
+    /// Does `work` while no run that must be alone is going on, such as one that may fill the disk.
+    pub fn undisturbed<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _shared = self.machine.read();
+        work()
+    }
+
     pub fn session(&self, program: Program, timeout: Duration) -> Session<'_> {
         Session { runner: self, program, timeout, idle: Mutex::default() }
     }
@@ -76,13 +83,17 @@ pub struct Session<'a> {
 impl Session<'_> {
     pub fn run(&self, input: &[u8], company: Company) -> Result<Run, GradeError> {
         let Session { runner, program, .. } = self;
+        // On a disk that runs could fill between them, one would make another fail.
+        let is_cramped =
+            program.sandbox.is_some() && !scratch::has_room_for(runner.pool.current_num_threads());
+        let company = if is_cramped { Company::Alone } else { company };
         let _shared = (company == Company::Any).then(|| runner.machine.read());
         let _alone = (company == Company::Alone).then(|| runner.machine.write());
         runner.check_not_stopped()?;
         let idle = locked(&self.idle).pop();
-        let handle = idle.map_or_else(|| Handle::start(program), Ok);
+        let handle = idle.map_or_else(|| Handle::start(program, self.timeout), Ok);
         let mut handle = handle.map_err(|error| program.trouble(error))?;
-        let run = handle.run(program, input, self.timeout, || runner.check_not_stopped())?;
+        let run = handle.run(program, input, || runner.check_not_stopped())?;
         if handle.is_reusable() {
             locked(&self.idle).push(handle);
         }

@@ -20,7 +20,9 @@ pub fn scrub(text: &[u8], sandbox: &Sandbox, scratch: &Path) -> Vec<u8> {
         return text.to_vec();
     }
     let temporary = if sandbox.build_folder.is_some() { Shown::Nameless } else { Shown::Relative };
-    let own = sandbox.own.iter().map(|folder| (&**folder, Shown::Relative));
+    let own = sandbox.own.iter();
+    let own =
+        own.map(|path| (&**path, if path.is_dir() { Shown::Relative } else { Shown::FileName }));
     let shared = sandbox.shared.iter().map(|folder| (&**folder, Shown::FileName));
     let folders = own.chain([(scratch, temporary)]).chain(shared);
     let folders: Vec<_> =

@@ -14,10 +14,10 @@ pub const PLACEHOLDER: &str = "{}";
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Program {
-    pub(super) executable: OsString,
-    pub(super) arguments: Vec<OsString>,
+    pub executable: OsString,
+    pub arguments: Vec<OsString>,
     /// The executable is a student's file, so it is their fault if it cannot be started.
-    pub(super) is_submission: bool,
+    pub is_submission: bool,
     /// Without one, it runs in the caller's folder and environment.
     pub(super) sandbox: Option<Sandbox>,
 }
@@ -51,9 +51,8 @@ impl Program {
         Program { is_submission, ..Program::new(&executable, &arguments) }
     }
 
-    /// The sandbox, if Landlock is to enforce it.
-    pub(super) fn confinement(&self) -> Option<&Sandbox> {
-        self.sandbox.as_ref().filter(|sandbox| sandbox.confined)
+    pub fn is_confined(&self) -> bool {
+        self.sandbox.as_ref().is_some_and(|sandbox| sandbox.confined)
     }
 
     /// A failure of this machine. Students read it too, so a sandboxed tool's path is left out.

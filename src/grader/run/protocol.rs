@@ -1,11 +1,12 @@
 //! What the runner and a supervisor tell each other.
 //!
-//! The runner sends the program, and then one input at a time. The supervisor answers each input
-//! with a [`Reply`]. Every message is a JSON header on one line, followed by the bytes it counts.
+//! The runner sends the program and its timeout, and then one input at a time. The supervisor
+//! answers each input with one [`Reply`]. Every message is a JSON header on one line, followed by
+//! the bytes it counts.
 
-use std::fmt;
-use std::io::{self, BufRead, Write};
-use std::time::Duration;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::{fmt, iter, thread};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -15,10 +16,10 @@ pub type Bodies = [Vec<u8>; 2];
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    /// Sent at intervals, with the time since the run began. The runner answers whether to go on.
-    Running(Duration),
-    /// Comes with standard output and standard error.
+    /// Comes with standard output and standard error, as the next does.
     Ended(Ending),
+    /// The run passed the limit so described. Its supervisor cannot measure another.
+    OverLimit(String),
     /// The machine is at fault, and not the program.
     Trouble(String),
 }
@@ -28,7 +29,7 @@ pub enum Ending {
     Success,
     /// It exited with a status other than 0.
     Status(i32),
-    /// A signal ended it, as described.
+    /// A signal or a limit ended it, as described.
     Killed(String),
     /// The system would not start the executable, for this reason.
     NotStarted(String),
@@ -87,4 +88,15 @@ pub fn receive<T: DeserializeOwned>(from: &mut impl BufRead) -> io::Result<(T, B
     let mut bodies = lengths.map(|length| vec![0; length]);
     bodies.iter_mut().try_for_each(|body| from.read_exact(body))?;
     Ok((header, bodies))
+}
+
+/// The messages from `pipe` until it closes, in a form that need not be waited for.
+pub fn incoming<T: DeserializeOwned + Send + 'static>(
+    mut pipe: BufReader<impl Read + Send + 'static>,
+) -> io::Result<Receiver<(T, Bodies)>> {
+    let (sender, messages) = mpsc::channel();
+    thread::Builder::new().spawn(move || {
+        iter::from_fn(|| receive(&mut pipe).ok()).try_for_each(|message| sender.send(message))
+    })?;
+    Ok(messages)
 }

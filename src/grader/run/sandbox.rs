@@ -2,14 +2,15 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::SystemTime;
 use std::{env, io};
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
-use walkdir::WalkDir;
+
+use super::scratch::private_folder;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Sandbox {
@@ -23,7 +24,7 @@ pub struct Sandbox {
     pub data_files: Vec<(PathBuf, PathBuf)>,
     pub environment: Vec<(String, OsString)>,
     pub memory_bytes: u64,
-    /// Whether the system is asked to enforce these paths.
+    /// Whether the system is asked to allow only these paths, and only ordinary system calls.
     pub confined: bool,
 }
 
@@ -47,27 +48,4 @@ impl Sandbox {
         supervisor.envs(self.environment.iter().cloned());
         Ok(folder)
     }
-}
-
-/// Each path in a folder, with a file's size and date.
-pub type Listing = Vec<(PathBuf, Option<(u64, SystemTime)>)>;
-
-/// What is in or under `path`, in enough detail to tell later whether it has changed.
-pub fn listing(path: &Path) -> Listing {
-    let entries = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
-    let listed = entries.map(|entry| {
-        let file = entry.metadata().ok().filter(|file| file.is_file());
-        (entry.into_path(), file.and_then(|file| Some((file.len(), file.modified().ok()?))))
-    });
-    listed.collect()
-}
-
-/// A temporary folder that other users cannot enter.
-pub fn private_folder() -> io::Result<TempDir> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    // Programs print their paths with links resolved, and those must be recognised.
-    let parent = if cfg!(unix) { env::temp_dir().canonicalize()? } else { env::temp_dir() };
-    builder.prefix("triqui-").tempdir_in(parent)
 }

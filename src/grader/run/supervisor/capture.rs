@@ -4,13 +4,16 @@ use std::io::{self, ErrorKind, Read};
 use std::process::{ChildStderr, ChildStdout};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crate::grader::run::protocol::{Ending, Run};
+use crate::grader::run::protocol::Bodies;
 
 const FLOOD_BYTES: usize = 1 << 20;
 const FLOOD_SHOWN_BYTES: usize = 1 << 10;
 const CHUNK_BYTES: usize = 8 << 10;
+/// How long to wait for the pipes to close once the program and its children have been ended.
+/// On Linux no child outlives its run, so only a very busy machine makes this wait long.
+const DRAIN_TIME: Duration = Duration::from_secs(if cfg!(target_os = "linux") { 10 } else { 1 });
 
 /// An index into `outputs`, and bytes read from that pipe.
 type Chunk = (usize, io::Result<Vec<u8>>);
@@ -18,7 +21,7 @@ type Chunk = (usize, io::Result<Vec<u8>>);
 pub struct Capture {
     chunks: Receiver<Chunk>,
     /// Standard output and standard error.
-    outputs: [Vec<u8>; 2],
+    outputs: Bodies,
 }
 
 impl Capture {
@@ -38,21 +41,26 @@ impl Capture {
         Ok(true)
     }
 
+    /// Takes what is left in the pipes.
+    pub fn drain(&mut self) -> io::Result<()> {
+        let started = Instant::now();
+        while !self.is_flooded() && started.elapsed() < DRAIN_TIME && self.take_more(DRAIN_TIME)? {}
+        Ok(())
+    }
+
     pub fn is_flooded(&self) -> bool {
         self.outputs.iter().any(|output| output.len() > FLOOD_BYTES)
     }
 
-    pub fn into_run(mut self, mut ending: Ending) -> Run {
+    pub fn into_outputs(mut self) -> Bodies {
         if self.is_flooded() {
-            ending = Ending::Flood;
             for output in &mut self.outputs {
                 // Whole lines, so that no path is cut in two.
                 output.truncate(FLOOD_SHOWN_BYTES);
                 output.truncate(memchr::memrchr(b'\n', output).map_or(output.len(), |end| end + 1));
             }
         }
-        let [stdout, stderr] = self.outputs;
-        Run { ending, stdout, stderr }
+        self.outputs
     }
 }
 

@@ -1,110 +1,129 @@
 //! The process that runs a program for the runner, and cleans up after each run.
 
 mod capture;
-#[cfg_attr(not(target_os = "linux"), path = "unconfined.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "no_census.rs")]
+mod census;
+mod clock;
+#[cfg_attr(
+    not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
+    path = "unconfined.rs"
+)]
 mod confinement;
 #[cfg_attr(not(unix), path = "process_tree_windows.rs")]
 mod process_tree;
+mod quota;
+mod usage;
 
-use std::io::{self, BufRead, ErrorKind, Write};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::process::{ChildStdin, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, TryRecvError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use capture::Capture;
-pub use confinement::confinement_gaps;
+use clock::Clock;
+pub use confinement::can_confine;
 use process_tree::Parent;
+use quota::Quota;
 
 use super::program::Program;
-use super::protocol::{Ending, Reply, Run, receive, send};
+use super::protocol::{Bodies, Ending, Reply, incoming, receive, send};
 
 /// The one argument that makes this executable a supervisor.
 pub const SUPERVISE_FLAG: &str = "--internal-supervise";
 
 /// An empty pipe takes this much without blocking, on every system.
 const PIPE_BYTES: usize = 512;
-/// How long to wait for the pipes to close once the program and its children have been ended.
-/// On Linux no child outlives its run, so only a very busy machine makes this wait long.
-const DRAIN_TIME: Duration = Duration::from_secs(if cfg!(target_os = "linux") { 10 } else { 1 });
-/// Once the pipes have closed, the pause between looks at the program doubles from this.
+/// Once the pipes have closed, the pause between asking whether it has ended doubles from this.
 const FIRST_PAUSE: Duration = Duration::from_micros(20);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
-/// How often the runner is asked whether a run may go on.
-const HEARTBEAT: Duration = Duration::from_millis(30);
+/// How often a run is measured. Most end before the first look.
+const LOOK_INTERVAL: Duration = Duration::from_millis(30);
+/// The longest that one run may wait for a processor.
+const WAIT_LIMIT: Duration = Duration::from_secs(120);
 /// EMFILE and ENFILE, which have no [`ErrorKind`].
 const OUT_OF_FILES: [i32; 2] = [23, 24];
 
 /// Answers the runner's requests until it closes either pipe.
-pub fn supervise(mut requests: impl BufRead, mut replies: impl Write) -> io::Result<()> {
-    let (program, _): (Program, _) = receive(&mut requests)?;
-    let memory_bytes = program.sandbox.as_ref().map(|sandbox| sandbox.memory_bytes);
-    let mut parent = Parent::detached(memory_bytes).and_then(|parent| {
-        program.confinement().map_or(Ok(()), confinement::enter).map(|()| parent)
-    });
-    while let Ok(((), [input, _])) = receive(&mut requests) {
+pub fn supervise(requests: impl Read + Send + 'static, mut replies: impl Write) -> io::Result<()> {
+    let mut requests = BufReader::new(requests);
+    let ((program, timeout), _): ((Program, _), _) = receive(&mut requests)?;
+    let mut parent = Parent::detached(program.sandbox.as_ref());
+    let quota = program.sandbox.as_ref().map(Quota::from_now);
+    let supervisor = Supervisor { program, timeout, quota, requests: incoming(requests)? };
+    while let Ok(((), [input, _])) = supervisor.requests.recv() {
         let ran = match &mut parent {
-            Ok(parent) => run(parent, &program, &input, |elapsed| {
-                send(&mut replies, &Reply::Running(elapsed), [b""; 2])?;
-                receive(&mut requests).map(|(may_go_on, _)| may_go_on)
-            }),
+            Ok(parent) => supervisor.run(parent, input),
             Err(error) => Err(io::Error::other(format!("cannot set its limits: {error}"))),
         };
-        match ran {
-            Ok(run) => send(&mut replies, &Reply::Ended(run.ending), [&run.stdout, &run.stderr]),
-            Err(error) => send(&mut replies, &Reply::Trouble(error.to_string()), [b""; 2]),
-        }?;
+        let (reply, [stdout, stderr]) =
+            ran.unwrap_or_else(|error| (Reply::Trouble(error.to_string()), Bodies::default()));
+        send(&mut replies, &reply, [&stdout, &stderr])?;
     }
     Ok(())
 }
 
-/// One run. At each heartbeat it asks `may_go_on`, with the time since it began.
-fn run(
-    parent: &mut Parent,
-    program: &Program,
-    input: &[u8],
-    mut may_go_on: impl FnMut(Duration) -> io::Result<bool>,
-) -> io::Result<Run> {
-    let mut command = Command::new(&program.executable);
-    command.args(&program.arguments);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let spawned = match program.confinement() {
-        Some(_) => confinement::in_nested_domain(|| parent.spawn(command)),
-        None => parent.spawn(command),
-    };
-    let mut tree = match spawned {
-        Ok(tree) => tree,
-        Err(error) if is_a_shortage(&error) => return Err(error),
-        Err(error) => return Ok(Run::silent(Ending::NotStarted(error.to_string()))),
-    };
-    let (stdin, stdout, stderr) = tree.take_pipes();
-    feed(stdin, input)?;
-    let mut capture = Capture::start(stdout, stderr)?;
-    let (started, mut pause, mut next_beat) = (Instant::now(), FIRST_PAUSE, HEARTBEAT);
-    // The pipes cannot show the program's end: it may close them early, or a child may keep them.
-    let ending = loop {
-        if !capture.take_more(LONGEST_PAUSE)? && tree.try_wait()?.is_none() {
-            thread::sleep(pause);
-            pause = LONGEST_PAUSE.min(pause * 2);
-        }
-        match tree.try_wait()? {
-            Some(status) => break ending_of(status),
-            None if capture.is_flooded() => break Ending::Flood,
-            None if started.elapsed() > next_beat => {
-                if !may_go_on(started.elapsed())? {
-                    break tree.try_wait()?.map_or(Ending::Timeout, ending_of);
-                }
-                next_beat = started.elapsed() + HEARTBEAT;
+struct Supervisor {
+    program: Program,
+    timeout: Duration,
+    /// The user's own command has none.
+    quota: Option<Quota>,
+    requests: Receiver<((), Bodies)>,
+}
+
+impl Supervisor {
+    fn run(&self, parent: &mut Parent, input: Vec<u8>) -> io::Result<(Reply, Bodies)> {
+        let mut command = Command::new(&self.program.executable);
+        command.args(&self.program.arguments);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut tree = match parent.spawn(command) {
+            Ok(tree) => tree,
+            Err(error) if is_a_shortage(&error) => return Err(error),
+            Err(error) => {
+                let ending = Ending::NotStarted(error.to_string());
+                return Ok((Reply::Ended(ending), Bodies::default()));
             }
-            None => {}
-        }
-    };
-    drop(tree);
-    let ended = Instant::now();
-    while !capture.is_flooded()
-        && ended.elapsed() < DRAIN_TIME
-        && capture.take_more(LONGEST_PAUSE)?
-    {}
-    Ok(capture.into_run(ending))
+        };
+        let (stdin, stdout, stderr) = tree.take_pipes();
+        feed(stdin, input)?;
+        let mut capture = Capture::start(stdout, stderr)?;
+        let (mut clock, mut pause) = (Clock::start(), FIRST_PAUSE);
+        // The pipes cannot show the program's end: it may close them early, or a child may keep them.
+        let reply = loop {
+            if !capture.take_more(LONGEST_PAUSE)? && tree.try_wait()?.is_none() {
+                thread::sleep(pause);
+                pause = LONGEST_PAUSE.min(pause * 2);
+            }
+            let status = tree.try_wait()?;
+            if status.is_none() && !capture.is_flooded() && clock.since_look() < LOOK_INTERVAL {
+                continue;
+            }
+            // The last look is at whatever the program has left behind.
+            let usage = census::take(tree.roots(), self.quota.is_some());
+            clock.advance(usage.as_ref());
+            let usage = usage.unwrap_or_default();
+            if let Some(limit) = self.quota.as_ref().and_then(|quota| quota.passed_by(&usage)) {
+                break Reply::OverLimit(limit);
+            } else if let Some(status) = status {
+                break Reply::Ended(ending_of(status));
+            } else if capture.is_flooded() {
+                break Reply::Ended(Ending::Flood);
+            } else if clock.own_time > self.timeout {
+                break Reply::Ended(tree.try_wait()?.map_or(Ending::Timeout, ending_of));
+            } else if clock.waited() > WAIT_LIMIT {
+                return Err(io::Error::other("this machine is too busy"));
+            } else if self.requests.try_recv() == Err(TryRecvError::Disconnected) {
+                return Err(ErrorKind::Interrupted.into());
+            }
+        };
+        drop(tree);
+        capture.drain()?;
+        let reply = match reply {
+            Reply::Ended(_) if capture.is_flooded() => Reply::Ended(Ending::Flood),
+            reply => reply,
+        };
+        Ok((reply, capture.into_outputs()))
+    }
 }
 
 fn is_a_shortage(error: &io::Error) -> bool {
@@ -126,9 +145,9 @@ fn ending_of(status: ExitStatus) -> Ending {
 }
 
 /// Writes the input, in a thread if that could block. A program need not read it, so errors pass.
-fn feed(stdin: Option<ChildStdin>, input: &[u8]) -> io::Result<()> {
+fn feed(stdin: Option<ChildStdin>, input: Vec<u8>) -> io::Result<()> {
     let Some(mut stdin) = stdin else { return Ok(()) };
-    let (fits, input) = (input.len() <= PIPE_BYTES, input.to_vec());
+    let fits = input.len() <= PIPE_BYTES;
     let mut write = move || drop(stdin.write_all(&input));
     if fits {
         write();

@@ -5,6 +5,8 @@ use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
 
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
+use crate::grader::run::sandbox::Sandbox;
+
 /// This process, as the parent of programs.
 pub struct Parent;
 
@@ -12,7 +14,7 @@ pub struct Parent;
 pub struct ProcessTree(Box<dyn ChildWrapper>);
 
 impl Parent {
-    pub fn detached(_memory_bytes: Option<u64>) -> io::Result<Parent> {
+    pub fn detached(_: Option<&Sandbox>) -> io::Result<Parent> {
         Ok(Parent)
     }
 
@@ -29,6 +31,11 @@ impl ProcessTree {
     /// Asks about the program alone: the job would wait for its children too.
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
         self.0.inner_mut().try_wait()
+    }
+
+    /// The processes of a job are not listed.
+    pub fn roots(&self) -> Option<Vec<i32>> {
+        None
     }
 }
 

@@ -1,17 +1,35 @@
-//! Stands in for `confinement.rs` on systems other than Linux, where nothing is confined.
+//! Stands in for `confinement/` on the systems that cannot confine.
 
-use std::io;
+#[cfg(unix)]
+pub use unix::Launcher;
 
-use crate::grader::run::Sandbox;
-
-pub fn confinement_gaps() -> Option<Vec<&'static str>> {
-    None
+pub fn can_confine() -> bool {
+    false
 }
 
-pub fn enter(_: &Sandbox) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
-}
+#[cfg(unix)]
+mod unix {
+    use std::io;
+    use std::process::{Child, Command};
 
-pub fn in_nested_domain<T>(spawn: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-    spawn()
+    use rustix::process::Pid;
+
+    use crate::grader::run::sandbox::Sandbox;
+
+    /// There can be none.
+    pub enum Launcher {}
+
+    impl Launcher {
+        pub fn start(_: &Sandbox) -> io::Result<Launcher> {
+            Err(io::ErrorKind::Unsupported.into())
+        }
+
+        pub fn spawn(&self, _: Command) -> io::Result<Child> {
+            match *self {}
+        }
+
+        pub fn group(&self) -> Pid {
+            match *self {}
+        }
+    }
 }

@@ -1,0 +1,96 @@
+//! A teacher's command, run on each student's file as a submission is run.
+
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
+
+use super::languages::{Family, LANGUAGES};
+use super::project::Limits;
+use super::toolchain::{Toolchain, readable_with, search_path};
+use crate::grader::GradeError;
+use crate::grader::run::{PLACEHOLDER, Program, Sandbox};
+use crate::text;
+
+/// It runs in a scratch folder, so the paths in it are made absolute.
+pub struct EachCommand {
+    command: Program,
+    sandbox: Sandbox,
+}
+
+impl EachCommand {
+    pub fn new(typed: &Program, limits: &Limits) -> Result<EachCommand, GradeError> {
+        let mut command = typed.clone();
+        let (tool, readable) = if typed.executable.to_string_lossy().contains(PLACEHOLDER) {
+            (None, readable_with(&[]))
+        } else {
+            let missing = format!("cannot run {}: no such program", text::name(&typed.executable));
+            let found = which::which(&typed.executable).ok().and_then(|it| path::absolute(it).ok());
+            let (tool, readable) = real_tool(found.ok_or(GradeError::new(missing))?);
+            command.executable = tool.clone().into();
+            (Some(tool), readable)
+        };
+        for word in &mut command.arguments {
+            let is_allowed =
+                |real: &PathBuf| !limits.confined || is_under(real, &limits.also_readable);
+            if let Some(real) = Path::new(word).canonicalize().ok().filter(is_allowed) {
+                *word = real.into();
+            }
+        }
+        // A script may name any interpreter in its first line.
+        let settings = LANGUAGES.iter().flat_map(|language| language.environment);
+        let settings = settings.filter(|(_, value)| !value.contains('{'));
+        let settings = settings.map(|&(name, value)| (name.into(), value.into()));
+        let sandbox = Sandbox {
+            shared: [readable, limits.also_readable.clone()].concat(),
+            environment: settings.chain([("PATH".into(), search_path(tool.as_deref()))]).collect(),
+            memory_bytes: limits.memory_bytes,
+            confined: limits.confined,
+            ..Sandbox::default()
+        };
+        Ok(EachCommand { command, sandbox })
+    }
+
+    /// Fails for a link, which a student could have pointed at a file of the teacher's.
+    pub fn for_submission(&self, path: &Path) -> Result<Program, GradeError> {
+        let whole = path::absolute(path).map_err(|error| GradeError::file(path, error))?;
+        let whole = PathBuf::from_iter(whole.components());
+        let target = whole.canonicalize().ok().filter(|_| whole.is_symlink());
+        if self.sandbox.confined && target.is_some_and(|it| !is_under(&it, &self.sandbox.shared)) {
+            return Err(GradeError::new("it is a link: name its target, or --allow-read it"));
+        }
+        let (typed, mut program) =
+            (self.command.for_submission(path), self.command.for_submission(&whole));
+        // A word such as `build/{}` is a path only as it was typed.
+        let mend = |word: &mut OsString, typed: &OsString| {
+            if word != typed && Path::new(typed).exists() {
+                *word = path::absolute(typed).map_or(word.clone(), OsString::from);
+            }
+        };
+        mend(&mut program.executable, &typed.executable);
+        program.arguments.iter_mut().zip(&typed.arguments).for_each(|(it, typed)| mend(it, typed));
+        Ok(program.within(Sandbox { own: vec![whole], ..self.sandbox.clone() }))
+    }
+}
+
+fn is_under(path: &Path, folders: &[PathBuf]) -> bool {
+    folders.iter().any(|folder| path.starts_with(folder))
+}
+
+/// The program behind `found`, and all that it may read. One of a known language has its toolchain.
+fn real_tool(found: PathBuf) -> (PathBuf, Vec<PathBuf>) {
+    let name = found.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let unversioned = name.trim_end_matches(EXE_SUFFIX);
+    let unversioned = unversioned.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
+    let known = LANGUAGES.iter().find_map(|language| match language.family {
+        Family::Java if unversioned == "java" => {
+            let javac = |java: PathBuf| java.with_file_name(format!("javac{EXE_SUFFIX}"));
+            let toolchain = Toolchain::behind(javac(found.canonicalize().ok()?), language)?;
+            Some((toolchain.bin.join(&name), toolchain.readable))
+        }
+        _ if language.tools.contains(&unversioned) => {
+            Toolchain::behind(found.clone(), language).map(|it| (it.tool, it.readable))
+        }
+        _ => None,
+    });
+    known.unwrap_or_else(|| (found.clone(), [readable_with(&[]), vec![found]].concat()))
+}

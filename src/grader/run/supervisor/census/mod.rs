@@ -1,0 +1,60 @@
+//! Finds a run's processes in Linux's `/proc`, and measures them.
+
+mod holdings;
+
+use std::time::Duration;
+
+use holdings::Holdings;
+use procfs::process::{Process, StatFlags};
+
+use super::usage::Usage;
+
+/// This bounds the cost of one look at a program that keeps forking.
+const THREADS_SEEN: usize = 500;
+
+/// `None` if this kernel does not list a process's children.
+pub fn own_children() -> Option<Vec<i32>> {
+    let threads = Process::myself().ok()?.tasks().ok()?.flatten();
+    // A thread may end before it is asked.
+    let lists = threads.filter_map(|thread| thread.children().ok());
+    let children = lists.reduce(|all, more| [all, more].concat())?;
+    Some(children.into_iter().map(u32::cast_signed).collect())
+}
+
+/// Measures `roots` and their descendants. Memory and files cost more, so they are optional.
+pub fn take(roots: Option<Vec<i32>>, with_holdings: bool) -> Option<Usage> {
+    let mut unseen = Vec::from_iter(roots?.into_iter().map(|id| (id, false)));
+    let (mut usage, mut states, mut holders) = (Usage::default(), Vec::new(), Vec::new());
+    while usage.threads < THREADS_SEEN
+        && let Some((id, is_parent_blocked)) = unseen.pop()
+    {
+        let Ok(process) = Process::new(id) else { continue };
+        let Ok(stat) = process.stat() else { continue };
+        let children_ticks = (stat.cutime + stat.cstime).unsigned_abs();
+        let ticks = stat.utime + stat.stime + children_ticks;
+        usage.computing += Duration::from_millis(ticks * 1000 / procfs::ticks_per_second());
+        usage.processes += 1;
+        let mut living_thread = None;
+        for thread in process.tasks().into_iter().flatten().flatten().take(THREADS_SEEN) {
+            let Ok(state) = thread.stat().map(|stat| stat.state) else { continue };
+            let children = thread.children().unwrap_or_default();
+            unseen.extend(children.into_iter().map(|child| (child.cast_signed(), state == 'D')));
+            living_thread = living_thread.or((state != 'Z').then_some(thread.tid));
+            states.push(state);
+            usage.threads += 1;
+        }
+        // Between `vfork` and `exec`, a child has only the memory of the parent that waits for it.
+        let is_borrowing = is_parent_blocked && stat.flags & StatFlags::PF_FORKNOEXEC.bits() != 0;
+        holders.extend(living_thread.filter(|_| !is_borrowing));
+    }
+    // R is running or ready to run, and D is waiting for a disk. With only Z, the program has just
+    // ended, which is no sign that it slept.
+    usage.is_asleep = !states.iter().any(|state| matches!(state, 'R' | 'D'))
+        && states.iter().any(|&state| state != 'Z');
+    if with_holdings {
+        let holdings = Holdings::of(&holders);
+        usage.memory_bytes = holdings.memory_bytes().max(holdings::peak_of_ended_bytes());
+        usage.deleted_bytes = holdings.deleted_bytes();
+    }
+    Some(usage)
+}

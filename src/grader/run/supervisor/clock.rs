@@ -1,0 +1,41 @@
+//! A run's own time, which leaves out any wait for a processor or a disk.
+
+use std::time::{Duration, Instant};
+
+use super::usage::Usage;
+
+pub struct Clock {
+    started: Instant,
+    last_look: Instant,
+    /// The sum of the intervals between looks that ended with every thread asleep.
+    asleep: Duration,
+    /// The time that the program has spent computing or sleeping.
+    pub own_time: Duration,
+}
+
+impl Clock {
+    pub fn start() -> Clock {
+        let now = Instant::now();
+        Clock { started: now, last_look: now, asleep: Duration::ZERO, own_time: Duration::ZERO }
+    }
+
+    /// Call it at short intervals. Where the system tells no usage, all the time counts.
+    pub fn advance(&mut self, usage: Option<&Usage>) {
+        let elapsed = self.started.elapsed();
+        if usage.is_some_and(|usage| usage.is_asleep) {
+            self.asleep += self.since_look();
+        }
+        self.last_look = Instant::now();
+        let computing = usage.map_or(elapsed, |usage| usage.computing);
+        // Several threads can compute for longer than the run has lasted.
+        self.own_time = elapsed.min(computing + self.asleep).max(self.own_time);
+    }
+
+    pub fn since_look(&self) -> Duration {
+        self.last_look.elapsed()
+    }
+
+    pub fn waited(&self) -> Duration {
+        self.started.elapsed().saturating_sub(self.own_time)
+    }
+}

@@ -1,0 +1,90 @@
+//! Starts programs from a confined thread. They inherit its confinement, and the rest of the
+//! supervisor stays free to measure and end them.
+
+mod calls;
+mod filter;
+mod paths;
+
+use std::io::{self, ErrorKind};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::{env, thread};
+
+use rustix::process::{Pid, getpid};
+use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities};
+
+use super::census;
+use crate::grader::run::sandbox::Sandbox;
+
+/// Whether this system can confine a program, and measure it. A spare thread tries.
+pub fn can_confine() -> bool {
+    let trial = thread::Builder::new().spawn(|| enter(&Sandbox::default(), getpid()));
+    matches!(trial.map(|trial| trial.join()), Ok(Ok(Ok(())))) && census::own_children().is_some()
+}
+
+pub struct Launcher {
+    commands: Sender<Command>,
+    children: Receiver<io::Result<Child>>,
+    anchor: Anchor,
+}
+
+/// A dead child that is not yet waited for. It keeps a process group in being between runs, so the
+/// filter can name that group as the only one. One signal then ends a run, however fast it forks.
+struct Anchor(Child);
+
+impl Launcher {
+    pub fn start(sandbox: &Sandbox) -> io::Result<Launcher> {
+        let anchor = Anchor::new()?;
+        let (sandbox, group) = (sandbox.clone(), Pid::from_child(&anchor.0));
+        let (commands, wanted) = mpsc::channel::<Command>();
+        let (started, children) = mpsc::channel();
+        let (report, entered) = mpsc::channel();
+        thread::Builder::new().spawn(move || {
+            // After a failure no launcher is made, so no command can come.
+            let _ = report.send(enter(&sandbox, group));
+            for mut command in wanted {
+                let _ = started.send(command.process_group(group.as_raw_pid()).spawn());
+            }
+        })?;
+        entered.recv().map_err(io::Error::other)??;
+        Ok(Launcher { commands, children, anchor })
+    }
+
+    pub fn spawn(&self, command: Command) -> io::Result<Child> {
+        self.commands.send(command).map_err(|_| ErrorKind::BrokenPipe)?;
+        self.children.recv().map_err(io::Error::other)?
+    }
+
+    /// The group of every process that is started, and of its descendants.
+    pub fn group(&self) -> Pid {
+        Pid::from_child(&self.anchor.0)
+    }
+}
+
+impl Anchor {
+    fn new() -> io::Result<Anchor> {
+        let mut command = Command::new(env::current_exe()?);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).process_group(0);
+        let mut anchor = Anchor(command.spawn()?);
+        anchor.0.kill().map(|()| anchor)
+    }
+}
+
+impl Drop for Anchor {
+    fn drop(&mut self) {
+        let _ = self.0.wait();
+    }
+}
+
+/// Confines this thread, and all that it starts, for good.
+fn enter(sandbox: &Sandbox, group: Pid) -> io::Result<()> {
+    paths::restrict(sandbox).map_err(io::Error::other)?;
+    // A program run as root could otherwise raise its limits. It keeps only the capability to
+    // override file modes.
+    let kept = capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
+    let inheritable = CapabilitySet::empty();
+    set_capabilities(None, CapabilitySets { effective: kept, permitted: kept, inheritable })?;
+    let (ignored, allowed) = (calls::ignored(sandbox, group), calls::allowed(sandbox, group));
+    filter::install(&allowed, &ignored).map_err(io::Error::other)
+}

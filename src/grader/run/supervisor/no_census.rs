@@ -1,0 +1,12 @@
+//! Stands in for `census/` on systems without Linux's `/proc`.
+
+use super::usage::Usage;
+
+#[cfg(unix)]
+pub fn own_children() -> Option<Vec<i32>> {
+    None
+}
+
+pub fn take(_roots: Option<Vec<i32>>, _with_holdings: bool) -> Option<Usage> {
+    None
+}

@@ -1,0 +1,15 @@
+use std::time::Duration;
+
+/// What all the processes of a run are using, at one look.
+#[derive(Default)]
+pub struct Usage {
+    /// The processor time so far.
+    pub computing: Duration,
+    /// No thread is running, or waiting for a processor or a disk.
+    pub is_asleep: bool,
+    pub processes: usize,
+    pub threads: usize,
+    pub memory_bytes: u64,
+    /// The size of the files that are deleted but still open.
+    pub deleted_bytes: u64,
+}
