@@ -161,7 +161,10 @@ fn a_check_that_cannot_run_exits_2() {
     let folder = Folder::new().with("empty/notes.txt", "").with("lone/a.in", "*\n").with("a", "");
     let faults: [(&[&str], &str); 13] = [
         (&["--", "no-such-command"], "cannot run no-such-command"),
-        (&["--each", "a", "--", "no-such-command", "{}"], "cannot run no-such-command"),
+        (
+            &["--no-confine", "--each", "a", "--", "no-such-command", "{}"],
+            "cannot run no-such-command",
+        ),
         (&["--each", "a", "--", BINARY], "needs {}"),
         (&["--each", "a", "a", "--format", "gradescope", "--", "{}"], "one program"),
         (&["--cases", "empty", "--", BINARY], "no cases"),

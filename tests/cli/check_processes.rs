@@ -195,10 +195,11 @@ fn send(signal: &str, check: &Conversation) {
 #[test]
 fn a_signal_ends_the_programs_and_keeps_the_finished_marks() {
     for signal in ["-INT", "-TERM", "-QUIT", "-KILL"] {
-        let folder = with_cases(2)
-            .with("right", ANSWER)
-            .with("slow", "sleep 600 & printf '%s\\n' $$ $! >> pids; wait");
-        let args = "check --cases own --timeout 600 --format csv --each right slow -- sh {}";
+        let folder = with_cases(2).with("right", ANSWER);
+        let slow = format!("sleep 600 & printf '%s\\n' $$ $! >> {:?}; wait", folder.path("pids"));
+        let folder = folder.with("slow", slow);
+        let args =
+            "check --cases own --timeout 600 --format csv --no-confine --each right slow -- sh {}";
         let check = folder.talk(&args.split(' ').collect::<Vec<_>>());
         wait_until(|| {
             fs::read_to_string(folder.path("pids")).is_ok_and(|pids| pids.lines().count() == 2)

@@ -29,9 +29,8 @@ fn class() -> (Folder, [&'static str; 5]) {
 
 fn class_report(format: &str) -> assert_cmd::assert::Assert {
     let (folder, names) = class();
-    let args =
-        [&["check", "--timeout", "60", "--format", format, "--each"], &names[..], &["--", "{}"]]
-            .concat();
+    let options = ["check", "--timeout", "60", "--allow-read", &STUDENT, "--format", format];
+    let args = [&options[..], &["--each"], &names, &["--", "{}"]].concat();
     folder.run(&args, "").code(1).stderr("").stdout(contains("\x1b").not())
 }
 

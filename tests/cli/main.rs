@@ -4,6 +4,8 @@
 mod again;
 mod cases;
 mod check;
+#[cfg(target_os = "linux")]
+mod check_each;
 #[cfg(unix)]
 mod check_processes;
 #[cfg(unix)]
@@ -21,6 +23,8 @@ mod grade;
 mod grade_confinement;
 #[cfg(unix)]
 mod grade_downloads;
+#[cfg(target_os = "linux")]
+mod grade_limits;
 #[cfg(unix)]
 mod gradebook;
 mod grid;

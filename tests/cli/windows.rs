@@ -27,6 +27,7 @@ fn a_file_that_is_no_executable_costs_only_its_own_mark() {
         "60",
         "--format",
         "csv",
+        "--no-confine",
         "--each",
         "bad.exe",
         &STUDENT,

@@ -36,6 +36,10 @@ impl EachCommand {
                 *word = real.into();
             }
         }
+        // Java heeds no variable for its temporary folder.
+        if tool.as_deref().and_then(Path::file_stem).is_some_and(|name| name == "java") {
+            command.arguments.insert(0, "-Djava.io.tmpdir=.".into());
+        }
         // A script may name any interpreter in its first line.
         let settings = LANGUAGES.iter().flat_map(|language| language.environment);
         let settings = settings.filter(|(_, value)| !value.contains('{'));

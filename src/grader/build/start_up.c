@@ -8,7 +8,20 @@ __attribute__((constructor)) static void print_line_by_line(void) {
 }
 
 #ifndef _WIN32
+#include <stdlib.h>
 #include <sys/time.h>
+
+/* The library's own tmpfile() always writes in /tmp, which is closed. This one uses the scratch
+   folder. */
+__attribute__((weak)) FILE *tmpfile(void) {
+    char name[4096];
+    int file;
+    snprintf(name, sizeof name, "%s/tmpXXXXXX", getenv("TMPDIR"));
+    file = mkstemp(name);
+    if (file < 0) return 0;
+    remove(name);
+    return fdopen(file, "w+");
+}
 
 /* The clock is ahead by another amount in each run, so that srand(time(0)) shows as chance without
    waiting for the next second. The function is weak, so a program may use its name. */

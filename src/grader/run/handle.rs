@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::paths;
 use super::program::Program;
 use super::protocol::{Bodies, Ending, Reply, Run, incoming, send};
-use super::scratch::{Listing, listing};
+use super::scratch::{Listing, flatten, listing};
 use super::supervisor::SUPERVISE_FLAG;
 use crate::grader::GradeError;
 
@@ -60,9 +60,9 @@ impl Handle {
                 return Err(program.trouble(why));
             }
             Some((Reply::Ended(ending), outputs)) => (ending, outputs),
-            Some((Reply::OverLimit(limit), outputs)) => {
+            Some((Reply::OverLimit(limit), _)) => {
                 self.replies = None;
-                (Ending::Killed(format!("the limit of {limit}")), outputs)
+                return Ok(Run::silent(Ending::Killed(format!("the limit of {limit}"))));
             }
             Some((Reply::Trouble(why), _)) => return Err(program.trouble(why)),
             None if program.is_confined() => {
@@ -111,5 +111,8 @@ impl Drop for Handle {
     fn drop(&mut self) {
         // `wait` closes the supervisor's input, which tells it to stop.
         let _ = self.supervisor.wait();
+        if let Some((_, folder)) = &self.scratch {
+            let _ = flatten(folder.path());
+        }
     }
 }

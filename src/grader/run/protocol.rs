@@ -16,7 +16,7 @@ pub type Bodies = [Vec<u8>; 2];
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    /// Comes with standard output and standard error, as the next does.
+    /// Comes with standard output and standard error.
     Ended(Ending),
     /// The run passed the limit so described. Its supervisor cannot measure another.
     OverLimit(String),

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use std::{env, io};
+use std::{env, fs, io};
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
 /// How much a run may add to its scratch folder.
 pub const SCRATCH_BYTES: u64 = 64 << 20;
+/// A path of this many of the longest names is still short enough to use.
+const FLAT_DEPTH: usize = 10;
 
 /// Each path in a folder, with a file's size and date.
 pub type Listing = Vec<(PathBuf, Option<(u64, SystemTime)>)>;
@@ -31,6 +33,21 @@ pub fn private_folder() -> io::Result<TempDir> {
     // Programs print their paths with links resolved, and those must be recognised.
     let parent = if cfg!(unix) { env::temp_dir().canonicalize()? } else { env::temp_dir() };
     builder.prefix("triqui-").tempdir_in(parent)
+}
+
+/// Moves the deep parts of `folder` to its top, so that it can be deleted. That takes an open file
+/// for each level, and a run can nest more folders than there may be open files.
+pub fn flatten(folder: &Path) -> io::Result<()> {
+    let mut tops = vec![folder.to_owned()];
+    while let Some(top) = tops.pop() {
+        let deep = WalkDir::new(top).min_depth(FLAT_DEPTH).max_depth(FLAT_DEPTH).into_iter();
+        for entry in Vec::from_iter(deep.flatten().filter(|entry| entry.file_type().is_dir())) {
+            let place = tempfile::tempdir_in(folder)?.keep().join("moved");
+            fs::rename(entry.path(), &place)?;
+            tops.push(place);
+        }
+    }
+    Ok(())
 }
 
 /// Whether the temporary folder's disk can take all that so many runs could write at once.

@@ -25,6 +25,7 @@ use clock::Clock;
 pub use confinement::can_confine;
 use process_tree::Parent;
 use quota::Quota;
+use usage::Usage;
 
 use super::program::Program;
 use super::protocol::{Bodies, Ending, Reply, incoming, receive, send};
@@ -89,7 +90,7 @@ impl Supervisor {
         let mut capture = Capture::start(stdout, stderr)?;
         let (mut clock, mut pause) = (Clock::start(), FIRST_PAUSE);
         // The pipes cannot show the program's end: it may close them early, or a child may keep them.
-        let reply = loop {
+        let ending = loop {
             if !capture.take_more(LONGEST_PAUSE)? && tree.try_wait()?.is_none() {
                 thread::sleep(pause);
                 pause = LONGEST_PAUSE.min(pause * 2);
@@ -99,17 +100,19 @@ impl Supervisor {
                 continue;
             }
             // The last look is at whatever the program has left behind.
-            let usage = census::take(tree.roots(), self.quota.is_some());
+            let look = || census::take(tree.roots(), self.quota.is_some());
+            let usage = look();
             clock.advance(usage.as_ref());
-            let usage = usage.unwrap_or_default();
-            if let Some(limit) = self.quota.as_ref().and_then(|quota| quota.passed_by(&usage)) {
-                break Reply::OverLimit(limit);
+            // Processes that come and go during a look can be counted twice, so a second must agree.
+            if let Some(limit) = self.limit_passed(usage).and_then(|_| self.limit_passed(look())) {
+                // How much it had printed by now is a matter of chance.
+                return Ok((Reply::OverLimit(limit), Bodies::default()));
             } else if let Some(status) = status {
-                break Reply::Ended(ending_of(status));
+                break ending_of(status);
             } else if capture.is_flooded() {
-                break Reply::Ended(Ending::Flood);
+                break Ending::Flood;
             } else if clock.own_time > self.timeout {
-                break Reply::Ended(tree.try_wait()?.map_or(Ending::Timeout, ending_of));
+                break tree.try_wait()?.map_or(Ending::Timeout, ending_of);
             } else if clock.waited() > WAIT_LIMIT {
                 return Err(io::Error::other("this machine is too busy"));
             } else if self.requests.try_recv() == Err(TryRecvError::Disconnected) {
@@ -118,11 +121,12 @@ impl Supervisor {
         };
         drop(tree);
         capture.drain()?;
-        let reply = match reply {
-            Reply::Ended(_) if capture.is_flooded() => Reply::Ended(Ending::Flood),
-            reply => reply,
-        };
-        Ok((reply, capture.into_outputs()))
+        let ending = if capture.is_flooded() { Ending::Flood } else { ending };
+        Ok((Reply::Ended(ending), capture.into_outputs()))
+    }
+
+    fn limit_passed(&self, usage: Option<Usage>) -> Option<String> {
+        self.quota.as_ref()?.passed_by(&usage.unwrap_or_default())
     }
 }
 

@@ -74,11 +74,12 @@ pub fn peak_of_ended_bytes() -> u64 {
 /// A fork shares its pages until it changes them, so it is charged its part. That is slow to tell.
 fn private_bytes(thread: i32, may_be_forked: bool) -> Option<u64> {
     let status: Status = read(thread, "status")?;
-    let part = || {
+    let resident = if may_be_forked {
         let rollup: SmapsRollup = read(thread, "smaps_rollup")?;
-        rollup.memory_map_rollup.iter().next()?.extension.map.get("Pss_Anon").copied()
+        *rollup.memory_map_rollup.iter().next()?.extension.map.get("Pss_Anon")?
+    } else {
+        status.rssanon? * KIB
     };
-    let resident = may_be_forked.then(part).flatten().unwrap_or(status.rssanon? * KIB);
     Some(resident + (status.vmswap.unwrap_or(0) + status.vmpte.unwrap_or(0)) * KIB)
 }
 

@@ -14,7 +14,7 @@ const PLAIN: &[c_long] = &[
     // Open files.
     SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_write, SYS_writev, SYS_pwrite64, SYS_pwritev,
     SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_ftruncate, SYS_fsync,
-    SYS_fdatasync, SYS_fstat, SYS_fstatfs, SYS_getdents64,
+    SYS_fdatasync, SYS_fstat, SYS_fstatfs, SYS_getdents64, SYS_sendfile, SYS_copy_file_range,
     // Paths.
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_unlinkat, SYS_renameat, SYS_renameat2, SYS_linkat,
@@ -88,16 +88,18 @@ pub fn allowed(sandbox: &Sandbox, group: Pid) -> Vec<Call> {
 /// Calls that would reach beyond the run, but that ordinary programs make in passing, as when they
 /// copy a file or open a database. An error would stop those programs.
 pub fn ignored(sandbox: &Sandbox, group: Pid) -> Vec<Call> {
-    let owners_and_times = [SYS_fchown, SYS_fchownat, SYS_utimensat];
+    let owners = [SYS_fchown, SYS_fchownat];
     let attributes = [SYS_listxattr, SYS_llistxattr, SYS_flistxattr];
     let others = [SYS_flock, SYS_setsockopt, SYS_setsid, SYS_setpriority, SYS_sched_setaffinity];
-    let mut numbers = [&owners_and_times[..], &attributes, &others].concat();
+    let mut numbers = [&owners[..], &attributes, &others].concat();
     #[cfg(target_arch = "x86_64")]
     numbers.extend([SYS_chown, SYS_lchown, SYS_utime, SYS_utimes]);
     if sandbox.build_folder.is_none() {
         numbers.extend(CHANGING_A_MODE);
     }
     let mut calls = Vec::from_iter(numbers.into_iter().map(Call::any));
+    // Python's `touch` makes a file only if dating its path to now fails, so that form must fail.
+    calls.extend([Call::any(SYS_utimensat).with(1, 0), Call::any(SYS_utimensat).without(2, 0)]);
     let locks = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW];
     calls.extend(locks.map(|command| Call::any(SYS_fcntl).with(1, command)));
     calls.push(Call::any(SYS_setpgid).without(1, group.as_raw_pid()));
