@@ -73,10 +73,8 @@ fn the_scratch_folder_is_limited() {
         "64.0 MiB of files",
         &["TIMES(3) file(n, 30);", "TIMES(3) file(n, 30), unlink(name(n)); idle(0);"],
     );
-    assert_each_passes(
-        "1000 files",
-        &["TIMES(1010) close(file(n, 0));", r#"TIMES(1010) mkdir("d", 0700), chdir("d");"#],
-    );
+    assert_each_passes("1000 files", &["TIMES(1010) close(file(n, 0));"]);
+    assert_each_passes("40 nested folders", &[r#"TIMES(300) mkdir("d", 0700), chdir("d");"#]);
 }
 
 #[test]

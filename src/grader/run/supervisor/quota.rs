@@ -1,6 +1,6 @@
 //! The limits that hold for a whole run, its children included.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 
 use bytesize::ByteSize;
 use walkdir::WalkDir;
@@ -12,6 +12,8 @@ use crate::grader::run::scratch::SCRATCH_BYTES;
 const PROCESSES: usize = 64;
 const THREADS: usize = 256;
 const SCRATCH_FILES: usize = 1000;
+/// Measuring a folder takes an open file for each level.
+const SCRATCH_DEPTH: usize = 40;
 
 pub struct Quota {
     memory_bytes: u64,
@@ -24,6 +26,7 @@ struct Contents {
     /// Folders are counted too.
     files: usize,
     bytes: u64,
+    is_too_deep: bool,
 }
 
 impl Quota {
@@ -44,6 +47,8 @@ impl Quota {
             Some(format!("{} of memory", ByteSize(self.memory_bytes)))
         } else if scratch.files > most_files {
             Some(format!("{SCRATCH_FILES} files"))
+        } else if scratch.is_too_deep {
+            Some(format!("{SCRATCH_DEPTH} nested folders"))
         } else if written.saturating_sub(self.given.bytes) >= SCRATCH_BYTES {
             Some(format!("{} of files", ByteSize(SCRATCH_BYTES)))
         } else {
@@ -55,29 +60,25 @@ impl Quota {
 impl Contents {
     /// Stops counting once there are more than `most_files`.
     fn up_to(most_files: usize) -> Contents {
-        let mut contents = Contents { files: 0, bytes: 0 };
+        let mut contents = Contents { files: 0, bytes: 0, is_too_deep: false };
         for entry in WalkDir::new(".").min_depth(1) {
-            match entry.and_then(|entry| entry.metadata()) {
-                Ok(file) => {
+            match entry.and_then(|entry| Ok((entry.depth(), entry.metadata()?))) {
+                Ok((depth, file)) => {
                     let bytes = if file.is_file() { file.len() } else { 0 };
                     contents.bytes = contents.bytes.saturating_add(bytes);
                     contents.files += 1;
+                    contents.is_too_deep = depth > SCRATCH_DEPTH;
                 }
-                // A path that is too long to measure could hide any number of files.
-                Err(error) if error.io_error().is_some_and(is_too_long) => {
-                    contents.files = usize::MAX;
+                // A path that is too long could hide anything. Otherwise the file has just gone.
+                Err(error) => {
+                    let kind = error.io_error().map(io::Error::kind);
+                    contents.is_too_deep = kind == Some(ErrorKind::InvalidFilename);
                 }
-                // The program has just deleted it.
-                Err(_) => {}
             }
-            if contents.files >= most_files.saturating_add(1) {
+            if contents.files > most_files || contents.is_too_deep {
                 break;
             }
         }
         contents
     }
-}
-
-fn is_too_long(error: &std::io::Error) -> bool {
-    error.kind() == ErrorKind::InvalidFilename
 }
