@@ -5,7 +5,7 @@ mod holdings;
 use std::time::Duration;
 
 use holdings::Holdings;
-use procfs::process::{Process, StatFlags};
+use procfs::process::Process;
 
 use super::usage::Usage;
 
@@ -23,10 +23,10 @@ pub fn own_children() -> Option<Vec<i32>> {
 
 /// Measures `roots` and their descendants. Memory and files cost more, so they are optional.
 pub fn take(roots: Option<Vec<i32>>, with_holdings: bool) -> Option<Usage> {
-    let mut unseen = Vec::from_iter(roots?.into_iter().map(|id| (id, false)));
+    let mut unseen = Vec::from_iter(roots?.into_iter().map(|id| (id, None)));
     let (mut usage, mut states, mut holders) = (Usage::default(), Vec::new(), Vec::new());
     while usage.threads < THREADS_SEEN
-        && let Some((id, is_parent_blocked)) = unseen.pop()
+        && let Some((id, waiting_parents_size)) = unseen.pop()
     {
         let Ok(process) = Process::new(id) else { continue };
         let Ok(stat) = process.stat() else { continue };
@@ -34,17 +34,18 @@ pub fn take(roots: Option<Vec<i32>>, with_holdings: bool) -> Option<Usage> {
         let ticks = stat.utime + stat.stime + children_ticks;
         usage.computing += Duration::from_millis(ticks * 1000 / procfs::ticks_per_second());
         usage.processes += 1;
-        let mut living_thread = None;
+        let (size, mut living_thread) = ((stat.vsize, stat.rss), None);
         for thread in process.tasks().into_iter().flatten().flatten().take(THREADS_SEEN) {
             let Ok(state) = thread.stat().map(|stat| stat.state) else { continue };
             let children = thread.children().unwrap_or_default();
-            unseen.extend(children.into_iter().map(|child| (child.cast_signed(), state == 'D')));
+            let size_if_waiting = (state == 'D').then_some(size);
+            unseen.extend(children.into_iter().map(|child| (child.cast_signed(), size_if_waiting)));
             living_thread = living_thread.or((state != 'Z').then_some(thread.tid));
             states.push(state);
             usage.threads += 1;
         }
         // Between `vfork` and `exec`, a child has only the memory of the parent that waits for it.
-        let is_borrowing = is_parent_blocked && stat.flags & StatFlags::PF_FORKNOEXEC.bits() != 0;
+        let is_borrowing = waiting_parents_size == Some(size);
         holders.extend(living_thread.filter(|_| !is_borrowing));
     }
     // R is running or ready to run, and D is waiting for a disk. With only Z, the program has just
