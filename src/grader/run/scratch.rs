@@ -1,0 +1,66 @@
+//! Temporary folders, and what is in them.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{env, fs, io};
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+/// How much a run may add to its scratch folder.
+pub const SCRATCH_BYTES: u64 = 64 << 20;
+/// A path of this many of the longest names is still short enough to use.
+const FLAT_DEPTH: usize = 10;
+
+/// Each path in a folder, with a file's size and date.
+pub type Listing = Vec<(PathBuf, Option<(u64, SystemTime)>)>;
+
+/// What is in or under `path`, in enough detail to tell later whether it has changed.
+pub fn listing(path: &Path) -> Listing {
+    let entries = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
+    let listed = entries.map(|entry| {
+        let file = entry.metadata().ok().filter(|file| file.is_file());
+        (entry.into_path(), file.and_then(|file| Some((file.len(), file.modified().ok()?))))
+    });
+    listed.collect()
+}
+
+/// A temporary folder that other users cannot enter.
+pub fn private_folder() -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    // Programs print their paths with links resolved, and those must be recognised.
+    let parent = if cfg!(unix) { env::temp_dir().canonicalize()? } else { env::temp_dir() };
+    builder.prefix("triqui-").tempdir_in(parent)
+}
+
+/// Moves the deep parts of `folder` to its top, so that it can be deleted. That takes an open file
+/// for each level, and a run can nest more folders than there may be open files.
+pub fn flatten(folder: &Path) -> io::Result<()> {
+    let mut tops = vec![folder.to_owned()];
+    while let Some(top) = tops.pop() {
+        let deep = WalkDir::new(top).min_depth(FLAT_DEPTH).max_depth(FLAT_DEPTH).into_iter();
+        for entry in Vec::from_iter(deep.flatten().filter(|entry| entry.file_type().is_dir())) {
+            let place = tempfile::tempdir_in(folder)?.keep().join("moved");
+            fs::rename(entry.path(), &place)?;
+            tops.push(place);
+        }
+    }
+    Ok(())
+}
+
+/// Whether the temporary folder's disk can take all that so many runs could write at once.
+#[cfg(unix)]
+pub fn has_room_for(runs: usize) -> bool {
+    // A run can write past its limit until it is next measured.
+    let wanted = 4 * SCRATCH_BYTES * runs as u64;
+    let disk = rustix::fs::statvfs(env::temp_dir());
+    disk.ok().is_none_or(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) >= wanted)
+}
+
+/// The room is not known.
+#[cfg(not(unix))]
+pub fn has_room_for(_runs: usize) -> bool {
+    true
+}
