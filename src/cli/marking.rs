@@ -2,15 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::thread;
 use std::time::Duration;
 
 use bytesize::{ByteSize, GIB, MB};
 use clap::value_parser;
-use signal_hook::{consts, flag};
 
+use super::signals::stop_flag;
 use super::{CommandError, Exit, exercise};
 use crate::exercise::playlist::Rule;
 use crate::grader::build::Limits;
@@ -139,28 +137,4 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 fn bytes(text: &str) -> Result<u64, &'static str> {
     let size = text.parse().ok().map(|ByteSize(bytes)| bytes);
     size.filter(|&bytes| bytes >= 32 * MB).ok_or("expected a size like 256M or 2GiB, from 32M")
-}
-
-/// A flag that is set on Ctrl-C and the like, so that finished marks can be written first.
-fn stop_flag() -> Result<Arc<AtomicBool>, CommandError> {
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [consts::SIGINT, consts::SIGTERM].into_iter().chain(optional_signals()) {
-        flag::register(signal, stop.clone()).map_err(CommandError::trouble)?;
-    }
-    Ok(stop)
-}
-
-/// SIGHUP and SIGQUIT, unless they were ignored when triqui started, as under `nohup`.
-#[cfg(target_os = "linux")]
-fn optional_signals() -> Vec<i32> {
-    let status = procfs::process::Process::myself().and_then(|triqui| triqui.status());
-    let is_heeded =
-        |signal: &i32| status.as_ref().is_ok_and(|it| it.sigign >> (signal - 1) & 1 == 0);
-    [consts::SIGHUP, consts::SIGQUIT].into_iter().filter(is_heeded).collect()
-}
-
-/// Without Linux's `/proc` there is no safe way to tell whether a signal was ignored.
-#[cfg(not(target_os = "linux"))]
-fn optional_signals() -> Vec<i32> {
-    Vec::new()
 }

@@ -19,6 +19,8 @@ mod open;
 mod play;
 #[cfg(feature = "grade")]
 mod progress;
+#[cfg(feature = "grade")]
+mod signals;
 mod wording;
 
 use std::process::ExitCode;

@@ -13,7 +13,7 @@ mod check_reports;
 mod coverage;
 #[cfg(unix)]
 mod decisions;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod docs;
 mod every_game;
 #[cfg(unix)]

@@ -105,7 +105,10 @@ impl Folder {
 
     pub fn command(&self, program: &str, args: &[&str]) -> process::Command {
         let mut command = process::Command::new(program);
-        command.args(args).current_dir(self.0.path()).env("HOME", self.0.path());
+        command
+            .args(with_leave_to_run(program, args))
+            .current_dir(self.0.path())
+            .env("HOME", self.0.path());
         for name in ["TRIQUI_HISTORY", "XDG_DATA_HOME", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
@@ -134,6 +137,17 @@ impl Folder {
         thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
         Conversation { child, lines }
     }
+}
+
+/// `args`, with `--no-confine` if this system would refuse them without it.
+fn with_leave_to_run<'a>(program: &str, args: &[&'a str]) -> Vec<&'a str> {
+    let mut args = args.to_vec();
+    let has = |word| args.contains(&word);
+    let confines = matches!(args[..], ["grade" | "check", ..]) && (!has("--") || has("--each"));
+    if !cfg!(target_os = "linux") && program == BINARY && confines && !has("--no-confine") {
+        args.insert(1, "--no-confine");
+    }
+    args
 }
 
 pub fn finish(command: process::Command, stdin: impl AsRef<[u8]>) -> Assert {

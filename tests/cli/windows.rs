@@ -9,7 +9,7 @@ use predicates::str::contains;
 
 use crate::{
     check::{STUDENT, report},
-    support::{Folder, has_tool, stdout, utf16},
+    support::{BINARY, Folder, finish, has_tool, stdout, utf16},
 };
 
 const ANSWER: &str = "print('Failed movement of O\\nWaiting for play ...')";
@@ -72,8 +72,10 @@ fn a_python_program_has_a_home_and_a_shell() {
     );
     let folder = with_one_case().with("Programación 1/José Muñoz.py", program);
     let args = ["check", "Programación 1\\José Muñoz.py", "--cases", "own", "--timeout", "60"];
-    folder.run(&args, "").code(2).stderr(contains("--no-confine"));
-    folder.run(&[&args[..], &["--no-confine"]].concat(), "").success();
+    folder.run(&args, "").success();
+    let mut confined = folder.command(BINARY, &[]);
+    confined.args(args);
+    finish(confined, "").code(2).stderr(contains("--no-confine"));
 }
 
 #[test]

@@ -39,6 +39,11 @@ impl Language {
     pub fn build_input(&self) -> &'static str {
         if self.family == Family::C { C_START_UP } else { "" }
     }
+
+    /// The path and the text of a header that a build finds in `{out}`, if the compiler lacks it.
+    pub fn spare_header(&self) -> Option<(&'static str, &'static str)> {
+        (self.name == "C++").then_some(("bits/stdc++.h", include_str!("stdc++.h")))
+    }
 }
 
 #[derive(PartialEq, Eq)]
@@ -129,9 +134,11 @@ pub static LANGUAGES: [Language; 5] = [
         tools: &["g++", "c++", "clang++"],
         locate: Locate { arguments: &["-E", "-v", "-x", "c++", "-"], pattern: HEADER_FOLDERS },
         builds: &[
-            "{tool} -std=gnu++2a -w -iquote{folder} -x c++ {sources} - -o {out}/program",
+            "{tool} -std=gnu++2a -w -iquote{folder} -idirafter{out} -x c++ {sources} - \
+             -o {out}/program",
             // Older courses still use `gets`, and names that now clash, such as `size` and `byte`.
-            "{tool} -std=gnu++11 -w -iquote{folder} -x c++ {sources} - -o {out}/program",
+            "{tool} -std=gnu++11 -w -iquote{folder} -idirafter{out} -x c++ {sources} - \
+             -o {out}/program",
         ],
         run: "{out}/program",
         environment: &[],

@@ -10,6 +10,7 @@ mod python;
 mod source;
 mod toolchain;
 
+use std::fs;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -59,6 +60,11 @@ impl<'a> Builder<'a> {
         let (language, limits) = (entry.source.language, self.limits);
         let toolchain = self.toolchain(language)?;
         let out = self.runner.undisturbed(private_folder).map_err(GradeError::scratch)?;
+        if let Some((name, text)) = language.spare_header() {
+            let file = out.path().join(name);
+            let folder = file.parent().map_or(Ok(()), fs::create_dir_all);
+            folder.and_then(|()| fs::write(file, text)).map_err(GradeError::scratch)?;
+        }
         let mut messages = Vec::new();
         for sources in entry.source_sets(files) {
             let project = Project { files, entry, sources, toolchain, limits, out: out.path() };

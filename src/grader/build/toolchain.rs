@@ -110,8 +110,12 @@ pub fn readable_with(homes: &[PathBuf]) -> Vec<PathBuf> {
 
 /// The value of `PATH` beside `tool`. Compilers look there for the assembler and the linker.
 pub fn search_path(tool: Option<&Path>) -> OsString {
-    let system = ["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new);
-    env::join_paths(tool.and_then(Path::parent).into_iter().chain(system)).unwrap_or_default()
+    let system = match env::var_os("SystemRoot").filter(|_| cfg!(windows)) {
+        Some(windows) => vec![Path::new(&windows).join("System32")],
+        None => ["/usr/local/bin", "/usr/bin", "/bin"].map(PathBuf::from).into(),
+    };
+    let beside = tool.and_then(Path::parent).map(Path::to_owned);
+    env::join_paths(beside.into_iter().chain(system)).unwrap_or_default()
 }
 
 fn output(tool: &Path, arguments: &[&str]) -> Option<Output> {

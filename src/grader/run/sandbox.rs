@@ -43,8 +43,12 @@ impl Sandbox {
         supervisor.current_dir(scratch).env_clear();
         supervisor.envs([("LANG", "C.UTF-8"), ("TZ", "UTC")]);
         supervisor.envs(["HOME", "TMPDIR", "TEMP"].map(|name| (name, scratch)));
-        // Windows cannot load some of its own libraries without this.
-        supervisor.envs(env::var_os("SystemRoot").map(|root| ("SystemRoot", root)));
+        if cfg!(windows) {
+            supervisor.envs(["USERPROFILE", "TMP"].map(|name| (name, scratch)));
+            // Without these, Windows cannot load some of its libraries or start its shell.
+            let needed = ["SystemRoot", "ComSpec", "PATHEXT"].into_iter();
+            supervisor.envs(needed.filter_map(|name| Some((name, env::var_os(name)?))));
+        }
         supervisor.envs(self.environment.iter().cloned());
         Ok(folder)
     }
