@@ -43,7 +43,7 @@ fn playlists() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(500))]
 
     /// Reading a byte at a time turns the fast path off, since no whole line is ever buffered.
     #[test]

@@ -34,6 +34,7 @@ fn graded(options: &[&str], bug: &str) -> Value {
 }
 
 /// The rules that a report fails, in alphabetical order.
+#[cfg(unix)]
 pub fn lost(report: &Value) -> String {
     let failed =
         report["rules"].as_object().unwrap().iter().filter(|(_, result)| *result == "fail");

@@ -84,15 +84,15 @@ fn a_hang_costs_its_rule_and_skips_what_needs_it_whatever_the_jobs() {
 #[cfg(target_os = "linux")]
 #[test]
 fn time_spent_waiting_for_a_processor_is_not_the_programs() {
-    // It computes for about 0.1 s, on one processor that it shares with 20 loops of the test's own.
+    // It computes for about 0.05 s, on one processor that it shares with 20 loops of the test's own.
     // Linux shares a processor among sessions first, so each loop has its own.
     let script = format!(
-        "while read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/$$/stat; [ $((user + system)) -lt 10 ]; do :; done; {ANSWER}"
+        "while read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/$$/stat; [ $((user + system)) -lt 5 ]; do :; done; {ANSWER}"
     );
     let crowded =
         "cpu=$(taskset -pc $$ | sed 's/.* //; s/[-,].*//'); taskset -pc $cpu $$ > /dev/null
         for n in $(seq 20); do setsid sh -c \"while kill -0 $$; do :; done\" 2>&- >&- & done
-        \"$0\" check --cases own --timeout 1 -- sh -c \"$1\"";
+        \"$0\" check --cases own --timeout 0.5 -- sh -c \"$1\"";
     if has_tool("taskset") {
         let folder = with_cases(1).with("own/0.in", "*\n");
         finish(folder.command("sh", &["-c", crowded, BINARY, &script]), "").success();

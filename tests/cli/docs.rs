@@ -2,7 +2,7 @@
 
 use std::{env, fs, os::unix::fs::symlink, path::Path};
 
-use crate::support::{BINARY, Folder, finish, fixture, has_tool, stdout};
+use crate::support::{BINARY, Folder, finish, fixture, has_tool, is_thorough, stdout};
 
 /// Each command, with the lines shown under it.
 fn examples(page: &str) -> Vec<(&str, &str)> {
@@ -30,6 +30,8 @@ fn the_manuals_examples_print_what_they_show() {
             .unwrap();
 
     let mut count = 0;
+    // That page marks a class with the whole suite.
+    let pages = pages.filter(|page| is_thorough() || !page.ends_with("grading.md"));
     for page in pages.chain([root.join("README.md")]) {
         let folder = Folder::new();
         symlink(fixture(""), folder.path("fixtures")).unwrap();

@@ -5,12 +5,23 @@ use serde_json::Value;
 
 use crate::support::{Folder, has_tool, json_lines};
 
-const SUM: &str = "print(sum(map(int, input().split())))";
-const GRID: &str = "g = input()\nlines = '012 345 678 036 147 258 048 246'.split()\n\
-    won = [g[int(l[0])] for l in lines if len({g[int(c)] for c in l}) == 1]\nprint(*won[:1] or [0])";
+const GRID: &str = r#"#include <stdio.h>
+int main(void) {
+    char g[10], winner = '0';
+    scanf("%9s", g);
+    for (const char *l = "012345678036147258048246"; *l; l += 3)
+        if (g[l[0] - '0'] == g[l[1] - '0'] && g[l[1] - '0'] == g[l[2] - '0']) winner = g[*l - '0'];
+    printf("%c\n", winner);
+}"#;
+
+/// A program that reads `a` and `b`, and prints this expression.
+fn printing(expression: &str) -> String {
+    let main = format!(r#"int a, b; scanf("%d %d", &a, &b); printf("%d\n", {expression});"#);
+    format!("#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\nint main() {{ {main} }}")
+}
 
 fn sums() -> Folder {
-    Folder::new().with("own/a.in", "3 4").with("own/b.in", "8 0").with("sum.py", SUM)
+    Folder::new().with("own/a.in", "3 4").with("own/b.in", "8 0").with("sum.c", printing("a + b"))
 }
 
 fn earned(folder: &Folder, args: &[&str]) -> Value {
@@ -20,68 +31,65 @@ fn earned(folder: &Folder, args: &[&str]) -> Value {
 
 #[test]
 fn a_reference_answers_each_input_that_has_no_answer() {
-    if !has_tool("python3") {
+    if !has_tool("gcc") {
         return;
     }
     let folder = sums().with("own/a.out", "7\r\n").with("bare/1.txt", "1 1").with("bare/2", "2 0");
-    let folder = folder.with("first.py", "print(input().split()[0])");
+    let folder = folder.with("first.c", printing("a"));
     for cases in ["own", "bare"] {
-        let args = ["--cases", cases, "--reference", "sum.py", "first.py"];
+        let args = ["--cases", cases, "--reference", "sum.c", "first.c"];
         assert_eq!(earned(&folder, &args), 50.0);
     }
-    folder.run(&["check", "--cases", "own", "sum.py"], "").code(2).stderr(contains("--reference"));
+    folder.run(&["check", "--cases", "own", "sum.c"], "").code(2).stderr(contains("--reference"));
 }
 
 #[test]
 fn a_reference_that_cannot_be_trusted_is_an_error() {
-    if !has_tool("python3") {
+    if !has_tool("gcc") {
         return;
     }
     let references = [
-        ("print(7", "it does not build"),
+        (printing("a +"), "it does not build"),
+        (printing("b ? 7 : (exit(3), 0)"), "case `b` it ends with exit status 3"),
         (
-            "a, b = map(int, input().split()); print(7 + 0 // b)",
-            "case `b` it ends with exit status 1",
+            printing("8"),
+            "a.out: r.c prints something else. The first word that differs should be `7`",
         ),
-        (
-            "print(8)",
-            "a.out: r.py prints something else. The first word that differs should be `7`",
-        ),
-        ("import os; print(os.urandom(9))", "it gave two answers"),
-        ("def add(a, b): return a + b", "it prints nothing"),
+        (printing("(int) time(0)"), "it gave two answers"),
+        (printing("(exit(0), 0)"), "it prints nothing"),
     ];
     for (source, problem) in references {
-        let folder = sums().with("own/a.out", "7").with("r.py", source);
-        let ran = folder.run(&["check", "--cases", "own", "--reference", "r.py", "sum.py"], "");
+        let folder = sums().with("own/a.out", "7").with("r.c", source);
+        let ran = folder.run(&["check", "--cases", "own", "--reference", "r.c", "sum.c"], "");
         ran.code(2).stdout("").stderr(contains(problem));
     }
 }
 
 #[test]
 fn numbers_may_differ_by_the_tolerance() {
-    if !has_tool("python3") {
+    if !has_tool("gcc") {
         return;
     }
     let folder = sums().with("own/a.out", "7.005").with("own/b.out", "8.1");
-    assert_eq!(earned(&folder, &["--cases", "own", "sum.py"]), 0.0);
-    assert_eq!(earned(&folder, &["--cases", "own", "sum.py", "--tolerance", "0.001"]), 50.0);
+    assert_eq!(earned(&folder, &["--cases", "own", "sum.c"]), 0.0);
+    assert_eq!(earned(&folder, &["--cases", "own", "sum.c", "--tolerance", "0.001"]), 50.0);
 }
 
 #[test]
 fn the_grid_exercise_catches_a_missed_line_and_a_winner_told_twice() {
-    if !has_tool("python3") {
+    if !has_tool("gcc") {
         return;
     }
-    let folder = Folder::new()
-        .with("right.py", GRID)
-        .with("line.py", GRID.replace(" 246", ""))
-        .with("twice.py", GRID.replace("[:1]", ""));
+    let folder = Folder::new().with("right.c", GRID).with("line.c", GRID.replace("246", "")).with(
+        "twice.c",
+        GRID.replace("winner = g", "winner != '0' && putchar(winner), winner = g"),
+    );
     folder.run(&["cases", "--exercise", "grid", "grids"], "").success();
-    assert_eq!(earned(&folder, &["--cases", "grids", "right.py"]), 100.0);
-    let ran = folder.run(&["check", "--exercise", "grid", "line.py"], "");
+    assert_eq!(earned(&folder, &["--cases", "grids", "right.c"]), 100.0);
+    let ran = folder.run(&["check", "--exercise", "grid", "line.c"], "");
     ran.code(1).stdout(contains("anti-diagonal").and(contains("move").not()));
     folder
-        .run(&["check", "--exercise", "grid", "twice.py"], "")
+        .run(&["check", "--exercise", "grid", "twice.c"], "")
         .code(1)
         .stdout(contains("wins-twice"));
 }
