@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::progress::Progress;
+use super::progress::ProgressBar;
 use super::{CommandError, Exit, marking};
 use crate::grader::GradeError;
 use crate::grader::build::{Builder, EachCommand, Limits};
@@ -42,11 +42,11 @@ pub struct Args {
     marking: marking::Args,
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: ReportFormat,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum ReportFormat {
     /// For a student, or with --each for a class
     Text,
     /// One object a line for each program
@@ -58,7 +58,7 @@ enum Format {
 }
 
 /// Marks one program.
-type Job = Box<dyn FnOnce(&Grader) -> Result<Marking, GradeError>>;
+type MarkOne = Box<dyn FnOnce(&Grader) -> Result<Marking, GradeError>>;
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let (jobs, limits) = match &args.path {
@@ -71,13 +71,14 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let (mut table, count) = (Vec::new(), jobs.len());
     let marked = (1..).zip(jobs).try_for_each(|(number, job)| {
         let which = if count > 1 { format!(", program {number}/{count}") } else { String::new() };
-        let progress = Progress::new(terms.exercise.rubric().cases.len(), format!("cases{which}"));
+        let progress =
+            ProgressBar::new(terms.exercise.rubric().cases.len(), format!("cases{which}"));
         let builder = Builder::new(runner, &limits);
         let step = || progress.step();
         let marking = job(&Grader { terms, runner, builder, cache: None, progress: &step })?;
         drop(progress);
         set_exit_code(&marking, exit);
-        if args.format != Format::Text || args.each.is_empty() {
+        if args.format != ReportFormat::Text || args.each.is_empty() {
             return print(report(&marking, terms, args.format, number == 1));
         }
         table.push(marking);
@@ -87,7 +88,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     if table.is_empty() { marked } else { marked.and(print(summary::of_programs(&table, terms))) }
 }
 
-fn submission(path: &Path, args: &Args) -> Result<Job, GradeError> {
+fn submission(path: &Path, args: &Args) -> Result<MarkOne, GradeError> {
     let hand_in = HandIn::at(path)?;
     // Tab completion gives `--entry` with PATH in front, so that is stripped.
     let file =
@@ -98,7 +99,7 @@ fn submission(path: &Path, args: &Args) -> Result<Job, GradeError> {
     Ok(Box::new(move |grader| grader.hand_in(&hand_in, file.as_deref())))
 }
 
-fn commands(args: &Args, exit: &mut Exit) -> Result<Vec<Job>, CommandError> {
+fn commands(args: &Args, exit: &mut Exit) -> Result<Vec<MarkOne>, CommandError> {
     let refuse = |problem: &str| Err(CommandError::trouble(problem));
     let [executable, arguments @ ..] = &args.command[..] else { return refuse("no command") };
     let command = Program::new(executable, arguments);
@@ -113,14 +114,14 @@ fn commands(args: &Args, exit: &mut Exit) -> Result<Vec<Job>, CommandError> {
         return refuse(&format!(
             "--each needs {PLACEHOLDER} in the command, to stand for each path"
         ));
-    } else if args.format == Format::Gradescope && args.each.len() > 1 {
+    } else if args.format == ReportFormat::Gradescope && args.each.len() > 1 {
         return refuse("--format gradescope reports on one program, but --each names several");
     }
     for missing in args.each.iter().filter(|path| path.symlink_metadata().is_err()) {
         exit.warn(text::name(missing), "no such file");
     }
     let each = EachCommand::new(&command, &args.marking.limits()?)?;
-    let job = |path: &PathBuf| -> Job {
+    let job = |path: &PathBuf| -> MarkOne {
         let (label, typed) = (path.display().to_string(), command.for_submission(path).typed());
         match each.for_submission(path) {
             Ok(program) => Box::new(|grader| grader.command(label, typed, program)),
@@ -141,15 +142,17 @@ fn set_exit_code(marking: &Marking, exit: &mut Exit) {
     }
 }
 
-fn report(marking: &Marking, terms: &Terms, format: Format, is_first: bool) -> Vec<u8> {
+fn report(marking: &Marking, terms: &Terms, format: ReportFormat, is_first: bool) -> Vec<u8> {
     let outcome = &Outcome::alone(marking, terms);
     match format {
-        Format::Text | Format::Gradescope if marking.findings.is_none() => Vec::new(),
-        Format::Text => feedback::styled_text(outcome).into(),
-        Format::Gradescope => gradescope::results(outcome),
-        Format::Json => json::row(outcome),
-        Format::Csv if is_first => [csv::header(terms, false).into(), csv::row(outcome)].concat(),
-        Format::Csv => csv::row(outcome),
+        ReportFormat::Text | ReportFormat::Gradescope if marking.findings.is_none() => Vec::new(),
+        ReportFormat::Text => feedback::styled_text(outcome).into(),
+        ReportFormat::Gradescope => gradescope::results(outcome),
+        ReportFormat::Json => json::row(outcome),
+        ReportFormat::Csv if is_first => {
+            [csv::header(terms, false).into(), csv::row(outcome)].concat()
+        }
+        ReportFormat::Csv => csv::row(outcome),
     }
 }
 

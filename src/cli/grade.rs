@@ -7,7 +7,7 @@ use clap::parser::ValueSource;
 use clap::{Args as _, ValueHint};
 use itertools::Itertools;
 
-use super::progress::Progress;
+use super::progress::ProgressBar;
 use super::{CommandError, Exit, marking};
 use crate::grader::GradeError;
 use crate::grader::build::Limits;
@@ -80,7 +80,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     };
 
     let results = Results::open(&args.out, &class)?;
-    let progress = Progress::new(results.summary.expected, "students");
+    let progress = ProgressBar::new(results.summary.expected, "students");
     let summary = results.mark(&runner, &limits, || progress.step())?;
     drop(progress);
 

@@ -7,15 +7,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 const WIDTH: usize = 30;
 
-pub struct Progress {
+pub struct ProgressBar {
     done: AtomicUsize,
     total: usize,
     unit: String,
 }
 
-impl Progress {
-    pub fn new(total: usize, unit: impl ToString) -> Progress {
-        let progress = Progress { done: 0.into(), total: total.max(1), unit: unit.to_string() };
+impl ProgressBar {
+    pub fn new(total: usize, unit: impl ToString) -> ProgressBar {
+        let progress = ProgressBar { done: 0.into(), total: total.max(1), unit: unit.to_string() };
         progress.draw(0);
         progress
     }
@@ -31,7 +31,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressBar {
     fn drop(&mut self) {
         overwrite("");
     }

@@ -4,7 +4,7 @@ use super::cells::Line;
 use super::error::{GridError, GridProblem};
 use super::pieces::{Piece, pieces};
 use super::symbols::{BLANK_CELL, NO_CELL, Traits, board_of};
-use super::{Answer, Form, Options};
+use super::{Form, LineAndBoard, Options};
 use crate::text;
 
 const ROW_NAMES: [&[u8]; 4] = [b"123", b"321", b"abc", b"cba"];
@@ -85,7 +85,7 @@ impl Drawing {
     }
 
     /// The answer for a drawing that has ended.
-    pub fn answer(mut self, options: &Options) -> Option<Answer> {
+    pub fn answer(mut self, options: &Options) -> Option<LineAndBoard> {
         let first = self.rows.first().filter(|_| !self.is_refused)?.number;
         let names = self.rows.iter().map(|row| name_of(&row.text).map(|at| row.text[at]));
         let names = names.collect::<Option<Vec<u8>>>().unwrap_or_default().to_ascii_lowercase();

@@ -43,7 +43,7 @@ pub enum Form {
 }
 
 /// A board with the line that it starts on, or an error with the line that it is on.
-type Answer = (u64, Result<Board, GridError>);
+type LineAndBoard = (u64, Result<Board, GridError>);
 
 pub enum Progress {
     Grid(u64, Result<Board, GridError>),

@@ -9,7 +9,7 @@ use super::fast_path::KnownForm;
 use super::pieces::brackets_opened;
 use super::symbols::{BLANK_CELL, Traits, board_of};
 use super::table::{Table, fields_of};
-use super::{Answer, Form, Options, layout};
+use super::{Form, LineAndBoard, Options, layout};
 use crate::parser::without_comment;
 use crate::rules::Board;
 
@@ -18,7 +18,7 @@ const DOUBTS_HELD: usize = 1000;
 
 pub struct Reader<'a> {
     options: &'a Options,
-    answers: Vec<Answer>,
+    answers: Vec<LineAndBoard>,
     has_answered: bool,
     /// The form of the last grid, and how all the grids so far are written.
     last_form: Option<Form>,
@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn answers(&mut self) -> impl Iterator<Item = Answer> {
+    pub fn answers(&mut self) -> impl Iterator<Item = LineAndBoard> {
         self.answers.drain(..)
     }
 
@@ -357,7 +357,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn answer(&mut self, answer: Answer) {
+    fn answer(&mut self, answer: LineAndBoard) {
         self.has_answered = true;
         self.answers.push(answer);
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{
     check::{failing, lost, report},
-    support::{BINARY, Conversation, Folder, PATIENCE, finish, has_tool, json_lines},
+    support::{BINARY, Conversation, Folder, PATIENCE, finish, json_lines},
 };
 
 const ANSWER: &str = "echo 'Waiting for play ...'";
@@ -93,7 +93,7 @@ fn time_spent_waiting_for_a_processor_is_not_the_programs() {
         "cpu=$(taskset -pc $$ | sed 's/.* //; s/[-,].*//'); taskset -pc $cpu $$ > /dev/null
         for n in $(seq 20); do setsid sh -c \"while kill -0 $$; do :; done\" 2>&- >&- & done
         \"$0\" check --cases own --timeout 0.5 -- sh -c \"$1\"";
-    if has_tool("taskset") {
+    if crate::support::has_tool("taskset") {
         let folder = with_cases(1).with("own/0.in", "*\n");
         finish(folder.command("sh", &["-c", crowded, BINARY, &script]), "").success();
     }
