@@ -28,7 +28,7 @@ pub struct Args {
     cases: Option<PathBuf>,
     /// Your own solution, whose output is the answer to each input that has none
     #[arg(long, value_name = "FILE", requires = "cases", value_hint = ValueHint::FilePath)]
-    reference: Option<PathBuf>,
+    pub reference: Option<PathBuf>,
     /// Let numbers differ by this much, absolutely or relatively, as in 0.001
     #[arg(long, value_name = "NUMBER", requires = "cases", value_parser = |text: &str| number(text, 0.0, 1.0))]
     tolerance: Option<f64>,

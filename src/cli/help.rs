@@ -8,7 +8,7 @@ use clap_mangen::Man;
 
 use super::Cli;
 
-const RELEASE_DATE: &str = "2026-12-26";
+const RELEASE_DATE: &str = "2026-12-29";
 /// The sections that clap knows nothing of, in roff.
 const LAST_SECTIONS: &str = r".SH ENVIRONMENT
 .IP TRIQUI_HISTORY

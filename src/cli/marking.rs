@@ -110,9 +110,11 @@ impl Args {
         Ok(Limits { memory_bytes: memory.unwrap_or(GIB), confined: !no_confine, also_readable })
     }
 
+    /// Whether it has options for confinement, and no reference solution that they could be for.
     pub fn sets_confinement(&self) -> bool {
         let Confinement { memory, allow_read, no_confine } = &self.confinement;
-        memory.is_some() || !allow_read.is_empty() || *no_confine
+        self.exercise.reference.is_none()
+            && (memory.is_some() || !allow_read.is_empty() || *no_confine)
     }
 }
 

@@ -40,6 +40,8 @@ fn a_reference_answers_each_input_that_has_no_answer() {
         let args = ["--cases", cases, "--reference", "sum.c", "first.c"];
         assert_eq!(earned(&folder, &args), 50.0);
     }
+    let command = ["--cases", "bare", "--reference", "sum.c", "--no-confine", "--", "echo", "2"];
+    assert_eq!(earned(&folder, &command), 100.0);
     folder.run(&["check", "--cases", "own", "sum.c"], "").code(2).stderr(contains("--reference"));
 }
 
