@@ -31,6 +31,7 @@ pub fn run(scratch: &Path, baseline: &str) {
     let [brackets, spaces] = [respelt("brackets", "(r, c)"), respelt("spaces", "r c")];
     let [semicolons, quoted] = [respelt("semicolons", "r;c"), respelt("quoted", r#""r","c""#)];
     let lists = write("lists", &workload::lists(&games));
+    let careless = write("careless", &workload::careless_playlists(&games));
     let grids = write("grids", &workload::grids(&games));
     let labelled = write("labelled", &workload::labelled_grids(&games));
 
@@ -69,11 +70,22 @@ pub fn run(scratch: &Path, baseline: &str) {
         assert!(agrees, "{name} disagrees with the baseline");
     }
 
-    let with_floors: Vec<Job> =
-        jobs.iter().flat_map(|&(_, job, _)| [job, (&["wc", "-l"], job.1)]).collect();
-    let times = median_times(&with_floors, 9);
     println!("{:14} {:>5} {:>8} {:>14} {:>14}", "", "MB", "seconds", "speed / C", "time / wc -l");
-    for ((name, (_, file), _), pair) in jobs.iter().zip(times.chunks(2)) {
+    print_rows(&jobs.map(|(name, job, _)| (name, job)));
+
+    let jobs: [(&str, Job); 2] =
+        [("C, careless", (&[baseline], &careless)), ("careless", (&[TRIQUI], &careless))];
+    let [expected, printed] = jobs.map(|(_, job)| output(&mut command(job)));
+    assert!(printed == expected, "careless playlists disagree with the baseline");
+    print_rows(&jobs);
+}
+
+/// Times each job against the first, and against `wc -l` on its own file.
+fn print_rows(jobs: &[(&str, Job)]) {
+    let with_floors: Vec<Job> =
+        jobs.iter().flat_map(|&(_, job)| [job, (&["wc", "-l"], job.1)]).collect();
+    let times = median_times(&with_floors, 9);
+    for ((name, (_, file)), pair) in jobs.iter().zip(times.chunks(2)) {
         let (megabytes, time) = (fs::metadata(file).unwrap().len() as f64 / 1e6, pair[0]);
         println!(
             "{name:14} {megabytes:5.0} {time:8.3} {:14.1} {:14.1}",

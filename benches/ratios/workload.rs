@@ -35,6 +35,18 @@ pub fn playlists(games: &[Game]) -> String {
     games.iter().map(playlist).collect()
 }
 
+/// As many games as there are, each of up to 14 moves on any cells. Most have a failed or late
+/// move, or are unfinished.
+pub fn careless_playlists(games: &[Game]) -> String {
+    let mut random = Pcg32::new(2, 2);
+    let mut below = |limit: usize| random.next_u32() as usize % limit;
+    let playlist = |_| {
+        let moves = (0..below(15)).map(|_| format!("{}\n", Cell::ALL[below(9)]));
+        moves.collect::<String>() + "*\n"
+    };
+    games.iter().map(playlist).collect()
+}
+
 pub fn grids(games: &[Game]) -> String {
     games.iter().map(|game| format!("{}\n", game.board)).collect()
 }

@@ -65,17 +65,19 @@ pub struct Args {
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let messages = args.wording.messages()?;
-    let out = || BufWriter::with_capacity(64 << 10, io::stdout().lock());
+    let out = io::stdout().lock();
     match (args.format, args.explain) {
         (Format::Text, false) => {
-            judge_files(args, TextFormatter::new(out(), messages, args.with_filename), exit)
+            judge_files(args, TextFormatter::new(out, messages, args.with_filename), exit)
         }
         (Format::Text, true) => {
-            let out = BufWriter::new(anstream::stdout().lock());
+            let out = anstream::AutoStream::auto(out);
             let text = TextFormatter::new(out, messages, args.with_filename);
             judge_files(args, Explainer::new(text), exit)
         }
-        (Format::Json, false) => judge_files(args, JsonFormatter::new(out()), exit),
+        (Format::Json, false) => {
+            judge_files(args, JsonFormatter::new(BufWriter::with_capacity(64 << 10, out)), exit)
+        }
         (Format::Json, true) => {
             Err(CommandError::trouble("--explain is for people: drop it or --format json"))
         }

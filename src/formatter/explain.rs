@@ -81,6 +81,8 @@ fn mistake(position: Referee, cell: Cell) -> Option<String> {
 }
 
 impl<W: Write> Formatter for Explainer<W> {
+    const TELLS_PLACED_MOVES: bool = true;
+
     fn show(&mut self, update: Update) -> io::Result<()> {
         match update {
             Update::Input(name) => {

@@ -54,6 +54,15 @@ impl Message {
         }
     }
 
+    pub(crate) fn verdict(status: Status) -> Message {
+        match status {
+            Status::Over(Outcome::Win(Player::X)) => Message::XWins,
+            Status::Over(Outcome::Win(Player::O)) => Message::OWins,
+            Status::Over(Outcome::Tie) => Message::Tie,
+            Status::ToMove(_) => Message::Waiting,
+        }
+    }
+
     fn in_wording(self, wording: Wording) -> &'static str {
         match (self, wording) {
             (Message::XWins, _) => "The winner is: X",
@@ -108,19 +117,18 @@ impl From<Wording> for Messages {
 }
 
 impl Tally {
-    #[inline]
     pub fn verdict(&self) -> Message {
-        match self.referee.status() {
-            Status::Over(Outcome::Win(Player::X)) => Message::XWins,
-            Status::Over(Outcome::Win(Player::O)) => Message::OWins,
-            Status::Over(Outcome::Tie) => Message::Tie,
-            Status::ToMove(_) => Message::Waiting,
-        }
+        Message::verdict(self.referee.status())
+    }
+
+    /// What is said after the verdict.
+    #[inline]
+    pub fn afterword(&self) -> Option<Message> {
+        (self.extra_moves > 0).then_some(Message::Restart)
     }
 
     /// What is said at the game's `*`.
-    #[inline]
     pub fn closing_messages(&self) -> impl Iterator<Item = Message> {
-        [self.verdict()].into_iter().chain((self.extra_moves > 0).then_some(Message::Restart))
+        [self.verdict()].into_iter().chain(self.afterword())
     }
 }

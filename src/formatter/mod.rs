@@ -4,6 +4,7 @@
 pub mod explain;
 #[cfg(feature = "cli")]
 pub mod json;
+mod line_buffer;
 mod messages;
 #[cfg(feature = "cli")]
 mod messages_file;
@@ -11,14 +12,18 @@ mod messages_file;
 use std::ffi::OsStr;
 use std::io::{self, Write};
 
+use line_buffer::{Line, LineBuffer};
 pub use messages::{Message, Messages, Wording};
 
 use crate::parser::PlaylistError;
-use crate::rules::{Cell, Event, Player, Tally};
+use crate::rules::{ByStatus, Cell, Event, Player, Tally};
 use crate::text::printable;
 
 /// Turns the judge's updates into output.
 pub trait Formatter {
+    /// If not, the judge may leave out the moves of a game in which every move was placed.
+    const TELLS_PLACED_MOVES: bool = false;
+
     /// The judge calls this for every move, so the formatters that must be fast inline it.
     fn show(&mut self, update: Update) -> io::Result<()>;
 }
@@ -57,30 +62,40 @@ impl FailedMoves {
 
 /// The exercise's messages, one a line.
 pub struct TextFormatter<W> {
-    out: W,
+    out: LineBuffer<W>,
     messages: Messages,
     with_filename: bool,
     prefix: Vec<u8>,
-    /// Each message as a whole line, so that printing one is a single copy.
-    lines: [Vec<u8>; Message::ALL.len()],
+    lines: ReadyLines,
+}
+
+/// The messages as whole lines, so that printing one is a single copy.
+struct ReadyLines {
+    by_message: [Line; Message::ALL.len()],
+    verdicts: ByStatus<Line>,
 }
 
 impl<W: Write> TextFormatter<W> {
     /// `with_filename` starts each line with the input's name.
     pub fn new(out: W, messages: Messages, with_filename: bool) -> Self {
-        let lines = whole_lines(b"", &messages);
-        TextFormatter { out, messages, with_filename, prefix: Vec::new(), lines }
+        let lines = ReadyLines::new(b"", &messages);
+        TextFormatter {
+            out: LineBuffer::new(out),
+            messages,
+            with_filename,
+            prefix: Vec::new(),
+            lines,
+        }
     }
 
     /// Prints a line that is not one of the messages.
     pub(super) fn line(&mut self, text: &str) -> io::Result<()> {
-        self.out.write_all(&self.prefix)?;
-        writeln!(self.out, "{text}")
+        self.out.push(&Line::new(&self.prefix, text))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn say(&mut self, message: Message) -> io::Result<()> {
-        self.out.write_all(&self.lines[message as usize])
+        self.out.push(&self.lines.by_message[message as usize])
     }
 
     fn name_input(&mut self, name: &[u8]) {
@@ -91,12 +106,16 @@ impl<W: Write> TextFormatter<W> {
             self.prefix.extend(chunk.invalid());
         }
         self.prefix.push(b':');
-        self.lines = whole_lines(&self.prefix, &self.messages);
+        self.lines = ReadyLines::new(&self.prefix, &self.messages);
     }
 }
 
-fn whole_lines(prefix: &[u8], messages: &Messages) -> [Vec<u8>; Message::ALL.len()] {
-    Message::ALL.map(|message| [prefix, messages.text(message).as_bytes(), b"\n"].concat())
+impl ReadyLines {
+    fn new(prefix: &[u8], messages: &Messages) -> ReadyLines {
+        let line = |message| Line::new(prefix, messages.text(message));
+        let verdicts = ByStatus::new(|status| line(Message::verdict(status)));
+        ReadyLines { by_message: Message::ALL.map(line), verdicts }
+    }
 }
 
 impl<W: Write> Formatter for TextFormatter<W> {
@@ -105,7 +124,12 @@ impl<W: Write> Formatter for TextFormatter<W> {
         match update {
             Update::Input(name) if self.with_filename => self.name_input(name.as_encoded_bytes()),
             Update::Played(_, _, Event::Failed(player)) => self.say(Message::failed(player))?,
-            Update::Ended(game) => game.closing_messages().try_for_each(|said| self.say(said))?,
+            Update::Ended(game) => {
+                self.out.push(self.lines.verdicts.get(game.referee))?;
+                if let Some(afterword) = game.afterword() {
+                    self.say(afterword)?;
+                }
+            }
             Update::Refused(..) => self.say(Message::Invalid)?,
             Update::Flush => self.out.flush()?,
             _ => {}

@@ -4,10 +4,11 @@ use std::io::{self, Read};
 use std::mem::take;
 
 use super::preamble::Preamble;
+use super::whole_games::WholeGames;
 use super::{JudgeError, Options};
 use crate::formatter::{Formatter, Update};
 use crate::input::{LineError, Lines};
-use crate::parser::{Moves, PlaylistError, Problem, Shapes, Syntax, stars_in};
+use crate::parser::{LineShapes, Moves, PlaylistError, Problem, Syntax, stars_in};
 use crate::rules::{Cell, Tally};
 
 /// Judges the games of one input. `report` gets each error that judging goes on after. The
@@ -35,6 +36,8 @@ struct ErrorRouter<'a, F> {
 }
 
 impl<F: Formatter> Formatter for ErrorRouter<'_, F> {
+    const TELLS_PLACED_MOVES: bool = F::TELLS_PLACED_MOVES;
+
     #[inline(always)]
     fn show(&mut self, update: Update) -> io::Result<()> {
         let Update::Error(error) = update else { return self.formatter.show(update) };
@@ -54,7 +57,8 @@ pub struct Judge<F> {
     /// The rest of an invalid game is being passed over.
     is_skipping: bool,
     preamble: Preamble,
-    shapes: Shapes,
+    shapes: LineShapes,
+    whole_games: WholeGames,
     /// The moves of the current line, from the general parser and from the fast path.
     moves: Moves,
     cells: Vec<Cell>,
@@ -69,7 +73,8 @@ impl<F: Formatter> Judge<F> {
             any_ended: false,
             is_skipping: false,
             preamble: Preamble::default(),
-            shapes: Shapes::new(options.syntax()),
+            shapes: LineShapes::new(options.syntax()),
+            whole_games: WholeGames::new(options.syntax()),
             moves: Moves::default(),
             cells: Vec::new(),
         }
@@ -126,11 +131,14 @@ impl<F: Formatter> Judge<F> {
             for &cell in &self.cells {
                 play(&mut game, cell, &mut self.formatter)?;
             }
+            (rest, number) = (after, number + 1);
             if ends_game {
                 self.any_ended = true;
                 self.formatter.show(Update::Ended(&take(&mut game)))?;
+                if !F::TELLS_PLACED_MOVES && self.whole_games.is_due() && self.wants_more() {
+                    (rest, number) = self.whole_games.take(rest, number, &mut self.formatter)?;
+                }
             }
-            (rest, number) = (after, number + 1);
         }
         self.game = game;
         lines.skip(lines.buffered().len() - rest.len(), number - lines.count());

@@ -5,8 +5,9 @@ mod main_loop;
 mod preamble;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
+mod whole_games;
 
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 
 pub use games::{Games, JudgedGame, games};
 pub use main_loop::judge_input;
@@ -23,7 +24,7 @@ use crate::parser::{PlaylistError, Syntax};
 ///
 /// Stops at the first invalid game or failure of I/O. What was written before it stands.
 pub fn judge(input: impl Read, output: impl Write, wording: Wording) -> Result<(), JudgeError> {
-    let mut formatter = TextFormatter::new(BufWriter::new(output), wording.into(), false);
+    let mut formatter = TextFormatter::new(output, wording.into(), false);
     judge_input(input, Options::default(), &mut formatter, &mut drop)
 }
 

@@ -2,7 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::formatter::json::JsonFormatter;
-use crate::formatter::{Message, Messages};
+use crate::formatter::{Formatter, Message, Messages, Update};
+use crate::rules::Cell;
 use crate::testing::{Chunked, damaged, seeded};
 
 /// Everything a user could see of `input`, read in chunks of these sizes.
@@ -27,6 +28,48 @@ fn options() -> impl Strategy<Value = Options> {
 }
 
 fn playlists() -> impl Strategy<Value = String> {
+    prop_oneof![any_lines(), regular_games()]
+}
+
+/// What starts a game, how a move is written, and what ends a game.
+const FORMS: [[&str; 3]; 8] = [
+    ["", "r.c\n", "*\n"],
+    ["", "r.c\r\n", "*\r\n"],
+    ["\n# 1 2\n", "r c\n", "* # 3\n"],
+    ["", "r.c -> ", "*\n"],
+    ["", "(r, c)\n\n", "*\n"],
+    ["", "\"r\",\"c\"\r\n", "\"*\"\r\n"],
+    ["", "r,c # *\n", "*\n"],
+    ["[", "(r, c), ", "]\n"],
+];
+
+fn written(moves: &[Cell], [start, form, end]: [&str; 3]) -> String {
+    let digits = |cell: &Cell| [cell.row(), cell.column()].map(|digit| digit.to_string());
+    let moves = moves.iter().map(digits);
+    let moves = moves.map(|[row, column]| form.replacen('r', &row, 1).replacen('c', &column, 1));
+    [start, &moves.collect::<String>(), end].concat()
+}
+
+/// Runs of games in one form, which is what whole games need. A few have a byte changed.
+fn regular_games() -> impl Strategy<Value = String> {
+    let moves = (Just(Cell::ALL).prop_shuffle(), prop_oneof![9 => 5..8usize, 3 => 0..10usize]);
+    let slip = prop::option::weighted(0.1, (any::<prop::sample::Index>(), "[0-4,*x\n]"));
+    let run = (prop::sample::select(&FORMS[..]), prop::collection::vec((moves, slip), 10..40));
+    let run = run.prop_map(|(form, games)| {
+        let games = games.into_iter().map(|((cells, count), slip)| {
+            let mut game = written(&cells[..count], form);
+            if let Some((index, text)) = slip {
+                let offset = index.index(game.len());
+                game.replace_range(offset..=offset, &text);
+            }
+            game
+        });
+        games.collect::<String>()
+    });
+    prop::collection::vec(run, 1..3).prop_map(|runs| runs.concat())
+}
+
+fn any_lines() -> impl Strategy<Value = String> {
     let line = prop_oneof![
         40 => "[1-3][.,][1-3]",
         6 => r"\*",
@@ -42,14 +85,39 @@ fn playlists() -> impl Strategy<Value = String> {
         .prop_map(|lines| lines.concat())
 }
 
+struct MoveCounter<const TELLS_PLACED_MOVES: bool>(usize);
+
+impl<const TELLS: bool> Formatter for MoveCounter<TELLS> {
+    const TELLS_PLACED_MOVES: bool = TELLS;
+
+    fn show(&mut self, update: Update) -> io::Result<()> {
+        self.0 += usize::from(matches!(update, Update::Played(..)));
+        Ok(())
+    }
+}
+
+#[test]
+fn games_of_every_form_are_taken_whole_unless_each_move_is_told() {
+    for form in FORMS {
+        let options = Options::default().lines(!form[2].contains('*'));
+        let playlist = [5, 7, 6].map(|count| written(&Cell::ALL[..count], form)).concat();
+        let playlist = playlist.repeat(300);
+        let (mut quiet, mut telling) = (MoveCounter::<false>(0), MoveCounter::<true>(0));
+        judge_input(playlist.as_bytes(), options, &mut quiet, &mut drop).unwrap();
+        judge_input(playlist.as_bytes(), options, &mut telling, &mut drop).unwrap();
+        assert_eq!(telling.0, 300 * (5 + 7 + 6));
+        assert!(quiet.0 < telling.0 / 10, "{form:?}: {} moves went one by one", quiet.0);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(500))]
 
-    /// Reading a byte at a time turns the fast path off, since no whole line is ever buffered.
+    /// Reading a byte at a time turns the fast paths off, since no whole line is ever buffered.
     #[test]
     fn the_fast_and_general_paths_agree_however_the_input_is_cut(
         playlist in playlists(),
-        chunks in prop::collection::vec(1..80usize, 1..6),
+        chunks in prop::collection::vec(prop_oneof![1..80usize, 300..900usize], 1..6),
         options in options(),
     ) {
         let general = transcript(playlist.as_bytes(), &[1], options);

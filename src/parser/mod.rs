@@ -1,8 +1,9 @@
 //! Parses a line into moves, by the syntax in docs/playlists.md. It knows nothing of play.
 
 mod error;
-mod fast_path;
+mod game_shapes;
 mod heading;
+mod line_shapes;
 mod moves;
 mod recovery;
 #[cfg(test)]
@@ -12,8 +13,9 @@ mod token;
 use std::str::FromStr;
 
 pub use error::{PlaylistError, PlaylistErrorKind, Problem};
-pub use fast_path::Shapes;
+pub use game_shapes::GameShapes;
 pub use heading::Heading;
+pub use line_shapes::LineShapes;
 pub use moves::{Moves, parse_line, parse_move};
 pub use recovery::stars_in;
 pub use token::{Token, token, without_comment};

@@ -145,8 +145,18 @@ impl Cells {
         Cells(self.0 & !other.0)
     }
 
+    #[inline]
     pub fn count(self) -> usize {
-        self.0.count_ones() as usize
+        // Not every x86-64 can count bits, so `count_ones` takes a dozen instructions.
+        static COUNTS: [u8; 512] = {
+            let (mut table, mut set) = ([0; 512], 0_usize);
+            while set < 512 {
+                table[set] = set.count_ones() as u8;
+                set += 1;
+            }
+            table
+        };
+        COUNTS[usize::from(self.0) % 512].into()
     }
 
     pub fn iter(self) -> impl Iterator<Item = Cell> + Clone {
@@ -160,6 +170,13 @@ impl BitOr for Cells {
     #[inline]
     fn bitor(self, other: Cells) -> Cells {
         Cells(self.0 | other.0)
+    }
+}
+
+impl From<Option<Cell>> for Cells {
+    #[inline]
+    fn from(cell: Option<Cell>) -> Cells {
+        Cells(cell.map_or(0, |cell| cell.bit.get()))
     }
 }
 

@@ -10,4 +10,4 @@ pub mod scored;
 
 pub use board::{Board, Illegal, Outcome, Player, Status};
 pub use cell::{Cell, Cells, Square};
-pub use referee::{Event, Referee, Tally};
+pub use referee::{ByStatus, Event, LastMoves, Referee, Tally};

@@ -20,6 +20,15 @@ pub enum Event {
     Extra,
 }
 
+/// The moves of a game, from the last back to the first.
+#[derive(Clone, Copy)]
+pub struct LastMoves {
+    /// One cell for each move, or none if it is off the board. Each slot after the first `count`
+    /// repeats the one two before it, which is a move of the same player.
+    pub cells: [Cells; 9],
+    pub count: usize,
+}
+
 impl Referee {
     /// An empty board, with X to move.
     pub fn new() -> Referee {
@@ -67,6 +76,18 @@ impl Referee {
         }
     }
 
+    /// The game after `moves`, if playing them one by one would place each of them.
+    #[inline(always)]
+    pub(crate) fn after_placing(moves: LastMoves) -> Option<Referee> {
+        let [last, b, c, d, e, f, g, h, i] = moves.cells;
+        let (before_last, opponent) = (c | e | g | i, b | d | f | h);
+        let last_mover = before_last | last;
+        let taken = last_mover | opponent;
+        let was_over = before_last.has_line() || opponent.has_line();
+        let turn = if moves.count.is_multiple_of(2) { Player::X } else { Player::O };
+        (taken.count() == moves.count && !was_over).then_some(Referee { turn, last_mover, taken })
+    }
+
     /// The game as it would stand after `cell`.
     pub(crate) fn after(mut self, cell: Cell) -> Referee {
         self.play(cell);
@@ -107,6 +128,24 @@ impl TryFrom<Board> for Referee {
 impl Default for Referee {
     fn default() -> Referee {
         Referee::new()
+    }
+}
+
+/// A value for each status. Looking one up takes no branch, where a `match` would be guessed wrong.
+pub struct ByStatus<T>([[[T; 2]; 2]; 2]);
+
+impl<T> ByStatus<T> {
+    pub fn new(value: impl Fn(Status) -> T) -> ByStatus<T> {
+        let by_turn =
+            |last_mover, taken| Player::BOTH.map(|turn| value(Status::of(turn, last_mover, taken)));
+        let by_fullness = |last_mover| [last_mover, Cells::FULL].map(|it| by_turn(last_mover, it));
+        ByStatus([Cells::default(), Cells::TOP_ROW].map(by_fullness))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, referee: Referee) -> &T {
+        let (has_line, is_full) = (referee.last_mover.has_line(), referee.taken == Cells::FULL);
+        &self.0[usize::from(has_line)][usize::from(is_full)][referee.turn as usize]
     }
 }
 

@@ -1,4 +1,4 @@
-//! The fast path: lines that differ only in their rows and columns are parsed only once.
+//! The fast path for lines: those that differ only in their rows and columns are parsed only once.
 //!
 //! The general parser reads the first `(1, 2)`, and leaves its shape here. Every later line of that
 //! shape, such as `(3, 1)`, takes one masked comparison. No form needs code of its own.
@@ -15,20 +15,20 @@ const LONGEST_LINE: usize = 256;
 const SHAPES_OF_A_LENGTH: usize = 16;
 
 /// The shapes of the lines of one input.
-pub struct Shapes {
+pub struct LineShapes {
     syntax: Syntax,
     /// By the length of the line, with its line end.
-    by_length: Vec<Vec<Shape>>,
+    by_length: Vec<Vec<LineShape>>,
     /// The latest shapes of the two commonest kinds, which are tried before a line's end is sought.
     pub lone_move: LoneMove,
     lone_star: (Pattern, usize),
 }
 
-struct Shape {
+pub(super) struct LineShape {
     patterns: Vec<Pattern>,
     /// The offsets of each move's row and column.
-    moves: Vec<[usize; 2]>,
-    ends_game: bool,
+    pub moves: Vec<[usize; 2]>,
+    pub ends_game: bool,
 }
 
 /// The shape of a short line that holds one move and no `*`.
@@ -53,7 +53,7 @@ impl Pattern {
     const fn of(text: &[u8]) -> Pattern {
         let (mut pattern, mut offset) = (Pattern { mask: 0, bits: 0 }, 0);
         while offset < text.len() {
-            let mask = if text[offset].is_ascii_digit() { !DIGIT_BITS } else { u8::MAX };
+            let mask = fixed_bits(text[offset]);
             pattern.mask |= (mask as u128) << (8 * offset);
             pattern.bits |= ((text[offset] & mask) as u128) << (8 * offset);
             offset += 1;
@@ -92,10 +92,10 @@ impl LoneMove {
     }
 }
 
-impl Shapes {
-    pub fn new(syntax: Syntax) -> Shapes {
+impl LineShapes {
+    pub fn new(syntax: Syntax) -> LineShapes {
         let lone_move = LoneMove { pattern: Pattern::NEVER, length: 0, digits: [0; 2] };
-        Shapes { syntax, by_length: Vec::new(), lone_move, lone_star: (Pattern::NEVER, 0) }
+        LineShapes { syntax, by_length: Vec::new(), lone_move, lone_star: (Pattern::NEVER, 0) }
     }
 
     /// Puts the moves of the first line of `text` in `cells`. Returns whether that line ends a
@@ -123,12 +123,12 @@ impl Shapes {
         }
         let shapes = &mut self.by_length[length];
         let fits =
-            |shape: &Shape| shape.patterns.iter().zip(chunks).all(|(p, chunk)| p.fits(chunk));
+            |shape: &LineShape| shape.patterns.iter().zip(chunks).all(|(p, chunk)| p.fits(chunk));
         let shape = match shapes.iter().position(fits) {
             Some(index) => &shapes[index],
             None if shapes.len() == SHAPES_OF_A_LENGTH => return None,
             None => {
-                shapes.push(Shape::of(&text[..length], self.syntax)?);
+                shapes.push(LineShape::of(&text[..length], self.syntax)?);
                 shapes.last()?
             }
         };
@@ -146,10 +146,10 @@ impl Shapes {
     }
 }
 
-impl Shape {
+impl LineShape {
     /// `line` includes its LF.
     #[cold]
-    fn of(line: &[u8], syntax: Syntax) -> Option<Shape> {
+    pub fn of(line: &[u8], syntax: Syntax) -> Option<LineShape> {
         let content = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n"))?;
         let mut parsed = Moves::default();
         // A lone CR ends a line too, even inside a comment.
@@ -159,7 +159,7 @@ impl Shape {
         // Each row and column is one digit, so the line's first digits are the moves'.
         let digits = (0..line.len()).filter(|&offset| line[offset].is_ascii_digit());
         let digits: Vec<usize> = digits.take(2 * parsed.squares.len()).collect();
-        Some(Shape {
+        Some(LineShape {
             patterns: line.chunks(CHUNK).map(Pattern::of).collect(),
             moves: digits.as_chunks().0.to_vec(),
             ends_game: parsed.ends_game,
@@ -167,14 +167,26 @@ impl Shape {
     }
 }
 
+/// The bits of `byte` that are the same in every text of one shape.
+pub(super) const fn fixed_bits(byte: u8) -> u8 {
+    if byte.is_ascii_digit() { !DIGIT_BITS } else { u8::MAX }
+}
+
 /// The cell of two digits from 0 to 3, or `None` if either is 0.
 #[inline(always)]
-fn cell(row: u8, column: u8) -> Option<Cell> {
-    static CELLS: [[Option<Cell>; 4]; 4] = {
-        const fn row(row: u8) -> [Option<Cell>; 4] {
-            [None, Cell::new(row, 1), Cell::new(row, 2), Cell::new(row, 3)]
+pub(super) fn cell(row: u8, column: u8) -> Option<Cell> {
+    const fn index(row: u8, column: u8) -> usize {
+        4 * row as usize + column as usize
+    }
+    // It has room for any two bytes, which spares masking them.
+    static CELLS: [Option<Cell>; index(u8::MAX, u8::MAX) + 1] = {
+        let (mut table, mut number) = ([None; _], 0);
+        while number < Cell::ALL.len() {
+            let cell = Cell::ALL[number];
+            table[index(b'0' + cell.row(), b'0' + cell.column())] = Some(cell);
+            number += 1;
         }
-        [[None; 4], row(1), row(2), row(3)]
+        table
     };
-    CELLS[usize::from(row & DIGIT_BITS)][usize::from(column & DIGIT_BITS)]
+    CELLS[index(row, column)]
 }
