@@ -27,12 +27,13 @@ fn main() {
     let baseline = scratch.path().join("baseline");
     measure::output(Command::new("cc").args(["-O2", "benches/baseline.c", "-o"]).arg(&baseline));
 
-    let parts: [(&str, Part); 7] = [
+    let parts: [(&str, Part); 8] = [
         ("judge", judge::run),
         ("startup", startup::run),
         ("limits", limits::run),
         ("check", check::run),
         ("grade", grade::run),
+        ("python", grade::run_python),
         ("fairness", fairness::run),
         ("computer", computer::run),
     ];

@@ -19,6 +19,8 @@ mod every_game;
 #[cfg(unix)]
 mod exercises;
 mod explain;
+#[cfg(target_os = "linux")]
+mod forked;
 #[cfg(unix)]
 mod grade;
 #[cfg(target_os = "linux")]

@@ -40,6 +40,11 @@ impl Language {
         if self.family == Family::C { C_START_UP } else { "" }
     }
 
+    /// Whether confined runs are forked from one start of the tool, where the tool allows it.
+    pub fn forks(&self) -> bool {
+        self.name == "Python"
+    }
+
     /// The path and the text of a header that a build finds in `{out}`, if the compiler lacks it.
     pub fn spare_header(&self) -> Option<(&'static str, &'static str)> {
         (self.name == "C++").then_some(("bits/stdc++.h", include_str!("stdc++.h")))
@@ -89,7 +94,7 @@ pub static LANGUAGES: [Language; 5] = [
             arguments: &["-I", "-Xutf8", "-c", PRINT_PYTHONS_PATHS],
             pattern: LABELLED,
         },
-        builds: &["{tool} -I -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}"],
+        builds: &["{tool} -I -S -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}"],
         // With `-u`, what it printed is seen even if it is then stopped.
         run: "{tool} -B -s -u -Xutf8 {entry}",
         // Python adds the entry's folder itself, once installed packages have run their start-up

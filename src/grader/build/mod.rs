@@ -2,6 +2,7 @@
 
 mod each;
 mod entry;
+mod forking;
 mod languages;
 mod libraries;
 mod outline;
@@ -27,7 +28,7 @@ use toolchain::Toolchain;
 use crate::encoding::text_of;
 use crate::grader::GradeError;
 use crate::grader::interface::Obstacle;
-use crate::grader::run::{Company, Ending, Program, Runner, private_folder};
+use crate::grader::run::{Ending, Manner, Program, Runner, private_folder};
 use crate::text::shorten;
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
@@ -47,11 +48,18 @@ pub struct Builder<'a> {
     toolchains: [OnceLock<Toolchain>; LANGUAGES.len()],
     /// The state of each toolchain's libraries, and of what `--allow-read` adds to them.
     libraries: [OnceLock<u64>; LANGUAGES.len()],
+    python_can_fork: OnceLock<bool>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(runner: &'a Runner, limits: &'a Limits) -> Builder<'a> {
-        Builder { runner, limits, toolchains: Default::default(), libraries: Default::default() }
+        Builder {
+            runner,
+            limits,
+            toolchains: Default::default(),
+            libraries: Default::default(),
+            python_can_fork: OnceLock::new(),
+        }
     }
 
     /// Builds `entry`, with each set of sources and each command until one works. The result runs
@@ -70,10 +78,11 @@ impl<'a> Builder<'a> {
             let project = Project { files, entry, sources, toolchain, limits, out: out.path() };
             for template in language.builds {
                 let session = self.runner.session(project.build_command(template), BUILD_TIME);
-                let run = session.run(language.build_input().as_bytes(), Company::Any)?;
+                let run = session.run(language.build_input().as_bytes(), Manner::Afresh)?;
                 match run.ending {
                     Ending::Success => {
-                        return Ok(Built { program: project.run_command(), _out: out });
+                        let program = project.run_command(self.can_fork(language, toolchain));
+                        return Ok(Built { program, _out: out });
                     }
                     Ending::Status(_) | Ending::Flood => {
                         messages.push(text_of(&[run.stdout, run.stderr].concat()));
@@ -98,6 +107,12 @@ impl<'a> Builder<'a> {
             libraries::state(&[&toolchain.libraries[..], &self.limits.also_readable].concat())
         });
         Ok((toolchain, self.limits, libraries))
+    }
+
+    fn can_fork(&self, language: &Language, toolchain: &Toolchain) -> bool {
+        self.limits.confined
+            && language.forks()
+            && *self.python_can_fork.get_or_init(|| forking::is_possible(&toolchain.tool))
     }
 
     /// Finds the language's tools once. A failure is not remembered, since it may be passing.

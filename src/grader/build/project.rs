@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::entry::Entry;
+use super::forking;
 use super::source::{Files, Source, distance};
 use super::toolchain::{Toolchain, search_path};
 use crate::grader::run::{Program, Sandbox};
@@ -39,9 +40,12 @@ impl Project<'_> {
         self.command(&template, Sandbox { build_folder: Some(self.out.to_owned()), ..sandbox })
     }
 
-    pub fn run_command(&self) -> Program {
+    pub fn run_command(&self, can_fork: bool) -> Program {
         let data_files = self.files.data_for(self.entry.source);
-        let sandbox = Sandbox { data_files, ..self.sandbox(self.limits.memory_bytes) };
+        let mut sandbox = Sandbox { data_files, ..self.sandbox(self.limits.memory_bytes) };
+        if can_fork {
+            sandbox.template_environment = forking::set_up(self.out, &sandbox.environment);
+        }
         self.command(self.entry.source.language.run, sandbox)
     }
 

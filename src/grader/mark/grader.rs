@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::choice::{Candidate, Choice, choose};
 use super::marking::{Findings, Inventory, Marking};
 use super::memo::{Cache, Memo};
-use super::repeats::ProgramRuns;
+use super::repeats::{ProgramRuns, Shared};
 use super::standing::Standing;
 use super::terms::Terms;
 use crate::grader::GradeError;
@@ -44,10 +44,10 @@ impl Grader<'_> {
         typed: String,
         program: Program,
     ) -> Result<Marking, GradeError> {
-        let shares_files = !program.is_confined();
+        let shared = Shared::of(program.is_confined(), false);
         let session = self.runner.session(program, self.terms.timeout);
-        let launch = Box::new(|input: &[u8], company| Ok(session.run(input, company)?));
-        let mut runs = ProgramRuns::new(launch, Memo::default(), shares_files, self.progress);
+        let launch = Box::new(|input: &[u8], manner| Ok(session.run(input, manner)?));
+        let mut runs = ProgramRuns::new(launch, Memo::default(), shared, self.progress);
         match self.runner.in_pool(|| runs.assessed_by(&*self.terms.exercise)) {
             Ok(assessment) => Ok(Marking {
                 label,
@@ -136,16 +136,17 @@ impl Grader<'_> {
         cache_file: &Option<PathBuf>,
     ) -> Candidate<'f> {
         let built = OnceLock::new();
-        let launch = Box::new(move |input: &[u8], company| {
+        let launch = Box::new(move |input: &[u8], manner| {
             let built = built.get_or_init(|| {
                 let built = self.builder.build(files, entry)?;
                 Ok((self.runner.session(built.program.clone(), self.terms.timeout), built))
             });
             let (session, _) = built.as_ref().map_err(Obstacle::clone)?;
-            Ok(session.run(input, company)?)
+            Ok(session.run(input, manner)?)
         });
         let memo = cache_file.as_deref().and_then(Memo::load).unwrap_or_default();
-        let runs = ProgramRuns::new(launch, memo, !self.builder.limits.confined, self.progress);
+        let shared = Shared::of(self.builder.limits.confined, entry.source.language.forks());
+        let runs = ProgramRuns::new(launch, memo, shared, self.progress);
         Candidate::new(entry.source.name.clone(), runs, entry.source.left_out.clone())
     }
 }

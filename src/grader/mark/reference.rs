@@ -6,7 +6,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::memo::Memo;
-use super::repeats::ProgramRuns;
+use super::repeats::{ProgramRuns, Shared};
 use crate::grader::GradeError;
 use crate::grader::build::{Builder, Files, Limits, entries, is_code};
 use crate::grader::download::{HandIn, Submission};
@@ -50,11 +50,9 @@ impl Reference<'_> {
             }
         };
         let session = self.runner.session(built.program.clone(), self.timeout);
-        let launch = Box::new(|input: &[u8], company| Ok(session.run(input, company)?));
-        outputs(
-            &mut ProgramRuns::new(launch, Memo::default(), !self.limits.confined, &|| ()),
-            cases,
-        )
+        let launch = Box::new(|input: &[u8], manner| Ok(session.run(input, manner)?));
+        let shared = Shared::of(self.limits.confined, false);
+        outputs(&mut ProgramRuns::new(launch, Memo::default(), shared, &|| ()), cases)
     }
 }
 

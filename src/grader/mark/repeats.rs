@@ -2,7 +2,7 @@
 //!
 //! - a timeout, once and alone, in case the machine was busy;
 //! - some failures, in case chance decides them;
-//! - every run, one at a time, if the runs seem to have disturbed each other.
+//! - every run, if what the runs share seems to have changed an answer.
 
 use std::collections::HashSet;
 use std::sync::Mutex;
@@ -14,7 +14,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::memo::Memo;
 use crate::encoding::text_of;
 use crate::grader::interface::{Agree, Assessment, Ending, Exercise, Obstacle, Run, Runs};
-use crate::grader::run::{Company, locked};
+use crate::grader::run::{Manner, locked};
 use crate::grader::{GradeError, fingerprint};
 
 /// How many runs test for chance. A coin toss passes them all once in 256 times.
@@ -22,16 +22,44 @@ const REPEATS: usize = 8;
 const QUOTE_CHARS: usize = 80;
 
 /// Runs a program once, on an input.
-pub type Launch<'a> = dyn Fn(&[u8], Company) -> Result<Run, Obstacle> + Send + Sync + 'a;
+pub type Launch<'a> = dyn Fn(&[u8], Manner) -> Result<Run, Obstacle> + Send + Sync + 'a;
+
+/// What a program's runs have in common, which could change their answers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shared {
+    Nothing,
+    /// They are forks of one interpreter, so their objects lie at the same addresses.
+    Start,
+    /// They are not confined, so they can reach each other, as through a file.
+    Files,
+}
+
+impl Shared {
+    pub fn of(is_confined: bool, forks: bool) -> Shared {
+        match (is_confined, forks) {
+            (true, false) => Shared::Nothing,
+            (true, true) => Shared::Start,
+            (false, _) => Shared::Files,
+        }
+    }
+
+    fn quick_manner(self) -> Manner {
+        if self == Shared::Start { Manner::Forked } else { Manner::Afresh }
+    }
+
+    /// A run in this manner shares nothing.
+    fn careful_manner(self) -> Manner {
+        if self == Shared::Files { Manner::Alone } else { Manner::Afresh }
+    }
+}
 
 pub struct ProgramRuns<'a> {
     launch: Box<Launch<'a>>,
     /// Called as each case ends.
     progress: &'a (dyn Fn() + Sync),
     pub memo: Mutex<Memo>,
-    /// Whether its runs can reach each other, as through a scratch file.
-    shares_files: bool,
-    company: Company,
+    shared: Shared,
+    manner: Manner,
     /// It has timed out with the machine to itself, so its timeouts are its own.
     is_known_to_hang: AtomicBool,
     /// The first few inputs that were asked for, and the different results of all.
@@ -43,15 +71,15 @@ impl<'a> ProgramRuns<'a> {
     pub fn new(
         launch: Box<Launch<'a>>,
         memo: Memo,
-        shares_files: bool,
+        shared: Shared,
         progress: &'a (dyn Fn() + Sync),
     ) -> ProgramRuns<'a> {
         ProgramRuns {
             launch,
             progress,
             memo: Mutex::new(memo),
-            shares_files,
-            company: Company::Any,
+            shared,
+            manner: shared.quick_manner(),
             is_known_to_hang: AtomicBool::new(false),
             inputs: Vec::new(),
             results: HashSet::new(),
@@ -60,8 +88,8 @@ impl<'a> ProgramRuns<'a> {
 
     pub fn assessed_by(&mut self, exercise: &dyn Exercise) -> Result<Assessment, Obstacle> {
         match exercise.assess(self) {
-            Err(Obstacle::TwoAnswers(_)) if self.may_collide() => {
-                self.company = Company::Alone;
+            Err(Obstacle::TwoAnswers(_)) if self.may_be_swayed() => {
+                self.manner = self.shared.careful_manner();
                 *locked(&self.memo) = Memo::default();
                 exercise.assess(self)
             }
@@ -74,18 +102,23 @@ impl<'a> ProgramRuns<'a> {
         matches!(self.results.iter().exactly_one(), Ok((Ending::Success, _)))
     }
 
-    fn may_collide(&self) -> bool {
-        self.shares_files && self.company == Company::Any && rayon::current_num_threads() > 1
+    /// Whether what the runs share could have changed an answer so far.
+    fn may_be_swayed(&self) -> bool {
+        match self.manner {
+            Manner::Forked => true,
+            Manner::Afresh => self.shared == Shared::Files && rayon::current_num_threads() > 1,
+            Manner::Alone => false,
+        }
     }
 
     /// The run of `input` with this number, from the memo if it has been made.
-    fn attempt(&self, input: &[u8], number: usize, company: Company) -> Result<Run, Obstacle> {
+    fn attempt(&self, input: &[u8], number: usize, manner: Manner) -> Result<Run, Obstacle> {
         if let Some(run) = locked(&self.memo).get(input, number).map_err(GradeError::scratch)? {
             return Ok(run);
         }
-        let mut run = (self.launch)(input, company)?;
+        let mut run = (self.launch)(input, manner)?;
         if run.ending == Ending::Timeout && !self.is_known_to_hang.load(Ordering::Relaxed) {
-            run = (self.launch)(input, Company::Alone)?;
+            run = (self.launch)(input, Manner::Alone)?;
             self.is_known_to_hang.fetch_or(run.ending == Ending::Timeout, Ordering::Relaxed);
         }
         locked(&self.memo).insert(input, number, &run).map_err(GradeError::scratch)?;
@@ -95,7 +128,7 @@ impl<'a> ProgramRuns<'a> {
 
 impl Runs for ProgramRuns<'_> {
     fn run(&mut self, input: &[u8]) -> Result<Run, Obstacle> {
-        let run = self.attempt(input, 0, self.company)?;
+        let run = self.attempt(input, 0, self.manner)?;
         if self.inputs.len() < REPEATS && !self.inputs.iter().any(|known| known == input) {
             self.inputs.push(input.to_vec());
         }
@@ -109,33 +142,34 @@ impl Runs for ProgramRuns<'_> {
         let has_timed_out = AtomicBool::new(false);
         let wanted = inputs.iter().unique().take_while(|_| !has_timed_out.load(Ordering::Relaxed));
         let run = |input: &&[u8]| {
-            let run = self.attempt(input, 0, self.company)?;
+            let run = self.attempt(input, 0, self.manner)?;
             has_timed_out.fetch_or(run.ending == Ending::Timeout, Ordering::Relaxed);
             (self.progress)();
             Ok(())
         };
-        match self.company {
-            Company::Any => wanted.par_bridge().try_for_each(run),
-            Company::Alone => { wanted }.try_for_each(run),
+        match self.manner {
+            Manner::Forked | Manner::Afresh => wanted.par_bridge().try_for_each(run),
+            Manner::Alone => { wanted }.try_for_each(run),
         }
     }
 
     fn check_steady(&mut self, failed: &[&[u8]], agree: &Agree) -> Result<(), Obstacle> {
-        // With no failure, each case that passed is a toss survived, so only a small suite needs more.
+        // With no failure, each case that passed is a toss survived, so only a small suite needs
+        // more. Forks do not count, as they all have the same luck with addresses.
+        let survived = if self.manner == Manner::Forked { 0 } else { self.inputs.len() };
         let (inputs, repeats) = match failed {
-            [] => (self.inputs.iter().map(Vec::as_slice).collect(), REPEATS - self.inputs.len()),
+            [] => (self.inputs.iter().map(Vec::as_slice).collect(), REPEATS - survived),
             _ => (failed.to_vec(), REPEATS),
         };
-        let company = if self.shares_files { Company::Alone } else { Company::Any };
         let mut firsts = Vec::new();
         for input in inputs.into_iter().take(repeats) {
-            let first = self.attempt(input, 0, self.company)?;
+            let first = self.attempt(input, 0, self.manner)?;
             firsts.extend((first.ending != Ending::Timeout).then_some((input, first)));
         }
         for (number, (input, first)) in (1..=repeats).zip(firsts.iter().cycle()) {
-            let again = self.attempt(input, number, company)?;
+            let again = self.attempt(input, number, self.shared.careful_manner())?;
             let is_the_same = first.ending == again.ending && first.stdout == again.stdout;
-            if !is_the_same && (self.may_collide() || !agree(first, &again)) {
+            if !is_the_same && (self.may_be_swayed() || !agree(first, &again)) {
                 let [input, first, again] = [*input, &first.stdout, &again.stdout].map(on_one_line);
                 return Err(Obstacle::TwoAnswers(format!(
                     "it gave two answers to `{input}`: `{first}`, and then `{again}`"

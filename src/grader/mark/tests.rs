@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use super::choice::{Candidate, choose};
 use super::memo::Memo;
-use super::repeats::ProgramRuns;
+use super::repeats::{ProgramRuns, Shared};
 use super::*;
 use crate::exercise::playlist::{Comparer, Playlists, Suite};
 use crate::formatter::Messages;
 use crate::grader::GradeError;
 use crate::grader::interface::{Ending, Obstacle, Run};
-use crate::grader::run::{Company, Runner};
+use crate::grader::run::{Manner, Runner};
 use crate::testing::{crash, judged, printing};
 
 fn terms(weights: &[(&'static str, f64)]) -> Terms {
@@ -62,7 +62,7 @@ fn standing_on(terms: &Terms, names: &str) -> String {
     let (not_run, names): (Vec<_>, Vec<_>) = names.split(' ').partition(|it| it.ends_with(".cs"));
     let candidate = |&name| {
         let launch = move |input: &[u8], _| behaviour(name, str::from_utf8(input).unwrap());
-        let runs = ProgramRuns::new(Box::new(launch), Memo::default(), false, &|| ());
+        let runs = ProgramRuns::new(Box::new(launch), Memo::default(), Shared::Nothing, &|| ());
         Candidate::new(String::from(name), runs, Vec::new())
     };
     let mut candidates: Vec<Candidate> = names.iter().map(candidate).collect();
@@ -135,14 +135,14 @@ fn nothing_is_proposed_for_what_could_not_be_tried() {
 
 /// The mark of a program that is also told how many runs came before, and how many runs it made.
 fn with_runs(
-    shares_files: bool,
-    program: impl Fn(&str, usize, Company) -> Run + Sync,
+    shared: Shared,
+    program: impl Fn(&str, usize, Manner) -> Run + Sync,
 ) -> (Result<f64, Obstacle>, usize) {
     let (terms, count) = (terms(&[]), AtomicUsize::new(0));
-    let launch = |input: &[u8], company| {
-        Ok(program(str::from_utf8(input).unwrap(), count.fetch_add(1, Ordering::Relaxed), company))
+    let launch = |input: &[u8], manner| {
+        Ok(program(str::from_utf8(input).unwrap(), count.fetch_add(1, Ordering::Relaxed), manner))
     };
-    let mut runs = ProgramRuns::new(Box::new(launch), Memo::default(), shares_files, &|| ());
+    let mut runs = ProgramRuns::new(Box::new(launch), Memo::default(), shared, &|| ());
     let runner = Runner::new(2, Default::default()).unwrap();
     let assessed = runner.in_pool(|| runs.assessed_by(&*terms.exercise));
     (assessed.map(|it| terms.mark(&it).out_of(100.0)), count.load(Ordering::Relaxed))
@@ -150,7 +150,7 @@ fn with_runs(
 
 #[test]
 fn a_right_program_is_run_once_on_each_case() {
-    assert_eq!(with_runs(false, |input, _, _| printing(judged(input))), (Ok(100.0), 120));
+    assert_eq!(with_runs(Shared::Nothing, |input, _, _| printing(judged(input))), (Ok(100.0), 120));
 }
 
 #[test]
@@ -159,26 +159,41 @@ fn chance_in_the_messages_gets_no_mark_but_chance_in_a_banner_does() {
         0 => printing(judged(input).replace('X', "O")),
         _ => printing(judged(input)),
     };
-    assert!(matches!(with_runs(false, tosses).0, Err(Obstacle::TwoAnswers(_))));
+    assert!(matches!(with_runs(Shared::Nothing, tosses).0, Err(Obstacle::TwoAnswers(_))));
     let counts = |input: &str, run, _| printing(format!("Run {run}\n{}", judged(input)));
-    assert_eq!(with_runs(false, counts).0, Ok(90.0));
+    assert_eq!(with_runs(Shared::Nothing, counts).0, Ok(90.0));
 }
 
 #[test]
 fn a_timeout_counts_only_if_it_happens_alone() {
-    let crowded = |input: &str, run: usize, company| match (run % 40, company) {
-        (0, Company::Any) => Run::silent(Ending::Timeout),
+    let crowded = |input: &str, run: usize, manner| match (run % 40, manner) {
+        (0, Manner::Afresh) => Run::silent(Ending::Timeout),
         _ => printing(judged(input)),
     };
-    assert_eq!(with_runs(false, crowded).0, Ok(100.0));
-    assert_eq!(with_runs(false, |_, _, _| Run::silent(Ending::Timeout)), (Ok(0.0), 3));
+    assert_eq!(with_runs(Shared::Nothing, crowded).0, Ok(100.0));
+    assert_eq!(with_runs(Shared::Nothing, |_, _, _| Run::silent(Ending::Timeout)), (Ok(0.0), 3));
 }
 
 #[test]
 fn runs_that_disturb_each_other_are_made_one_at_a_time() {
-    let collides = |input: &str, run: usize, company| match (run % 7, company) {
-        (3, Company::Any) => printing(""),
+    let collides = |input: &str, run: usize, manner| match (run % 7, manner) {
+        (3, Manner::Afresh) => printing(""),
         _ => printing(judged(input)),
     };
-    assert_eq!(with_runs(true, collides).0, Ok(100.0));
+    assert_eq!(with_runs(Shared::Files, collides).0, Ok(100.0));
+}
+
+#[test]
+fn forks_count_only_while_runs_with_a_start_of_their_own_agree() {
+    let right = |input: &str, _, _| printing(judged(input));
+    assert_eq!(with_runs(Shared::Start, right), (Ok(100.0), 120 + 8));
+    for forks_are_right in [true, false] {
+        let by_address = |input: &str, _, manner| match manner == Manner::Forked {
+            is_forked if is_forked == forks_are_right => printing(judged(input)),
+            _ => printing(judged(input).replace("is: X", "is: O")),
+        };
+        let never_forked = with_runs(Shared::Nothing, by_address).0;
+        assert_eq!(never_forked == Ok(100.0), !forks_are_right);
+        assert_eq!(with_runs(Shared::Start, by_address).0, never_forked);
+    }
 }

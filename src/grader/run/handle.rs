@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::paths;
 use super::program::Program;
 use super::protocol::{Bodies, Ending, Reply, Run, incoming, send};
 use super::scratch::{Listing, flatten, listing};
 use super::supervisor::SUPERVISE_FLAG;
+use super::{Manner, paths};
 use crate::grader::GradeError;
 
 /// The longest that a run goes on once triqui has been told to stop.
@@ -51,10 +51,11 @@ impl Handle {
         &mut self,
         program: &Program,
         input: &[u8],
+        manner: Manner,
         check_not_stopped: impl Fn() -> Result<(), GradeError>,
     ) -> Result<Run, GradeError> {
         // If the supervisor has gone, the lack of a reply shows it.
-        let _ = self.send(&(), input);
+        let _ = self.send(&manner, input);
         let (ending, outputs) = match self.reply(check_not_stopped)? {
             Some((Reply::Ended(Ending::NotStarted(why)), _)) if !program.is_submission => {
                 return Err(program.trouble(why));

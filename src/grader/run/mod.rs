@@ -21,14 +21,22 @@ pub use protocol::{Ending, Run};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use sandbox::Sandbox;
 pub use scratch::{listing, private_folder};
+use serde::{Deserialize, Serialize};
 pub use supervisor::{SUPERVISE_FLAG, can_confine, supervise};
 
 use crate::grader::GradeError;
 
-/// Whether other runs may go on beside one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Company {
-    Any,
+/// What a template prints once runs can be forked from it.
+pub const TEMPLATE_IS_READY: &str = "ready\n";
+
+/// How a run is started.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Manner {
+    /// Beside other runs, and as a fork of the program's template if it has one.
+    Forked,
+    /// Beside other runs, with a start of its own.
+    Afresh,
+    /// With a start of its own, while no other run goes on.
     Alone,
 }
 
@@ -81,19 +89,19 @@ pub struct Session<'a> {
 }
 
 impl Session<'_> {
-    pub fn run(&self, input: &[u8], company: Company) -> Result<Run, GradeError> {
+    pub fn run(&self, input: &[u8], manner: Manner) -> Result<Run, GradeError> {
         let Session { runner, program, .. } = self;
         // On a disk that runs could fill between them, one would make another fail.
         let is_cramped =
             program.sandbox.is_some() && !scratch::has_room_for(runner.pool.current_num_threads());
-        let company = if is_cramped { Company::Alone } else { company };
-        let _shared = (company == Company::Any).then(|| runner.machine.read());
-        let _alone = (company == Company::Alone).then(|| runner.machine.write());
+        let is_alone = is_cramped || manner == Manner::Alone;
+        let _shared = (!is_alone).then(|| runner.machine.read());
+        let _alone = is_alone.then(|| runner.machine.write());
         runner.check_not_stopped()?;
         let idle = locked(&self.idle).pop();
         let handle = idle.map_or_else(|| Handle::start(program, self.timeout), Ok);
         let mut handle = handle.map_err(|error| program.trouble(error))?;
-        let run = handle.run(program, input, || runner.check_not_stopped())?;
+        let run = handle.run(program, input, manner, || runner.check_not_stopped())?;
         if handle.is_reusable() {
             locked(&self.idle).push(handle);
         }

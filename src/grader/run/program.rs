@@ -1,6 +1,7 @@
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::path::Path;
+use std::process::Command;
 
 use clap_lex::OsStrExt;
 use serde::{Deserialize, Serialize};
@@ -53,6 +54,20 @@ impl Program {
 
     pub fn is_confined(&self) -> bool {
         self.sandbox.as_ref().is_some_and(|sandbox| sandbox.confined)
+    }
+
+    pub(super) fn command(&self) -> Command {
+        let mut command = Command::new(&self.executable);
+        command.args(&self.arguments);
+        command
+    }
+
+    /// The command that runs can be forked from, if there is one.
+    pub(super) fn template(&self) -> Option<Command> {
+        let settings = self.sandbox.as_ref()?.template_environment.clone()?;
+        let mut command = self.command();
+        command.envs(settings);
+        Some(command)
     }
 
     /// A failure of this machine. Students read it too, so a sandboxed tool's path is left out.

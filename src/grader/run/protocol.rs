@@ -1,8 +1,8 @@
 //! What the runner and a supervisor tell each other.
 //!
-//! The runner sends the program and its timeout, and then one input at a time. The supervisor
-//! answers each input with one [`Reply`]. Every message is a JSON header on one line, followed by
-//! the bytes it counts.
+//! The runner sends the program and its timeout, and then one input at a time, with the manner
+//! of its run. The supervisor answers each with one [`Reply`]. Every message is a JSON header on
+//! one line, followed by the bytes it counts.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{self, Receiver};

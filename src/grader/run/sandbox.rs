@@ -23,6 +23,8 @@ pub struct Sandbox {
     /// Files to copy into each scratch folder, and their names there.
     pub data_files: Vec<(PathBuf, PathBuf)>,
     pub environment: Vec<(String, OsString)>,
+    /// With these settings added, the command becomes a template that runs can be forked from.
+    pub template_environment: Option<Vec<(String, OsString)>>,
     pub memory_bytes: u64,
     /// Whether the system is asked to allow only these paths, and only ordinary system calls.
     pub confined: bool,

@@ -12,10 +12,12 @@ mod confinement;
 #[cfg_attr(not(unix), path = "process_tree_windows.rs")]
 mod process_tree;
 mod quota;
+#[cfg(unix)]
+mod template;
 mod usage;
 
 use std::io::{self, BufReader, ErrorKind, Read, Write};
-use std::process::{ChildStdin, Command, ExitStatus, Stdio};
+use std::process::{ChildStderr, ChildStdin, ChildStdout, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::thread;
 use std::time::Duration;
@@ -27,6 +29,7 @@ use process_tree::Parent;
 use quota::Quota;
 use usage::Usage;
 
+use super::Manner;
 use super::program::Program;
 use super::protocol::{Bodies, Ending, Reply, incoming, receive, send};
 
@@ -45,6 +48,8 @@ const WAIT_LIMIT: Duration = Duration::from_secs(120);
 /// EMFILE and ENFILE, which have no [`ErrorKind`].
 const OUT_OF_FILES: [i32; 2] = [23, 24];
 
+type Pipes = (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>);
+
 /// Answers the runner's requests until it closes either pipe.
 pub fn supervise(requests: impl Read + Send + 'static, mut replies: impl Write) -> io::Result<()> {
     let mut requests = BufReader::new(requests);
@@ -52,9 +57,9 @@ pub fn supervise(requests: impl Read + Send + 'static, mut replies: impl Write) 
     let mut parent = Parent::detached(program.sandbox.as_ref());
     let quota = program.sandbox.as_ref().map(Quota::from_now);
     let supervisor = Supervisor { program, timeout, quota, requests: incoming(requests)? };
-    while let Ok(((), [input, _])) = supervisor.requests.recv() {
+    while let Ok((manner, [input, _])) = supervisor.requests.recv() {
         let ran = match &mut parent {
-            Ok(parent) => supervisor.run(parent, input),
+            Ok(parent) => supervisor.run(parent, manner, input),
             Err(error) => Err(io::Error::other(format!("cannot set its limits: {error}"))),
         };
         let (reply, [stdout, stderr]) =
@@ -69,23 +74,27 @@ struct Supervisor {
     timeout: Duration,
     /// The user's own command has none.
     quota: Option<Quota>,
-    requests: Receiver<((), Bodies)>,
+    requests: Receiver<(Manner, Bodies)>,
 }
 
 impl Supervisor {
-    fn run(&self, parent: &mut Parent, input: Vec<u8>) -> io::Result<(Reply, Bodies)> {
-        let mut command = Command::new(&self.program.executable);
-        command.args(&self.program.arguments);
+    fn run(
+        &self,
+        parent: &mut Parent,
+        manner: Manner,
+        input: Vec<u8>,
+    ) -> io::Result<(Reply, Bodies)> {
+        let mut command = self.program.command();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut tree = match parent.spawn(command) {
-            Ok(tree) => tree,
+        let template = self.program.template().filter(|_| manner == Manner::Forked);
+        let (mut tree, (stdin, stdout, stderr)) = match parent.spawn(command, template) {
+            Ok(started) => started,
             Err(error) if is_a_shortage(&error) => return Err(error),
             Err(error) => {
                 let ending = Ending::NotStarted(error.to_string());
                 return Ok((Reply::Ended(ending), Bodies::default()));
             }
         };
-        let (stdin, stdout, stderr) = tree.take_pipes();
         feed(stdin, input)?;
         let mut capture = Capture::start(stdout, stderr)?;
         let (mut clock, mut pause) = (Clock::start(), FIRST_PAUSE);

@@ -1,10 +1,11 @@
 //! A program and its descendants, held in a job object and ended together.
 
 use std::io;
-use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
+use std::process::{Command, ExitStatus};
 
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
+use super::Pipes;
 use crate::grader::run::sandbox::Sandbox;
 
 /// This process, as the parent of programs.
@@ -18,16 +19,19 @@ impl Parent {
         Ok(Parent)
     }
 
-    pub fn spawn(&mut self, command: Command) -> io::Result<ProcessTree> {
-        CommandWrap::from(command).wrap(JobObject).spawn().map(ProcessTree)
+    /// Windows cannot fork, so it has no use for a template.
+    pub fn spawn(
+        &mut self,
+        command: Command,
+        _: Option<Command>,
+    ) -> io::Result<(ProcessTree, Pipes)> {
+        let mut child = CommandWrap::from(command).wrap(JobObject).spawn()?;
+        let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
+        Ok((ProcessTree(child), pipes))
     }
 }
 
 impl ProcessTree {
-    pub fn take_pipes(&mut self) -> (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>) {
-        (self.0.stdin().take(), self.0.stdout().take(), self.0.stderr().take())
-    }
-
     /// Asks about the program alone: the job would wait for its children too.
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
         self.0.inner_mut().try_wait()

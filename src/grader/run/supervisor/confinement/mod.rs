@@ -44,7 +44,7 @@ impl Launcher {
             // After a failure no launcher is made, so no command can come.
             let _ = report.send(enter(&sandbox, group));
             for mut command in wanted {
-                let _ = started.send(command.process_group(group.as_raw_pid()).spawn());
+                let _ = started.send(command.spawn());
             }
         })?;
         entered.recv().map_err(io::Error::other)??;
@@ -56,7 +56,7 @@ impl Launcher {
         self.children.recv().map_err(io::Error::other)?
     }
 
-    /// The group of every process that is started, and of its descendants.
+    /// The only group that a process can be started in, or move to.
     pub fn group(&self) -> Pid {
         Pid::from_child(&self.anchor.0)
     }

@@ -1,0 +1,80 @@
+//! An interpreter that has started and waits, so that each run can be a fork of it.
+//!
+//! It runs no student's code. Each fork is orphaned at once, so the supervisor is its parent, and
+//! waits for it, measures it and ends it as it does any run. `build/sitecustomize.py` is the other
+//! side.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::process::{Child, Command};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process, setpgid};
+
+use super::Pipes;
+use super::confinement::Launcher;
+use crate::grader::run::TEMPLATE_IS_READY;
+
+/// After this long without an answer, runs are started the usual way.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Dropping it ends the interpreter.
+pub struct Template {
+    process: Child,
+    /// All three of its standard streams.
+    channel: BufReader<UnixStream>,
+}
+
+impl Template {
+    /// It stays out of the runs' group, which is ended after each of them.
+    pub fn start(mut command: Command, launcher: &Launcher) -> io::Result<Template> {
+        let (ours, theirs) = UnixStream::pair()?;
+        ours.set_read_timeout(Some(PATIENCE))?;
+        let theirs = OwnedFd::from(theirs);
+        command.stdin(theirs.try_clone()?).stdout(theirs.try_clone()?).stderr(theirs);
+        let process = launcher.spawn(command)?;
+        let mut template = Template { process, channel: BufReader::new(ours) };
+        let is_ready = template.line()? == TEMPLATE_IS_READY;
+        is_ready.then_some(template).ok_or(ErrorKind::InvalidData.into())
+    }
+
+    pub fn id(&self) -> Pid {
+        Pid::from_child(&self.process)
+    }
+
+    /// Starts a run in `group`. After an error, the fork may be left waiting.
+    pub fn fork(&mut self, group: Pid) -> io::Result<(Pid, Pipes)> {
+        // The last run may have stopped every process that it could reach.
+        kill_process(self.id(), Signal::CONT)?;
+        self.channel.get_mut().write_all(b"\n")?;
+        let answer = self.line()?;
+        let numbers = answer.split_whitespace().map(str::parse).collect::<Result<Vec<i32>, _>>();
+        let Ok(&[id @ (1..), stdin, stdout, stderr]) = numbers.as_deref() else {
+            return Err(ErrorKind::InvalidData.into());
+        };
+        let fork = Pid::from_raw(id).ok_or(ErrorKind::InvalidData)?;
+        // This fails for any process but a child of ours that has run no program since its fork.
+        setpgid(Some(fork), Some(group))?;
+        let path = |pipe| format!("/proc/{id}/fd/{pipe}");
+        let mut input = File::options().write(true).open(path(stdin))?;
+        let output = OwnedFd::from(File::open(path(stdout))?);
+        let errors = OwnedFd::from(File::open(path(stderr))?);
+        input.write_all(b"\n")?;
+        Ok((fork, (Some(OwnedFd::from(input).into()), Some(output.into()), Some(errors.into()))))
+    }
+
+    fn line(&mut self) -> io::Result<String> {
+        let mut line = String::new();
+        self.channel.read_line(&mut line).map(|_| line)
+    }
+}
+
+impl Drop for Template {
+    fn drop(&mut self) {
+        // These fail only if the process is gone already.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
