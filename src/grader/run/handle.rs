@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use super::paths;
 use super::program::Program;
-use super::protocol::{Bodies, Ending, Reply, Run, incoming, send};
+use super::protocol::{Bodies, Ending, Manner, Reply, Run, incoming, send};
 use super::scratch::{Listing, flatten, listing};
 use super::supervisor::SUPERVISE_FLAG;
-use super::{Manner, paths};
 use crate::grader::GradeError;
 
 /// The longest that a run goes on once triqui has been told to stop.

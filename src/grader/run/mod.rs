@@ -17,28 +17,13 @@ use std::time::Duration;
 
 use handle::Handle;
 pub use program::{PLACEHOLDER, Program};
-pub use protocol::{Ending, Run};
+pub use protocol::{Ending, Manner, Run, TEMPLATE_IS_READY};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use sandbox::Sandbox;
 pub use scratch::{listing, private_folder};
-use serde::{Deserialize, Serialize};
 pub use supervisor::{SUPERVISE_FLAG, can_confine, supervise};
 
 use crate::grader::GradeError;
-
-/// What a template prints once runs can be forked from it.
-pub const TEMPLATE_IS_READY: &str = "ready\n";
-
-/// How a run is started.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Manner {
-    /// Beside other runs, and as a fork of the program's template if it has one.
-    Forked,
-    /// Beside other runs, with a start of its own.
-    Afresh,
-    /// With a start of its own, while no other run goes on.
-    Alone,
-}
 
 /// Limits how many runs go on at once, across all programs: each takes a thread of its pool.
 pub struct Runner {

@@ -14,6 +14,20 @@ use serde::{Deserialize, Serialize};
 /// The bytes that follow a header: an input, or standard output and standard error.
 pub type Bodies = [Vec<u8>; 2];
 
+/// What a template prints once runs can be forked from it.
+pub const TEMPLATE_IS_READY: &str = "ready\n";
+
+/// How a run is started.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Manner {
+    /// Beside other runs, and as a fork of the program's template if it has one.
+    Forked,
+    /// Beside other runs, with a start of its own.
+    Afresh,
+    /// With a start of its own, while no other run goes on.
+    Alone,
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     /// Comes with standard output and standard error.

@@ -1,7 +1,7 @@
 //! A program's output, in bounded memory.
 
 use std::io::{self, ErrorKind, Read};
-use std::process::{ChildStderr, ChildStdout};
+use std::process::{ChildStderr, ChildStdin, ChildStdout};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -14,6 +14,9 @@ const CHUNK_BYTES: usize = 8 << 10;
 /// How long to wait for the pipes to close once the program and its children have been ended.
 /// On Linux no child outlives its run, so only a very busy machine makes this wait long.
 const DRAIN_TIME: Duration = Duration::from_secs(if cfg!(target_os = "linux") { 10 } else { 1 });
+
+/// This side of a program's standard streams.
+pub type Pipes = (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>);
 
 /// An index into `outputs`, and bytes read from that pipe.
 type Chunk = (usize, io::Result<Vec<u8>>);

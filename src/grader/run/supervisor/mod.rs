@@ -17,7 +17,7 @@ mod template;
 mod usage;
 
 use std::io::{self, BufReader, ErrorKind, Read, Write};
-use std::process::{ChildStderr, ChildStdin, ChildStdout, ExitStatus, Stdio};
+use std::process::{ChildStdin, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, TryRecvError};
 use std::thread;
 use std::time::Duration;
@@ -29,9 +29,8 @@ use process_tree::Parent;
 use quota::Quota;
 use usage::Usage;
 
-use super::Manner;
 use super::program::Program;
-use super::protocol::{Bodies, Ending, Reply, incoming, receive, send};
+use super::protocol::{Bodies, Ending, Manner, Reply, incoming, receive, send};
 
 /// The one argument that makes this executable a supervisor.
 pub const SUPERVISE_FLAG: &str = "--internal-supervise";
@@ -47,8 +46,6 @@ const LOOK_INTERVAL: Duration = Duration::from_millis(30);
 const WAIT_LIMIT: Duration = Duration::from_secs(120);
 /// EMFILE and ENFILE, which have no [`ErrorKind`].
 const OUT_OF_FILES: [i32; 2] = [23, 24];
-
-type Pipes = (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>);
 
 /// Answers the runner's requests until it closes either pipe.
 pub fn supervise(requests: impl Read + Send + 'static, mut replies: impl Write) -> io::Result<()> {

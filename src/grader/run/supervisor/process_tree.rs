@@ -9,9 +9,10 @@ use rustix::process::{
     setrlimit, setsid, waitpid,
 };
 
+use super::capture::Pipes;
+use super::census;
 use super::confinement::Launcher;
 use super::template::Template;
-use super::{Pipes, census};
 use crate::grader::run::sandbox::Sandbox;
 use crate::grader::run::scratch::SCRATCH_BYTES;
 

@@ -5,7 +5,7 @@ use std::process::{Command, ExitStatus};
 
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
-use super::Pipes;
+use super::capture::Pipes;
 use crate::grader::run::sandbox::Sandbox;
 
 /// This process, as the parent of programs.

@@ -13,9 +13,9 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process, setpgid};
 
-use super::Pipes;
+use super::capture::Pipes;
 use super::confinement::Launcher;
-use crate::grader::run::TEMPLATE_IS_READY;
+use crate::grader::run::protocol::TEMPLATE_IS_READY;
 
 /// After this long without an answer, runs are started the usual way.
 const PATIENCE: Duration = Duration::from_secs(10);
