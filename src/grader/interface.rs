@@ -78,6 +78,9 @@ pub struct Assessment {
     pub presentation: Option<Example>,
     /// Something that a failing run printed, which is no answer and is in no passing run.
     pub strange_text: Option<String>,
+    /// Something in every expected output that the program does not print. It is charged as
+    /// presentation, but only a person can tell that it is no part of the answer.
+    pub missing_text: Option<String>,
 }
 
 /// The result of one case. The variants are in order, the most useful to show first.

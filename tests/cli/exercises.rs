@@ -30,6 +30,20 @@ fn earned(folder: &Folder, args: &[&str]) -> Value {
 }
 
 #[test]
+fn another_last_line_waits_though_every_case_expects_the_same() {
+    let program = "a, b = map(int, input().split())\nprint(a + b)\nprint('Equal: yes')";
+    let folder = sums().with("own/a.out", "7\nEqual: no").with("own/b.out", "8\nEqual: no");
+    let folder = folder.with("a.py", program);
+    for (cost, mark) in [("10", 90), ("0", 100)].into_iter().filter(|_| has_tool("python3")) {
+        folder
+            .run(&["check", "a.py", "--cases", "own", "--presentation", cost], "")
+            .code(1)
+            .stdout(contains(format!("Proposed mark: {mark} ")))
+            .stdout(contains("it does not print `Equal: no`"));
+    }
+}
+
+#[test]
 fn a_reference_answers_each_input_that_has_no_answer() {
     if !has_tool("gcc") {
         return;

@@ -4,12 +4,15 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::words::Word;
+use super::words::{Word, spelt};
 
 #[derive(Default)]
 pub struct Frame {
     prompt: Vec<String>,
     farewell: Vec<String>,
+    /// Its lines that do not just ask or label. Each may be an answer that the cases happen to
+    /// share.
+    statements: Vec<Vec<String>>,
 }
 
 impl Frame {
@@ -44,10 +47,19 @@ impl Frame {
     }
 
     fn new(prompt: &[Word], farewell: &[Word]) -> Frame {
+        let owned = |words| texts(words).map_into().collect();
+        let statements = lines(prompt).chain(lines(farewell)).filter(|line| !is_a_label(line));
         Frame {
-            prompt: texts(prompt).map_into().collect(),
-            farewell: texts(farewell).map_into().collect(),
+            prompt: owned(prompt),
+            farewell: owned(farewell),
+            statements: statements.map(owned).collect(),
         }
+    }
+
+    /// The first statement that `output` does not have, as it would be written.
+    pub fn missing_from(&self, output: &[Word]) -> Option<String> {
+        let has = |line: &[String]| output.windows(line.len()).any(|part| texts(part).eq(line));
+        self.statements.iter().find(|line| !has(line)).map(|line| spelt(line))
     }
 
     /// `output` without whichever of the two it has.
@@ -75,6 +87,11 @@ fn ends_of<'o, 'w>(
     let prompt = &first[..prompt_length(outputs, spared_of_prompt)];
     let rests = outputs.iter().map(|output| &output[prompt.len()..]).collect_vec();
     (prompt, &first[first.len() - farewell_length(&rests, spared_of_farewell)..])
+}
+
+/// Whether `line` has signs at its end, and nowhere else.
+fn is_a_label(line: &[Word]) -> bool {
+    line.iter().position(Word::is_a_sign).is_some_and(|at| line[at..].iter().all(Word::is_a_sign))
 }
 
 fn has_an_answer(ends: [&[Word]; 2], answers: &[Vec<Word>]) -> bool {

@@ -39,6 +39,8 @@ struct Compared {
     example: Example,
     answer: Answer,
     note: Option<Note>,
+    /// A statement of the teacher's frame that it lacks, though its answer counts.
+    missing_text: Option<String>,
 }
 
 impl Cases {
@@ -73,7 +75,12 @@ impl Cases {
         let compared =
             ran.iter().zip(&self.expected).map(|((example, text), expected)| match text {
                 Some(text) => self.compare(example.clone(), expected, text, &frame, varies),
-                None => Compared { example: example.clone(), answer: Answer::Wrong, note: None },
+                None => Compared {
+                    example: example.clone(),
+                    answer: Answer::Wrong,
+                    note: None,
+                    missing_text: None,
+                },
             });
         Ok(compared.collect())
     }
@@ -91,6 +98,7 @@ impl Cases {
         let (wanted_inside, got_inside) = (self.frame.inside(&wanted), frame.inside(&got));
         // Silence is an answer only from a program that ends well, and has others.
         let is_mute = wanted_inside.is_empty() && !(varies && example.ending == Ending::Success);
+        let mut missing_text = None;
         let (answer, note) = if self.matcher.is_exact(expected, text) {
             example.is_output_exact = true;
             (Answer::Exact, None)
@@ -101,12 +109,13 @@ impl Cases {
             example.remarks.extend(self.matcher.first_difference(wanted_inside, got_inside));
             (Answer::Wrong, None)
         } else if self.matcher.same_numbers(expected, text) {
+            missing_text = self.frame.missing_from(&got);
             (Answer::Flawed, Some(OTHER_FRAME.into()))
         } else {
             example.remarks.push("The text around the answer has other numbers.".to_owned());
             (Answer::Wrong, None)
         };
-        Compared { example, answer, note }
+        Compared { example, answer, note, missing_text }
     }
 }
 
@@ -142,6 +151,7 @@ impl Exercise for Cases {
             notes: notes.flatten().unique_by(|note| note.topic).collect(),
             presentation: flawed.first().map(|it| it.example.clone()),
             strange_text: None,
+            missing_text: flawed.iter().find_map(|it| it.missing_text.clone()),
         })
     }
 }

@@ -48,6 +48,26 @@ fn spacing_prompts_and_farewells_are_presentation() {
 }
 
 #[test]
+fn what_every_case_expects_is_missed_unless_it_only_asks_or_labels() {
+    let forms = [
+        ("@\nEqual: no", "@\nEqual: yes", Some("Equal: no")),
+        ("@\nEqual: no", "@", Some("Equal: no")),
+        ("Equal: no\n@", "Equal: yes\n@", Some("Equal: no")),
+        ("Equal: no\nSum: @", "Equal: yes\nSum: @", Some("Equal: no")),
+        ("Equal: no, sum: @", "Equal: yes, sum: @", Some("Equal: no, sum:")),
+        ("Equal: no\nSum: @", "Numbers? Equal:no\nTotal = @\nBye", None),
+        ("Two numbers:\n@", "Numbers >> @", None),
+        ("Two numbers >> @", "@", None),
+    ];
+    for (expected, printed, missing) in forms {
+        let program = |index: usize| printing(printed.replace('@', SUMS[index]));
+        let assessment = assessed(&exercise(expected, &SUMS, None), program);
+        assert_eq!(assessment.earned, [true; 4], "{printed}");
+        assert_eq!(assessment.missing_text.as_deref(), missing, "{printed}");
+    }
+}
+
+#[test]
 fn an_answer_is_never_a_prompt_or_a_farewell() {
     let parity = exercise("@", &["even", "odd", "even", "odd"], None);
     let also_odd = assessed(&parity, |index| printing(["even\nodd", "odd"][index % 2]));

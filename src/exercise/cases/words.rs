@@ -34,6 +34,12 @@ pub fn words(text: &str) -> Vec<Word<'_>> {
     words
 }
 
+/// These words as one line, with each sign joined to the word before it.
+pub fn spelt(words: &[String]) -> String {
+    let spaced = words.iter().flat_map(|it| [if it.starts_with(SIGNS) { "" } else { " " }, it]);
+    spaced.skip(1).collect()
+}
+
 pub struct Matcher {
     /// By how much two numbers may differ, absolutely or relatively. With `None`, they are text.
     pub tolerance: Option<f64>,

@@ -31,7 +31,8 @@ impl Standing {
     /// The standing of an assessed program. `not_run` names what else may be the program.
     pub fn of(assessment: &Assessment, not_run: &[String], terms: &Terms) -> Standing {
         let mark = terms.mark(assessment);
-        let doubt = (!mark.is_full()).then(|| doubt(assessment, not_run, terms)).flatten();
+        let too_low = (!mark.is_full()).then(|| why_too_low(assessment, not_run, terms)).flatten();
+        let doubt = too_low.or_else(|| why_too_high(assessment));
         doubt.map_or(Standing::Final(mark), |reason| Standing::Final(mark).doubted(reason))
     }
 
@@ -56,8 +57,14 @@ impl Standing {
     }
 }
 
+/// Why the mark may be more than the program has earned.
+fn why_too_high(assessment: &Assessment) -> Option<String> {
+    let text = excerpt(assessment.missing_text.as_ref()?);
+    Some(format!("it does not print `{text}`, which every case expects"))
+}
+
 /// Why a mark below full may be unfair to the student.
-fn doubt(assessment: &Assessment, not_run: &[String], terms: &Terms) -> Option<String> {
+fn why_too_low(assessment: &Assessment, not_run: &[String], terms: &Terms) -> Option<String> {
     let noun = terms.exercise.rubric().noun;
     let kept = assessment.earned.iter().filter(|&&is_earned| is_earned).count();
     let skipped = assessment.cases.iter().filter(|(it, _)| *it == Verdict::Skipped).count();
