@@ -47,7 +47,7 @@ pub struct Args {
     /// Whose download it is, where its names do not tell
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(PLATFORMS.iter().map(|it| it.name)))]
     platform: Option<String>,
-    /// Give everyone with a proposed mark that mark, unless decisions.csv has another
+    /// Give the proposed marks, unless decisions.csv has another or the work is newer than the report
     #[arg(long)]
     confirm: bool,
     /// Drop the marks of students who are in none of these downloads any more
@@ -94,6 +94,9 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         ["report.html", "decisions.csv"].map(|it| text::name(args.out.join(it)));
     let last_step = match summary.proposed {
         0 => "",
+        _ if args.confirm => {
+            "\nThe marks that are still proposed are for new work. The next --confirm gives them."
+        }
         _ => "\nAdd --confirm to give everyone else their proposed mark.",
     };
     writeln!(

@@ -67,6 +67,12 @@ fn confirming_holds_for_that_hand_in_and_those_findings() {
     fs::write(folder.path("class/A_1_assignsubmission_file/a.c"), "int main(void) {").unwrap();
     run(&[]).code(1);
     assert_eq!(marks(), ",3,5,");
+
+    fs::write(folder.path("class/A_1_assignsubmission_file/a.c"), "int main(int late) {").unwrap();
+    run(&["--confirm"]).stdout(contains("still proposed are for new work"));
+    assert_eq!(marks(), ",3,5,");
+    run(&["--confirm"]).stdout(contains("proposed").not());
+    assert_eq!(marks(), "0,3,5,");
 }
 
 #[test]

@@ -9,7 +9,7 @@ pub struct Class {
     pub roster: Roster,
     pub gradebook: Option<Gradebook>,
     pub terms: Terms,
-    /// Whether the teacher confirms every proposed mark.
+    /// Whether the teacher confirms the proposed marks.
     pub confirms: bool,
     /// Whether students who have marks, and are in no download now, may be dropped.
     pub forgets: bool,

@@ -129,7 +129,10 @@ impl<'a> Results<'a> {
 
     fn add(&mut self, index: usize, marking: &Marking) -> Result<(), GradeError> {
         let dossier = &self.dossiers[index];
-        let (outcome, now) = dossier.rule(marking, &self.class.terms, self.class.confirms);
+        // Once there is a report, the teacher confirms what is in it, and not what came later.
+        let is_unseen = self.folder.state.is_complete && dossier.is_new();
+        let confirms = self.class.confirms && !is_unseen;
+        let (outcome, now) = dossier.rule(marking, &self.class.terms, confirms);
         self.parts.add(index, &outcome)?;
         self.summary.add(&outcome);
         if let Some(before) = dossier.past() {

@@ -40,6 +40,11 @@ impl<'s> Dossier<'s> {
         self.student.hand_in.is_some() || self.typed.is_some()
     }
 
+    /// Whether the last run did not have this hand-in.
+    pub fn is_new(&self) -> bool {
+        self.past().is_none_or(|past| past.handed_in != self.handed_in)
+    }
+
     /// The decision, unless something has happened since it was typed.
     pub fn decision(&self) -> Option<&Decision> {
         let (decision, _) = self.typed.as_ref()?;
