@@ -1,4 +1,4 @@
-//! The core suite meets each criterion that docs/other-graders.md states.
+//! The core suite meets each criterion that its file, `core.txt`, states.
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
