@@ -55,6 +55,30 @@ pub fn column(line: &[u8], offset: usize) -> usize {
     1 + before.map(|chunk| chunk.valid().chars().count() + chunk.invalid().len()).sum::<usize>()
 }
 
+/// The length in bytes of the first character of `text`, which need not be UTF-8.
+#[inline(always)]
+pub fn character_length(text: &[u8]) -> usize {
+    match text {
+        [0xc2..0xe0, 0x80..0xc0, ..] => 2,
+        [0xe0..0xf0, 0x80..0xc0, 0x80..0xc0, ..] => 3,
+        [0xf0..0xf5, 0x80..0xc0, 0x80..0xc0, 0x80..0xc0, ..] => 4,
+        _ => text.len().min(1),
+    }
+}
+
+/// The length in bytes of the space or tab that starts `text`, if one does.
+///
+/// Unicode's other spaces count, and so does the no-break space of the legacy encodings.
+#[inline]
+pub fn space_length(text: &[u8]) -> Option<usize> {
+    match text {
+        [b' ' | b'\t' | 0xa0, ..] => Some(1),
+        [0xc2, 0xa0, ..] => Some(2),
+        [0xe2, 0x80, 0x80..=0x8a | 0xaf, ..] | [0xe3, 0x80, 0x80, ..] => Some(3),
+        _ => None,
+    }
+}
+
 /// Whether `text` has three letters in a row. A byte that was not UTF-8 counts as an accented one.
 pub fn has_a_word(text: &str) -> bool {
     let is_letter = |c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER;

@@ -3,6 +3,7 @@
 mod check;
 mod computer;
 mod fairness;
+mod forms;
 mod grade;
 mod judge;
 mod limits;
@@ -27,8 +28,9 @@ fn main() {
     let baseline = scratch.path().join("baseline");
     measure::output(Command::new("cc").args(["-O2", "benches/baseline.c", "-o"]).arg(&baseline));
 
-    let parts: [(&str, Part); 8] = [
+    let parts: [(&str, Part); 9] = [
         ("judge", judge::run),
+        ("forms", forms::run),
         ("startup", startup::run),
         ("limits", limits::run),
         ("check", check::run),

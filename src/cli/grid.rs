@@ -1,11 +1,12 @@
 use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufWriter, StdoutLock, Write};
+use std::ops::Range;
 use std::path::Path;
 
-use super::open::open;
+use super::open::{is_typed, open};
 use super::{CommandError, Exit, Format};
-use crate::grid::{self, Columns, Form, GridError, Options, Progress, Symbols};
+use crate::grid::{self, Form, GridError, Options, Progress, Symbols, WIDTHS};
 use crate::json::{Object, quoted};
 use crate::rules::Board;
 use crate::text::{self, excerpt};
@@ -29,11 +30,11 @@ pub struct Args {
     #[arg(long = "file", value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     files: Vec<OsString>,
     /// What stands for each player's mark and for an empty cell, as in 1,-1,0
-    #[arg(long, value_name = "FIRST,SECOND,EMPTY", allow_hyphen_values = true)]
+    #[arg(long, value_name = "FIRST,SECOND,EMPTY", allow_hyphen_values = true, value_parser = symbols)]
     symbols: Option<Symbols>,
     /// The columns of a table that hold the grid, counted from 1, as in 2-10
-    #[arg(long, value_name = "FIRST-LAST", conflicts_with = "drawn")]
-    columns: Option<Columns>,
+    #[arg(long, value_name = "FIRST-LAST", conflicts_with = "drawn", value_parser = columns)]
+    columns: Option<Range<usize>>,
     /// Take each line as one grid, in which spaces may be empty cells
     #[arg(long, conflicts_with = "drawn")]
     lines: bool,
@@ -51,11 +52,40 @@ pub struct Args {
     keep_going: bool,
 }
 
+fn symbols(text: &str) -> Result<Symbols, &'static str> {
+    let symbols: Vec<&str> = text.split(',').map(str::trim).collect();
+    let [first, second, empty] = symbols[..] else {
+        return Err("expected three symbols, like 1,-1,0");
+    };
+    let is_reserved = |c: char| c.is_whitespace() || "\"'`()[];|│┃║/#".contains(c);
+    if first.is_empty() || second.is_empty() {
+        Err("each player needs a symbol; only the empty cell may have none")
+    } else if first == second || first == empty || second == empty {
+        Err("the three symbols must differ")
+    } else if symbols.iter().any(|symbol| symbol.contains(is_reserved)) {
+        Err("a symbol cannot hold a space, a quote, a bracket or one of ; | / # `")
+    } else {
+        Ok(Symbols::own([first, second, empty]))
+    }
+}
+
+/// Reads a run of columns as `cut` does.
+fn columns(text: &str) -> Result<Range<usize>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.parse::<usize>(), last.parse()) {
+        (Ok(first @ 1..), Ok(last)) if WIDTHS.contains(&(first - 1..last).len()) => {
+            Ok(first - 1..last)
+        }
+        _ => Err("expected nine columns, three or one, counted from 1, as in 2-10, 2-4 or 2"),
+    }
+}
+
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let options = Options {
         symbols: args.symbols.clone().unwrap_or_default(),
         form: args.lines.then_some(Form::Lines).or(args.drawn.then_some(Form::Drawn)),
         columns: args.columns.clone(),
+        is_typed: false,
     };
     let mut answers = Answers {
         args,
@@ -98,7 +128,7 @@ impl Answers<'_> {
         self.file = quoted(&file.to_string_lossy());
         grid::read(
             open(file, HOW_TO_TYPE)?,
-            options,
+            &Options { is_typed: is_typed(file), ..options.clone() },
             #[inline(always)]
             |item| match item {
                 Progress::Grid(line, board) => self.answer(line, board, |error| {

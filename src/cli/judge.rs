@@ -1,7 +1,7 @@
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufWriter};
 
-use super::open::open;
+use super::open::{is_typed, open};
 use super::{CommandError, Exit, Format, wording};
 use crate::formatter::explain::Explainer;
 use crate::formatter::json::JsonFormatter;
@@ -116,6 +116,7 @@ fn judge_file(
     let invalid = |error| CommandError::Invalid(format!("{name}:{error}{}", hint(file)));
     let mut report = |error| exit.report(invalid(error));
     formatter.show(Update::Input(file)).map_err(CommandError::Output)?;
+    let options = options.typed(is_typed(file));
     let judged = judge_input(open(file, HOW_TO_TYPE)?, options, formatter, &mut report);
     judged.map_err(|error| match error {
         JudgeError::Invalid(error) => invalid(error),

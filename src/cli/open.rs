@@ -16,7 +16,7 @@ const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-
 /// Opens `file`, or standard input for `-`. On a terminal it first prints `how_to_type`.
 pub fn open(file: &OsStr, how_to_type: &str) -> Result<Box<dyn Read>, CommandError> {
     if file == "-" {
-        if io::stdin().is_terminal() && io::stderr().is_terminal() {
+        if is_typed(file) && io::stderr().is_terminal() {
             tell(format_args!("{how_to_type}; to quit, press {END_OF_INPUT}"));
         }
         return Ok(Box::new(io::stdin().lock()));
@@ -27,6 +27,11 @@ pub fn open(file: &OsStr, how_to_type: &str) -> Result<Box<dyn Read>, CommandErr
         CommandError::Trouble(format!("{}: {error}{}", text::name(file), hint.unwrap_or_default()))
     })?;
     Ok(Box::new(opened))
+}
+
+/// Whether a person types this input at a terminal.
+pub fn is_typed(file: &OsStr) -> bool {
+    file == "-" && io::stdin().is_terminal()
 }
 
 /// Advice for a missing file whose name looks like a grid, a move or a subcommand.

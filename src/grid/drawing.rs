@@ -1,181 +1,116 @@
-//! A grid on three lines. It is answered only when it has ended, as a fourth row would spoil it.
+//! A grid that is drawn: three rows, with only dividers and rulers among them.
 
-use super::cells::Line;
-use super::error::{GridError, GridProblem};
-use super::pieces::{Piece, pieces};
-use super::symbols::{BLANK_CELL, NO_CELL, Traits, board_of};
-use super::{Form, LineAndBoard, Options};
-use crate::text;
+use super::cells::{board_of, cells_in, cells_on, framed_cells};
+use super::error::{GridError, Problem};
+use super::explain::{BARE_SPACES, explain};
+use super::line::{Field, Line};
+use super::options::Options;
+use super::symbols::UNKNOWN;
+use crate::rules::Board;
+use crate::text::space_length;
 
-const ROW_NAMES: [&[u8]; 4] = [b"123", b"321", b"abc", b"cba"];
+/// The names of a drawing's columns, or of its rows.
+const RULERS: [[u8; 3]; 2] = [*b"123", *b"abc"];
 
-#[derive(Default)]
-pub struct Drawing {
-    rows: Vec<DrawnRow>,
-    /// How its rows are written.
-    pub traits: Traits,
-    /// It has had its error, and the rest of its rows are passed over.
-    pub is_refused: bool,
-    /// A divider has come since the last row.
-    pub is_after_divider: bool,
+const FEW_ROWS: Problem = Problem::Size("too few rows: write three lines, or one like XXX/OO./...");
+const FOURTH_ROW: Problem = Problem::Size("a fourth row: end each drawing with a blank line");
+const UNLIKE_ROWS: &str = "these rows can be read in two ways: write an empty cell as `.`, \
+    and a divider like -+-+-";
+
+pub fn is_ruler(line: Line) -> bool {
+    let names = line.fields.iter().flat_map(|field| &line.text[field.start..field.end]);
+    RULERS.iter().any(|&ruler| names.clone().map(u8::to_ascii_lowercase).eq(ruler))
 }
 
-struct DrawnRow {
-    number: u64,
-    text: Vec<u8>,
-    is_in_a_list: bool,
-    is_after_divider: bool,
-    has_bars: bool,
-    /// Each of its cells is blank.
-    is_empty: bool,
-    /// It starts like `1,` or `1 |`.
-    is_name_apart: bool,
+pub fn is_divider(mut text: &[u8]) -> bool {
+    loop {
+        text = match text {
+            [] => return true,
+            [b'-' | b'_' | b'=' | b'+' | b':' | b'|', rest @ ..] => rest,
+            // Unicode's characters for drawing boxes.
+            [0xe2, 0x94 | 0x95, _, rest @ ..] => rest,
+            _ => match space_length(text) {
+                Some(length) => &text[length..],
+                None => return false,
+            },
+        }
+    }
 }
 
-impl Drawing {
-    pub fn len(&self) -> usize {
-        self.rows.len()
-    }
+/// Whether nine cells may be one row that is underlined, as `_X_|___|_O_` may.
+pub fn may_be_underlined(text: &[u8]) -> bool {
+    matches!(text.trim_ascii(), [b'_', _, b'_', b'|', b'_', _, b'_', b'|', b'_', _, b'_'])
+}
 
-    /// Whether it has begun, and lacks a row.
-    pub fn is_open(&self) -> bool {
-        matches!(self.len(), 1 | 2)
-    }
+/// Puts a space in place of the name that starts a row, and returns that name.
+pub fn take_row_name(text: &mut [u8]) -> Option<u8> {
+    let indent = text.len() - text.trim_ascii_start().len();
+    let (first, rest) = text[indent..].split_first_mut()?;
+    let is_a_name = RULERS.as_flattened().contains(&first.to_ascii_lowercase())
+        && !rest.first().is_some_and(|&next| next.is_ascii_alphanumeric() || next == b'_');
+    is_a_name.then(|| std::mem::replace(first, b' ').to_ascii_lowercase())
+}
 
-    /// Whether it is only a spreadsheet's empty rows, which a heading or a table may follow.
-    pub fn is_blank(&self) -> bool {
-        self.rows.iter().all(|row| row.is_empty && !row.has_bars)
-    }
+/// Without all three names, one that was taken may have been a cell, as in `1,2,0` under `a,b,c`.
+pub fn are_row_names(mut names: impl Iterator<Item = u8>) -> bool {
+    let mut names: [u8; 3] = std::array::from_fn(|_| names.next().unwrap_or_default());
+    names.sort_unstable();
+    names == [0; 3] || RULERS.contains(&names)
+}
 
-    /// Whether dividers part its three rows, so that a row with none above it starts another.
-    pub fn is_fully_divided(&self) -> bool {
-        matches!(&self.rows[..], [_, second, third] if second.is_after_divider && third.is_after_divider)
-    }
-
-    /// Whether it may be one row of a drawing that pads each with a line of bars above and below.
-    pub fn may_be_a_tall_row(&self) -> bool {
-        let is_padding = |row: &DrawnRow| row.has_bars && row.is_empty;
-        matches!(&self.rows[..], [above, middle, below]
-            if is_padding(above) && is_padding(below) && !middle.is_after_divider)
-    }
-
-    /// Whether `line` is `---` or `___` beside rows with bars, where it is no row of empty cells.
-    pub fn is_divided_by(&self, line: &Line) -> bool {
-        is_short_divider(line.text) && self.rows.iter().any(|row| row.has_bars)
-    }
-
-    pub fn push(&mut self, number: u64, line: &Line, is_in_a_list: bool) {
-        if line.has_bars() {
-            self.rows.retain(|row| !is_short_divider(&row.text));
-        }
-        if self.len() < 3 {
-            self.traits = self.traits.and(line.traits());
-            self.rows.push(DrawnRow {
-                number,
-                text: line.text.to_vec(),
-                is_in_a_list,
-                is_after_divider: std::mem::take(&mut self.is_after_divider),
-                has_bars: line.has_bars(),
-                is_empty: line.cells.iter().all(|&cell| cell == BLANK_CELL),
-                is_name_apart: name_of(line.text).is_some_and(|at| {
-                    line.text[at + 1..].iter().take(2).any(|byte| b",;|\t".contains(byte))
-                }),
-            });
-        }
-    }
-
-    /// The answer for a drawing that has ended.
-    pub fn answer(mut self, options: &Options) -> Option<LineAndBoard> {
-        let first = self.rows.first().filter(|_| !self.is_refused)?.number;
-        let names = self.rows.iter().map(|row| name_of(&row.text).map(|at| row.text[at]));
-        let names = names.collect::<Option<Vec<u8>>>().unwrap_or_default().to_ascii_lowercase();
-        let are_named = ROW_NAMES.contains(&&names[..]);
-        if are_named {
-            self.rows.iter_mut().for_each(|row| row.text = without_name(&row.text));
-        }
-        Some(match self.cells(are_named, options) {
-            Ok(cells) => (first, Ok(board_of(&cells))),
-            Err((number, error)) => (number, Err(error)),
-        })
-    }
-
-    fn cells(&self, are_named: bool, options: &Options) -> Result<[u8; 9], (u64, GridError)> {
-        let read = |row| read_row(row, options);
-        let lines: Vec<Line> = self.rows.iter().map(read).collect();
-        // In `1 | X | O | X` the name has a field of its own.
-        let name_fields = usize::from(are_named && lines.iter().all(is_row_after_a_blank));
-        let mut cells = Vec::new();
-        for (row, line) in self.rows.iter().zip(&lines) {
-            line.check_symbols(Traits::of(&cells)).map_err(|error| (row.number, error))?;
-            // A name's field is no cell, and nor is what precedes a border's first bar.
-            let has_lost_a_border = !line.has_border && lines.iter().any(|it| it.has_border);
-            let is_name_apart = are_named && row.is_name_apart && !line.has_border;
-            let count =
-                line.cells.len().saturating_sub((has_lost_a_border || is_name_apart).into());
-            if name_fields == 0 && (count != 3 || !line.is_row()) {
-                return Err((row.number, GridProblem::RowLength(count).into()));
+/// The board of a drawing that starts on line `start`. An error comes with its own line.
+pub fn read<'a>(
+    start: u64,
+    rows: impl Iterator<Item = (u64, &'a [u8])>,
+    options: &Options,
+    fields: &mut Vec<Field>,
+) -> (u64, Result<Board, GridError>) {
+    let (mut cells, mut count) = ([UNKNOWN; 9], 0);
+    let (mut first_ends, mut has_a_doubtful_row, mut has_a_divided_row) = (None, false, false);
+    for (number, text) in rows {
+        let line = Line::split(text, fields);
+        let refuse = |problem| (number, Err(explain(problem, line, &options.symbols)));
+        let Some(row) = cells_on::<3>(line, options) else {
+            return refuse(Problem::Cells(3, None));
+        };
+        let Some(place) = cells.get_mut(count..count + 3) else { return refuse(FOURTH_ROW) };
+        place.copy_from_slice(&row);
+        count += 3;
+        // Spaced rows must line up, or three grids of three marks each would pass for a drawing.
+        if options.form.is_none() && !line.has_separators && !text.trim_ascii().ends_with(b",") {
+            let ends = word_ends(text);
+            if *first_ends.get_or_insert(ends) != ends {
+                return refuse(Problem::Ambiguous(BARE_SPACES));
             }
-            cells.extend(&line.cells[name_fields..]);
         }
-        let whole = |fault: GridProblem| (self.rows[0].number, fault.into());
-        if !Traits::of(&cells).spells_empty_cells() && !line_up(&lines) {
-            return Err(whole(GridProblem::NotLinedUp));
+        // Beside a row of three fields, `---` may be a divider, and `X O` may lack its last cell.
+        has_a_divided_row |= line.fields.len() >= 3;
+        has_a_doubtful_row |= line.fields.len() < 3
+            && (is_divider(text) || cells_in::<3>(line, line.fields, &options.symbols).is_none());
+        let is_empty_lists = line.fields.iter().all(|it| it.words == 0) && text.contains(&b'[');
+        if has_a_divided_row && has_a_doubtful_row || is_empty_lists || is_off_centre(line) {
+            return refuse(Problem::Ambiguous(UNLIKE_ROWS));
         }
-        cells.try_into().map_err(|_| whole(GridProblem::FewRows(self.len())))
     }
+    (start, if count < 9 { Err(FEW_ROWS) } else { board_of(cells) }.map_err(GridError::from))
 }
 
-fn read_row<'a>(row: &'a DrawnRow, options: &'a Options) -> Line<'a> {
-    padded(Line::read(&row.text, &options.symbols, row.is_in_a_list), options)
+/// Whether a lone mark between two bars may be in a frame, as in `|X  |`, and not the middle cell.
+fn is_off_centre(line: Line) -> bool {
+    let [Field { words: 0, .. }, mark, Field { words: 0, .. }] = line.fields else { return false };
+    let is_a_space = |byte: &&u8| **byte == b' ';
+    let margin = line.text.iter().take_while(is_a_space).count();
+    let before = line.text[..mark.start].iter().rev().take_while(is_a_space).count();
+    let after = line.text[mark.end..].iter().take_while(is_a_space).count();
+    let is_lopsided = mark.words == 1 && before.abs_diff(after) > 1;
+    is_lopsided && margin <= before + after && framed_cells(line.text).is_none()
 }
 
-/// Under `--drawn`, a line that is no row as it stands is read character by character.
-fn padded<'a>(line: Line<'a>, options: &Options) -> Line<'a> {
-    let may_pad = options.form == Some(Form::Drawn) && !line.is_row();
-    may_pad.then(|| line.by_character(3)).flatten().unwrap_or(line)
-}
-
-/// Whether `line` is three cells, perhaps after a name.
-pub fn may_be_a_row(line: &Line, options: &Options) -> bool {
-    if line.is_row() || padded(line.clone(), options).is_row() {
-        return true;
-    }
-    let unnamed = without_name(line.text);
-    let rest = Line::read(&unnamed, &options.symbols, false);
-    unnamed != line.text && (rest.is_row() || is_row_after_a_blank(&rest))
-}
-
-fn is_row_after_a_blank(line: &Line) -> bool {
-    matches!(line.cells[..], [BLANK_CELL, _, _, _])
-        && line.groups().count() == 4
-        && !line.cells.contains(&NO_CELL)
-}
-
-/// Where the name is that may start a row.
-fn name_of(text: &[u8]) -> Option<usize> {
-    let (_, word) = pieces(text, 0..text.len()).find(|(piece, _)| *piece == Piece::Word)?;
-    (word.len() == 1 && b"123abcABC".contains(&text[word.start])).then_some(word.start)
-}
-
-fn without_name(text: &[u8]) -> Vec<u8> {
-    let mut text = text.to_vec();
-    if let Some(name) = name_of(&text) {
-        text[name] = b' ';
-    }
-    text
-}
-
-fn is_short_divider(text: &[u8]) -> bool {
-    matches!(text.trim_ascii(), b"---" | b"___")
-}
-
-/// Whether the marks of each column stand above each other, in the rows that only spaces divide.
-/// If they do not, those spaces may be empty cells.
-fn line_up(rows: &[Line]) -> bool {
-    (0..3).all(|column| {
-        let marked = rows.iter().filter(|row| row.is_bare() && row.cells[column] != BLANK_CELL);
-        let places: Vec<_> =
-            marked.map(|row| text::column(row.text, row.offsets[column])).collect();
-        places.iter().all(|&place| place == places[0])
-    })
+/// The columns at which the words of `text` end, as bits.
+fn word_ends(text: &[u8]) -> u64 {
+    let characters = text.iter().filter(|&&byte| !(0x80..0xc0).contains(&byte));
+    let in_words =
+        (0..).zip(characters).filter(|(_, byte)| !matches!(byte, b' ' | b'[' | b']' | b'(' | b')'));
+    let columns = in_words.fold(0, |bits, (column, _)| bits | 1_u64.rotate_left(column));
+    columns & !(columns >> 1)
 }

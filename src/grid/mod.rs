@@ -1,15 +1,12 @@
-//! Reads grids by counting their cells. The rule is in docs/grid.md.
-//!
-//! ```text
-//! line ─▶ pieces ─▶ cells ─▶ a grid, a row of a drawing, a row of a table, or layout
-//! ```
+//! Reads grids, by the rule in docs/grid.md.
 
 mod cells;
 mod drawing;
 mod error;
+mod explain;
 mod fast_path;
-mod layout;
-mod pieces;
+mod line;
+mod options;
 mod reader;
 mod symbols;
 mod table;
@@ -19,82 +16,66 @@ mod tests;
 use std::io;
 use std::str::FromStr;
 
-use error::GridProblem;
+use error::Problem;
 pub use error::{GridError, GridErrorKind};
+pub use options::{Form, Options, WIDTHS};
+pub use reader::is_part_of_a_grid;
 pub use symbols::Symbols;
-pub use table::Columns;
 
 use crate::input::{LineError, Lines};
 use crate::rules::{Board, Player};
 
-#[derive(Clone, Default)]
-pub struct Options {
-    pub symbols: Symbols,
-    pub form: Option<Form>,
-    pub columns: Option<Columns>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    /// Each line is one grid.
-    Lines,
-    /// Each grid is three rows.
-    Drawn,
-}
-
-/// A board with the line that it starts on, or an error with the line that it is on.
-type LineAndBoard = (u64, Result<Board, GridError>);
+const TOO_LONG: Problem = Problem::Size("the line is longer than the limit of 1 MiB");
+const NO_GRID: Problem = Problem::Size("no grid: expected 9 cells, like 112221211");
 
 pub enum Progress {
+    /// A board with the line that it starts on, or an error with the line that it is on.
     Grid(u64, Result<Board, GridError>),
     /// The next read may block, so this is the moment to flush output.
     Pause,
     Unreadable(io::Error),
 }
 
-/// Gives `take` each grid of `input` as soon as it is whole, until `take` fails.
+/// Gives `take` each grid of `input` as soon as it is known, until `take` fails.
 pub fn read<E>(
     input: impl io::Read,
     options: &Options,
     mut take: impl FnMut(Progress) -> Result<(), E>,
 ) -> Result<(), E> {
     let mut lines = Lines::new(input);
-    let mut reader = reader::Reader::new(options);
-    let mut has_ended = false;
+    let mut reader = reader::Reader::default();
+    let (mut has_ended, mut has_answered) = (false, false);
     while !has_ended {
-        if let Some(known) = reader.known_form() {
-            while let Some((board, length)) = known.read(lines.buffered()) {
-                lines.skip(length, 1);
-                take(Progress::Grid(lines.count(), Ok(board)))?;
-            }
+        while let Some((board, bytes)) = fast_path::read(lines.buffered(), &reader.table, options) {
+            lines.skip(bytes, 1);
+            take(Progress::Grid(lines.count(), Ok(board)))?;
         }
-        if lines.would_wait() {
-            take(Progress::Pause)?;
-        }
-        let next = lines.next_line();
-        has_ended = !matches!(next, Ok(Some(_)));
+        let next = match lines.ready_line() {
+            Some(line) => Ok(Some(line)),
+            None => take(Progress::Pause).map(|()| lines.next_line())?,
+        };
         match next {
-            Ok(Some((number, line))) => reader.take(number, line),
-            Ok(None) => reader.finish(lines.count().max(1)),
-            Err(LineError::TooLong) => {
-                reader.refuse(lines.count() + 1, GridProblem::LineTooLong.into())
-            }
+            Ok(Some((number, line))) => reader.take(number, line, options),
             Err(LineError::Io(error)) => return take(Progress::Unreadable(error)),
+            end => {
+                let (is_too_long, number) = (end.is_err(), lines.count());
+                has_ended = true;
+                reader.settle(options);
+                if is_too_long {
+                    reader.answers.push((number + 1, Err(TOO_LONG.into())));
+                } else if !has_answered && reader.answers.is_empty() {
+                    reader.answers.push((number.max(1), Err(NO_GRID.into())));
+                }
+            }
         }
-        reader.answers().try_for_each(|(line, board)| take(Progress::Grid(line, board)))?;
+        has_answered |= !reader.answers.is_empty();
+        reader.answers.drain(..).try_for_each(|(line, board)| take(Progress::Grid(line, board)))?;
     }
     Ok(())
 }
 
 /// Reads one grid, written on one line or on several.
 pub fn read_one(text: &[u8], options: &Options) -> Result<Board, GridError> {
-    // Where there is only one grid, nine dashes are no divider and a blank row is no gap.
-    if options.form != Some(Form::Drawn)
-        && options.columns.is_none()
-        && let Ok(grid) = cells::Line::read(text, &options.symbols, false).grid()
-    {
-        return Ok(symbols::board_of(&grid));
-    }
     let mut boards = Vec::new();
     read(text, options, |progress| {
         if let Progress::Grid(_, board) = progress {
@@ -104,7 +85,7 @@ pub fn read_one(text: &[u8], options: &Options) -> Result<Board, GridError> {
     })?;
     match boards[..] {
         [board] => Ok(board),
-        _ => Err(GridProblem::Count(9 * boards.len()).into()),
+        _ => Err(Problem::Size("expected one grid, found several").into()),
     }
 }
 
@@ -119,9 +100,6 @@ impl FromStr for Board {
 /// 1 or 2 for the player who has a line, however it came about, or 0.
 #[inline]
 pub fn winner(board: Board) -> Result<u8, GridError> {
-    Ok(match board.winner().map_err(|_| GridProblem::TwoWinners)? {
-        None => 0,
-        Some(Player::X) => 1,
-        Some(Player::O) => 2,
-    })
+    let winner = board.winner().map_err(|_| Problem::TwoWinners)?;
+    Ok(u8::from(winner == Some(Player::X)) + 2 * u8::from(winner == Some(Player::O)))
 }

@@ -1,384 +1,188 @@
-//! Decides what each line is, from its cells and from the lines above it.
+//! Holds lines until it is known whether they are titles, a drawing or grids.
 
-use std::mem::take;
+use std::ops::Range;
 
-use super::cells::Line;
-use super::drawing::{Drawing, may_be_a_row};
-use super::error::{GridError, GridProblem};
-use super::fast_path::KnownForm;
-use super::pieces::brackets_opened;
-use super::symbols::{BLANK_CELL, Traits, board_of};
-use super::table::{Table, fields_of};
-use super::{Form, LineAndBoard, Options, layout};
-use crate::parser::without_comment;
+use super::cells::cells_on;
+use super::drawing::{self, are_row_names, is_divider, is_ruler, may_be_underlined, take_row_name};
+use super::error::{GridError, Problem};
+use super::explain::explain;
+use super::line::{Field, Line, without_comment};
+use super::options::{Form, Options};
+use super::table::{Table, is_header};
 use crate::rules::Board;
 
-/// Keeps memory flat on a long run of blank rows.
-const DOUBTS_HELD: usize = 1000;
+/// Once this many bytes are held, they are taken for no titles, so that memory stays flat.
+const HELD_LIMIT: usize = 64 << 10;
 
-pub struct Reader<'a> {
-    options: &'a Options,
-    answers: Vec<LineAndBoard>,
-    has_answered: bool,
-    /// The form of the last grid, and how all the grids so far are written.
-    last_form: Option<Form>,
-    traits: Traits,
-    headings: layout::Headings,
-    table: Option<Table>,
-    drawing: Drawing,
-    /// The lines since the last grid that the next one will explain.
-    doubts: Vec<(u64, Doubt)>,
-    /// How many brackets are open.
-    depth: usize,
-    /// The rest of a refused list is being passed over.
-    is_skipping_list: bool,
-    /// The line above was refused, and may have been the first row of a drawing.
-    follows_bad_line: bool,
-    /// How many empty lines have come since the last row.
-    empty_lines: usize,
+const HEADER: &str = "this could be a header or a grid: put a header like `id,board` above it";
+const DIVIDER: &str = "this could be a divider or an empty grid: remove it, or write 000000000";
+const LINED: &str = "these could be grids or underlined rows: write an empty cell as `.`";
+const ROW_NAMES: &str = "a first cell could be its row's name: name all three, or drop the ruler";
+
+type Answer = (u64, Result<Board, GridError>);
+
+#[derive(Default)]
+pub struct Reader {
+    /// Each with its line. The caller empties this.
+    pub answers: Vec<Answer>,
+    pub table: Table,
+    /// Each line from here on is one grid.
+    are_lines: bool,
+    is_past_header: bool,
+    held: Held,
+    fields: Vec<Field>,
 }
 
-/// A line that is either layout or an empty grid.
-enum Doubt {
-    /// A gap among grids that spell their empty cells.
-    Blank { is_else_a_grid: bool },
-    /// A divider beside a drawing.
-    Strokes { is_else_a_grid: bool },
-    /// A ruler, or else a bad line.
-    Ruler(GridError),
+/// Gaps divide these lines into blocks. Only the last block can be a drawing.
+#[derive(Default)]
+struct Held {
+    /// Each line's number, kind and place in `text`.
+    lines: Vec<(u64, Kind, Range<usize>)>,
+    text: Vec<u8>,
+    last_block_start: usize,
+    rows: usize,
+    has_ruler: bool,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(options: &'a Options) -> Reader<'a> {
-        Reader {
-            options,
-            answers: Vec::new(),
-            has_answered: false,
-            last_form: None,
-            traits: Traits::default(),
-            headings: layout::Headings::default(),
-            table: None,
-            drawing: Drawing::default(),
-            doubts: Vec::new(),
-            depth: 0,
-            is_skipping_list: false,
-            follows_bad_line: false,
-            empty_lines: 0,
-        }
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Row,
+    Ruler,
+    Divider,
+    Grid,
+    Other,
+}
 
-    pub fn answers(&mut self) -> impl Iterator<Item = LineAndBoard> {
-        self.answers.drain(..)
-    }
-
-    /// What the fast path may read next, if a grid on one line needs nothing more from here.
-    pub fn known_form(&self) -> Option<KnownForm> {
-        let is_at_rest = self.last_form == Some(Form::Lines)
-            && self.drawing.len() + self.doubts.len() + self.depth == 0
-            && !self.follows_bad_line;
-        (is_at_rest && self.options.symbols.are_usual())
-            .then(|| KnownForm { traits: self.traits, table: self.table.clone() })
-    }
-
-    pub fn take(&mut self, number: u64, whole_line: &[u8]) {
-        let text = without_comment(whole_line);
-        let opened = brackets_opened(text);
-        let depth = self.depth.saturating_add_signed(opened);
-        let is_in_a_list = self.depth > 0 || depth > 0;
-        let line = Line::read(text, &self.options.symbols, is_in_a_list);
-        if self.is_skipping_list {
-            self.is_skipping_list = depth > 0;
-        } else if layout::is_fence(text) || layout::is_only_brackets(text) {
-            self.end_drawing();
-        } else if line.cells.is_empty() {
-            let is_plain = text.len() == whole_line.len() && !is_in_a_list;
-            if is_plain { self.take_empty_line(number, &line) } else { self.end_drawing() }
-        } else if let Some(fault) = fault_of_list(&line, is_in_a_list) {
-            self.drawing = Drawing::default();
-            self.refuse(number, fault.into());
-            self.is_skipping_list = depth > 0;
-        } else if let Err(error) = self.take_cells(number, &line, is_in_a_list) {
-            self.take_bad_line(number, &line, error);
-            // A bracket that a bad line leaves open must not spoil the lines below.
-            self.depth = self.depth.min(depth);
-            return;
-        } else if opened < 0 {
-            self.end_drawing();
-        }
-        self.depth = depth;
-    }
-
-    pub fn finish(&mut self, last_line: u64) {
-        if self.depth > 0 && !self.is_skipping_list {
-            self.drawing = Drawing::default();
-            self.refuse(last_line, GridProblem::UnclosedList.into());
-        }
-        self.end_drawing();
-        self.settle_doubts();
-        if !self.has_answered {
-            self.refuse(last_line, GridProblem::NoGrid.into());
-        }
-    }
-
-    pub fn refuse(&mut self, number: u64, error: GridError) {
-        self.end_drawing();
-        self.settle_doubts();
-        self.answer((number, Err(error)));
-    }
-
-    fn is_named(&self, form: Form) -> bool {
-        self.options.form == Some(form)
-    }
-
-    fn may_be_drawn(&self) -> bool {
-        !self.is_named(Form::Lines) && self.table.is_none() && self.options.columns.is_none()
-    }
-
-    /// Takes a line with nothing but spaces on it.
-    fn take_empty_line(&mut self, number: u64, line: &Line) {
-        // After two empty lines, the second may have been a first row.
-        let is_trimmed_row = self.drawing.is_open() && self.empty_lines < 2;
-        let is_row = line.text == b"   " || is_trimmed_row;
-        if self.is_named(Form::Drawn) && is_row && !self.traits.spells_empty_cells() {
-            return self.take_row(number, line, false);
-        }
-        self.end_drawing();
-        self.empty_lines += if self.has_answered { 1 } else { 2 };
-        if self.is_named(Form::Lines) && self.table.is_none() && self.options.columns.is_none() {
-            self.hold(number, Doubt::Blank { is_else_a_grid: true });
-        }
-    }
-
-    fn take_cells(&mut self, number: u64, line: &Line, in_list: bool) -> Result<(), GridError> {
-        let is_row = self.may_be_drawn() && may_be_a_row(line, self.options);
-        let is_gap =
-            self.traits.and(self.drawing.traits).spells_empty_cells() && !self.drawing.is_open();
-        if line.is_blank_row() && (is_gap || !is_row) {
-            self.take_blank_row(number, line);
-        } else if self.drawing.is_divided_by(line) {
-            self.take_divider(number);
-        } else if is_row {
-            self.take_row(number, line, in_list);
-        } else if layout::is_strokes(line.text) && !self.is_marked_grid(line) {
-            self.take_strokes(number, line);
-        } else if self.may_be_drawn() && !self.drawing.is_open() && layout::is_ruler(line.text) {
-            self.take_ruler(number, line);
+impl Reader {
+    pub fn take(&mut self, number: u64, whole: &[u8], options: &Options) {
+        let text = without_comment(whole);
+        let line = Line::split(text, &mut self.fields);
+        let is_drawn = options.form == Some(Form::Drawn);
+        if is_gap(line, text.len() < whole.len(), options.form) {
+            if self.held.is_drawing() {
+                self.settle(options);
+            }
+            self.held.last_block_start = self.held.lines.len();
+        } else if !self.is_past_header && !is_drawn && !self.held.is_drawing() && is_header(line) {
+            // The held lines were titles.
+            self.held.clear();
+            (self.are_lines, self.is_past_header) = (true, true);
+            match Kind::of(line, options) {
+                Kind::Grid => self.answers.push((number, Err(Problem::Ambiguous(HEADER).into()))),
+                _ => self.table.names = line.fields.len(),
+            }
+        } else if self.are_lines || options.form == Some(Form::Lines) {
+            self.is_past_header = true;
+            let board = self.table.read(line, options);
+            self.answers.push((number, board.map_err(|it| explain(it, line, &options.symbols))));
         } else {
-            return self.take_grid_or_heading(number, line);
-        }
-        Ok(())
-    }
-
-    /// Whether `line` is a grid with marks in it. A user's own symbols may look like strokes.
-    fn is_marked_grid(&self, line: &Line) -> bool {
-        line.traits().has_a_mark() && line.grid().is_ok()
-    }
-
-    fn take_blank_row(&mut self, number: u64, line: &Line) {
-        self.end_drawing();
-        let fields = self.table.as_ref().map_or(9, |table| table.fields);
-        let is_first = number == 1 && line.cells.len() == 9;
-        let is_a_grid = self.is_named(Form::Lines) && line.cells.len() >= fields || is_first;
-        if !self.is_named(Form::Drawn) {
-            self.hold(number, Doubt::Blank { is_else_a_grid: is_a_grid });
-        }
-    }
-
-    fn take_strokes(&mut self, number: u64, line: &Line) {
-        let is_beside_a_drawing = self.drawing.len() > 0 || self.is_named(Form::Drawn);
-        if is_beside_a_drawing || self.table.is_some() || line.has_border || line.grid().is_err() {
-            self.take_divider(number);
-        } else {
-            let is_else_a_grid = self.is_named(Form::Lines) || !line.cells.contains(&b'-');
-            self.hold(number, Doubt::Strokes { is_else_a_grid });
-        }
-    }
-
-    fn take_divider(&mut self, number: u64) {
-        if self.drawing.may_be_a_tall_row() && !self.drawing.is_refused {
-            self.drawing.is_refused = true;
-            self.answer((number, Err(GridProblem::TallRow.into())));
-        }
-        if self.drawing.len() == 3 {
-            self.end_drawing();
-        }
-        self.drawing.is_after_divider = true;
-    }
-
-    fn take_ruler(&mut self, number: u64, line: &Line) {
-        let is_below = self.drawing.len() == 3;
-        self.end_drawing();
-        if let (false, Err(error)) = (is_below, line.grid()) {
-            self.hold(number, Doubt::Ruler(error));
-        }
-    }
-
-    fn take_row(&mut self, number: u64, line: &Line, is_in_a_list: bool) {
-        if self.drawing.is_fully_divided() {
-            self.end_drawing();
-        }
-        if self.drawing.len() == 3 && !self.drawing.is_refused {
-            self.drawing.is_refused = true;
-            self.answer((number, Err(GridProblem::FourthRow.into())));
-        }
-        // Whatever was in doubt above a row was a gap, a border or a ruler.
-        self.doubts.clear();
-        self.drawing.push(number, line, is_in_a_list);
-        if self.drawing.len() == 3 && self.is_named(Form::Drawn) {
-            self.end_drawing();
-        }
-    }
-
-    fn take_grid_or_heading(&mut self, number: u64, line: &Line) -> Result<(), GridError> {
-        let is_heading =
-            || !self.has_answered && self.drawing.is_blank() && self.headings.admit(line);
-        let (cells, table) = match self.grid_on(line) {
-            Ok((cells, _)) if cells == [BLANK_CELL; 9] && is_heading() => {
-                // `Boards,,,,,,,,,` is a title if a header follows, and may be a named grid.
-                self.hold(number, Doubt::Blank { is_else_a_grid: self.is_named(Form::Lines) });
-                return Ok(());
+            let kind = Kind::of(line, options);
+            if kind == Kind::Grid && !is_drawn || self.held.text.len() > HELD_LIMIT {
+                self.are_lines = !is_drawn;
+                self.settle(options);
             }
-            Ok(found) => found,
-            Err(_) if is_heading() => {
-                self.headings.add(line);
-                self.drawing = Drawing::default();
-                self.doubts.clear();
-                return Ok(());
+            self.held.push(number, kind, text);
+            let is_a_typo = options.is_typed && kind == Kind::Other && !self.held.is_drawing();
+            if self.are_lines || is_a_typo || is_drawn && self.held.rows == 3 {
+                self.settle(options);
             }
-            Err(error) => return Err(error),
-        };
-        if self.last_form.is_none() {
-            self.headings.check_first_row(line)?;
-        }
-        let is_all_blank = cells == [BLANK_CELL; 9];
-        if is_all_blank && self.table.is_some() && self.traits.spells_empty_cells() {
-            return Err(GridProblem::Count(0).into());
-        }
-        self.table = self.table.take().or(table);
-        self.traits = self.traits.and(Traits::of(&cells));
-        if self.drawing.is_open() && self.drawing.is_blank() {
-            self.drawing = Drawing::default();
-        }
-        self.end_drawing();
-        self.last_form = Some(Form::Lines);
-        self.settle_doubts();
-        self.answer((number, Ok(board_of(&cells))));
-        Ok(())
-    }
-
-    /// The grid on one line, and the table that it starts, if it does.
-    fn grid_on(&self, line: &Line) -> Result<([u8; 9], Option<Table>), GridError> {
-        let Options { symbols, columns, .. } = self.options;
-        let in_a_new_table = |table: Table| Ok((table.grid(line.text, symbols)?, Some(table)));
-        if self.is_named(Form::Drawn) {
-            line.check_symbols(Traits::default())?;
-            return Err(GridProblem::RowLength(line.cells.len()).into());
-        } else if let Some(table) = &self.table {
-            return Ok((table.grid(line.text, symbols)?, None));
-        } else if columns.is_some() {
-            return in_a_new_table(Table::starting_with(line.text, columns.as_ref(), symbols)?);
-        }
-        let padded = self.is_named(Form::Lines).then(|| line.by_character(9)).flatten();
-        let alone = line.grid().or_else(|error| padded.map_or(Err(error), |line| line.grid()));
-        match alone {
-            Ok(_) if !self.is_named(Form::Lines) && is_underlined(line) => {
-                Err(GridProblem::Underlined.into())
-            }
-            Ok(cells) => Ok((cells, None)),
-            Err(error) if self.last_form.is_some() || line.cells.len() < 9 => Err(error),
-            Err(error) => match Table::starting_with(line.text, None, symbols) {
-                Ok(table) => in_a_new_table(table),
-                Err(of_table) if is_wider_than_a_grid(line) => Err(of_table),
-                Err(_) => Err(error),
-            },
         }
     }
 
-    fn take_bad_line(&mut self, number: u64, line: &Line, error: GridError) {
-        if !self.drawing.is_open() && !self.is_named(Form::Drawn) {
-            self.refuse(number, error);
-            self.follows_bad_line = true;
-            return;
-        }
-        // It takes the place of a row, so that a spoilt drawing gets one error.
-        if !self.drawing.is_refused {
-            let has_symbols = line.check_symbols(Traits::default()).is_ok();
-            let as_a_row = GridProblem::RowLength(line.cells.len()).into();
-            let is_ragged_row = has_symbols && !line.is_bare() && line.cells.len() < 9;
-            self.answer((number, Err(if is_ragged_row { as_a_row } else { error })));
-        }
-        self.drawing.is_refused = true;
-        self.take_row(number, line, false);
-    }
-
-    fn end_drawing(&mut self) {
-        let drawing = take(&mut self.drawing);
-        let has_had_its_error = take(&mut self.follows_bad_line) && drawing.len() == 2;
-        if drawing.len() > 0 {
-            self.last_form = Some(Form::Drawn);
-            self.empty_lines = 0;
-        }
-        self.traits = self.traits.and(drawing.traits);
-        if let Some(answer) = drawing.answer(self.options).filter(|_| !has_had_its_error) {
-            self.answer(answer);
-        }
-    }
-
-    /// Keeps a doubt until the next grid, unless the grids above already settle it.
-    fn hold(&mut self, number: u64, doubt: Doubt) {
-        let is_settled = match doubt {
-            Doubt::Blank { .. } => self.traits.has_a_blank() || self.traits.spells_empty_cells(),
-            Doubt::Strokes { .. } => {
-                self.last_form == Some(Form::Lines) || self.is_named(Form::Lines)
-            }
-            Doubt::Ruler(_) => false,
-        };
-        self.doubts.push((number, doubt));
-        if is_settled || self.doubts.len() == DOUBTS_HELD {
-            self.settle_doubts();
-        }
-    }
-
-    fn settle_doubts(&mut self) {
-        let is_among_drawings = self.last_form == Some(Form::Drawn);
-        for (number, doubt) in take(&mut self.doubts) {
-            let board = match doubt {
-                Doubt::Blank { .. } if self.traits.spells_empty_cells() => continue,
-                Doubt::Blank { .. } | Doubt::Strokes { .. } if is_among_drawings => continue,
-                Doubt::Strokes { .. } if self.table.is_some() => continue,
-                Doubt::Blank { is_else_a_grid: true } | Doubt::Strokes { is_else_a_grid: true } => {
-                    Ok(Board::default())
-                }
-                Doubt::Blank { .. } => Err(GridProblem::BlankRow.into()),
-                Doubt::Strokes { .. } => Err(GridProblem::Divider.into()),
-                Doubt::Ruler(error) => Err(error),
+    /// Answers all the held lines, as none of them is a title.
+    pub fn settle(&mut self, options: &Options) {
+        let Held { lines, text, last_block_start, .. } = &self.held;
+        let is_drawing = self.held.is_drawing();
+        let has_drawings = is_drawing || self.is_past_header && !self.are_lines;
+        let loose = if is_drawing { &lines[..*last_block_start] } else { lines };
+        let underlined = loose.iter().filter(|(.., place)| may_be_underlined(&text[place.clone()]));
+        let may_be_rows = !self.are_lines && underlined.count() >= 3;
+        for (number, kind, place) in loose {
+            let line = Line::split(&text[place.clone()], &mut self.fields);
+            let board = match (options.form, kind) {
+                (Some(Form::Drawn), Kind::Divider) => continue,
+                (Some(Form::Drawn), _) => Err(Problem::Cells(3, None)),
+                _ if may_be_rows && may_be_underlined(line.text) => Err(Problem::Ambiguous(LINED)),
+                (_, Kind::Divider) if has_drawings => Err(Problem::Ambiguous(DIVIDER)),
+                _ => self.table.read(line, options),
             };
-            self.answer((number, board));
+            self.answers.push((*number, board.map_err(|it| explain(it, line, &options.symbols))));
+        }
+        if is_drawing {
+            self.answers.push(self.held.drawing(options, &mut self.fields));
+        }
+        self.is_past_header |= is_drawing || self.are_lines;
+        self.held.clear();
+    }
+}
+
+impl Held {
+    fn push(&mut self, number: u64, kind: Kind, text: &[u8]) {
+        self.lines.push((number, kind, self.text.len()..self.text.len() + text.len()));
+        self.text.extend_from_slice(text);
+        self.rows += usize::from(kind == Kind::Row);
+        self.has_ruler |= kind == Kind::Ruler;
+    }
+
+    fn is_drawing(&self) -> bool {
+        self.rows > 0 || self.has_ruler
+    }
+
+    fn drawing(&mut self, options: &Options, fields: &mut Vec<Field>) -> Answer {
+        let block = &self.lines[self.last_block_start..];
+        let rows = block.iter().filter(|(_, kind, _)| !matches!(kind, Kind::Ruler | Kind::Divider));
+        let (start, ..) = *rows.clone().next().unwrap_or(&block[0]);
+        let names = rows.clone().filter_map(|(.., it)| take_row_name(&mut self.text[it.clone()]));
+        if self.has_ruler && !are_row_names(names) {
+            return (start, Err(Problem::Ambiguous(ROW_NAMES).into()));
+        }
+        let rows = rows.map(|(number, _, place)| (*number, &self.text[place.clone()]));
+        drawing::read(start, rows, options, fields)
+    }
+
+    fn clear(&mut self) {
+        self.lines.clear();
+        self.text.clear();
+        (self.last_block_start, self.rows, self.has_ruler) = (0, 0, false);
+    }
+}
+
+impl Kind {
+    #[inline(always)]
+    fn of(line: Line, options: &Options) -> Kind {
+        // A word with nine empty fields may be a title.
+        let may_be_a_title = || line.fields.iter().filter(|field| field.words == 0).count() >= 9;
+        if is_ruler(line) {
+            Kind::Ruler
+        } else if cells_on::<3>(line, options).is_some() {
+            Kind::Row
+        } else if is_divider(line.text) {
+            Kind::Divider
+        } else if may_be_a_title() || may_be_underlined(line.text) {
+            Kind::Other
+        } else {
+            Table::default().read(line, options).map_or(Kind::Other, |_| Kind::Grid)
         }
     }
+}
 
-    fn answer(&mut self, answer: LineAndBoard) {
-        self.has_answered = true;
-        self.answers.push(answer);
+/// Blank, a comment, a code fence, a lone bracket, or a blank row that cannot be cells.
+fn is_gap(line: Line, had_comment: bool, form: Option<Form>) -> bool {
+    match line.text.trim_ascii() {
+        [] if had_comment => true,
+        [] if !line.text.contains(&b'\t') => {
+            form.is_none() || form == Some(Form::Drawn) && line.text.len() != 3
+        }
+        b"[" | b"]" | b"]," => true,
+        [b'`', b'`', b'`', language @ ..] => language.iter().all(u8::is_ascii_alphanumeric),
+        _ => line.is_blank_row() && !matches!(line.fields.len(), 3 | 9),
     }
 }
 
-/// What makes a whole list unreadable here, though `jq` could mend it.
-fn fault_of_list(line: &Line, is_in_a_list: bool) -> Option<GridProblem> {
-    if layout::has_a_key(line.text) {
-        Some(GridProblem::Record)
-    } else {
-        (is_in_a_list && line.cells.len() == 1).then_some(GridProblem::CellOnEachLine)
-    }
-}
-
-/// Whether it is written like `_X_|___|_O_`, as the rows of some drawings are.
-fn is_underlined(line: &Line) -> bool {
-    line.has_bars() && line.groups().all(|group| matches!(group, [b'_', _, b'_']))
-}
-
-/// Whether it has fields, and too many or too few of them for a grid alone.
-fn is_wider_than_a_grid(line: &Line) -> bool {
-    let (separator, fields) = fields_of(line.text);
-    if separator == b' ' { fields.len() > 9 } else { fields.len() != 9 }
+/// Whether `text` is a grid, a part of a drawing or a header.
+pub fn is_part_of_a_grid(text: &[u8]) -> bool {
+    let mut fields = Vec::new();
+    let line = Line::split(without_comment(text), &mut fields);
+    let is_a_move = matches!(line.text, [b'0'..=b'9', b'.', b'0'..=b'9']);
+    !is_a_move && Kind::of(line, &Options::default()) != Kind::Other || is_header(line)
 }

@@ -1,159 +1,102 @@
-//! Finds the grid in a row that has other columns too.
+//! A grid on each line, alone or among other columns.
 
-use std::cmp::Reverse;
-use std::fmt;
+use std::collections::HashSet;
 use std::ops::Range;
-use std::str::FromStr;
 
-use super::cells::Line;
-use super::error::{GridError, GridErrorKind, GridProblem};
-use super::pieces::{Piece, inside_border, pieces};
+use super::cells::{board_of, cells_in, cells_on};
+use super::error::Problem;
+use super::explain::UNEVEN;
+use super::line::{Field, Line};
+use super::options::{Form, Options, WIDTHS};
 use super::symbols::Symbols;
+use crate::rules::Board;
+use crate::text::character_length;
 
-/// A grid fills one column, three or nine.
-const WIDTHS: [usize; 3] = [1, 3, 9];
-/// As many as a spreadsheet has. A wider row is not searched.
-const FIELDS_SEARCHED: usize = 16_384;
+const GRID_NAMES: [&str; 8] =
+    ["board", "boards", "grid", "grids", "state", "position", "tablero", "tableros"];
 
-/// A run of columns. It is written as `cut` takes it, and held as indices from 0.
-#[derive(Clone, Debug)]
-pub struct Columns(pub(super) Range<usize>);
-
-impl FromStr for Columns {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Columns, Self::Err> {
-        let (first, last) = text.split_once('-').unwrap_or((text, text));
-        match (first.parse::<usize>(), last.parse()) {
-            (Ok(first @ 1..), Ok(last)) if WIDTHS.contains(&(first - 1..last).len()) => {
-                Ok(Columns(first - 1..last))
-            }
-            _ => Err("expected nine columns, three or one, counted from 1, as in 2-10, 2-4 or 2"),
-        }
-    }
-}
-
-impl fmt::Display for Columns {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.len() {
-            1 => write!(f, "{}", self.0.end),
-            _ => write!(f, "{}-{}", self.0.start + 1, self.0.end),
-        }
-    }
-}
-
-/// What the first row has fixed for all the others.
-#[derive(Clone)]
+/// The first row fixes the number of fields, and the columns that hold the grid.
+#[derive(Default)]
 pub struct Table {
-    pub separator: u8,
-    pub fields: usize,
-    pub columns: Columns,
+    /// How many fields the header has and how many the first row has, or 0 for none.
+    pub names: usize,
+    pub width: usize,
+    pub columns: Option<Range<usize>>,
 }
 
 impl Table {
-    /// The table that `text` is the first row of: at the `named` columns, or else at the one run
-    /// that holds a grid.
-    pub fn starting_with(
-        text: &[u8],
-        named: Option<&Columns>,
-        symbols: &Symbols,
-    ) -> Result<Table, GridError> {
-        let mut readings =
-            separators_of(text).into_iter().map(|it| Table::divided_by(it, text, named, symbols));
-        let likeliest = readings.next().unwrap_or(Err(GridProblem::NoRun.into()));
-        match &likeliest {
-            Err(error) if error.kind() != GridErrorKind::Ambiguous => {
-                readings.find(Result::is_ok).unwrap_or(likeliest)
-            }
-            _ => likeliest,
+    #[inline(always)]
+    pub fn read(&mut self, line: Line, options: &Options) -> Result<Board, Problem> {
+        let found = line.fields.len();
+        if line.is_blank_row() && options.form != Some(Form::Lines) {
+            let doubt = "this blank row could be a gap or an empty grid: remove it, or use --lines";
+            return Err(Problem::Ambiguous(doubt));
         }
-    }
-
-    fn divided_by(
-        separator: u8,
-        text: &[u8],
-        named: Option<&Columns>,
-        symbols: &Symbols,
-    ) -> Result<Table, GridError> {
-        let fields = split(text, separator);
-        let table = |columns| Table { separator, fields: fields.len(), columns };
-        if let Some(named) = named {
-            if fields.len() < named.0.end {
-                return Err(GridProblem::TooFewFields(named.0.end, fields.len()).into());
-            }
-            return run(text, &fields, named, symbols).grid().map(|_| table(named.clone()));
+        // A header may lack the name of the first column, as R writes it.
+        if self.names > 1 && found != self.names && found != self.names + 1 {
+            return Err(Problem::Fields { expected: self.names, found });
         }
-        if fields.len() > FIELDS_SEARCHED {
-            return Err(GridProblem::TooWide(FIELDS_SEARCHED).into());
-        }
-        let border = usize::from(inside_border(text).is_some());
-        let runs =
-            (border..fields.len()).flat_map(|start| WIDTHS.map(|width| start..start + width));
-        let mut runs = runs.filter(|run| run.end + border <= fields.len()).map(Columns);
-        let holds_a_grid = |columns: &Columns| {
-            let cells = run(text, &fields, columns, symbols);
-            // Placing a bad character in a long line is slow, and most runs have one.
-            !cells.traits().is_spoilt() && cells.grid().is_ok()
+        let columns = match self.columns.as_ref().or(options.columns.as_ref()) {
+            Some(columns) => columns.clone(),
+            None => match cells_on(line, options) {
+                Some(_) if has_ragged_rows(line) => return Err(Problem::Size(UNEVEN)),
+                Some(cells) => {
+                    self.width = found;
+                    return board_of(cells);
+                }
+                None if self.width > 0 => return Err(Problem::Cells(9, None)),
+                None => find_columns(line, &options.symbols)?,
+            },
         };
-        match (runs.find(holds_a_grid), runs.find(holds_a_grid)) {
-            (Some(only), None) => Ok(table(only)),
-            (Some(first), Some(second)) => {
-                Err(GridProblem::SeveralRuns(first.to_string(), second.to_string()).into())
-            }
-            (None, _) => Err(GridProblem::NoRun.into()),
+        if self.width > 0 && found != self.width {
+            return Err(Problem::Fields { expected: self.width, found });
         }
-    }
-
-    pub fn grid(&self, text: &[u8], symbols: &Symbols) -> Result<[u8; 9], GridError> {
-        let fields = split(text, self.separator);
-        if fields.len() != self.fields {
-            return Err(GridProblem::Fields(self.fields, fields.len()).into());
-        }
-        run(text, &fields, &self.columns, symbols).grid()
+        let present = columns.start.min(found)..columns.end.min(found);
+        (self.width, self.columns) = (found, Some(columns));
+        let cells = cells_in(line, &line.fields[present.clone()], &options.symbols);
+        board_of(cells.ok_or(Problem::Cells(9, Some(present)))?)
     }
 }
 
-fn run<'a>(
-    text: &'a [u8],
-    fields: &[Range<usize>],
-    Columns(columns): &Columns,
-    symbols: &'a Symbols,
-) -> Line<'a> {
-    Line::of_span(text, fields[columns.start].start..fields[columns.end - 1].end, symbols)
+/// The one run of fields that is a grid.
+fn find_columns(line: Line, symbols: &Symbols) -> Result<Range<usize>, Problem> {
+    let runs_of = |width| (width..line.fields.len() + 1).map(move |end| end - width..end);
+    let mut runs = WIDTHS.into_iter().flat_map(runs_of).filter(|run| {
+        let fields = &line.fields[run.clone()];
+        cells_in(line, fields, symbols).is_some_and(|cells| board_of(cells).is_ok())
+            || symbols.are_usual && may_be_a_spoilt_grid(line, fields)
+    });
+    // The field outside a border is no empty cell.
+    let is_inside = |run: &Range<usize>| run.start > 0 && run.end < line.fields.len();
+    let first = runs.next().filter(|run| line.between_bars().is_none() || is_inside(run));
+    let first = first.ok_or(Problem::Cells(9, None))?;
+    runs.next().map_or(Ok(first.clone()), |second| Err(Problem::SeveralRuns(first, second)))
 }
 
-/// What may divide the fields of a row, with what makes the most fields first.
-fn separators_of(text: &[u8]) -> Vec<u8> {
-    let mut separators = Vec::from(b"\t;|,");
-    separators.retain(|&separator| split(text, separator).len() > 1);
-    separators.sort_by_cached_key(|&separator| Reverse(split(text, separator).len()));
-    if separators.is_empty() { vec![b' '] } else { separators }
+/// Nine lone digits or nine lone letters. Counting them keeps the columns from sliding past one.
+fn may_be_a_spoilt_grid(line: Line, fields: &[Field]) -> bool {
+    let all = |test: fn(&[u8]) -> bool| fields.iter().all(|field| test(line.content(field)));
+    fields.len() == 9
+        && (all(|text| matches!(text, [] | [b'0'..=b'9'] | [b'-', b'0'..=b'9']))
+            || all(|text| text.len() == character_length(text) && !matches!(text, [b'0'..=b'9'])))
 }
 
-/// The likeliest separator of a row, and the span of each field.
-pub fn fields_of(text: &[u8]) -> (u8, Vec<Range<usize>>) {
-    let separator = separators_of(text)[0];
-    (separator, split(text, separator))
+/// Whether nine fields are in three lists of which one is short, as in `[[1,1],[2,2,2,1],[2,1,1]]`.
+fn has_ragged_rows(line: Line) -> bool {
+    let ends_a_list = |field: &Field| matches!(line.text[field.end..], [b']' | b')', ..]);
+    matches!(line.text, [b'[' | b'(', b'[' | b'(', ..])
+        && line.fields.len() == 9
+        && line.fields.iter().filter(|field| ends_a_list(field)).count() == 3
+        && ![2, 5, 8].iter().all(|&index| ends_a_list(&line.fields[index]))
 }
 
-/// The span of each field. Quotes and brackets keep a field whole, and spaces make no empty one.
-fn split(text: &[u8], separator: u8) -> Vec<Range<usize>> {
-    let separator = if separator == b' ' { Piece::Space } else { Piece::Separator(separator) };
-    let mut fields = Vec::new();
-    let mut start = 0;
-    let mut depth: usize = 0;
-    for (piece, at) in pieces(text, 0..text.len()) {
-        match piece {
-            Piece::Open => depth += 1,
-            Piece::Close => depth = depth.saturating_sub(1),
-            _ if piece == separator && depth == 0 => {
-                fields.push(start..at.start);
-                start = at.end;
-            }
-            _ => {}
-        }
-    }
-    fields.push(start..text.len());
-    fields.retain(|field| separator != Piece::Space || !field.is_empty());
-    fields
+/// Nine or more different names, or fields of which one names the grid.
+pub fn is_header(line: Line) -> bool {
+    let named = line.fields.iter().filter(|field| field.words > 0);
+    let lower_case = |field| String::from_utf8_lossy(line.content(field)).to_lowercase();
+    let names: HashSet<String> = named.clone().map(lower_case).collect();
+    let has_any = |wanted: &[&str]| wanted.iter().any(|&name| names.contains(name));
+    let count = named.count();
+    count >= 9 && names.len() == count && !has_any(&["x", "o"])
+        || (line.has_separators || count == 1) && has_any(&GRID_NAMES)
 }

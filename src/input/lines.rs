@@ -1,4 +1,5 @@
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
+use std::mem::take;
 
 use super::decoder::Decoder;
 use super::strip_boms;
@@ -16,12 +17,17 @@ pub enum LineError {
 
 /// The lines of a stream, without their ends, in bounded memory.
 pub struct Lines<R> {
-    source: BufReader<Decoder<R>>,
+    source: Decoder<R>,
+    /// The last read filled this up to `filled`, and lines have been taken up to `taken`.
+    buffer: Vec<u8>,
+    filled: usize,
+    taken: usize,
     /// Takes the bytes as they are: no UTF-16, no byte-order marks, and no lone CR as a line end.
     exact: bool,
-    line: Vec<u8>,
+    /// A line that did not arrive in one read.
+    joined: Vec<u8>,
     count: u64,
-    /// The last line ended in a CR, whose LF may still arrive.
+    /// The last read ended in a CR, whose LF may still arrive.
     awaits_lf: bool,
     has_ended: bool,
 }
@@ -32,8 +38,17 @@ impl<R: Read> Lines<R> {
     }
 
     pub fn exact_if(source: R, exact: bool) -> Self {
-        let source = BufReader::with_capacity(READ_SIZE, Decoder::new(source, !exact));
-        Lines { source, exact, line: Vec::new(), count: 0, awaits_lf: false, has_ended: false }
+        Lines {
+            source: Decoder::new(source, !exact),
+            buffer: vec![0; READ_SIZE],
+            filled: 0,
+            taken: 0,
+            exact,
+            joined: Vec::new(),
+            count: 0,
+            awaits_lf: false,
+            has_ended: false,
+        }
     }
 
     /// How many lines have been taken.
@@ -41,71 +56,90 @@ impl<R: Read> Lines<R> {
         self.count
     }
 
-    /// Whether the next line needs a read, which may block: the moment to flush output.
-    pub fn would_wait(&self) -> bool {
-        self.line_end().is_none() && !self.has_ended
+    /// The next line and its number, if it has already been read whole.
+    #[inline(always)]
+    pub fn ready_line(&mut self) -> Option<(u64, &[u8])> {
+        let start = self.taken;
+        let length = self.take_to_line_end()?;
+        self.count += 1;
+        let line = &self.buffer[start..start + length];
+        Some((self.count, if self.exact { without_cr(line) } else { strip_boms(line) }))
     }
 
-    /// The next line and its number, from 1.
+    /// The next line and its number, from 1. This may wait for input, so flush output first.
     pub fn next_line(&mut self) -> Result<Option<(u64, &[u8])>, LineError> {
-        self.line.clear();
-        let mut end = None;
-        // The limit leaves room for the CR of a CRLF.
-        while end.is_none() && !self.has_ended && self.line.len() <= LINE_LIMIT + 1 {
-            self.fill()?;
-            end = self.line_end();
-            let buffered = self.source.buffer();
-            let part = &buffered[..end.map_or(buffered.len(), |end| end + 1)];
-            self.line.extend_from_slice(part);
-            self.source.consume(part.len());
-        }
-        if self.line.is_empty() {
+        self.joined.clear();
+        let has_an_end = loop {
+            let start = self.taken;
+            let length = self.take_to_line_end();
+            let part = &self.buffer[start..self.filled];
+            self.joined.extend_from_slice(&part[..length.unwrap_or(part.len())]);
+            // The limit leaves room for the CR of a CRLF.
+            if length.is_some() || self.has_ended || self.joined.len() > LINE_LIMIT + 1 {
+                break length.is_some();
+            }
+            self.read_more()?;
+        };
+        if self.joined.is_empty() && !has_an_end {
             return Ok(None);
         }
-        if end.is_some() {
-            self.awaits_lf = self.line.pop() == Some(b'\r');
-            self.skip_awaited_lf();
-            // An exact line runs to its LF, so it still has the CR of a CRLF.
-            self.line.pop_if(|last| *last == b'\r');
-        }
-        if self.line.len() > LINE_LIMIT {
+        let line = if has_an_end { without_cr(&self.joined) } else { &self.joined };
+        if line.len() > LINE_LIMIT {
             return Err(LineError::TooLong);
         }
         self.count += 1;
-        Ok(Some((self.count, if self.exact { &self.line } else { strip_boms(&self.line) })))
+        Ok(Some((self.count, if self.exact { line } else { strip_boms(line) })))
     }
 
     /// What has been read and not yet taken. It is too short to hold an overlong line.
+    #[inline(always)]
     pub fn buffered(&self) -> &[u8] {
-        self.source.buffer()
+        &self.buffer[self.taken..self.filled]
     }
 
     /// Takes whole lines from the start of [`Lines::buffered`].
     pub fn skip(&mut self, bytes: usize, lines: u64) {
-        self.source.consume(bytes);
+        self.taken += bytes;
         self.count += lines;
     }
 
-    fn line_end(&self) -> Option<usize> {
-        memchr::memchr2(b'\n', if self.exact { b'\n' } else { b'\r' }, self.buffered())
+    /// Takes the buffer up to and with its first line end. Returns the length before that end.
+    #[inline(always)]
+    fn take_to_line_end(&mut self) -> Option<usize> {
+        let other_end = if self.exact { b'\n' } else { b'\r' };
+        let length = memchr::memchr2(b'\n', other_end, self.buffered())?;
+        let end = &self.buffered()[length..];
+        let end_length = if end.starts_with(b"\r\n") { 2 } else { 1 };
+        self.awaits_lf = end == b"\r";
+        self.taken += length + end_length;
+        Some(length)
     }
 
-    /// Reads more, if nothing is buffered.
-    fn fill(&mut self) -> io::Result<()> {
-        match self.source.fill_buf() {
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            read => self.has_ended = read?.is_empty(),
+    /// Drops all that is buffered, and reads once.
+    fn read_more(&mut self) -> io::Result<()> {
+        (self.filled, self.taken) = (0, 0);
+        match self.source.read(&mut self.buffer) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
+            read => self.filled = read?,
         }
-        self.skip_awaited_lf();
+        self.has_ended = self.filled == 0;
+        let awaited_lf = take(&mut self.awaits_lf);
+        if awaited_lf && self.buffered().starts_with(b"\n") {
+            self.taken = 1;
+        }
+        // With no LF about, each CR but a last one is a whole line end, and is read like an LF.
+        if !self.exact && !self.buffered().contains(&b'\n') {
+            for byte in &mut self.buffer[..self.filled.saturating_sub(1)] {
+                *byte = if *byte == b'\r' { b'\n' } else { *byte };
+            }
+        }
         Ok(())
     }
+}
 
-    fn skip_awaited_lf(&mut self) {
-        if let (true, Some(&next)) = (self.awaits_lf, self.buffered().first()) {
-            self.source.consume(usize::from(next == b'\n'));
-            self.awaits_lf = false;
-        }
-    }
+/// An exact line runs to its LF, so it still has the CR of a CRLF.
+fn without_cr(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r").unwrap_or(line)
 }
 
 #[cfg(test)]

@@ -75,7 +75,7 @@ fn end_lines_with_lf(bytes: &[u8]) -> Vec<u8> {
 }
 
 /// `text` without the byte-order marks that start a file, or a line where files were joined.
-fn strip_boms(mut text: &[u8]) -> &[u8] {
+pub fn strip_boms(mut text: &[u8]) -> &[u8] {
     while let Some(rest) = text.strip_prefix("\u{feff}".as_bytes()) {
         text = rest;
     }

@@ -7,9 +7,12 @@ use super::preamble::Preamble;
 use super::whole_games::WholeGames;
 use super::{JudgeError, Options};
 use crate::formatter::{Formatter, Update};
+use crate::grid::is_part_of_a_grid;
 use crate::input::{LineError, Lines};
-use crate::parser::{LineShapes, Moves, PlaylistError, Problem, Syntax, stars_in};
+use crate::parser::{Heading, LineShapes, Moves, PlaylistError, Problem, Syntax};
+use crate::parser::{stars_in, starts_with_a_word};
 use crate::rules::{Cell, Tally};
+use crate::text::excerpt;
 
 /// Judges the games of one input. `report` gets each error that judging goes on after. The
 /// formatter is flushed before that, and before every wait.
@@ -54,6 +57,8 @@ pub struct Judge<F> {
     game: Tally,
     /// A game of this input has been judged or refused.
     any_ended: bool,
+    /// The current game's moves came as a list, so it can have no more.
+    has_a_list: bool,
     /// The rest of an invalid game is being passed over.
     is_skipping: bool,
     preamble: Preamble,
@@ -71,6 +76,7 @@ impl<F: Formatter> Judge<F> {
             options,
             game: Tally::default(),
             any_ended: false,
+            has_a_list: false,
             is_skipping: false,
             preamble: Preamble::default(),
             shapes: LineShapes::new(options.syntax()),
@@ -83,22 +89,23 @@ impl<F: Formatter> Judge<F> {
     /// Takes some buffered lines, or else waits for one. Returns whether there may be more.
     pub fn step(&mut self, lines: &mut Lines<impl Read>) -> Result<bool, JudgeError> {
         let taken = lines.count();
-        if !self.is_skipping && self.preamble.is_empty() {
+        if !self.is_skipping && !self.has_a_list && self.preamble.is_empty() {
             self.take_known_shapes(lines).map_err(JudgeError::Write)?;
         }
-        if lines.count() == taken {
-            if lines.would_wait() {
-                self.show(Update::Flush)?;
-            }
-            match lines.next_line() {
-                Ok(Some((number, line))) if self.is_skipping => self.skip_line(number, line)?,
-                Ok(Some((number, line))) => self.take_line(number, line)?,
-                Ok(None) => return self.end_input(taken.max(1)).map(|()| false),
-                Err(LineError::Io(error)) => return Err(JudgeError::Read(error)),
-                Err(LineError::TooLong) => {
-                    let error = PlaylistError::new(taken + 1, 1, Problem::LineTooLong);
-                    return self.refuse(error).map(|()| false);
-                }
+        if lines.count() > taken {
+            return Ok(self.wants_more());
+        }
+        let next = match lines.ready_line() {
+            Some(line) => Ok(Some(line)),
+            None => self.show(Update::Flush).map(|()| lines.next_line())?,
+        };
+        match next {
+            Ok(Some((number, line))) => self.take_line(number, line)?,
+            Ok(None) => return self.end_input(taken.max(1)).map(|()| false),
+            Err(LineError::Io(error)) => return Err(JudgeError::Read(error)),
+            Err(LineError::TooLong) => {
+                let error = PlaylistError::new(taken + 1, 1, Problem::LineTooLong);
+                return self.refuse(error).map(|()| false);
             }
         }
         Ok(self.wants_more())
@@ -127,17 +134,23 @@ impl<F: Formatter> Judge<F> {
                     io::Result::Ok(())
                 },
             )?;
-            let Some((ends_game, after)) = self.shapes.read(rest, &mut self.cells) else { break };
+            let Some((line, after)) = self.shapes.read(rest, &mut self.cells) else { break };
+            if line.is_list && game.has_moves() {
+                break;
+            }
             for &cell in &self.cells {
                 play(&mut game, cell, &mut self.formatter)?;
             }
             (rest, number) = (after, number + 1);
-            if ends_game {
+            if line.ends_game {
                 self.any_ended = true;
                 self.formatter.show(Update::Ended(&take(&mut game)))?;
                 if !F::TELLS_PLACED_MOVES && self.whole_games.is_due() && self.wants_more() {
                     (rest, number) = self.whole_games.take(rest, number, &mut self.formatter)?;
                 }
+            } else if line.is_list {
+                self.has_a_list = true;
+                break;
             }
         }
         self.game = game;
@@ -147,27 +160,44 @@ impl<F: Formatter> Judge<F> {
 
     /// The general path, for any line.
     fn take_line(&mut self, number: u64, line: &[u8]) -> Result<(), JudgeError> {
-        let syntax = self.options.syntax();
-        let error = match syntax.parse(line, &mut self.moves).map_err(|e| e.on_line(number)) {
-            Ok(()) if self.moves.squares.is_empty() && !self.moves.ends_game => return Ok(()),
-            Ok(()) => None,
-            Err(error) if self.game.has_moves() || syntax == Syntax::Exact => Some(error),
-            Err(error) => match self.preamble.skip(line, error) {
-                Ok(()) => return Ok(()),
-                Err(error) => Some(error),
+        let takes_words = !self.is_in_a_game() && !self.options.strict;
+        let heading =
+            if takes_words && starts_with_a_word(line) { Heading::of(line) } else { None };
+        // A label starts the next game, even if an invalid one has had no `*`.
+        self.is_skipping &= heading != Some(Heading::Label);
+        if self.is_skipping {
+            return self.skip_line(number, line);
+        }
+        let error = match heading {
+            Some(Heading::Header) => {
+                self.preamble.header();
+                return Ok(());
+            }
+            Some(Heading::Label) => {
+                return self.preamble.label(number).map_or(Ok(()), |error| self.refuse(error));
+            }
+            Some(Heading::ColumnFirst) => {
+                self.preamble.header();
+                Some(PlaylistError::new(number, 1, Problem::ColumnFirst(excerpt(line))))
+            }
+            _ => match self.parse(line) {
+                Ok(()) if self.moves.is_nothing() => return Ok(()),
+                Ok(()) => None,
+                Err(error) => match self.error_unless_a_title(line, error.on_line(number)) {
+                    None => return Ok(()),
+                    error => error,
+                },
             },
         };
-        let mut errors = self.preamble.take_errors().into_iter();
-        if syntax == Syntax::GameALine {
+        if error.is_none() && self.preamble.is_empty() {
+            return self.play_line(number);
+        }
+        let mut errors = self.preamble.start_game().into_iter();
+        if self.options.syntax() == Syntax::GameALine {
             // Each line is a game of its own, so a bad one spoils no other.
             let is_valid = error.is_none();
-            for error in errors.chain(error) {
-                self.refuse(error)?;
-                if !self.wants_more() {
-                    return Ok(());
-                }
-            }
-            return if is_valid { self.play_line(number) } else { Ok(()) };
+            self.refuse_each(errors.chain(error))?;
+            return if is_valid && self.wants_more() { self.play_line(number) } else { Ok(()) };
         }
         match errors.next().or(error) {
             Some(error) => self.refuse(error).and_then(|()| self.skip_line(number, line)),
@@ -175,17 +205,49 @@ impl<F: Formatter> Judge<F> {
         }
     }
 
+    fn is_in_a_game(&self) -> bool {
+        self.game.has_moves() || self.has_a_list
+    }
+
+    fn parse(&mut self, line: &[u8]) -> Result<(), PlaylistError> {
+        self.options.syntax().parse(line, &mut self.moves)?;
+        let has_more = self.has_a_list && !self.moves.squares.is_empty();
+        if has_more || self.moves.is_list && self.is_in_a_game() {
+            return Err(PlaylistError::new(1, 1, Problem::ListAndMore));
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn error_unless_a_title(
+        &mut self,
+        line: &[u8],
+        mut error: PlaylistError,
+    ) -> Option<PlaylistError> {
+        if self.is_in_a_game() {
+            return Some(error);
+        }
+        error.may_be_a_grid = is_part_of_a_grid(line);
+        let may_be_a_title = !self.any_ended && !self.options.strict && !self.options.typed;
+        self.preamble.hold(may_be_a_title && Heading::of(line) == Some(Heading::Title), error)
+    }
+
     fn play_line(&mut self, number: u64) -> Result<(), JudgeError> {
         self.game.may_start_at(number);
         for cell in self.moves.squares.iter().copied().filter_map(Cell::at) {
             play(&mut self.game, cell, &mut self.formatter).map_err(JudgeError::Write)?;
         }
+        self.has_a_list |= self.moves.is_list;
         if !self.moves.ends_game {
             return Ok(());
         }
-        self.any_ended = true;
-        let game = take(&mut self.game);
+        let game = self.end_game();
         self.show(Update::Ended(&game))
+    }
+
+    fn end_game(&mut self) -> Tally {
+        (self.any_ended, self.has_a_list) = (true, false);
+        take(&mut self.game)
     }
 
     /// Passes over a line of an invalid game. Any other game on that line is invalid too.
@@ -202,23 +264,35 @@ impl<F: Formatter> Judge<F> {
     }
 
     fn end_input(&mut self, last_line: u64) -> Result<(), JudgeError> {
-        let at_the_end = |problem| PlaylistError::new(last_line, 1, problem);
-        if self.game.has_moves() {
-            self.refuse(at_the_end(Problem::Unended(self.game.line)))
-        } else if self.any_ended {
-            Ok(())
-        } else {
-            let words = self.preamble.take_errors().into_iter().next();
-            self.refuse(words.unwrap_or_else(|| at_the_end(Problem::NoPlaylist)))
+        let mut errors = self.preamble.end_input();
+        if self.is_in_a_game() {
+            errors.push(PlaylistError::new(last_line, 1, Problem::Unended(self.game.line)));
+        } else if !self.any_ended && errors.is_empty() {
+            errors.push(PlaylistError::new(last_line, 1, Problem::NoPlaylist));
         }
+        if self.options.syntax() != Syntax::GameALine {
+            errors.truncate(1);
+        }
+        self.refuse_each(errors)
+    }
+
+    fn refuse_each(
+        &mut self,
+        errors: impl IntoIterator<Item = PlaylistError>,
+    ) -> Result<(), JudgeError> {
+        for error in errors {
+            if self.wants_more() {
+                self.refuse(error)?;
+            }
+        }
+        Ok(())
     }
 
     fn refuse(&mut self, error: PlaylistError) -> Result<(), JudgeError> {
         if !self.options.keep_going {
             return Err(JudgeError::Invalid(error));
         }
-        self.any_ended = true;
-        let mut game = take(&mut self.game);
+        let mut game = self.end_game();
         game.may_start_at(error.line());
         // A game that is being skipped has already been refused.
         if !self.is_skipping {

@@ -63,6 +63,7 @@ pub struct Options {
     strict: bool,
     lines: bool,
     keep_going: bool,
+    typed: bool,
 }
 
 impl Options {
@@ -88,6 +89,11 @@ impl Options {
     #[must_use]
     pub fn keep_going(self, keep_going: bool) -> Options {
         Options { keep_going, ..self }
+    }
+
+    /// A person is typing, so a bad line is not held in case it is a title.
+    pub(crate) fn typed(self, typed: bool) -> Options {
+        Options { typed, ..self }
     }
 
     fn syntax(self) -> Syntax {

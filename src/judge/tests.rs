@@ -32,7 +32,9 @@ fn playlists() -> impl Strategy<Value = String> {
 }
 
 /// What starts a game, how a move is written, and what ends a game.
-const FORMS: [[&str; 3]; 8] = [
+const FORMS: [[&str; 3]; 10] = [
+    ["", "r.c\r", "*\r"],
+    ["\u{feff}", "r.c\n", "*\n"],
     ["", "r.c\n", "*\n"],
     ["", "r.c\r\n", "*\r\n"],
     ["\n# 1 2\n", "r c\n", "* # 3\n"],
@@ -59,8 +61,9 @@ fn regular_games() -> impl Strategy<Value = String> {
         let games = games.into_iter().map(|((cells, count), slip)| {
             let mut game = written(&cells[..count], form);
             if let Some((index, text)) = slip {
-                let offset = index.index(game.len());
-                game.replace_range(offset..=offset, &text);
+                let (offset, old) =
+                    game.char_indices().nth(index.index(game.chars().count())).unwrap();
+                game.replace_range(offset..offset + old.len_utf8(), &text);
             }
             game
         });
@@ -77,6 +80,7 @@ fn any_lines() -> impl Strategy<Value = String> {
         3 => r"([1-3][.,][1-3](, | |,|,,| , )){1,6}\*",
         8 => r#"\([0-3], [1-4]\)|"[1-3]","[1-3]"|[1-3] [1-3] # [1-3]\r?[1-3]|\[\]"#,
         3 => r"\[(\([1-3],[1-3]\), ){2,4}\([0-3],[1-3]\)\]",
+        3 => r"\[(\([1-3],[1-3]\), ){0,2}\]( \*)?|[1-3]\.[1-3] #{1,2}[ x][ a*2]{3}",
         1 => r"([0-4][.,][1-3] -> ){1,3}(\*|\* x|)",
         2 => r"[0-4/a][.,; -][0-4:]|Example 1|row,col|O starts|col,row|# note||\* ",
     ];
@@ -145,8 +149,27 @@ proptest! {
     }
 
     #[test]
+    fn any_one_spoilt_line_is_an_error(
+        games in prop::collection::vec(prop::sample::subsequence(Cell::ALL.to_vec(), 1..9), 1..4),
+        form in prop::sample::select(&FORMS[..]),
+        label in prop::sample::select(&["", "Game 7\n"][..]),
+        junk in prop::sample::select(&["ERROR", "Game two", "-", "########", "Input: 5", "5", "KeyError: 'x'"][..]),
+    ) {
+        let options = Options::default().lines(!form[2].contains('*'));
+        let good = String::from_iter(games.iter().map(|moves| label.to_owned() + &written(moves, form)));
+        let good: Vec<&str> = good.split_terminator(['\r', '\n']).collect();
+        let is_valid = |lines: &[&str]| super::games(lines.join("\n").as_bytes(), options).all(|it| it.is_ok());
+        prop_assert!(is_valid(&good));
+        for place in 0..=good.len() {
+            let (before, after) = good.split_at(place);
+            prop_assert!(!is_valid(&[before, &[junk], after].concat()));
+            prop_assert!(!is_valid(&[before, &[junk], after.get(1..).unwrap_or_default()].concat()));
+        }
+    }
+
+    #[test]
     fn any_bytes_get_a_verdict_or_an_error(
-        bytes in damaged("Game 1\nrow,col\n1.1\n\"2\",\"2\" # é\r\n[(1,2),(3,3)] → “*”,\n1 3 -> *\n"),
+        bytes in damaged("Game 1\nrow,col\n1.1\n\"2\",\"2\" # é\r\n(1,2),(3,3) → “*”,\n1 3 -> *\n"),
         options in options(),
     ) {
         let [text, _, errors] = transcript(&bytes, &[7], options);

@@ -2,16 +2,17 @@ use crate::input::LineError;
 
 /// What is wrong with a playlist, and where. It displays as `LINE:COLUMN: message`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{line}:{column}: {problem}")]
+#[error("{line}:{column}: {}", self.message())]
 pub struct PlaylistError {
     line: u64,
     column: usize,
     pub(crate) problem: Problem,
+    pub(crate) may_be_a_grid: bool,
 }
 
 impl PlaylistError {
     pub(crate) fn new(line: u64, column: usize, problem: Problem) -> PlaylistError {
-        PlaylistError { line, column, problem }
+        PlaylistError { line, column, problem, may_be_a_grid: false }
     }
 
     pub(crate) fn on_line(self, line: u64) -> PlaylistError {
@@ -42,7 +43,8 @@ impl PlaylistError {
 
     /// What is wrong and what was expected. The wording may change between releases.
     pub fn message(&self) -> String {
-        self.problem.to_string()
+        let hint = if self.may_be_a_grid { "; a grid is judged with `triqui grid`" } else { "" };
+        format!("{}{hint}", self.problem)
     }
 }
 
@@ -127,6 +129,13 @@ pub enum Problem {
          or --lines if each line is a game"
     )]
     Unended(u64),
+    #[error("no game follows this label: expected moves, or `*` for a game of none")]
+    LabelAlone,
+    #[error(
+        "a list in brackets is a whole game, and this game has more: use --lines if each line \
+         is a game, and `jq -c '.[]'` to split a list of games"
+    )]
+    ListAndMore,
     #[error("a game starts after a `*` on this line: expected each game to start on a new line")]
     SharesALine,
 }

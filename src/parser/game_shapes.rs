@@ -93,9 +93,15 @@ impl GameShape {
 
     fn of(window: &Window, syntax: Syntax) -> Option<GameShape> {
         let mut shape = GameShape::UNKNOWN;
-        let mut digits = Vec::new();
+        let (mut digits, mut has_a_list) = (Vec::new(), false);
         for line in window[..LONGEST_GAME].split_inclusive(|&byte| byte == b'\n') {
             let parsed = LineShape::of(line, syntax)?;
+            // A list is a whole game, so nothing may add to it.
+            let adds_moves = parsed.is_list || !parsed.moves.is_empty();
+            if has_a_list && adds_moves || parsed.is_list && !digits.is_empty() {
+                return None;
+            }
+            has_a_list |= parsed.is_list;
             digits.extend(parsed.moves.iter().map(|pair| pair.map(|at| shape.length + at as u8)));
             shape.length += line.len() as u8;
             shape.lines += 1;

@@ -3,7 +3,9 @@
 //! The general parser reads the first `(1, 2)`, and leaves its shape here. Every later line of that
 //! shape, such as `(3, 1)`, takes one masked comparison. No form needs code of its own.
 
-use super::{Moves, Syntax};
+use super::token::without_comment;
+use super::{Moves, Syntax, starts_with_a_word};
+use crate::input::strip_boms;
 use crate::rules::Cell;
 
 /// How many bytes one comparison covers.
@@ -29,6 +31,14 @@ pub(super) struct LineShape {
     /// The offsets of each move's row and column.
     pub moves: Vec<[usize; 2]>,
     pub ends_game: bool,
+    pub is_list: bool,
+    has_a_comment: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct KnownLine {
+    pub ends_game: bool,
+    pub is_list: bool,
 }
 
 /// The shape of a short line that holds one move and no `*`.
@@ -98,14 +108,18 @@ impl LineShapes {
         LineShapes { syntax, by_length: Vec::new(), lone_move, lone_star: (Pattern::NEVER, 0) }
     }
 
-    /// Puts the moves of the first line of `text` in `cells`. Returns whether that line ends a
-    /// game, and what follows it. `None` leaves the line to the general parser.
+    /// Puts the moves of the first line of `text` in `cells`. Returns what else is known of that
+    /// line, and what follows it. `None` leaves the line to the general parser.
     #[inline(always)]
-    pub fn read<'a>(&mut self, text: &'a [u8], cells: &mut Vec<Cell>) -> Option<(bool, &'a [u8])> {
+    pub fn read<'a>(
+        &mut self,
+        text: &'a [u8],
+        cells: &mut Vec<Cell>,
+    ) -> Option<(KnownLine, &'a [u8])> {
         cells.clear();
         let (star, length) = self.lone_star;
         if star.fits(text.first_chunk()?) {
-            return Some((true, &text[length..]));
+            return Some((KnownLine { ends_game: true, is_list: false }, &text[length..]));
         }
         self.read_by_length(text, cells)
     }
@@ -115,8 +129,14 @@ impl LineShapes {
         &mut self,
         text: &'a [u8],
         cells: &mut Vec<Cell>,
-    ) -> Option<(bool, &'a [u8])> {
-        let length = 1 + memchr::memchr(b'\n', &text[..text.len().min(LONGEST_LINE)])?;
+    ) -> Option<(KnownLine, &'a [u8])> {
+        // A lone CR ends a line too, even inside a comment.
+        let end = memchr::memchr2(b'\n', b'\r', &text[..text.len().min(LONGEST_LINE)])?;
+        let length = match text[end..] {
+            [b'\n', ..] => end + 1,
+            [b'\r', b'\n', ..] => end + 2,
+            _ => return None,
+        };
         let chunks = text.as_chunks().0.get(..length.div_ceil(CHUNK))?;
         if self.by_length.len() <= length {
             self.by_length.resize_with(length + 1, Vec::new);
@@ -126,7 +146,7 @@ impl LineShapes {
             |shape: &LineShape| shape.patterns.iter().zip(chunks).all(|(p, chunk)| p.fits(chunk));
         let shape = match shapes.iter().position(fits) {
             Some(index) => &shapes[index],
-            None if shapes.len() == SHAPES_OF_A_LENGTH => return None,
+            None if shapes.len() == SHAPES_OF_A_LENGTH || starts_with_a_word(text) => return None,
             None => {
                 shapes.push(LineShape::of(&text[..length], self.syntax)?);
                 shapes.last()?
@@ -137,12 +157,12 @@ impl LineShapes {
         }
         let pattern = shape.patterns[0];
         match (&shape.moves[..], shape.ends_game) {
-            _ if length >= CHUNK => {}
+            _ if length >= CHUNK || shape.is_list || shape.has_a_comment => {}
             (&[digits], false) => self.lone_move = LoneMove { pattern, length, digits },
             ([], true) => self.lone_star = (pattern, length),
             _ => {}
         }
-        Some((shape.ends_game, &text[length..]))
+        Some((KnownLine { ends_game: shape.ends_game, is_list: shape.is_list }, &text[length..]))
     }
 }
 
@@ -151,18 +171,24 @@ impl LineShape {
     #[cold]
     pub fn of(line: &[u8], syntax: Syntax) -> Option<LineShape> {
         let content = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n"))?;
+        let text = if syntax == Syntax::Exact { content } else { strip_boms(content) };
         let mut parsed = Moves::default();
-        // A lone CR ends a line too, even inside a comment.
-        if content.contains(&b'\r') || syntax.parse(content, &mut parsed).is_err() {
+        if text.contains(&b'\r') || syntax.parse(text, &mut parsed).is_err() {
             return None;
         }
+        // A comment's words are no part of the shape. Only its `#` and the space after that are.
+        let comment = &text[without_comment(text).len()..];
+        let words = comment.iter().position(|&byte| byte == b' ').map(|at| comment.len() - at - 1);
+        let fixed = words.map_or(line, |words| &line[..content.len() - words]);
         // Each row and column is one digit, so the line's first digits are the moves'.
         let digits = (0..line.len()).filter(|&offset| line[offset].is_ascii_digit());
         let digits: Vec<usize> = digits.take(2 * parsed.squares.len()).collect();
         Some(LineShape {
-            patterns: line.chunks(CHUNK).map(Pattern::of).collect(),
+            patterns: fixed.chunks(CHUNK).map(Pattern::of).collect(),
             moves: digits.as_chunks().0.to_vec(),
             ends_game: parsed.ends_game,
+            is_list: parsed.is_list,
+            has_a_comment: words.is_some(),
         })
     }
 }

@@ -14,11 +14,11 @@ use std::str::FromStr;
 
 pub use error::{PlaylistError, PlaylistErrorKind, Problem};
 pub use game_shapes::GameShapes;
-pub use heading::Heading;
+pub use heading::{Heading, starts_with_a_word};
 pub use line_shapes::LineShapes;
 pub use moves::{Moves, parse_line, parse_move};
 pub use recovery::stars_in;
-pub use token::{Token, token, without_comment};
+use token::{Token, token};
 
 use crate::rules::Cell;
 use crate::text::excerpt;
@@ -46,8 +46,7 @@ impl Syntax {
         })?;
         if self == Syntax::GameALine {
             // `[]` is a game of no moves, where a blank line is nothing.
-            let opens_a_game = |(token, _)| matches!(token, Token::Digit | Token::Open(_));
-            moves.ends_game |= token::tokens(line).any(opens_a_game);
+            moves.ends_game |= moves.is_list || !moves.squares.is_empty();
         }
         Ok(())
     }

@@ -14,16 +14,34 @@ const NESTING_LIMIT: usize = 100;
 pub struct Moves {
     pub squares: Vec<Square>,
     pub ends_game: bool,
-    /// The span of each bracket or quote that is still open, and the byte that closes it.
-    unclosed: Vec<(Range<usize>, u8)>,
+    /// The moves are a list in brackets, which is a whole game.
+    pub is_list: bool,
+    unclosed: Vec<Opener>,
+}
+
+impl Moves {
+    /// Whether the line was blank, a comment or an empty row.
+    pub fn is_nothing(&self) -> bool {
+        self.squares.is_empty() && !self.ends_game && !self.is_list
+    }
+}
+
+/// A bracket or a quote that is still open.
+#[derive(Debug)]
+struct Opener {
+    span: Range<usize>,
+    closer: u8,
+    moves_before: usize,
 }
 
 /// Reads the moves of `line` for a board of `size` by `size`. An error calls it line 1.
 pub fn parse_line(line: &[u8], size: u8, moves: &mut Moves) -> Parsed<()> {
     moves.squares.clear();
     moves.ends_game = false;
+    moves.is_list = false;
     moves.unclosed.clear();
-    Parser { line, at: 0, size, moves }.line().map_err(|error| match memchr::memchr(0, line) {
+    let mut parser = Parser { line, at: 0, size, moves, last_closed: None, list: None };
+    parser.line().map_err(|error| match memchr::memchr(0, line) {
         Some(nul) => PlaylistError::new(1, text::column(line, nul), Problem::Binary),
         None => error,
     })
@@ -46,6 +64,10 @@ struct Parser<'a> {
     at: usize,
     size: u8,
     moves: &'a mut Moves,
+    /// The offset of the opener that was closed last.
+    last_closed: Option<usize>,
+    /// The offset of the first list, and how many moves it has.
+    list: Option<(usize, usize)>,
 }
 
 /// How a move is written.
@@ -90,21 +112,45 @@ impl Parser<'_> {
                 previous = Some(next);
             }
         }
-        match (gap.arrow, self.moves.unclosed.pop()) {
-            (Some(arrow), _) => Err(self.error(arrow, Problem::LooseArrow)),
-            (None, Some((opener, _))) => Err(self.quoting(opener, Problem::Unpaired)),
-            (None, None) => Ok(()),
+        self.moves.is_list = self.list.is_some();
+        match (gap.arrow, self.moves.unclosed.pop(), self.list) {
+            (Some(arrow), ..) => Err(self.error(arrow, Problem::LooseArrow)),
+            (_, Some(opener), _) => Err(self.quoting(opener.span, Problem::Unpaired)),
+            (.., Some((start, count))) if count < self.moves.squares.len() => {
+                Err(self.error(start, Problem::ListAndMore))
+            }
+            _ => Ok(()),
         }
     }
 
+    /// Closes the last opener. Brackets are a list unless all they hold is one bare move or the `*`.
+    fn close(&mut self) -> Parsed<()> {
+        let Some(opener) = self.moves.unclosed.pop() else { return Ok(()) };
+        let start = opener.span.start;
+        let count = self.moves.squares.len() - opener.moves_before;
+        let holds_a_pair = self.last_closed.is_some_and(|inner| inner > start);
+        self.last_closed = Some(start);
+        let is_a_list = match count {
+            _ if !b")]}".contains(&opener.closer) => false,
+            0 => !self.moves.ends_game,
+            1 => holds_a_pair,
+            _ => true,
+        };
+        if is_a_list && self.list.get_or_insert((start, count)).0 < start {
+            return Err(self.error(start, Problem::ListAndMore));
+        }
+        Ok(())
+    }
+
     /// Reads up to the next number, star or stray text.
+    #[inline(always)]
     fn gap(&mut self) -> Parsed<Gap> {
         let mut gap = Gap::default();
         let mut only_spaces = true;
         loop {
             let (token, len) = token(&self.line[self.at..]);
             let span = self.at..self.at + len;
-            let awaited = self.moves.unclosed.last().map(|&(_, closer)| closer);
+            let awaited = self.moves.unclosed.last().map(|opener| opener.closer);
             match token {
                 Token::Space | Token::Tab => {
                     gap.separator.get_or_insert(Token::Space);
@@ -122,7 +168,7 @@ impl Parser<'_> {
                     gap.ends_with_opener = false;
                 }
                 Token::Close(closer) | Token::Quote(closer) if awaited == Some(closer) => {
-                    self.moves.unclosed.pop();
+                    self.close()?;
                     gap.starts_with_closer |= only_spaces;
                     // `[] *` is a game of no moves; `1.1 [] 2.2` has lost one.
                     if std::mem::take(&mut gap.ends_with_opener) {
@@ -135,7 +181,8 @@ impl Parser<'_> {
                     return Err(self.error(self.at, Problem::TooDeep(NESTING_LIMIT)));
                 }
                 Token::Open(closer) | Token::Quote(closer) => {
-                    self.moves.unclosed.push((span, closer));
+                    let moves_before = self.moves.squares.len();
+                    self.moves.unclosed.push(Opener { span, closer, moves_before });
                     gap.ends_with_opener = true;
                 }
                 _ => return Ok(gap),
@@ -228,6 +275,7 @@ impl Parser<'_> {
     }
 
     /// The value of `digits`, in the move that starts at `start` and has just been read.
+    #[inline(always)]
     fn coordinate(&self, digits: Range<usize>, start: usize) -> Parsed<u8> {
         let digits = &self.line[digits];
         let value =
@@ -243,6 +291,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(always)]
     fn skip_spaces(&mut self) -> bool {
         let start = self.at;
         while let (Token::Space | Token::Tab, len) = token(&self.line[self.at..]) {
@@ -251,6 +300,7 @@ impl Parser<'_> {
         self.at > start
     }
 
+    #[inline(always)]
     fn peek(&self) -> Token {
         token(&self.line[self.at..]).0
     }

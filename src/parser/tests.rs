@@ -29,7 +29,7 @@ fn one_move() {
     );
     assert_all_read(&["(1, 2)", "[ 1 2 ]", "{1;2}", "'1.2'", "“1,2”", "\"(1,2)\""], "1.2");
     assert_all_read(&["\"1\",\"2\"", "['1', '2']", "1,2,,", "1.2;\"\";", "1\t2\t\t"], "1.2");
-    assert_all_read(&["1.2#", "1.2 # 3.3 *", "1.2 ##3.3", "1,2,#\tnote"], "1.2");
+    assert_all_read(&["1.2#", "1.2 # 3.3 *", "1.2 ## 3.3", "1,2,#\tnote"], "1.2");
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn several_moves() {
 fn stars_and_nothing() {
     assert_all_read(&["*", " * ", "*,,", "\"*\",\"\"", "['*']", "[] *", "*# end"], "*");
     assert_all_read(&["1.1 *", "1,1,*", "1 1 *", "[(1,1)] -> *", "['1.1', '*']"], "1.1 *");
-    assert_all_read(&["", " \t", ",", ";;", "\"\",\"\"", "# 1.1", "####"], "");
+    assert_all_read(&["", " \t", ",", ";;", "\"\",\"\"", "# 1.1", "#", "### 1.1"], "");
 }
 
 #[test]
@@ -64,6 +64,13 @@ fn what_could_mean_two_things_is_refused() {
 }
 
 #[test]
+fn a_list_is_all_the_moves_of_its_line() {
+    assert_all_read(&["[[[1,1],[2,2]]]", "[['1', '1'], ['2', '2']]", "[1.1] [2.2]"], "1.1 2.2");
+    assert_all_read(&["[[[1,1],[2,1]],[[2,2]]]", "[[[1,1],[2,1]],[]]"], "16:ListAndMore");
+    assert_all_read(&["[1.1, 2.2] 3.3", "[(1,1)] (2,2)"], "1:ListAndMore");
+}
+
+#[test]
 fn broken_lines_are_refused_where_they_break() {
     assert_all_read(
         &["1", "1,", "1.", "1,,2", "1. 2", "1 .2", "1->2", "1 *", "12", "1,(2)"],
@@ -72,7 +79,10 @@ fn broken_lines_are_refused_where_they_break() {
     assert_all_read(&["4.1", "1.10", "1,257", "99999999999999999999999.1"], "1:OffBoard");
     assert_all_read(&["0.1", "1.0", "00,1"], "1:Zero");
     assert_all_read(&["01.1", "1.02"], "1:LeadingZero");
-    assert_all_read(&["-1.2", "#1.1", "#REF!", "x", ".1", "１.１", "\u{feff}"], "1:Stray");
+    assert_all_read(
+        &["-1.2", "#1.1", "#REF!", "####", "##1.1", "x", ".1", "１.１", "\u{feff}"],
+        "1:Stray",
+    );
     assert_all_read(&["1.1.2", "1,1.2", "1 1.2", "1.1x"], "4:Stray");
     assert_all_read(&["* 1.1", "* *", "*,x"], "3:AfterStar");
     assert_all_read(&["(1.1", "\"1.1", ")", "["], "1:Unpaired");

@@ -1,3 +1,5 @@
+use crate::text::{character_length, space_length};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
     Digit,
@@ -36,6 +38,7 @@ pub fn token(text: &[u8]) -> (Token, usize) {
         [b'{', ..] => (Token::Open(b'}'), 1),
         [byte @ (b')' | b']' | b'}'), ..] => (Token::Close(byte), 1),
         [byte @ (b'"' | b'\''), ..] => (Token::Quote(byte), 1),
+        [b'a'..=b'z' | b'A'..=b'Z', ..] => (Token::Other, 1),
         _ => rare_token(text),
     }
 }
@@ -43,24 +46,18 @@ pub fn token(text: &[u8]) -> (Token, usize) {
 fn rare_token(text: &[u8]) -> (Token, usize) {
     let starts_with = |symbols: &[&str]| symbols.iter().any(|s| text.starts_with(s.as_bytes()));
     match text {
-        [b'#'] | [b'#', b'#', ..] => (Token::End, 0),
-        [b'#', rest @ ..] if space_len(rest).is_some() => (Token::End, 0),
+        [b'#'] => (Token::End, 0),
+        [b'#', ..] => {
+            let hashes = text.iter().take_while(|&&byte| byte == b'#').count();
+            let is_a_comment = space_length(&text[hashes..]).is_some();
+            // The whole run is one token, so that its last `#` does not pass for a lone one.
+            if is_a_comment { (Token::End, 0) } else { (Token::Other, hashes) }
+        }
         _ if starts_with(&["→"]) => (Token::Arrow, 3),
         _ if starts_with(&["“", "”"]) => (Token::Quote(b'"'), 3),
         _ if starts_with(&["‘", "’"]) => (Token::Quote(b'\''), 3),
-        _ => space_len(text).map_or((Token::Other, 1), |len| (Token::Space, len)),
-    }
-}
-
-/// The length in bytes of the space or tab that starts `text`, if one does.
-///
-/// Unicode's other spaces count, and so does the no-break space of the legacy encodings.
-fn space_len(text: &[u8]) -> Option<usize> {
-    match text {
-        [b' ' | b'\t' | 0xa0, ..] => Some(1),
-        [0xc2, 0xa0, ..] => Some(2),
-        [0xe2, 0x80, 0x80..=0x8a | 0xaf, ..] | [0xe3, 0x80, 0x80, ..] => Some(3),
-        _ => None,
+        _ => space_length(text)
+            .map_or((Token::Other, character_length(text)), |len| (Token::Space, len)),
     }
 }
 

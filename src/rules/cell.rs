@@ -103,6 +103,12 @@ impl Cells {
         [a, b, c, d, e, f, g, h]
     };
 
+    /// The cells whose index, from 0 at the top left, passes `test`.
+    #[inline(always)]
+    pub fn matching(test: impl Fn(usize) -> bool) -> Cells {
+        Cells((0..9).fold(0, |bits, index| bits | u16::from(test(index)) << index))
+    }
+
     #[inline]
     pub fn has_line(self) -> bool {
         static HAS_LINE: [bool; 512] = {

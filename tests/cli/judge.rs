@@ -80,9 +80,9 @@ fn json_counts_games_across_files_and_describes_invalid_ones() {
 }
 
 #[test]
-fn three_kinds_of_words_are_skipped_in_silence() {
+fn headers_labels_and_the_titles_above_a_first_header_are_skipped() {
     let titled = format!("Spring term\nExported today\n\nFila;Columna\n{X_WINS}");
-    let input = format!("{titled}Input Example 2\n{X_WINS}{titled}That is all\nmoves\n");
+    let input = format!("{titled}Input Example 2\n{X_WINS}Game #3:\nmoves\n{X_WINS}");
     triqui(&[], input).success().stdout("The winner is: X\n".repeat(3)).stderr("");
 }
 
@@ -94,14 +94,40 @@ fn all_other_words_are_an_error() {
         ("row,col\nnan,nan\n1.1\n*\n", "-:2:1: unexpected `nan,nan`"),
         ("1.1\nExample 1\n*\n", "-:2:1: unexpected"),
         ("Title\ncol,row\n1,2\n*\n", "-:2:1: `col,row` puts the column first"),
-        ("Example 1\nrow,col\n", "no playlist"),
+        ("row,col\n", "no playlist"),
+        ("Example 1\nrow,col\n", "-:1:1: no game follows this label"),
+        ("Game 1\nGame 2\n*\n", "-:1:1: no game follows this label"),
+        ("moves\ntop left\nmoves\n*\n", "-:2:1: unexpected `top left`"),
+        ("[(1,1),(2,1)]\n[(2,2)]\n*\n", "-:2:1: a list in brackets is a whole game"),
+        ("[(1,1),(2,1)]\n2.2\n*\n", "use --lines if each line is a game"),
+        ("2.2\n[(1,1),(2,1)] *\n", "`jq -c '.[]'`"),
         ("5\n1\n*\n", "-:1:1: `5` is not a row and a column: if the cells are numbered"),
         ("first,second,third,result\n5,1,9,win\n", "-:2:1: `5,1,9,win` is not a row and a"),
     ];
     for (input, error) in faults {
         triqui(&[], input).code(1).stdout("").stderr(contains(error));
     }
-    triqui(&[], "*\nMove 2.2\n").code(1).stderr(contains("-:2:1: ").and(contains("`# `")));
+    for end in ["Move 2.2", "The end", "Game 2", "Title\nrow,col\n*"] {
+        triqui(&[], format!("*\n{end}\n")).code(1).stderr(contains("-:2:1: "));
+    }
+}
+
+#[test]
+fn a_grid_is_sent_to_the_right_command() {
+    let header = "TL,TM,TR,ML,MM,MR,BL,BM,BR\nx,x,x,o,o,b,b,b,b";
+    for grid in ["112221211", "XXXOO....", "X|O|X\n", "+-+-+-+\n", "[1,2,0,0,1,0,0,0,2]", header] {
+        triqui(&[], grid).code(1).stderr(contains("`triqui grid`"));
+    }
+    triqui(&[], "1.0\n*\n").code(1).stderr(contains("grid").not());
+}
+
+#[test]
+fn under_keep_going_each_label_gets_one_answer() {
+    let [invalid, waiting] = ["Invalid playlist\n", "Waiting for play ...\n"];
+    let input = "Game 1\nGame 2\nERROR\nGame 3\n1.1 *\nGame 4\n";
+    for args in [&["--keep-going"][..], &["--keep-going", "--lines"]] {
+        triqui(args, input).code(1).stdout([invalid, invalid, waiting, invalid].concat());
+    }
 }
 
 #[test]

@@ -24,10 +24,10 @@ fn the_judge_answers_before_it_waits() {
 fn grid_answers_before_it_waits() {
     let folder = Folder::new();
     let mut grid = folder.talk(&["grid"]);
-    grid.say(utf16("112221211\n"));
-    assert_eq!(grid.hear().unwrap(), "2");
     grid.say(utf16("XXX\nOO.\n...\n\n"));
     assert_eq!(grid.hear().unwrap(), "1");
+    grid.say(utf16("112221211\n"));
+    assert_eq!(grid.hear().unwrap(), "2");
     assert_eq!(grid.end().0, Some(0));
 }
 
@@ -86,4 +86,15 @@ fn a_terminal_gets_a_hint() {
     terminal.exp_string("Waiting for play ...").unwrap();
     terminal.send_control('d').unwrap();
     assert_eq!(terminal.exp_eof().unwrap().trim(), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn at_a_terminal_a_bad_line_is_an_error_at_once() {
+    let folder = Folder::new();
+    for args in [&[][..], &["grid"]] {
+        let mut terminal = folder.on_terminal(args);
+        terminal.send_line("hello").unwrap();
+        terminal.exp_string("-:1:1: unexpected `h").unwrap();
+    }
 }

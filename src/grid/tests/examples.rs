@@ -16,71 +16,62 @@ fn a_bare_space_is_no_cell() {
         &[
             ("XO  X   O", "!1"),
             ("X   O   X\nO   X   O\nO   X   X\n", "121212211"),
-            ("X   X  O\n X O   X\nX  O X\n", "!1"),
-            ("X  / O /  X\nX  / O /  X\nX  / O /  X\n", "!1 !2 !3"),
-            ("| X     |\n| X     |\n| X     |\n", "!1 !2 !3"),
+            ("X   X  O\n X O   X\nX  O X\n", "!2"),
+            ("| X     |\n| X   O |\n|   X   |\n", "100102010"),
         ],
     );
 }
 
 #[test]
 fn nine_cells_come_in_even_groups() {
+    assert_reads("", &[("11102200,0\n11 2221211\n1 1/2 2 2 1/2 1 1\n1.0,2.0,0.0", "!1 !2 !3 !4")]);
+}
+
+#[test]
+fn a_zero_beside_other_symbols_may_be_a_player() {
     assert_reads(
         "",
-        &[
-            ("11102200,0\n11 2221211\n[[1,1],[2,2,2,1],[2,1,1]]\n1 1/2 2 2 1/2 1 1", "!1 !2 !3 !4"),
-            ("1.0,2.0,0.0", "!1"),
-            ("_X_|_X_|___\n___|_O_|___\n___|___|_O_", "!1 !2 !3"),
-        ],
+        &[("X0X.0.X0.\n[0,0,0,1,1,None,None,None,None]\n11122....", "!1 !2 111220000")],
     );
 }
 
 #[test]
-fn a_blank_row_is_a_grid_only_on_the_first_line_or_under_lines() {
+fn a_blank_line_or_row_is_a_grid_only_if_a_flag_says_so() {
     assert_reads(
         "",
         &[
-            (",,,,,,,,", "000000000"),
-            (",,,,,,,,\nx,,,,,,,,\n,,,,,,,,\n", "000000000 100000000 !3"),
-            (",,,,,,,,\n1,1,2,2,2,1,2,1,1\n,,,,,,,,\n", "112221211"),
-            ("x,o,x,o,x,o,o,x,x\n,,,,,,,,\n", "121212211 !2"),
+            (",,,,,,,,\nx,,,,,,,,\n\n,,,\n,,,,,,,,\n", "!1 100000000 !5"),
             ("7,x,,,,,,,,\n8,,,,,,,,,\n", "100000000 000000000"),
-            ("7,x,b,b,b,b,b,b,b,b\nTotal,,,,,,,,,\n", "100000000 !2"),
-            ("1,1,2\n2,2,1\n2,1,1\n,,\n1,0,0\n0,0,0\n0,0,0\n", "112221211 100000000"),
         ],
     );
     assert_reads(
         "--lines",
-        &[
-            ("x,,,,,,,,\n,,,,,,,,\n", "100000000 000000000"),
-            ("\n112221211\n\n100000000\n", "112221211 100000000"),
-        ],
+        &[("x,,,,,,,,\n,,,,,,,,\n\n   \n", "100000000 000000000 !3 000000000")],
     );
 }
 
 #[test]
-fn nine_strokes_are_a_divider_beside_a_drawing() {
+fn nine_dashes_are_a_border_on_a_drawing_and_a_grid_among_grids() {
     assert_reads(
         "",
         &[
-            ("_________\nXO.\n...\n...\n_________\n\n---------\n", "120000000"),
-            ("_________\nX________\n_________\n", "000000000 100000000 000000000"),
-            ("X--------\n---------\n", "100000000 !2"),
+            ("---------\nXO.\n...\n...\n---------\n", "120000000"),
+            ("---------\nX--------\n---------\n", "000000000 100000000 000000000"),
+            ("---------", "000000000"),
         ],
     );
-    assert_reads("--lines", &[("---------\nX--------", "000000000 100000000")]);
 }
 
 #[test]
-fn a_drawing_is_answered_when_it_has_ended() {
+fn a_drawing_ends_at_a_gap() {
     assert_reads(
         "",
         &[
             ("XXX\nOO.\n...\n# next\nO..\n...\n...\n100000000", "111220000 200000000 100000000"),
-            ("X|X|X\n-+-\nO|O| \n-+-\n | | \n | | \n-+-\n | | \n-+-\n | | ", "111220000 000000000"),
             ("XXX\nOO.\n...\nXXX\nOO.\n...\n\n100000000", "!4 100000000"),
             ("XXO\n---\nOXO\n---\nOXX\n", "!4"),
             ("X O X\nO X O\nO X X\na b c\n", "121212211"),
+            ("100000000\nXXX\nOO.\n...\n", "100000000 !2 !3 !4"),
         ],
     );
 }
@@ -93,8 +84,8 @@ fn a_spoilt_drawing_gets_one_answer() {
         ("X0X\n.0.\nX0.", 1),
         ("XXX\nOO.", 1),
         ("XXX\nOO\n.", 2),
-        ("XXX\n220\n...", 2),
-        ("1 XXX\n2 OO.\n2 ...", 1),
+        ("XXX\n220\n...", 1),
+        ("1 XXX\n2 OO.\n...", 1),
     ];
     for (drawing, line) in drawings {
         let (input, answers) =
@@ -104,22 +95,23 @@ fn a_spoilt_drawing_gets_one_answer() {
 }
 
 #[test]
-fn headings_come_first_and_are_never_a_spoilt_grid() {
+fn words_are_skipped_only_as_a_header_or_above_one() {
     assert_reads(
         "",
         &[
             ("Final boards\na,b,c,d,e,f,g,h,i,won\nx,x,x,o,o,,,,,true", "111220000"),
-            ("Boards,,,,,,,,,\n,,,,,,,,,\nid,a,b,c,d,e,f,g,h,i\n7,x,,,,,,,,", "100000000"),
-            ("Boards,,\n,,\nid,board,won\n7,112221211,no", "112221211"),
-            ("x0,x1,x2,x3,x4,x5,x6,x7,x8\n1,1,2,2,2,1,2,1,1", "112221211"),
-            ("Game 1\n======\n112221211\nGame two\n100000000", "112221211 !4 100000000"),
-            ("Game 1: 11222121\n100000000", "!1 100000000"),
-            ("x,,,,q,,,,,won\nx,,,,,,,,,won", "!1 100000000"),
-            ("Ana,,,,,,,,,\nLuis,x,,,,,,,,", "!1 100000000"),
-            ("nan,nan,nan\n100000000", "!1 100000000"),
-            ("123\n100000000", "!1 100000000"),
+            ("Boards of 2026,,,,,,,,,\n,,,,,,,,,\nid,a,b,c,d,e,f,g,h,i\n7,x,,,,,,,,", "100000000"),
+            ("Spring,,\n,,,\nid,board,won\n7,112221211,no", "112221211"),
+            ("x0,x1,x2,x3,x4,x5,x6,x7,x8\n17,1,1,2,2,2,1,2,1,1", "112221211"),
+            ("Final boards\n112221211\nboard\n100000000", "!1 112221211 !3 100000000"),
+            ("name,cells\nana,112221211", "!1 112221211"),
+            ("ana,\nluis,112221211", "!1 112221211"),
+            ("Ana,,,,,,,,,\nLuis,x,,,,,,,,", "000000000 100000000"),
+            ("sh: line 1: the script cannot open that file so it ends\n100000000", "!2"),
+            ("Title\nid,board\n", "!2"),
         ],
     );
+    assert_reads("typed", &[("Title\nid,board\n7,112221211", "!1 112221211")]);
 }
 
 #[test]
@@ -134,31 +126,11 @@ fn the_first_row_fixes_the_columns() {
             ("1,112221211\n2,22011100\n", "112221211 !2"),
             ("112221211\n112221211,won", "112221211 !2"),
             ("112221211,122111122\n1,1,2,2,2,1,2,1,1,2", "!1 !2"),
+            ("-1,0,0,1,1,1,0,0,0,1", "!1"),
+            ("id,a,b,c,d,e,f,g,h,i\n1,1,1,0,2,2,0,0,0\n", "!2"),
         ],
     );
-    assert_reads("--columns=2", &[("a,second\n112221211,122111122\n", "122111122")]);
-    for bad in ["0-8", "2-9", "10-2", "2-", "a", "1,2,3"] {
-        assert!(bad.parse::<Columns>().is_err(), "{bad}");
-    }
-}
-
-#[test]
-fn a_list_may_hold_many_grids_but_a_piece_of_one_is_no_grid() {
-    assert_reads(
-        "",
-        &[
-            (
-                "[[[1 1 2]\n  [2 2 1]\n  [2 1 1]]\n\n [[1 0 0]\n  [0 0 0]\n  [0 0 0]]]",
-                "112221211 100000000",
-            ),
-            ("[[1,1,2,2,2,1,2,1,1],\n [1,2],\n [1,0,0,0,0,0,0,0,0]]", "112221211 !2 100000000"),
-            ("boards = [\n\"112221211\",\n\"X        \"\n]", "112221211 100000000"),
-            ("{\n\"ids\": [\n111,\n220,\n120\n],\n\"note\": \"]}\"\n}\n100000000", "!2 100000000"),
-            ("{\"id\": 7, \"board\": [1,1,2,2,2,1,2,1,1]}\n100000000", "!1 100000000"),
-            (&format!("[\n{}1\n]\n100000000", "1,\n".repeat(8)), "!2 100000000"),
-            ("[[1,1,2],\n[2,2,1],\n[2,1,1],\n", "!3"),
-        ],
-    );
+    assert_reads("--columns=2-2", &[("a,board\n112221211,122111122\n", "122111122")]);
 }
 
 #[test]
@@ -168,51 +140,44 @@ fn a_flag_names_the_form() {
         "--drawn",
         &[
             ("XXX\nOO.\n...\nO..\n...\n...", "111220000 200000000"),
-            ("X\n\n  O\n\nXXX\nOO\n\n", "100000002 111220000"),
-            ("\nXXX\nOO\n\n", "!2"),
-            ("X O X\nO X\nX\n", "!1"),
+            ("X\n   \n  O\n\nXXX\nOO\n\n", "100000002 !5"),
+            ("112221211", "!1"),
         ],
     );
 }
 
 #[test]
 fn own_symbols() {
-    let numpy = "[[ 1 -1  0]\n [ 0  1 -1]\n [ 0  0  1]]\n112221211\n";
-    assert_reads("--symbols=1,-1,0", &[(numpy, "120012001 !4")]);
+    let numpy = "[[ 1 -1  0]\n [ 0  1 -1]\n [ 0  0  1]]\n\n112221211\n";
+    assert_reads("--symbols=1,-1,0", &[(numpy, "120012001 !5")]);
     assert_reads("--symbols=2,1,0", &[("000000000\n112221211\n", "000000000 221112122")]);
     assert_reads("--symbols=+,-,", &[("+,-,\n-,-,-\n,,+\n", "120222001")]);
-    for bad in ["X,O", "X,X,.", ",O,.", "X,O,.,_", "a b,O,.", "|,O,."] {
-        assert!(bad.parse::<Symbols>().is_err(), "{bad}");
-    }
 }
 
+/// Each of these has the right number of cells in the right groups, and another likely meaning.
 #[test]
-fn no_part_of_a_drawing_passes_for_a_cell_or_a_grid() {
-    let tall_row = " | | \nX|O| \n | | \n-----\n";
+fn what_could_be_another_board_is_refused() {
     assert_reads(
         "",
         &[
-            (&tall_row.repeat(3), "!4 !8 !12"),
-            ("1,X,O\n2,O,X\n3,X,O\n", "!1"),
-            ("1    | X | O\n2    | O | X\n3    | X | O\n", "012021012"),
-            ("| X | O | X |\n| O | X\n| X | O | O |\n", "!2"),
-            ("\tXOX\n\tOXO\n\tXOO\n", "121212122"),
-            ("array([[1, 2, 0],\n [0, 1, 0],\n [2, 0, 1]])\n", "!1"),
+            ("[[1,1],[2,2,2,1],[2,1,1]]", "!1"),
+            ("a,b,c\n1,2,0\n0,1,0\n2,0,1", "!2"),
+            ("|X  |\n|X  |\n| X |", "!1"),
+            ("| 7 | X | X | X | O | O |   |   |   |", "!1"),
+            ("X|O|X\n---\nO|X|O", "!2"),
+            ("_X_|_X_|___\n___|_O_|___\n___|___|_O_", "!1 !2 !3"),
+            ("XO.\n...\n...\n\n---------\n\nX..\n...\n...", "120000000 !5 100000000"),
+            ("grid,112221211\ngrid,100000000", "!1 100000000"),
+            ("7,ana,gil,b2,2026,may,cali,112221211,won\n8,j,k,l,m,n,p,100000000,q", "!1 100000000"),
         ],
     );
+    assert_reads("--drawn", &[("X O X\nO X\nX\n", "!2")]);
+    assert_reads("", &[("_X_|___|_O_\nX__|___|___", "010000020 100000000")]);
 }
 
 #[test]
-fn a_bad_first_row_is_no_second_header() {
-    for bad in ["alice,120", "alice,", "alice,N/A", "alice,X,O", "#VALUE!"] {
-        assert_reads("", &[(&format!("name,board\n{bad}\nbob,222110100"), "!2 222110100")]);
-    }
-    assert_reads(
-        "",
-        &[
-            ("id,a,b,c,d,e,f,g,h,i\n1,1,1,0,2,2,0,0,0\n", "!2"),
-            ("| id | board | won |\n|---|---|---|\n| 1 | XXXOO.... | X |\n", "111220000"),
-            ("7,x,o,,x,o,,x,,,won; good", "120120100"),
-        ],
-    );
+fn only_so_much_is_held() {
+    let empty_boards = read("", &"---------\n".repeat(20_000));
+    assert_eq!(empty_boards, vec!["000000000"; 20_000].join(" "));
+    assert!(read("", &("title\n".repeat(20_000) + "board\n100000000")).starts_with("!1 !2 "));
 }

@@ -20,13 +20,19 @@ fn read_in_chunks(input: &[u8], options: &Options, chunks: &[usize]) -> String {
     answers.join(" ")
 }
 
-/// `flag` is `--lines`, `--drawn`, `--columns=…`, `--symbols=…` or nothing.
+/// `flag` is `--lines`, `--drawn`, `--columns=…`, `--symbols=…`, `typed` or nothing.
 fn options(flag: &str) -> Options {
     let value = |name| flag.strip_prefix(name);
     Options {
         form: value("--lines").map(|_| Form::Lines).or(value("--drawn").map(|_| Form::Drawn)),
-        columns: value("--columns=").map(|columns| columns.parse().unwrap()),
-        symbols: value("--symbols=").map(|symbols| symbols.parse().unwrap()).unwrap_or_default(),
+        columns: value("--columns=").map(|columns: &str| {
+            let (first, last) = columns.split_once('-').unwrap();
+            first.parse::<usize>().unwrap() - 1..last.parse().unwrap()
+        }),
+        symbols: value("--symbols=").map_or_else(Symbols::default, |symbols| {
+            Symbols::own(Vec::from_iter(symbols.split(',')).try_into().unwrap())
+        }),
+        is_typed: flag == "typed",
     }
 }
 

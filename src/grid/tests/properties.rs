@@ -24,23 +24,18 @@ const COUNTED: &[Style] = &[
     ("", "???/???/??? # note", DOTS),
     ("", "[???][???][???]", DIGITS),
     ("", "[[?, ?, ?], [?, ?, ?], [?, ?, ?]],", DIGITS),
-    ("", "\"[?,?,?,?,?,?,?,?,?]\"", DIGITS),
-    ("", "(?, ?, ?, ?, ?, ?, ?, ?, ?,)", ["'X'", "'O'", "None"]),
     ("", "[[?,?,?],[?,?,?],[?,?,?]]", ["\"X\"", "\"O\"", "null"]),
     ("", "[?,?,?,?,?,?,?,?,?]", ["\"X\"", "\"O\"", "\"\""]),
     ("", "[? ? ? ? ? ? ? ? ?]", ["'X'", "'O'", "' '"]),
     ("", "(\"???\", \"???\", \"???\")", SPACES),
-    ("", "“?????????”", SPACES),
     ("", "?;?;?;?;?;?;?;?;?", ["x", "o", "b"]),
     ("", "?,?,?,?,?,?,?,?,?", NOTHING),
     ("", "?\t?\t?\t?\t?\t?\t?\t?\t?", NOTHING),
     ("", "| ? | ? | ? | ? | ? | ? | ? | ? | ? |", SPACES),
     ("", "?,?,?,?,?,?,?,?,?,true", NOTHING),
     ("", "17,?,?,?,?,?,?,?,?,?,\"won, at last\"", NOTHING),
-    ("", "| 17 | ? | ? | ? | ? | ? | ? | ? | ? | ? |", SPACES),
     ("", "Ana;?????????;4,5", DIGITS),
-    ("", "7,\"[?,?,?,?,?,?,?,?,?]\"", ["\"\"X\"\"", "\"\"O\"\"", "null"]),
-    ("", "? ? ? ? ? ? ? ? ? 8", DIGITS),
+    ("", "? ? ? ? ? ? ? ? ? 81", DIGITS),
     ("--columns=2-10", "1,?,?,?,?,?,?,?,?,?", DIGITS),
     ("--symbols=1,-1,0", "?,?,?,?,?,?,?,?,?", ["1", "-1", "0"]),
     ("--symbols=🔴,🟠,⬜", "???\n???\n???\n", ["🔴", "🟠", "⬜"]),
@@ -48,25 +43,36 @@ const COUNTED: &[Style] = &[
     ("", "???\n???\n???\n", ["X", "O", "-"]),
     ("", "```\n? ? ?\n? ? ?\n? ? ?\n```", ["X", "O", "_"]),
     ("", "?,?,?\n?,?,?\n?,?,?\n", NOTHING),
-    ("", "?|?|?\n-+-+-\n?|?|?\n-+-+-\n?|?|?", SPACES),
-    ("", "?|?|?\n---\n?|?|?\n---\n?|?|?\n", SPACES),
+    ("", "?|?|?\n-+-+-\n?|?|?\n-+-+-\n?|?|?\n", SPACES),
     ("", "? | ? | ?\n---------\n? | ? | ?\n---------\n? | ? | ?\n", SPACES),
     ("", " ? | ? | ?\n---|---|---\n ? | ? | ?\n---|---|---\n ? | ? | ?\n", SPACES),
-    ("", "---------\n| ? ? ? |\n| ? ? ? |\n| ? ? ? |\n---------", DOTS),
-    ("", "+-+-+-+\n|?|?|?|\n+-+-+-+\n|?|?|?|\n+-+-+-+\n|?|?|?|\n+-+-+-+", SPACES),
-    ("", "┌───┬───┬───┐\n│ ? │ ? │ ? │\n│ ? │ ? │ ? │\n│ ? │ ? │ ? │\n└───┴───┴───┘", SPACES),
-    ("", "[ ? ][ ? ][ ? ]\n[ ? ][ ? ][ ? ]\n[ ? ][ ? ][ ? ]\n", SPACES),
-    ("", "  a b c\n3 ? ? ?\n2 ? ? ?\n1 ? ? ?", DOTS),
+    ("", "---------\n| ? ? ? |\n| ? ? ? |\n| ? ? ? |\n---------\n", DOTS),
+    ("", "+-+-+-+\n|?|?|?|\n+-+-+-+\n|?|?|?|\n+-+-+-+\n|?|?|?|\n+-+-+-+\n", SPACES),
+    ("", "┌───┬───┬───┐\n│ ? │ ? │ ? │\n│ ? │ ? │ ? │\n│ ? │ ? │ ? │\n└───┴───┴───┘\n", SPACES),
+    ("", "[ ? ][ ? ][ ? ]\n[ ? ][ ? ][ ? ]\n[ ? ][ ? ][ ? ]\n", DOTS),
+    ("", "  a b c\n3 ? ? ?\n2 ? ? ?\n1 ? ? ?\n", DOTS),
     ("", "    1  2  3\n 1  ?  ?  ?\n 2 [?][?][?]\n 3  ?  ?  ?\n", DOTS),
-    ("", "  | 1 | 2 | 3\n1 | ? | ? | ?\n2 | ? | ? | ?\n3 | ? | ? | ?\n", SPACES),
-    ("", "[[? ? ?]\n [? ? ?]\n [? ? ?]]", DIGITS),
-    ("", "[\n\t[?, ?, ?],\n\t[?, ?, ?],\n\t[?, ?, ?]\n]", ["\"X\"", "\"O\"", "\"\""]),
+    ("", "[[? ? ?]\n [? ? ?]\n [? ? ?]]\n", DIGITS),
+    ("", "[\n  [?, ?, ?],\n  [?, ?, ?],\n  [?, ?, ?]\n]", ["\"X\"", "\"O\"", "\"\""]),
     ("", "[\n  \"???\",\n  \"???\",\n  \"???\"\n],", SPACES),
 ];
 
 /// These are padded, so that a dropped cell cannot show.
 const BY_CHARACTER: &[Style] =
     &[("--lines", "?????????", SPACES), ("--drawn", "???\n???\n???\n", SPACES)];
+
+const JUNK: &[&str] = &[
+    "ERROR",
+    "019jgaj",
+    "XEEEOEEEX",
+    "ana,",
+    "-",
+    "########",
+    "~~~OOOXX~",
+    "[[],[],[]]",
+    "11222121",
+    "Traceback (most recent call last):",
+];
 
 fn cells_of((_, _, [x, o, empty]): Style, board: &str) -> Vec<&'static str> {
     board.bytes().map(|digit| [empty, x, o][usize::from(digit - b'0')]).collect()
@@ -102,7 +108,7 @@ proptest! {
     #[test]
     fn every_form_gives_back_its_boards(
         boards in boards(),
-        title in select(&["", "Boards of the day\n", "# 112221211\n"][..]),
+        title in select(&["", "\u{feff}", "# 112221211\n"][..]),
         line_end in select(&["\n", "\r\n", "\r"][..]),
     ) {
         for &style in COUNTED.iter().chain(BY_CHARACTER) {
@@ -147,12 +153,20 @@ proptest! {
     }
 
     #[test]
-    fn trimmed_lines_are_padded(boards in boards(), empty_at in any::<Index>()) {
-        let mut boards = boards;
-        boards.insert(empty_at.index(boards.len() + 1), "000000000".to_owned());
-        let trimmed = |board: &String| written(BY_CHARACTER[0], board).trim_end().to_owned() + "\n";
-        let input: String = boards.iter().map(trimmed).collect();
-        prop_assert_eq!(read("--lines", &input), boards.join(" "));
+    fn any_one_spoilt_line_is_an_error(boards in boards(), junk in select(JUNK)) {
+        for &style in COUNTED.iter().chain(BY_CHARACTER) {
+            let texts: Vec<String> = boards.iter().map(|board| written(style, board)).collect();
+            let good = texts.join("\n");
+            let good: Vec<&str> = good.lines().collect();
+            // In a drawing, a dash is a divider.
+            let junk = if junk == "-" && style.1.contains('\n') { "?" } else { junk };
+            for place in 0..good.len() {
+                let mut lines = good.clone();
+                lines[place] = junk;
+                let input = lines.join("\n");
+                prop_assert!(read(style.0, &input).contains('!'), "{}", input);
+            }
+        }
     }
 
     /// Reading a byte at a time turns the fast path off, since no whole line is ever buffered.
