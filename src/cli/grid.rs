@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::open::{is_typed, open};
 use super::{CommandError, Exit, Format};
-use crate::grid::{self, Form, GridError, Options, Progress, Symbols, WIDTHS};
+use crate::grid::{self, Form, GridError, GridErrorKind, Options, Progress, Symbols, WIDTHS};
 use crate::json::{Object, quoted};
 use crate::rules::Board;
 use crate::text::{self, excerpt};
@@ -149,10 +149,11 @@ impl Answers<'_> {
         board: Result<Board, GridError>,
         describe: impl Fn(&GridError) -> String,
     ) -> Result<(), CommandError> {
-        let judged = board.and_then(|board| match grid::winner(board) {
+        let judged = board.and_then(|board| match board.winner_digit() {
             // Two winners are an error, except under `--status`, which calls the board illegal.
             Err(_) if self.args.status => Ok((board, None)),
-            winner => Ok((board, Some(winner?))),
+            Err(_) => Err(two_winners()),
+            Ok(winner) => Ok((board, Some(winner))),
         });
         match judged {
             Ok((board, winner)) => self.print(line, board, winner).map_err(CommandError::Output),
@@ -207,6 +208,12 @@ impl Answers<'_> {
     fn flush(&mut self) -> Result<(), CommandError> {
         self.out.flush().map_err(CommandError::Output)
     }
+}
+
+#[cold]
+fn two_winners() -> GridError {
+    let message = "both players have a line: expected one winner at most".to_owned();
+    GridError { kind: GridErrorKind::TwoWinners, column: 1, message }
 }
 
 fn status(board: Board) -> Cow<'static, str> {

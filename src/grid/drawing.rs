@@ -13,7 +13,7 @@ use crate::text::space_length;
 const RULERS: [[u8; 3]; 2] = [*b"123", *b"abc"];
 
 const FEW_ROWS: Problem = Problem::Size("too few rows: write three lines, or one like XXX/OO./...");
-const FOURTH_ROW: Problem = Problem::Size("a fourth row: end each drawing with a blank line");
+const FOURTH_ROW: Problem = Problem::Size("a fourth row: drop padding, or add a blank line");
 const UNLIKE_ROWS: &str = "these rows can be read in two ways: write an empty cell as `.`, \
     and a divider like -+-+-";
 
@@ -66,7 +66,7 @@ pub fn read<'a>(
     fields: &mut Vec<Field>,
 ) -> (u64, Result<Board, GridError>) {
     let (mut cells, mut count) = ([UNKNOWN; 9], 0);
-    let (mut first_ends, mut has_a_doubtful_row, mut has_a_divided_row) = (None, false, false);
+    let (mut first_ends, mut most_fields, mut fields_allowed) = (None, 0, usize::MAX);
     for (number, text) in rows {
         let line = Line::split(text, fields);
         let refuse = |problem| (number, Err(explain(problem, line, &options.symbols)));
@@ -83,12 +83,16 @@ pub fn read<'a>(
                 return refuse(Problem::Ambiguous(BARE_SPACES));
             }
         }
-        // Beside a row of three fields, `---` may be a divider, and `X O` may lack its last cell.
-        has_a_divided_row |= line.fields.len() >= 3;
-        has_a_doubtful_row |= line.fields.len() < 3
-            && (is_divider(text) || cells_in::<3>(line, line.fields, &options.symbols).is_none());
+        // Beside rows with more fields, `---` may be a divider, and `X O` or `| X | O` cut short.
+        let is_padded = || cells_in::<3>(line, line.fields, &options.symbols).is_none();
+        most_fields = most_fields.max(line.fields.len());
+        fields_allowed = fields_allowed.min(match line.fields.len() {
+            ..3 if is_divider(text) || is_padded() => 2,
+            3 => 4,
+            _ => usize::MAX,
+        });
         let is_empty_lists = line.fields.iter().all(|it| it.words == 0) && text.contains(&b'[');
-        if has_a_divided_row && has_a_doubtful_row || is_empty_lists || is_off_centre(line) {
+        if most_fields > fields_allowed || is_empty_lists || is_off_centre(line) {
             return refuse(Problem::Ambiguous(UNLIKE_ROWS));
         }
     }
@@ -109,8 +113,7 @@ fn is_off_centre(line: Line) -> bool {
 /// The columns at which the words of `text` end, as bits.
 fn word_ends(text: &[u8]) -> u64 {
     let characters = text.iter().filter(|&&byte| !(0x80..0xc0).contains(&byte));
-    let in_words =
-        (0..).zip(characters).filter(|(_, byte)| !matches!(byte, b' ' | b'[' | b']' | b'(' | b')'));
+    let in_words = (0..).zip(characters).filter(|(_, byte)| !b" []()".contains(byte));
     let columns = in_words.fold(0, |bits, (column, _)| bits | 1_u64.rotate_left(column));
     columns & !(columns >> 1)
 }

@@ -4,9 +4,9 @@ use std::ops::Range;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct GridError {
-    pub(super) kind: GridErrorKind,
-    pub(super) column: usize,
-    pub(super) message: String,
+    pub(crate) kind: GridErrorKind,
+    pub(crate) column: usize,
+    pub(crate) message: String,
 }
 
 impl GridError {
@@ -22,12 +22,6 @@ impl GridError {
 }
 
 /// The kinds of [`GridError`], to match on.
-///
-/// ```
-/// use triqui::{Board, GridErrorKind};
-///
-/// assert_eq!("1122".parse::<Board>().unwrap_err().kind(), GridErrorKind::Size);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum GridErrorKind {
@@ -47,24 +41,20 @@ pub(super) enum Problem {
     /// These fields, or else the whole line, are not so many cells. `explain` finds out why.
     #[error("expected {0} cells")]
     Cells(usize, Option<Range<usize>>),
-    #[error("expected {expected} fields, as above, found {found}")]
-    Fields { expected: usize, found: usize },
+    #[error("expected {0} fields, as above, found {1}: put quotes around a field with , ; or /")]
+    Fields(usize, usize),
     #[error("the grid could be in columns {} or in {}: say which with --columns", cut(.0), cut(.1))]
     SeveralRuns(Range<usize>, Range<usize>),
     #[error("{0}")]
     Size(&'static str),
     #[error("{0}")]
     Ambiguous(&'static str),
-    #[error("both players have a line: expected one winner at most")]
-    TwoWinners,
 }
 
 impl From<Problem> for GridError {
-    #[cold]
     fn from(problem: Problem) -> GridError {
         let kind = match problem {
             Problem::Ambiguous(_) | Problem::SeveralRuns(..) => GridErrorKind::Ambiguous,
-            Problem::TwoWinners => GridErrorKind::TwoWinners,
             _ => GridErrorKind::Size,
         };
         GridError { kind, column: 1, message: problem.to_string() }

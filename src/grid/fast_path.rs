@@ -7,7 +7,6 @@ use super::table::Table;
 use crate::rules::Board;
 
 /// The board on the first line of `text`, and that line's length, if it is the next row of `table`.
-#[inline(always)]
 pub fn read(mut text: &[u8], table: &Table, options: &Options) -> Option<(Board, usize)> {
     let symbol = |byte| if byte == b' ' { UNKNOWN } else { options.symbols.of(&[byte]) };
     let (length, mut cells) = (text.len(), [BLANK; 9]);

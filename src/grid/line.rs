@@ -72,7 +72,6 @@ impl<'a> Line<'a> {
     }
 
     /// The text of `field`, without its quotes.
-    #[inline(always)]
     pub fn content(&self, field: &Field) -> &'a [u8] {
         match &self.text[field.start..field.end] {
             [open @ (b'"' | b'\''), inside @ .., close] if open == close && field.words == 1 => {
@@ -96,7 +95,6 @@ impl<'a> Line<'a> {
     }
 
     /// Whether it has nothing but the separators of a spreadsheet's empty row.
-    #[inline(always)]
     pub fn is_blank_row(&self) -> bool {
         self.text.iter().all(|byte| matches!(byte, b',' | b';' | b'\t' | b' '))
     }
@@ -139,7 +137,6 @@ fn character(text: &[u8]) -> Option<(Class, usize)> {
 }
 
 /// A comment starts a line or follows a space. It is one or more `#` and a space, or a lone `#`.
-#[inline(always)]
 pub fn without_comment(text: &[u8]) -> &[u8] {
     let starts_a_comment = |&at: &usize| {
         let (before, rest) = text.split_at(at);

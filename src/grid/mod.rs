@@ -23,7 +23,7 @@ pub use reader::is_part_of_a_grid;
 pub use symbols::Symbols;
 
 use crate::input::{LineError, Lines};
-use crate::rules::{Board, Player};
+use crate::rules::Board;
 
 const TOO_LONG: Problem = Problem::Size("the line is longer than the limit of 1 MiB");
 const NO_GRID: Problem = Problem::Size("no grid: expected 9 cells, like 112221211");
@@ -95,11 +95,4 @@ impl FromStr for Board {
     fn from_str(text: &str) -> Result<Board, GridError> {
         read_one(text.as_bytes(), &Options::default())
     }
-}
-
-/// 1 or 2 for the player who has a line, however it came about, or 0.
-#[inline]
-pub fn winner(board: Board) -> Result<u8, GridError> {
-    let winner = board.winner().map_err(|_| Problem::TwoWinners)?;
-    Ok(u8::from(winner == Some(Player::X)) + 2 * u8::from(winner == Some(Player::O)))
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::cells::cells_on;
 use super::drawing::{self, are_row_names, is_divider, is_ruler, may_be_underlined, take_row_name};
 use super::error::{GridError, Problem};
-use super::explain::explain;
+use super::explain::{DIVIDER, explain};
 use super::line::{Field, Line, without_comment};
 use super::options::{Form, Options};
 use super::table::{Table, is_header};
@@ -15,7 +15,6 @@ use crate::rules::Board;
 const HELD_LIMIT: usize = 64 << 10;
 
 const HEADER: &str = "this could be a header or a grid: put a header like `id,board` above it";
-const DIVIDER: &str = "this could be a divider or an empty grid: remove it, or write 000000000";
 const LINED: &str = "these could be grids or underlined rows: write an empty cell as `.`";
 const ROW_NAMES: &str = "a first cell could be its row's name: name all three, or drop the ruler";
 
@@ -69,7 +68,7 @@ impl Reader {
             (self.are_lines, self.is_past_header) = (true, true);
             match Kind::of(line, options) {
                 Kind::Grid => self.answers.push((number, Err(Problem::Ambiguous(HEADER).into()))),
-                _ => self.table.names = line.fields.len(),
+                _ => self.table = Table::under(line),
             }
         } else if self.are_lines || options.form == Some(Form::Lines) {
             self.is_past_header = true;
@@ -148,7 +147,6 @@ impl Held {
 }
 
 impl Kind {
-    #[inline(always)]
     fn of(line: Line, options: &Options) -> Kind {
         // A word with nine empty fields may be a title.
         let may_be_a_title = || line.fields.iter().filter(|field| field.words == 0).count() >= 9;

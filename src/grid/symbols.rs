@@ -39,7 +39,6 @@ impl Symbols {
         Symbols::new(texts.into_iter().zip([FIRST, SECOND, BLANK]), false)
     }
 
-    #[inline(always)]
     pub(super) fn of(&self, text: &[u8]) -> Symbol {
         if text.len() <= 1 {
             return self.by_byte[usize::from(*text.first().unwrap_or(&b' '))];

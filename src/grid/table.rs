@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::cells::{board_of, cells_in, cells_on};
+use super::drawing::is_divider;
 use super::error::Problem;
-use super::explain::UNEVEN;
+use super::explain::{DIVIDER, UNEVEN};
 use super::line::{Field, Line};
 use super::options::{Form, Options, WIDTHS};
 use super::symbols::Symbols;
@@ -22,10 +23,21 @@ pub struct Table {
     pub names: usize,
     pub width: usize,
     pub columns: Option<Range<usize>>,
+    /// Where the header's names put the grid, if they do.
+    named: Option<Range<usize>>,
 }
 
 impl Table {
-    #[inline(always)]
+    pub fn under(header: Line) -> Table {
+        let names = Vec::from_iter(header.fields.iter().map(|field| header.content(field)));
+        let is_of_a_cell = |name: &&[u8]| matches!(name, [_] | [.., b'0'..=b'9']);
+        let cells = names.iter().position(is_of_a_cell).map(|at| at..at + 9);
+        let cells = cells.filter(|_| names.iter().copied().filter(is_of_a_cell).count() == 9);
+        let board = names.iter().position(|name| name.eq_ignore_ascii_case(b"board"));
+        let named = cells.or(board.map(|at| at..at + 1));
+        Table { names: names.len(), named, ..Table::default() }
+    }
+
     pub fn read(&mut self, line: Line, options: &Options) -> Result<Board, Problem> {
         let found = line.fields.len();
         if line.is_blank_row() && options.form != Some(Form::Lines) {
@@ -33,13 +45,18 @@ impl Table {
             return Err(Problem::Ambiguous(doubt));
         }
         // A header may lack the name of the first column, as R writes it.
-        if self.names > 1 && found != self.names && found != self.names + 1 {
-            return Err(Problem::Fields { expected: self.names, found });
+        let lacks_a_name = found == self.names + 1 && !line.text.contains(&b'/');
+        if self.names > 1 && found != self.names && !lacks_a_name {
+            return Err(Problem::Fields(self.names, found));
+        }
+        let follows_header = self.names > 0 && self.width == 0;
+        if follows_header && line.text.contains(&b'|') && is_divider(line.text) {
+            return Err(Problem::Ambiguous(DIVIDER));
         }
         let columns = match self.columns.as_ref().or(options.columns.as_ref()) {
             Some(columns) => columns.clone(),
             None => match cells_on(line, options) {
-                Some(_) if has_ragged_rows(line) => return Err(Problem::Size(UNEVEN)),
+                Some(_) if is_ragged(line) => return Err(Problem::Size(UNEVEN)),
                 Some(cells) => {
                     self.width = found;
                     return board_of(cells);
@@ -48,8 +65,14 @@ impl Table {
                 None => find_columns(line, &options.symbols)?,
             },
         };
+        // Where the header names the grid, another run is only a lookalike, such as an id.
+        let named =
+            self.named.clone().filter(|it| it.len() == columns.len() && found == self.names);
+        if options.columns.is_none() && named.as_ref().is_some_and(|named| *named != columns) {
+            return Err(Problem::Cells(9, named));
+        }
         if self.width > 0 && found != self.width {
-            return Err(Problem::Fields { expected: self.width, found });
+            return Err(Problem::Fields(self.width, found));
         }
         let present = columns.start.min(found)..columns.end.min(found);
         (self.width, self.columns) = (found, Some(columns));
@@ -81,13 +104,13 @@ fn may_be_a_spoilt_grid(line: Line, fields: &[Field]) -> bool {
             || all(|text| text.len() == character_length(text) && !matches!(text, [b'0'..=b'9'])))
 }
 
-/// Whether nine fields are in three lists of which one is short, as in `[[1,1],[2,2,2,1],[2,1,1]]`.
-fn has_ragged_rows(line: Line) -> bool {
+/// Whether a list ends in a comma, or has a short row as `[[1,1],[2,2,2,1],[2,1,1]]` does.
+fn is_ragged(line: Line) -> bool {
     let ends_a_list = |field: &Field| matches!(line.text[field.end..], [b']' | b')', ..]);
-    matches!(line.text, [b'[' | b'(', b'[' | b'(', ..])
-        && line.fields.len() == 9
-        && line.fields.iter().filter(|field| ends_a_list(field)).count() == 3
-        && ![2, 5, 8].iter().all(|&index| ends_a_list(&line.fields[index]))
+    let ends = (0..line.fields.len()).filter(|&index| ends_a_list(&line.fields[index]));
+    let is_nested = matches!(line.text, [b'[' | b'(', b'[' | b'(', ..]) && line.fields.len() == 9;
+    matches!(line.text, [.., b',', b']' | b')'])
+        || is_nested && ends.clone().count() == 3 && ends.ne([2, 5, 8])
 }
 
 /// Nine or more different names, or fields of which one names the grid.

@@ -160,15 +160,17 @@ impl<F: Formatter> Judge<F> {
 
     /// The general path, for any line.
     fn take_line(&mut self, number: u64, line: &[u8]) -> Result<(), JudgeError> {
-        let takes_words = !self.is_in_a_game() && !self.options.strict;
-        let heading =
-            if takes_words && starts_with_a_word(line) { Heading::of(line) } else { None };
+        let has_words = starts_with_a_word(line) && !self.options.strict;
+        let heading = if has_words { Heading::of(line) } else { None };
+        if heading == Some(Heading::Label) && self.is_in_a_game() {
+            self.refuse(PlaylistError::new(number, 1, Problem::Unended(self.game.line)))?;
+        }
         // A label starts the next game, even if an invalid one has had no `*`.
         self.is_skipping &= heading != Some(Heading::Label);
         if self.is_skipping {
             return self.skip_line(number, line);
         }
-        let error = match heading {
+        let error = match heading.filter(|_| !self.is_in_a_game()) {
             Some(Heading::Header) => {
                 self.preamble.header();
                 return Ok(());

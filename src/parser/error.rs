@@ -132,8 +132,8 @@ pub enum Problem {
     #[error("no game follows this label: expected moves, or `*` for a game of none")]
     LabelAlone,
     #[error(
-        "a list in brackets is a whole game, and this game has more: use --lines if each line \
-         is a game, and `jq -c '.[]'` to split a list of games"
+        "a list in brackets is a whole game, and this game has more: use --lines, and no lone `*`, \
+         if each line is a game, and `jq -c '.[]'` to split a list of games"
     )]
     ListAndMore,
     #[error("a game starts after a `*` on this line: expected each game to start on a new line")]

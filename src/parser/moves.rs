@@ -124,6 +124,7 @@ impl Parser<'_> {
     }
 
     /// Closes the last opener. Brackets are a list unless all they hold is one bare move or the `*`.
+    /// So are several moves in quotes, inside brackets.
     fn close(&mut self) -> Parsed<()> {
         let Some(opener) = self.moves.unclosed.pop() else { return Ok(()) };
         let start = opener.span.start;
@@ -131,7 +132,7 @@ impl Parser<'_> {
         let holds_a_pair = self.last_closed.is_some_and(|inner| inner > start);
         self.last_closed = Some(start);
         let is_a_list = match count {
-            _ if !b")]}".contains(&opener.closer) => false,
+            _ if !b")]}".contains(&opener.closer) => count > 1 && !self.moves.unclosed.is_empty(),
             0 => !self.moves.ends_game,
             1 => holds_a_pair,
             _ => true,

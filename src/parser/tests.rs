@@ -67,6 +67,7 @@ fn what_could_mean_two_things_is_refused() {
 fn a_list_is_all_the_moves_of_its_line() {
     assert_all_read(&["[[[1,1],[2,2]]]", "[['1', '1'], ['2', '2']]", "[1.1] [2.2]"], "1.1 2.2");
     assert_all_read(&["[[[1,1],[2,1]],[[2,2]]]", "[[[1,1],[2,1]],[]]"], "16:ListAndMore");
+    assert_all_read(&["['1.1 2.1', '2.2 3.3']"], "13:ListAndMore");
     assert_all_read(&["[1.1, 2.2] 3.3", "[(1,1)] (2,2)"], "1:ListAndMore");
 }
 

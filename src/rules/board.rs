@@ -109,6 +109,13 @@ impl Board {
         }
     }
 
+    /// [`Board::winner`] as a grid writes it: 1 or 2, or 0 for nobody.
+    #[inline]
+    pub(crate) fn winner_digit(self) -> Result<u8, Illegal> {
+        let winner = self.winner()?;
+        Ok(u8::from(winner == Some(Player::X)) + 2 * u8::from(winner == Some(Player::O)))
+    }
+
     /// Judges the board as a position in a game where X moved first.
     ///
     /// # Errors

@@ -20,7 +20,10 @@ fn errors_name_the_cause_and_the_place() {
         ("XXX\nO0.\n...", "-:1:1: a digit here may be a player or not"),
         ("XO  XO", "a space is no cell: write each empty cell as `.`, or use --lines if"),
         ("1,1,1,2,2,2,1,2,1,1", "in columns 1-9 or in 2-10: say which with --columns"),
-        ("1,-1,0,1,-1,0,1,0,0", "-:1:3: unexpected `-1`: a cell is 1, 2 or 0, or X, O or one of"),
+        (
+            "1,-1,0,1,-1,0,1,0,0",
+            "-:1:3: unexpected `-1`: a cell is 1 2 0, or X O . _ - b, or one of --symbols",
+        ),
         ("1 -1 0", "-:1:3: unexpected `-1`"),
         ("XXX", "-:1:1: too few rows: write three lines, or one like XXX/OO./..."),
         ("Final boards", "a title needs `# ` before it"),

@@ -92,14 +92,14 @@ fn all_other_words_are_an_error() {
         ("O starts\n1.1\n*\n", "-:1:1: unexpected `O starts`"),
         ("top left\nGame 1\n1.1\n*\n", "-:1:1: unexpected `top left`"),
         ("row,col\nnan,nan\n1.1\n*\n", "-:2:1: unexpected `nan,nan`"),
-        ("1.1\nExample 1\n*\n", "-:2:1: unexpected"),
+        ("1.1\nExample 1\n*\n", "-:2:1: the game that starts on line 1 has no end"),
         ("Title\ncol,row\n1,2\n*\n", "-:2:1: `col,row` puts the column first"),
         ("row,col\n", "no playlist"),
         ("Example 1\nrow,col\n", "-:1:1: no game follows this label"),
         ("Game 1\nGame 2\n*\n", "-:1:1: no game follows this label"),
         ("moves\ntop left\nmoves\n*\n", "-:2:1: unexpected `top left`"),
         ("[(1,1),(2,1)]\n[(2,2)]\n*\n", "-:2:1: a list in brackets is a whole game"),
-        ("[(1,1),(2,1)]\n2.2\n*\n", "use --lines if each line is a game"),
+        ("[(1,1),(2,1)]\n2.2\n*\n", "use --lines, and no lone `*`, if each"),
         ("2.2\n[(1,1),(2,1)] *\n", "`jq -c '.[]'`"),
         ("5\n1\n*\n", "-:1:1: `5` is not a row and a column: if the cells are numbered"),
         ("first,second,third,result\n5,1,9,win\n", "-:2:1: `5,1,9,win` is not a row and a"),
@@ -128,6 +128,7 @@ fn under_keep_going_each_label_gets_one_answer() {
     for args in [&["--keep-going"][..], &["--keep-going", "--lines"]] {
         triqui(args, input).code(1).stdout([invalid, invalid, waiting, invalid].concat());
     }
+    triqui(&["--keep-going"], "Game 1\n1.1\nGame 2\n*\n").stdout([invalid, waiting].concat());
 }
 
 #[test]
