@@ -26,11 +26,12 @@
 //! A [`Board`] is read from nine cells, and judged with or without its history:
 //!
 //! ```
-//! use triqui::{Board, Illegal, Player};
+//! use triqui::{Board, GridErrorKind, Illegal, Player};
 //!
 //! let board: Board = "112221211".parse()?;
 //! assert_eq!(board.winner(), Ok(Some(Player::O)));
 //! assert_eq!(board.status(), Err(Illegal::PlayAfterWin));
+//! assert_eq!("1122".parse::<Board>().unwrap_err().kind(), GridErrorKind::Size);
 //! # Ok::<(), triqui::GridError>(())
 //! ```
 //!

@@ -1,6 +1,7 @@
 //! Every figure in docs/performance.md. `cargo bench -- judge limits` runs only those parts.
 
 mod check;
+mod compare;
 mod computer;
 mod fairness;
 mod forms;
@@ -28,12 +29,13 @@ fn main() {
     let baseline = scratch.path().join("baseline");
     measure::output(Command::new("cc").args(["-O2", "benches/baseline.c", "-o"]).arg(&baseline));
 
-    let parts: [(&str, Part); 9] = [
+    let parts: [(&str, Part); 10] = [
         ("judge", judge::run),
         ("forms", forms::run),
         ("startup", startup::run),
         ("limits", limits::run),
         ("check", check::run),
+        ("compare", compare::run),
         ("grade", grade::run),
         ("python", grade::run_python),
         ("fairness", fairness::run),

@@ -1,23 +1,24 @@
 use std::path::PathBuf;
 
-use clap::{ValueEnum, value_parser};
+use clap::ValueEnum;
 
 use super::exit::tell;
-use super::{CommandError, Exit, wording};
+use super::settings::{self, Compare, Settings, covers};
+use super::suite::{self, ONLY_FOR_PLAYLISTS};
+use super::{CommandError, Exit, own_cases, running, wording};
 use crate::exercise::grid;
-use crate::exercise::playlist::Suite;
-use crate::formatter::Messages;
 use crate::grader::case_files::SuiteLayout;
-use crate::text;
+use crate::grader::interface::Case;
+use crate::text::{self, counted};
 
 /// VPL splits its time limit across the cases, and by default has enough for about this many.
 const VPL_CASE_LIMIT: usize = 120;
-pub const ONLY_FOR_PLAYLISTS: &str = "a wording, --suite and --random are only for playlists";
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   triqui cases tests
+  triqui cases --cases inputs for-students
   triqui cases --exercise grid grids
   triqui cases --layout icpc --random 50 --seed 2718 triqui
   triqui cases --layout vpl --wording example moodle")]
@@ -26,15 +27,25 @@ pub struct Args {
     #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     folder: PathBuf,
     /// Which exercise the cases are for
-    #[arg(long, value_enum, value_name = "NAME", default_value = "playlist")]
+    #[arg(
+        long,
+        value_enum,
+        value_name = "NAME",
+        default_value = "playlist",
+        conflicts_with = "cases"
+    )]
     exercise: ExerciseName,
     /// Which grader the files are for
     #[arg(long, value_enum, default_value = "flat")]
     layout: LayoutName,
     #[command(flatten)]
-    suite: SuiteArgs,
+    suite: suite::Args,
     #[command(flatten)]
     wording: wording::Args,
+    #[command(flatten, next_help_heading = "With --cases")]
+    settings: settings::Args,
+    #[command(flatten)]
+    running: running::Args,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,64 +66,92 @@ enum LayoutName {
     Vpl,
 }
 
-// The options that choose a suite. clap would show a doc comment as each command's description.
-#[derive(clap::Args)]
-#[group(id = "generated", multiple = true)]
-pub struct SuiteArgs {
-    /// Which cases to make
-    #[arg(long, value_enum, default_value = "core")]
-    suite: SuiteName,
-    /// Add N random cases, weighted toward the rare rules
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100_000))]
-    random: Option<u32>,
-    /// The seed of the random cases; whoever knows it can make them too
-    #[arg(long, value_name = "S", default_value_t = 0, requires = "random")]
-    seed: u64,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum SuiteName {
-    /// 120 cases, each aimed at a kind of mistake
-    Core,
-    /// Core, and a case for each of the 5,478 positions
-    Full,
-}
-
-impl SuiteArgs {
-    pub fn is_chosen(&self) -> bool {
-        self.suite != SuiteName::Core || self.random.is_some()
-    }
-
-    pub fn suite(&self, messages: &Messages) -> Suite {
-        let random = self.random.unwrap_or(0) as usize;
-        Suite::new(self.suite == SuiteName::Full, random, self.seed, messages)
-    }
-}
-
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
-    let (cases, caveat) = match args.exercise {
-        ExerciseName::Playlist => (
-            args.suite.suite(&args.wording.messages()?).into_cases(),
-            format!(" in {}; other graders accept only that", args.wording.describe()),
-        ),
-        ExerciseName::Grid if args.suite.is_chosen() || args.wording.is_chosen() => {
-            return Err(CommandError::trouble(ONLY_FOR_PLAYLISTS));
-        }
-        ExerciseName::Grid => (grid::cases(), String::new()),
-    };
+    let settings = args.settings.settings()?;
+    let (all_cases, caveat) = cases_and_caveat(args, &settings, exit)?;
     let layout = match args.layout {
         LayoutName::Flat => SuiteLayout::Flat,
         LayoutName::Icpc => SuiteLayout::Icpc,
         LayoutName::Vpl => SuiteLayout::Vpl,
     };
-    layout.write(&cases, &args.folder).map_err(CommandError::trouble)?;
+    let (cases, left_out): (Vec<Case>, Vec<Case>) =
+        all_cases.into_iter().partition(|case| layout.takes(case));
+    if cases.is_empty() {
+        return Err(CommandError::trouble("every case is hidden, so there is none to hand out"));
+    }
+    let settings_file = match args.layout {
+        LayoutName::Flat => for_students(settings, &cases)?.map(|text| (settings::FILE, text)),
+        LayoutName::Icpc => Some(("problem.yaml", problem_yaml(&settings))),
+        LayoutName::Vpl => None,
+    };
+    layout.write(&cases, settings_file, &args.folder).map_err(CommandError::trouble)?;
+
     let (count, folder) = (cases.len(), text::name(&args.folder));
-    tell(format_args!("wrote {count} cases to {folder}{caveat}"));
+    let hidden = match left_out.len() {
+        0 => String::new(),
+        hidden => format!(", and left out {}", counted(hidden, "hidden case")),
+    };
+    tell(format_args!("wrote {} to {folder}{hidden}{caveat}", counted(count, "case")));
     if args.layout == LayoutName::Vpl && count > VPL_CASE_LIMIT {
-        exit.warn(
-            folder,
-            format_args!("raise VPL's time limit to {} seconds, two a case", 2 * count),
-        );
+        let advice = format!("raise VPL's time limit to {} seconds, two a case", 2 * count);
+        exit.warn(folder, advice);
     }
     Ok(())
+}
+
+/// The cases, and the end of a sentence on what another grader will make of them.
+fn cases_and_caveat(
+    args: &Args,
+    settings: &Settings,
+    exit: &mut Exit,
+) -> Result<(Vec<Case>, String), CommandError> {
+    let is_for_playlists = args.suite.is_chosen() || args.wording.is_chosen();
+    match (&args.settings.cases, args.exercise) {
+        (None, _) if *settings != Settings::default() || args.running.sets_confinement() => {
+            Err(CommandError::trouble("the options for marking and running need --cases"))
+        }
+        (None, ExerciseName::Playlist) => {
+            let cases = args.suite.suite(&args.wording.messages()?).into_cases();
+            Ok((cases, format!(" in {}; other graders accept only that", args.wording.describe())))
+        }
+        _ if is_for_playlists => Err(CommandError::trouble(ONLY_FOR_PLAYLISTS)),
+        (None, ExerciseName::Grid) => Ok((grid::cases(), String::new())),
+        (Some(folder), _) => {
+            let runner = args.running.runner()?;
+            let caveat = match args.layout {
+                LayoutName::Flat => "",
+                LayoutName::Icpc | LayoutName::Vpl => {
+                    "; that grader compares and weighs in its own way"
+                }
+            };
+            Ok((
+                own_cases::read(folder, settings, &args.running, &runner, exit)?,
+                caveat.to_owned(),
+            ))
+        }
+    }
+}
+
+/// The settings that bear on `cases`, as TOML. `None` if there are none.
+fn for_students(mut settings: Settings, cases: &[Case]) -> Result<Option<String>, CommandError> {
+    settings.reference = None;
+    settings.weights.retain(|key, _| cases.iter().any(|case| covers(key, &case.name)));
+    let with_a_status = cases.iter().filter(|case| case.exit_status != 0);
+    settings.exit_status = with_a_status.map(|it| (it.name.clone(), it.exit_status)).collect();
+    let text = toml::to_string(&settings).map_err(CommandError::trouble)?;
+    Ok(Some(text).filter(|text| !text.is_empty()))
+}
+
+/// The nearest that the package's default validator comes to the comparison.
+fn problem_yaml(settings: &Settings) -> String {
+    let mut flags = match settings.compare {
+        None | Some(Compare::Text) => vec!["case_sensitive space_change_sensitive".to_owned()],
+        Some(Compare::Words) => vec!["case_sensitive".to_owned()],
+        Some(Compare::Values) => Vec::new(),
+    };
+    flags.extend(settings.tolerance.map(|tolerance| format!("float_tolerance {tolerance}")));
+    match flags.is_empty() {
+        true => "validation: default\n".to_owned(),
+        false => format!("validator_flags: {}\n", flags.join(" ")),
+    }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::progress::ProgressBar;
+use super::settings::Settings;
 use super::{CommandError, Exit, marking};
 use crate::grader::GradeError;
 use crate::grader::build::{Builder, EachCommand, Limits};
@@ -61,12 +62,13 @@ enum ReportFormat {
 type MarkOne = Box<dyn FnOnce(&Grader) -> Result<Marking, GradeError>>;
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
+    let settings = &args.marking.settings.settings()?;
     let (jobs, limits) = match &args.path {
-        Some(path) => (vec![submission(path, args)?], args.marking.limits()?),
-        None => (commands(args, exit)?, Limits::default()),
+        Some(path) => (vec![submission(path, args)?], args.marking.running.limits()?),
+        None => (commands(args, settings, exit)?, Limits::default()),
     };
-    let runner = &args.marking.runner()?;
-    let terms = &args.marking.terms(args.path.is_some(), runner, exit)?;
+    let runner = &args.marking.running.runner()?;
+    let terms = &args.marking.terms(settings, args.path.is_none(), runner, exit)?;
     // A table waits for all its rows, to align them. Other reports are printed as they come.
     let (mut table, count) = (Vec::new(), jobs.len());
     let marked = (1..).zip(jobs).try_for_each(|(number, job)| {
@@ -77,7 +79,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         let step = || progress.step();
         let marking = job(&Grader { terms, runner, builder, cache: None, progress: &step })?;
         drop(progress);
-        set_exit_code(&marking, exit);
+        set_exit_code(&Outcome::alone(&marking, terms), exit);
         if args.format != ReportFormat::Text || args.each.is_empty() {
             return print(report(&marking, terms, args.format, number == 1));
         }
@@ -99,11 +101,16 @@ fn submission(path: &Path, args: &Args) -> Result<MarkOne, GradeError> {
     Ok(Box::new(move |grader| grader.hand_in(&hand_in, file.as_deref())))
 }
 
-fn commands(args: &Args, exit: &mut Exit) -> Result<Vec<MarkOne>, CommandError> {
+fn commands(
+    args: &Args,
+    settings: &Settings,
+    exit: &mut Exit,
+) -> Result<Vec<MarkOne>, CommandError> {
     let refuse = |problem: &str| Err(CommandError::trouble(problem));
     let [executable, arguments @ ..] = &args.command[..] else { return refuse("no command") };
     let command = Program::new(executable, arguments);
-    if args.each.is_empty() && args.marking.sets_confinement() {
+    let confines_something = !args.each.is_empty() || settings.reference.is_some();
+    if !confines_something && args.marking.running.sets_confinement() {
         return refuse(
             "--memory, --allow-read and --no-confine cannot be used with a COMMAND without --each",
         );
@@ -120,7 +127,7 @@ fn commands(args: &Args, exit: &mut Exit) -> Result<Vec<MarkOne>, CommandError> 
     for missing in args.each.iter().filter(|path| path.symlink_metadata().is_err()) {
         exit.warn(text::name(missing), "no such file");
     }
-    let each = EachCommand::new(&command, &args.marking.limits()?)?;
+    let each = EachCommand::new(&command, &args.marking.running.limits()?)?;
     let job = |path: &PathBuf| -> MarkOne {
         let (label, typed) = (path.display().to_string(), command.for_submission(path).typed());
         match each.for_submission(path) {
@@ -131,13 +138,17 @@ fn commands(args: &Args, exit: &mut Exit) -> Result<Vec<MarkOne>, CommandError> 
     Ok(args.each.iter().map(job).collect())
 }
 
-/// Records the exit code for `marking`, and prints the reason if it could not be tried.
-fn set_exit_code(marking: &Marking, exit: &mut Exit) {
-    match &marking.standing {
+/// Records the exit code, and prints the reason if the program could not be tried.
+fn set_exit_code(outcome: &Outcome, exit: &mut Exit) {
+    match &outcome.standing {
         Standing::Final(mark) if mark.is_full() => {}
         Standing::Final(_) | Standing::Proposed(_) => exit.at_fault(),
-        Standing::Undecided(reason) => {
-            exit.report(CommandError::Trouble(printable(format!("{}: {reason}", marking.label))));
+        Standing::Undecided(_) => {
+            let (label, reason) = (&outcome.marking.label, outcome.reason_for_student());
+            exit.report(CommandError::Trouble(printable(format!(
+                "{label}: {}",
+                reason.unwrap_or_default()
+            ))));
         }
     }
 }
@@ -146,7 +157,7 @@ fn report(marking: &Marking, terms: &Terms, format: ReportFormat, is_first: bool
     let outcome = &Outcome::alone(marking, terms);
     match format {
         ReportFormat::Text | ReportFormat::Gradescope if marking.findings.is_none() => Vec::new(),
-        ReportFormat::Text => feedback::styled_text(outcome).into(),
+        ReportFormat::Text => feedback::styled_text(outcome, feedback::Reader::Student).into(),
         ReportFormat::Gradescope => gradescope::results(outcome),
         ReportFormat::Json => json::row(outcome),
         ReportFormat::Csv if is_first => {

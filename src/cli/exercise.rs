@@ -1,21 +1,24 @@
 //! The options that say which exercise is marked, and with what cases.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{ValueEnum, ValueHint};
-use itertools::Itertools;
 
-use super::cases::{ONLY_FOR_PLAYLISTS, SuiteArgs};
-use super::marking::number;
-use super::{CommandError, Exit, wording};
-use crate::exercise::cases::{Cases, disagreement};
+use super::settings::Settings;
+use super::suite::{self, ONLY_FOR_PLAYLISTS};
+use super::{CommandError, wording};
+use crate::exercise::cases::{self, Cases};
 use crate::exercise::grid;
 use crate::exercise::playlist::{Comparer, OwnPlaylists, Playlists, is_one_plain_game, objection};
 use crate::formatter::{Message, Messages, Wording};
 use crate::grader::GradeError;
-use crate::grader::case_files::{self, CaseFiles};
 use crate::grader::interface::{Case, Exercise};
-use crate::text::{self, excerpt};
+use crate::text::excerpt;
+
+const PLAYLISTS_TAKE_NO_COMPARE: &str = "playlists have a comparison of their own: leave out \
+    --compare, or add --cases and --exercise other";
+const LENIENT_NEEDS_COMPARE: &str = "a command's marks are final, so say what --lenient or \
+    --presentation lets pass: add --compare words or --compare values";
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -23,17 +26,8 @@ pub struct Args {
     /// What the programs were to do [default: playlist, or other if --cases are no playlists]
     #[arg(long, value_enum, value_name = "NAME", requires_if("other", "cases"))]
     exercise: Option<ExerciseName>,
-    /// Use the cases in or under DIR, such as NAME.in with NAME.out
-    #[arg(long, value_name = "DIR", conflicts_with = "generated", value_hint = ValueHint::DirPath)]
-    cases: Option<PathBuf>,
-    /// Your own solution, whose output is the answer to each input that has none
-    #[arg(long, value_name = "FILE", requires = "cases", value_hint = ValueHint::FilePath)]
-    pub reference: Option<PathBuf>,
-    /// Let numbers differ by this much, absolutely or relatively, as in 0.001
-    #[arg(long, value_name = "NUMBER", requires = "cases", value_parser = |text: &str| number(text, 0.0, 1.0))]
-    tolerance: Option<f64>,
     #[command(flatten)]
-    suite: SuiteArgs,
+    suite: suite::Args,
     #[command(flatten)]
     wording: wording::Args,
     /// Let the messages in this TOML file pass as well; it may be given again
@@ -51,15 +45,13 @@ enum ExerciseName {
     Other,
 }
 
-/// Builds the solution at a path, and gives its output for each case.
-pub type Solve<'a> = dyn Fn(&Path, &[&Case]) -> Result<Vec<Vec<u8>>, CommandError> + 'a;
-
 impl Args {
+    /// A COMMAND's marks are final, and by default its output must be exact.
     pub fn exercise(
         &self,
-        must_be_exact: bool,
-        solve: &Solve,
-        exit: &mut Exit,
+        own_cases: Option<Vec<Case>>,
+        settings: &Settings,
+        is_for_a_command: bool,
     ) -> Result<Box<dyn Exercise>, CommandError> {
         let has_wording = self.wording.is_chosen() || !self.accept.is_empty();
         let name = self.exercise.or(has_wording.then_some(ExerciseName::Playlist));
@@ -70,52 +62,36 @@ impl Args {
         }
         let messages = self.wording.messages()?;
         let comparer = Comparer::new(&messages, &self.wordings(&messages)?);
-        Ok(match (name, &self.cases) {
-            (Some(ExerciseName::Grid), None) => {
-                Box::new(Cases::new(grid::cases(), None, must_be_exact))
-            }
+        let must_be_exact = is_for_a_command && settings.presentation.is_none();
+        let of_playlists = |exercise: Box<dyn Exercise>| match settings.compare {
+            Some(_) => Err(CommandError::trouble(PLAYLISTS_TAKE_NO_COMPARE)),
+            None => Ok(exercise),
+        };
+        let cases = match (name, own_cases) {
+            (Some(ExerciseName::Grid), None) => grid::cases(),
             (Some(ExerciseName::Grid), Some(_)) => {
                 return Err(CommandError::trouble(
                     "--exercise grid has its own cases: to use yours, leave it out",
                 ));
             }
             (_, None) => {
-                Box::new(Playlists::new(self.suite.suite(&messages), comparer, must_be_exact))
+                let suite = self.suite.suite(&messages);
+                return of_playlists(Box::new(Playlists::new(suite, comparer, must_be_exact)));
             }
-            (_, Some(folder)) => {
-                let cases = self.own_cases(folder, solve, exit)?;
-                match are_playlists(&cases, name, &comparer)? {
-                    true => Box::new(OwnPlaylists::new(cases, comparer, must_be_exact)),
-                    false => Box::new(Cases::new(cases, self.tolerance, must_be_exact)),
-                }
+            (_, Some(cases)) if are_playlists(&cases, name, &comparer)? => {
+                return of_playlists(Box::new(OwnPlaylists::new(cases, comparer, must_be_exact)));
             }
-        })
-    }
-
-    /// The cases in `folder`, with the reference's answers where they have none.
-    fn own_cases(
-        &self,
-        folder: &Path,
-        solve: &Solve,
-        exit: &mut Exit,
-    ) -> Result<Vec<Case>, CommandError> {
-        let warn = &mut |file: &_, warning| exit.warn(text::name(file), warning);
-        let found = case_files::read(folder, self.reference.is_none(), warn)?;
-        let Some(reference) = &self.reference else {
-            return Ok(found.into_iter().map(|found| found.case).collect());
+            (_, Some(cases)) => cases,
         };
-        let outputs = solve(reference, &found.iter().map(|found| &found.case).collect_vec())?;
-        let answered = |(CaseFiles { case, answer }, output): (CaseFiles, Vec<u8>)| match answer {
-            None => Ok(Case { expected: output, ..case }),
-            Some(answer) => match disagreement(&case.expected, &output, self.tolerance) {
-                None => Ok(case),
-                Some(how) => {
-                    let problem = format!("{} prints something else. {how}", text::name(reference));
-                    Err(GradeError::file(&answer, problem).into())
-                }
-            },
+        if is_for_a_command && settings.presentation.is_some() && settings.compare.is_none() {
+            return Err(CommandError::trouble(LENIENT_NEEDS_COMPARE));
+        }
+        let options = cases::Options {
+            is_final: is_for_a_command,
+            needs_success: must_be_exact,
+            ..settings.comparing()
         };
-        found.into_iter().zip(outputs).map(answered).collect()
+        Ok(Box::new(Cases::new(cases, options)))
     }
 
     /// Every wording that passes. Both of the exercise's do, unless a wording is chosen.

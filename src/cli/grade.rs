@@ -8,6 +8,7 @@ use clap::{Args as _, ValueHint};
 use itertools::Itertools;
 
 use super::progress::ProgressBar;
+use super::settings::{FILE, Settings};
 use super::{CommandError, Exit, marking};
 use crate::grader::GradeError;
 use crate::grader::build::Limits;
@@ -66,12 +67,13 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         let problem = "it is inside the download: name a folder outside it";
         return Err(GradeError::file(&args.out, problem).into());
     }
-    let (runner, limits) = (args.marking.runner()?, args.marking.limits()?);
-    let terms = args.marking.terms(true, &runner, exit)?;
+    let settings = args.marking.settings.settings()?;
+    let (runner, limits) = (args.marking.running.runner()?, args.marking.running.limits()?);
+    let terms = args.marking.terms(&settings, false, &runner, exit)?;
     let class = Class {
         title: Roster::title_of(&args.downloads),
-        settings: settings(&roster, &terms, &limits),
-        options: options_given(),
+        settings: settings_shown(&roster, &settings, &terms, &limits),
+        options: options_given().into_iter().chain(options_in_file(args)?).collect(),
         confirms: args.confirm,
         forgets: args.forget,
         roster,
@@ -124,17 +126,36 @@ fn options_given() -> BTreeMap<String, String> {
     options.collect()
 }
 
+/// Each setting in `exercise.toml`, with its value.
+fn options_in_file(args: &Args) -> Result<Vec<(String, String)>, CommandError> {
+    let Some(folder) = &args.marking.settings.cases else { return Ok(Vec::new()) };
+    let table = toml::Table::try_from(Settings::in_folder(folder)?).unwrap_or_default();
+    let named =
+        |(key, value): (String, toml::Value)| (format!("{key} in {FILE}"), value.to_string());
+    Ok(table.into_iter().map(named).collect())
+}
+
 /// What made the marks, as names and values for the page.
-fn settings(roster: &Roster, terms: &Terms, limits: &Limits) -> Vec<(&'static str, String)> {
+fn settings_shown(
+    roster: &Roster,
+    settings: &Settings,
+    terms: &Terms,
+    limits: &Limits,
+) -> Vec<(&'static str, String)> {
     let words = ["triqui".into()].into_iter().chain(wild::args_os().skip(1)).collect_vec();
-    let weight = |rule| format!("{rule}={}", terms.policy.weight(rule));
+    let weights =
+        settings.weights.iter().map(|(name, weight)| format!("{}={weight}", text::printable(name)));
+    let others = if settings.weights.is_empty() { "all 1" } else { "all others 1" };
+    let comparison = settings.comparing().comparison.map_or("not named", |it| it.name());
+    let tolerance = settings.tolerance.map(|it| format!(", with a tolerance of {it}"));
     let (seconds, mib) = (terms.timeout.as_secs_f64(), limits.memory_bytes >> 20);
     let confinement = if limits.confined { "confined" } else { "not confined" };
     vec![
         ("Command", shell::command(&words)),
         ("Read as", roster.platform.title.to_owned()),
         ("Suite", counted(terms.exercise.rubric().cases.len(), "case")),
-        ("Weights", terms.rules().into_iter().map(weight).join(", ")),
+        ("Comparison", format!("{comparison}{}", tolerance.unwrap_or_default())),
+        ("Weights", weights.chain([others.to_owned()]).join(", ")),
         ("Presentation", format!("costs {} of 100", terms.policy.presentation.unwrap_or_default())),
         ("Each run", format!("{seconds} s, {mib} MiB, {confinement}")),
         ("Version", format!("triqui {}", env!("CARGO_PKG_VERSION"))),

@@ -15,12 +15,20 @@ mod judge;
 #[cfg(feature = "grade")]
 mod marking;
 mod open;
+#[cfg(feature = "grade")]
+mod own_cases;
 #[cfg(feature = "play")]
 mod play;
 #[cfg(feature = "grade")]
 mod progress;
 #[cfg(feature = "grade")]
+mod running;
+#[cfg(feature = "grade")]
+mod settings;
+#[cfg(feature = "grade")]
 mod signals;
+#[cfg(feature = "grade")]
+mod suite;
 mod wording;
 
 use std::process::ExitCode;
@@ -56,7 +64,7 @@ enum Command {
     /// A grid is nine cells, row by row: 1, 2 and 0, or X, O and one of `. _ - b`. It may be on
     /// one line, a row of CSV, a JSON or Python list, or drawn on several lines.
     Grid(grid::Args),
-    /// Write a test suite for the exercise, with the judge's outputs
+    /// Write an exercise's cases and answers, for students or for another grader
     #[cfg(feature = "grade")]
     Cases(cases::Args),
     /// Mark one program on the exercise, and tell its mistakes

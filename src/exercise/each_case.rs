@@ -6,13 +6,17 @@ use crate::grader::interface::{Case, Criterion, Ending, Obstacle, Rubric, Run, R
 
 /// The one rule, which every case is a criterion of.
 pub const RULE: &str = "custom";
-/// How many failures the feedback shows.
-pub const FAILURES_SHOWN: usize = 3;
+const FAILURES_SHOWN: usize = 3;
 const TIMEOUT_LIMIT: usize = 3;
 
 pub fn rubric<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> Rubric {
     let sentence = "The output must match the teacher's.";
-    let criterion = |case: &Case| Criterion { name: case.name.clone(), rule: RULE, sentence };
+    let criterion = |case: &Case| Criterion {
+        name: case.name.clone(),
+        rule: RULE,
+        sentence,
+        is_hidden: case.is_hidden,
+    };
     Rubric {
         criteria: cases.clone().map(criterion).collect(),
         noun: "case",
@@ -43,6 +47,15 @@ pub fn run_each<'a, T>(
         }
     }
     Ok(taken)
+}
+
+/// The first few failures that a student may see, and then the first few for the teacher alone.
+pub fn failures_to_show<T>(
+    failures: impl IntoIterator<Item = T>,
+    is_hidden: impl Fn(&T) -> bool,
+) -> Vec<T> {
+    let (hidden, public): (Vec<T>, Vec<T>) = failures.into_iter().partition(is_hidden);
+    [public, hidden].into_iter().flat_map(|some| some.into_iter().take(FAILURES_SHOWN)).collect()
 }
 
 /// The result of each of `count` cases, from those of the first ones, which were run.

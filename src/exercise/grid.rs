@@ -3,7 +3,6 @@
 use itertools::Itertools;
 
 use crate::grader::interface::Case;
-use crate::grid::winner;
 use crate::rules::{Board, Cells};
 
 /// How many grids show each way for each player to win.
@@ -27,7 +26,7 @@ pub fn cases() -> Vec<Case> {
 
 fn kind_and_case(grid: &str) -> Option<(String, Case)> {
     let board: Board = grid.parse().ok()?;
-    let answer = winner(board).ok()?;
+    let answer = board.winner_digit().ok()?;
     let marks = board.winner().ok()?.map(|player| board.marks(player));
     let lines = Cells::LINES.iter().positions(|&line| marks.is_some_and(|it| it.covers(line)));
     let kind = match lines.collect_vec()[..] {
@@ -39,7 +38,7 @@ fn kind_and_case(grid: &str) -> Option<(String, Case)> {
         name: format!("{kind}-{grid}"),
         input: format!("{grid}\n").into_bytes(),
         expected: format!("{answer}\n").into_bytes(),
-        file: None,
+        ..Case::default()
     };
     Some((kind, case))
 }

@@ -1,6 +1,6 @@
 //! How a run's ending and its answer add up to a verdict, in every exercise.
 
-use crate::grader::interface::{Ending, Example, Note, Verdict};
+use crate::grader::interface::{Ending, Note, Verdict};
 
 /// What an output is worth, leaving aside how the run ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,23 +16,23 @@ pub fn has_ended(ending: &Ending) -> bool {
     matches!(ending, Ending::Success | Ending::Status(_) | Ending::Killed(_))
 }
 
-/// Where the output `must_be_exact`, any exit status but 0 is a crash.
-pub fn verdict(example: &Example, answer: Answer, must_be_exact: bool) -> Verdict {
-    let has_ended_well = example.ending == Ending::Success;
-    match (&example.ending, answer) {
+/// Where the program `needs_success`, any exit status but 0 is a crash.
+pub fn verdict(ending: &Ending, has_crashed: bool, answer: Answer, needs_success: bool) -> Verdict {
+    let has_ended_well = *ending == Ending::Success;
+    match (ending, answer) {
         (Ending::Timeout, _) => Verdict::Timeout,
         (Ending::Flood, _) => Verdict::Flood,
-        _ if must_be_exact && !has_ended_well => Verdict::Crash,
+        _ if needs_success && !has_ended_well => Verdict::Crash,
         (_, Answer::Exact) if has_ended_well => Verdict::Ok,
         (_, Answer::Exact | Answer::Flawed) => Verdict::Format,
-        _ if example.has_crashed() => Verdict::Crash,
+        _ if has_crashed => Verdict::Crash,
         _ => Verdict::Wrong,
     }
 }
 
 /// After a right answer, a bad ending is a fault of presentation.
-pub fn note_on_ending(example: &Example) -> Option<Note> {
-    (example.ending != Ending::Success).then(|| match example.has_crashed() {
+pub fn note_on_ending(ending: &Ending, has_crashed: bool) -> Option<Note> {
+    (*ending != Ending::Success).then(|| match has_crashed {
         true => "The program stops with an error after its last message.".into(),
         false => "The program ends with an exit status other than 0.".into(),
     })

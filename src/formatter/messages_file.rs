@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::{Message, Messages};
 use crate::input::{TextError, read_text};
-use crate::text::{self, excerpt, steers_display};
+use crate::text::steers_display;
 
 const FILE_LIMIT_MIB: usize = 1;
 /// Keeps the judge's memory small, since it holds a few copies of each message.
@@ -20,15 +20,21 @@ impl Messages {
     /// Replaces the texts that a TOML file gives.
     pub(crate) fn overridden_by(mut self, file: impl Read) -> Result<Messages, TextError> {
         let toml = read_text(file, FILE_LIMIT_MIB)?;
-        let texts: BTreeMap<Spanned<String>, Spanned<String>> = toml::from_str(&toml)
-            .map_err(|error| invalid(&toml, error.span().unwrap_or(0..0).start, error.message()))?;
+        let texts: BTreeMap<Spanned<String>, Spanned<String>> =
+            toml::from_str(&toml).map_err(|error| {
+                TextError::at(&toml, error.span().unwrap_or(0..0).start, error.message())
+            })?;
         for (key, text) in texts {
             let Some(index) = KEYS.iter().position(|known| known == key.get_ref()) else {
                 let problem = format!("unknown key: expected one of {}", KEYS.join(", "));
-                return Err(invalid(&toml, key.span().start, &problem));
+                return Err(TextError::at(&toml, key.span().start, &problem));
             };
             if let Some(problem) = problem_with(text.get_ref()) {
-                return Err(invalid(&toml, text.span().start, &format!("the message {problem}")));
+                return Err(TextError::at(
+                    &toml,
+                    text.span().start,
+                    &format!("the message {problem}"),
+                ));
             }
             self = self.with(Message::ALL[index], text.into_inner());
         }
@@ -46,14 +52,4 @@ fn problem_with(text: &str) -> Option<String> {
     } else {
         None
     }
-}
-
-/// An error at `offset`. It quotes the line, to show up a no-break space or a curly quote.
-fn invalid(toml: &str, offset: usize, problem: &str) -> TextError {
-    let before = toml.get(..offset).unwrap_or(toml);
-    let line = before.split('\n').count();
-    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-    let quoted = excerpt(toml.lines().nth(line - 1).unwrap_or_default());
-    let problem = format!("{}, in `{quoted}`", text::shorten(text::printable(problem), 200));
-    TextError::Invalid { line, column, problem }
 }

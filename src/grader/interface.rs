@@ -1,6 +1,7 @@
 //! Where the grader meets an exercise. The grader offers [`Runs`] of a program, and the exercise
 //! gives back an [`Assessment`], which is plain data.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 pub use super::error::Obstacle;
@@ -45,6 +46,18 @@ pub struct Case {
     pub expected: Vec<u8>,
     /// The input's file, if a teacher wrote it.
     pub file: Option<PathBuf>,
+    /// Its student is told only that it failed.
+    pub is_hidden: bool,
+    /// The exit status of the teacher's own solution, which is then as good as 0.
+    pub exit_status: i32,
+}
+
+impl Case {
+    /// `run`, as a success if it ended as the teacher's solution does.
+    pub fn with_status_excused(&self, run: Run) -> Run {
+        let is_excused = run.ending == Ending::Status(self.exit_status) && !run.has_crashed();
+        if is_excused { Run { ending: Ending::Success, ..run } } else { run }
+    }
 }
 
 /// What an exercise marks.
@@ -63,6 +76,8 @@ pub struct Criterion {
     pub rule: &'static str,
     /// What the rule asks for.
     pub sentence: &'static str,
+    /// It is a hidden case, so not even its name is shown to a student.
+    pub is_hidden: bool,
 }
 
 /// What a program earned, and why not the rest.
@@ -78,9 +93,10 @@ pub struct Assessment {
     pub presentation: Option<Example>,
     /// Something that a failing run printed, which is no answer and is in no passing run.
     pub strange_text: Option<String>,
-    /// Something in every expected output that the program does not print. It is charged as
-    /// presentation, but only a person can tell that it is no part of the answer.
-    pub missing_text: Option<String>,
+    /// Why only a person can tell that the mark is right.
+    pub doubt: Option<String>,
+    /// The teacher has named no comparison, and the mark depends on it. This one gives the mark.
+    pub comparison_needed: Option<&'static str>,
 }
 
 /// The result of one case. The variants are in order, the most useful to show first.
@@ -144,17 +160,30 @@ pub struct Example {
     pub is_output_exact: bool,
     /// The spacing is at fault, so spaces should be made visible.
     pub shows_spaces: bool,
-    /// Sentences on what differs.
+    pub difference: Option<Difference>,
+    /// Other sentences on what differs.
     pub remarks: Vec<String>,
     /// The lines of the output that do not belong there.
     pub extra_text: Vec<String>,
     pub diagram: Option<Diagram>,
 }
 
+/// Where an output first goes wrong, as places in the expected and the printed text.
+#[derive(Clone)]
+pub struct Difference {
+    pub expected: Range<usize>,
+    pub printed: Range<usize>,
+    pub sentence: String,
+}
+
 impl Example {
     /// A run with nothing yet said of it.
     pub fn of(case: &Case, run: &Run) -> Example {
-        let mut output = text_of(&decode_lines(&run.stdout));
+        Example::with_output(case, run, text_of(&decode_lines(&run.stdout)))
+    }
+
+    /// Like [`Example::of`], where the run's output has been made text already.
+    pub fn with_output(case: &Case, run: &Run, mut output: String) -> Example {
         let kept = 2 * case.expected.len() + SPARE_OUTPUT_BYTES;
         output.truncate((0..=kept).rfind(|&end| output.is_char_boundary(end)).unwrap_or(0));
         let errors =
@@ -168,19 +197,15 @@ impl Example {
             errors: Vec::from_iter(last_lines.into_iter().rev().map(shortened)).join("\n"),
             is_output_exact: false,
             shows_spaces: false,
+            difference: None,
             remarks: Vec::new(),
             extra_text: Vec::new(),
             diagram: None,
         }
     }
 
-    /// Whether it stopped with an error, rather than with a stray exit status alone.
     pub fn has_crashed(&self) -> bool {
-        match self.ending {
-            Ending::Killed(_) | Ending::NotStarted(_) => true,
-            Ending::Status(_) => !self.errors.is_empty(),
-            Ending::Success | Ending::Timeout | Ending::Flood => false,
-        }
+        self.ending.is_a_crash(!self.errors.is_empty())
     }
 }
 

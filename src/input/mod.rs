@@ -25,6 +25,16 @@ pub enum TextError {
 }
 
 impl TextError {
+    /// An error at `offset`. It quotes the line, to show up a no-break space or a curly quote.
+    pub fn at(file: &str, offset: usize, problem: &str) -> TextError {
+        let before = file.get(..offset).unwrap_or(file);
+        let line = before.split('\n').count();
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        let quoted = text::excerpt(file.lines().nth(line - 1).unwrap_or_default());
+        let problem = format!("{}, in `{quoted}`", text::shorten(text::printable(problem), 200));
+        TextError::Invalid { line, column, problem }
+    }
+
     /// The error after the name of its file, as in `FILE:LINE:COLUMN: problem`.
     pub fn in_file(&self, path: &Path) -> String {
         let gap = if matches!(self, TextError::Invalid { .. }) { "" } else { " " };
@@ -32,7 +42,7 @@ impl TextError {
     }
 }
 
-/// All of `source`, up to `limit_mib`, with no byte-order marks and with LF after every line.
+/// All of `source`, up to `limit_mib`, with no byte-order marks and with LF for each line end.
 pub fn read_lines(source: impl Read, limit_mib: usize) -> Result<Vec<u8>, TextError> {
     let limit = limit_mib << 20;
     let mut bytes = Vec::new();
@@ -45,7 +55,11 @@ pub fn read_lines(source: impl Read, limit_mib: usize) -> Result<Vec<u8>, TextEr
             bytes[offset] = b'\n';
         }
     }
-    Ok(end_lines_with_lf(&bytes))
+    let mut lines = end_lines_with_lf(&bytes);
+    if !bytes.ends_with(b"\n") {
+        lines.pop();
+    }
+    Ok(lines)
 }
 
 /// Like [`read_lines`], for a file that must be Unicode throughout.
@@ -56,7 +70,7 @@ pub fn read_text(source: impl Read, limit_mib: usize) -> Result<String, TextErro
     })
 }
 
-/// A program's output, like [`read_lines`] except that a lone CR stays, as it ends no line there.
+/// A program's output, like [`read_lines`] with an LF at its end. A lone CR ends no line there.
 pub fn decode_lines(output: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
     // Reading from memory cannot fail.

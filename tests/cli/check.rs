@@ -116,17 +116,14 @@ fn lenient_forgives_form_and_nothing_else() {
 #[test]
 fn a_teachers_own_cases_count_one_by_one_however_they_were_saved() {
     let folder = Folder::new()
-        .with("own/a.IN", utf16("1.1 \r\n* "))
+        .with("own/a.IN", utf16("1.1\r\n*"))
         .with("own/a.OUT", utf16("Waiting for play ... \r\n\r\n"))
         .with("own/._a.in", "\0")
         .with("own/deep/b.in", "1.1\n1.1\n2.2\n3.3\n*\n")
         .with("own/deep/b.ans", "Failed O move\nWaiting for play ...");
     assert_eq!(failing(&report(&folder, &["--cases", "own"], &[&STUDENT]), "name"), "");
     let silent = report(&folder, &["--cases", "own"], &[&STUDENT, "fails-silently"]);
-    assert_eq!(
-        [failing(&silent, "name"), failing(&silent, "rule")],
-        [&format!("deep{MAIN_SEPARATOR}b"), "custom"]
-    );
+    assert_eq!([failing(&silent, "name"), failing(&silent, "rule")], ["deep/b", "custom"]);
     assert_eq!(silent["mark"], 50.0);
     assert_eq!(silent["shortest"]["playlist"], "1.1\n1.1\n*\n");
 }
@@ -171,7 +168,7 @@ fn a_check_that_cannot_run_exits_2() {
         (&["--cases", "empty", "--", BINARY], "no cases"),
         (&["--cases", "lone", "--", BINARY], "a.in: it has no .out or .ans"),
         (&["--cases", "lone", "--random", "3", "--", BINARY], "cannot be used with"),
-        (&["--timeout", "nan", "--", BINARY], "seconds above 0"),
+        (&["--timeout", "nan", "--", BINARY], "expected a number from 0.001"),
         (&["--weights", "draw=2", "--", BINARY], "the rules are straight-lines,"),
         (&["--presentation", "101", "--", BINARY], "from 0 to 100"),
         (&["--memory", "2G", "--", BINARY], "cannot be used with"),

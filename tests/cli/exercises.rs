@@ -3,7 +3,7 @@
 use predicates::{prelude::*, str::contains};
 use serde_json::Value;
 
-use crate::support::{Folder, has_tool, json_lines};
+use crate::support::{Folder, has_tool, json_lines, stderr, stdout};
 
 const GRID: &str = r#"#include <stdio.h>
 int main(void) {
@@ -29,18 +29,136 @@ fn earned(folder: &Folder, args: &[&str]) -> Value {
     result[if result["mark"].is_null() { "proposed_mark" } else { "mark" }].clone()
 }
 
+const SUM: &str = "a, b = map(int, input().split())\n";
+
+/// Three cases, and a fourth that is hidden.
+fn with_a_hidden_case() -> Folder {
+    let folder = sums().with("own/a.out", "7").with("own/b.out", "8");
+    let folder = folder.with("own/c.in", "1 1").with("own/c.out", "2");
+    folder.with("own/Secret/big-424.in", "4242 1").with("own/Secret/big-424.out", "4243")
+}
+
 #[test]
-fn another_last_line_waits_though_every_case_expects_the_same() {
-    let program = "a, b = map(int, input().split())\nprint(a + b)\nprint('Equal: yes')";
-    let folder = sums().with("own/a.out", "7\nEqual: no").with("own/b.out", "8\nEqual: no");
-    let folder = folder.with("a.py", program);
-    for (cost, mark) in [("10", 90), ("0", 100)].into_iter().filter(|_| has_tool("python3")) {
-        folder
-            .run(&["check", "a.py", "--cases", "own", "--presentation", cost], "")
-            .code(1)
-            .stdout(contains(format!("Proposed mark: {mark} ")))
-            .stdout(contains("it does not print `Equal: no`"));
+fn with_no_comparison_a_class_is_asked_about_once() {
+    if !has_tool("python3") {
+        return;
     }
+    let folder = with_a_hidden_case()
+        .with("class/exact.py", format!("{SUM}print(a + b)"))
+        .with("class/spaced.py", format!("{SUM}print('', a + b)"))
+        .with("class/worded.py", format!("{SUM}print('Sum:', a + b)"));
+    let grade = ["grade", "class", "--cases", "own", "--out", "out"];
+    let summary = stdout(&folder.run(&grade, "").code(1));
+    for text in [summary, folder.read("out/report.html")] {
+        assert_eq!(text.matches("what counts as the answer: 2 students").count(), 1, "{text}");
+        assert!(text.contains("--compare values") && text.contains("For example, worded"));
+    }
+    assert!(folder.read("out/feedback/worded.txt").starts_with("Proposed mark: 90 "));
+    let summary = stdout(&folder.run(&[&grade[..], &["--compare", "values"]].concat(), "").code(0));
+    assert!(summary.contains("was waiting, now 100 of 100"), "{summary}");
+    assert!(!folder.read("out/feedback/worded.txt").contains("Presentation"));
+}
+
+#[test]
+fn a_commands_marks_are_final_and_its_default_is_text() {
+    let folder = sums().with("own/a.out", "7").with("own/b.out", "7");
+    let mark = |options: &[&str], said| {
+        earned(&folder, &[&["--cases", "own"], options, &["--", "echo", said]].concat())
+    };
+    assert_eq!(mark(&[], "7  "), 100.0);
+    assert_eq!(mark(&[], "Sum: 7"), 0.0);
+    assert_eq!(mark(&["--compare", "values"], "Sum: 7"), 100.0);
+    assert_eq!(mark(&["--compare", "values", "--presentation", "5"], "Sum: 7"), 95.0);
+    assert_eq!(mark(&["--compare", "values"], "3 + 4 = 7"), 0.0);
+    let ran = folder.run(&["check", "--cases", "own", "--lenient", "--", "true"], "");
+    ran.code(2).stderr(contains("--compare"));
+}
+
+#[test]
+fn a_student_learns_nothing_of_a_hidden_case_but_that_it_failed() {
+    if !has_tool("python3") {
+        return;
+    }
+    let on_the_hidden_case = [
+        ("wrong", "print(a)"),
+        ("crash", "raise ValueError(a)"),
+        ("status", "exit(a // 100 - 1)"),
+        ("echo", "print(a, a + b)"),
+        ("worded", "print(f'Sum {a}:', a + b)"),
+        ("chance", "import random; print(a, random.random())"),
+    ];
+    let mut folder = with_a_hidden_case();
+    for (name, statement) in on_the_hidden_case {
+        let program = format!("{SUM}if a < 99: print(a + b)\nelse: {statement}");
+        folder = folder.with(format!("class/{name}.py"), program);
+    }
+    folder.run(&["grade", "class", "--cases", "own", "--out", "out"], "").code(1);
+    for (name, _) in on_the_hidden_case {
+        let check =
+            ["check", "--cases", "own", "--format", "gradescope", &format!("class/{name}.py")];
+        let ran = folder.run(&check, "");
+        let told = folder.read(format!("out/feedback/{name}.txt")) + &stdout(&ran) + &stderr(&ran);
+        assert!(!told.contains("424") && !told.contains("41"), "{told}");
+    }
+    assert!(folder.read("out/feedback/wrong.txt").contains("The program fails 1 hidden case."));
+    assert!(folder.read("out/report.html").contains("should be `4243`, not `4242`"));
+}
+
+#[test]
+fn the_exercises_file_holds_its_settings_and_an_option_wins() {
+    let settings = "compare = 'values'\nmax = 5\n[weights]\nsecret = 2\nc = 0";
+    let folder = with_a_hidden_case().with("own/exercise.toml", settings);
+    let mark = |options: &[&str]| {
+        earned(&folder, &[&["--cases", "own"], options, &["--", "echo", "= 4243"]].concat())
+    };
+    assert_eq!(mark(&[]), 2.5);
+    assert_eq!(mark(&["--max", "8", "--weights", "secret=6"]), 6.0);
+    assert_eq!(mark(&["--compare", "text"]), 0.0);
+    let faults = [
+        ("tolerence = 0.1", "exercise.toml:1:1: unknown field `tolerence`"),
+        ("compare = 'loose'", "exercise.toml:1:11: "),
+        ("timeout = -1", "`timeout`: expected a number from"),
+        ("[weights]\nd = 2", "names `d`, but the cases are"),
+        ("[exit_status]\nd = 2", "`d` under [exit_status] is no case"),
+    ];
+    for (settings, problem) in faults {
+        let folder = with_a_hidden_case().with("own/exercise.toml", settings);
+        folder
+            .run(&["check", "--cases", "own", "--", "true"], "")
+            .code(2)
+            .stderr(contains(problem));
+    }
+}
+
+#[test]
+fn students_get_the_public_cases_and_the_same_mark_with_no_reference() {
+    if !has_tool("python3") {
+        return;
+    }
+    let settings =
+        "reference = 'a.py'\ncompare = 'words'\npresentation = 5\n[weights]\nhidden = 2\na = 3";
+    let program = format!("{SUM}print(a + b)\nexit(b)");
+    let folder = sums().with("own/hidden/c.in", "4242 0").with("own/a.py", &program);
+    let folder = folder.with("own/exercise.toml", settings).with("mine.py", program);
+    folder
+        .run(&["cases", "--cases", "own", "flat"], "")
+        .success()
+        .stderr(contains("left out 1 hidden"));
+    assert_eq!(
+        folder.read("flat/exercise.toml"),
+        "compare = \"words\"\npresentation = 5.0\n\n[weights]\na = 3.0\n\n[exit_status]\na = 4\n"
+    );
+    assert_eq!(std::fs::read_dir(folder.path("flat")).unwrap().count(), 5);
+    for cases in ["own", "flat"] {
+        assert_eq!(earned(&folder, &["--cases", cases, "mine.py"]), 100.0);
+    }
+    for layout in ["vpl", "icpc"] {
+        folder.run(&["cases", "--cases", "own", "--layout", layout, layout], "").success();
+    }
+    let vpl = "case=a\ninput=3 4\noutput=\"7\"\ncase=b\ninput=8 0\noutput=\"8\"\n";
+    assert_eq!(folder.read("vpl/vpl_evaluate.cases"), vpl);
+    assert_eq!(folder.read("icpc/data/sample/a.ans"), "7\n");
+    assert_eq!(folder.read("icpc/data/secret/hidden-c.ans"), "4242\n");
 }
 
 #[test]
@@ -133,12 +251,13 @@ fn a_playlist_that_is_unlike_the_others_is_named() {
 
 #[test]
 fn an_option_that_the_exercise_cannot_use_is_refused() {
-    let options: [&[&str]; 5] = [
+    let options: [&[&str]; 6] = [
         &["--exercise", "other"],
         &["--exercise", "grid", "--cases", "own"],
         &["--exercise", "grid", "--random", "5"],
         &["--exercise", "grid", "--weights", "tie=2"],
         &["--tolerance", "0.1"],
+        &["--compare", "values"],
     ];
     for options in options {
         let ran = sums().run(&[&["check"], options, &["--", "true"]].concat(), "");

@@ -144,6 +144,7 @@ fn with_leave_to_run<'a>(program: &str, args: &[&'a str]) -> Vec<&'a str> {
     let mut args = args.to_vec();
     let has = |word| args.contains(&word);
     let confines = matches!(args[..], ["grade" | "check", ..]) && (!has("--") || has("--each"));
+    let confines = confines || matches!(args[..], ["cases", "--cases", ..]);
     if !cfg!(target_os = "linux") && program == BINARY && confines && !has("--no-confine") {
         args.insert(1, "--no-confine");
     }

@@ -1,121 +1,151 @@
-//! Any exercise that reads input and prints an answer. Outputs are compared word by word.
+//! Any exercise that reads input and prints an answer. The teacher says how the two are compared.
 
-mod frame;
+mod compare;
+mod difference;
+mod numbers;
 #[cfg(test)]
 mod tests;
-mod words;
+mod tokens;
+mod values;
 
-use frame::{Frame, first_if_they_differ};
+pub use compare::Comparison;
+use compare::{Comparer, Pass, composed};
+use difference::in_words;
 use itertools::Itertools;
-use unicode_normalization::UnicodeNormalization;
-use words::{Matcher, words};
+use numbers::Tolerance;
 
-use super::each_case::{self, FAILURES_SHOWN, RULE};
+use super::each_case::{self, RULE};
 use super::verdict::{Answer, has_ended, note_on_ending, verdict};
-use crate::encoding::text_of;
 use crate::grader::interface::{
     Assessment, Case, Ending, Example, Exercise, Mistake, Note, Obstacle, Rubric, Run, Runs,
     Verdict,
 };
-use crate::input::decode_lines;
 
-/// How much more than its answer a case may print. Past that it is wrong, and memory stays small.
-const SPARE_OUTPUT_BYTES: usize = 64 << 10;
-const OTHER_FRAME: &str = "The output starts or ends with other text, such as another prompt.";
 const OTHER_SPACING: &str = "The output has other spacing or line breaks.";
+const OTHER_WORDING: &str = "The output has the right values, in other words.";
+const ROUNDING: &str = "its only failures are 1 off in the last decimal, which may be rounding: \
+    --tolerance lets numbers differ";
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    /// With none, a mark is final only if the three comparisons agree.
+    pub comparison: Option<Comparison>,
+    /// By how much numbers may differ, absolutely or relatively.
+    pub tolerance: Option<f64>,
+    /// The marks are final, as a command's are, so a case that is in doubt fails.
+    pub is_final: bool,
+    /// A wrong exit status fails its case.
+    pub needs_success: bool,
+}
 
 pub struct Cases {
     cases: Vec<Case>,
-    /// Each case's expected output, and what all of those start and end with.
-    expected: Vec<String>,
-    frame: Frame,
-    matcher: Matcher,
-    must_be_exact: bool,
+    comparer: Comparer,
+    options: Options,
     rubric: Rubric,
 }
 
-/// One case's run, and what it is worth.
-struct Compared {
-    example: Example,
-    answer: Answer,
-    note: Option<Note>,
-    /// A statement of the teacher's frame that it lacks, though its answer counts.
-    missing_text: Option<String>,
+/// What is kept of a case's run. The output is not, since it may be large.
+struct CaseResult {
+    index: usize,
+    verdict: Verdict,
+    ending: Ending,
+    pass: Option<Pass>,
+    note_on_ending: Option<Note>,
 }
 
 impl Cases {
-    /// Numbers may differ by `tolerance`, absolutely or relatively.
-    pub fn new(cases: Vec<Case>, tolerance: Option<f64>, must_be_exact: bool) -> Cases {
-        let expected = cases.iter().map(|case| composed(&case.expected)).collect_vec();
-        let outputs = expected.iter().map(|text| words(text)).collect_vec();
-        Cases {
-            frame: Frame::of_teacher(&outputs),
-            rubric: each_case::rubric(cases.iter()),
-            matcher: Matcher { tolerance },
-            cases,
-            expected,
-            must_be_exact,
+    pub fn new(cases: Vec<Case>, options: Options) -> Cases {
+        let (comparer, rubric) = (Comparer::new(&cases), each_case::rubric(cases.iter()));
+        Cases { cases, comparer, options, rubric }
+    }
+
+    fn comparison(&self) -> Comparison {
+        let usual = if self.options.is_final { Comparison::Text } else { Comparison::Values };
+        self.options.comparison.unwrap_or(usual)
+    }
+
+    fn tolerance(&self) -> Tolerance {
+        self.options.tolerance.map_or(Tolerance::None, Tolerance::Within)
+    }
+
+    fn pass(&self, index: usize, run: &Run, by: Comparison, tolerance: Tolerance) -> Option<Pass> {
+        let is_silent_crash = run.has_crashed() && run.stdout.trim_ascii().is_empty();
+        if !has_ended(&run.ending) || is_silent_crash {
+            return None;
+        }
+        let pass = self.comparer.pass(index, &composed(&run.stdout), by, tolerance)?;
+        (pass.extra_numbers.is_none() || !self.options.is_final).then_some(pass)
+    }
+
+    fn result(&self, index: usize, run: Run) -> CaseResult {
+        let run = self.cases[index].with_status_excused(run);
+        let pass = self.pass(index, &run, self.comparison(), self.tolerance());
+        let answer = match pass {
+            Some(Pass { strictest: Comparison::Text, .. }) => Answer::Exact,
+            Some(_) => Answer::Flawed,
+            None => Answer::Wrong,
+        };
+        let has_crashed = run.has_crashed();
+        CaseResult {
+            index,
+            verdict: verdict(&run.ending, has_crashed, answer, self.options.needs_success),
+            note_on_ending: note_on_ending(&run.ending, has_crashed),
+            ending: run.ending,
+            pass,
         }
     }
 
-    fn compare_all(&self, runs: &mut dyn Runs) -> Result<Vec<Compared>, Obstacle> {
-        let ran = each_case::run_each(runs, self.cases.iter(), |index, run| {
-            let case = &self.cases[index];
-            let is_usable = has_ended(&run.ending)
-                && run.stdout.len() <= 4 * case.expected.len() + SPARE_OUTPUT_BYTES;
-            (Example::of(case, &run), is_usable.then(|| printed(&run)))
-        })?;
-        // A crash may cut an output short of its farewell, so crashes count only if all are.
-        let usable = ran.iter().filter_map(|(example, text)| Some((example, text.as_ref()?)));
-        let whole = usable.min_set_by_key(|(example, _)| example.has_crashed());
-        let outputs = whole.into_iter().map(|(_, text)| words(text)).collect_vec();
-        let answers = self.expected.iter().map(|text| self.frame.inside(&words(text)).to_vec());
-        let frame = Frame::of_program(&outputs, &answers.collect_vec());
-        let varies = first_if_they_differ(&outputs).is_some();
-        let compared =
-            ran.iter().zip(&self.expected).map(|((example, text), expected)| match text {
-                Some(text) => self.compare(example.clone(), expected, text, &frame, varies),
-                None => Compared {
-                    example: example.clone(),
-                    answer: Answer::Wrong,
-                    note: None,
-                    missing_text: None,
-                },
-            });
-        Ok(compared.collect())
+    /// The run of `result` as a report shows it. `runs` remembers it, so it is not made again.
+    fn example(&self, result: &CaseResult, runs: &mut dyn Runs) -> Result<Example, Obstacle> {
+        let (index, case) = (result.index, &self.cases[result.index]);
+        let run = case.with_status_excused(runs.run(&case.input)?);
+        let printed = composed(&run.stdout);
+        let strictest = result.pass.as_ref().map(|pass| pass.strictest);
+        let failed = if strictest.is_some() { Comparison::Text } else { self.comparison() };
+        let difference = self.comparer.difference(index, &printed, failed, self.tolerance());
+        let expected = self.comparer.answer(index);
+        let has_the_words = in_words(expected, &printed, self.tolerance()).is_none();
+        let mut example = Example::with_output(case, &run, printed);
+        example.case.expected = expected.into();
+        example.is_output_exact = strictest == Some(Comparison::Text);
+        example.shows_spaces = has_the_words && difference.is_some();
+        example.difference = difference.filter(|_| has_ended(&run.ending));
+        Ok(example)
     }
 
-    /// `varies` is whether the program prints anything else for another case.
-    fn compare(
+    /// Why the mark may be wrong, whatever the teacher's comparison.
+    fn doubt(
         &self,
-        mut example: Example,
-        expected: &str,
-        text: &str,
-        frame: &Frame,
-        varies: bool,
-    ) -> Compared {
-        let (wanted, got) = (words(expected), words(text));
-        let (wanted_inside, got_inside) = (self.frame.inside(&wanted), frame.inside(&got));
-        // Silence is an answer only from a program that ends well, and has others.
-        let is_mute = wanted_inside.is_empty() && !(varies && example.ending == Ending::Success);
-        let mut missing_text = None;
-        let (answer, note) = if self.matcher.is_exact(expected, text) {
-            example.is_output_exact = true;
-            (Answer::Exact, None)
-        } else if self.matcher.same_words(&wanted, &got) {
-            example.shows_spaces = true;
-            (Answer::Flawed, Some(OTHER_SPACING.into()))
-        } else if is_mute || !self.matcher.same_words(wanted_inside, got_inside) {
-            example.remarks.extend(self.matcher.first_difference(wanted_inside, got_inside));
-            (Answer::Wrong, None)
-        } else if self.matcher.same_numbers(expected, text) {
-            missing_text = self.frame.missing_from(&got);
-            (Answer::Flawed, Some(OTHER_FRAME.into()))
-        } else {
-            example.remarks.push("The text around the answer has other numbers.".to_owned());
-            (Answer::Wrong, None)
-        };
-        Compared { example, answer, note, missing_text }
+        results: &[CaseResult],
+        runs: &mut dyn Runs,
+    ) -> Result<Option<String>, Obstacle> {
+        let extra = results
+            .iter()
+            .find_map(|it| Some((it.index, it.pass.as_ref()?.extra_numbers.as_ref()?)));
+        if let Some((index, numbers)) = extra {
+            return Ok(Some(format!(
+                "in the case `{}` it prints {numbers} before the right values, which may be an \
+                 echo of the input or a fault",
+                self.cases[index].name
+            )));
+        }
+        let failures = results.iter().filter(|result| result.pass.is_none()).collect_vec();
+        if failures.is_empty() || self.options.tolerance.is_some() {
+            return Ok(None);
+        }
+        for CaseResult { index, .. } in failures {
+            let run = runs.run(&self.cases[*index].input)?;
+            if self.pass(*index, &run, self.comparison(), Tolerance::LastDecimal).is_none() {
+                return Ok(None);
+            }
+        }
+        Ok(Some(ROUNDING.to_owned()))
+    }
+
+    /// Whether two runs on one input give the same answer.
+    fn agree(&self, first: &Run, again: &Run) -> bool {
+        in_words(&composed(&first.stdout), &composed(&again.stdout), self.tolerance()).is_none()
     }
 }
 
@@ -125,58 +155,89 @@ impl Exercise for Cases {
     }
 
     fn plays(&self, runs: &mut dyn Runs) -> Result<bool, Obstacle> {
-        Ok(self.compare_all(runs)?.iter().any(|case| case.answer != Answer::Wrong))
+        let mut passes_any = false;
+        each_case::run_each(runs, self.cases.iter(), |index, run| {
+            let passes = || self.pass(index, &run, Comparison::Values, self.tolerance()).is_some();
+            passes_any = passes_any || passes();
+        })?;
+        Ok(passes_any)
     }
 
     fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, Obstacle> {
-        let compared = self.compare_all(runs)?;
-        let verdict = |it: &Compared| verdict(&it.example, it.answer, self.must_be_exact);
-        let faulty = compared.iter().filter(|it| verdict(it) != Verdict::Ok);
-        let faulty = faulty.sorted_by_key(|it| (verdict(it), it.example.case.input.len()));
-        let faulty = faulty.collect_vec();
-        let inputs = faulty.iter().map(|it| &it.example.case.input[..]).collect_vec();
-        runs.check_steady(&inputs, &|first, again| {
-            self.matcher.same_words(&words(&printed(first)), &words(&printed(again)))
-        })?;
+        let results = each_case::run_each(runs, self.cases.iter(), |at, run| self.result(at, run))?;
+        let case_of = |result: &CaseResult| &self.cases[result.index];
+        let faulty = results.iter().filter(|result| result.verdict != Verdict::Ok);
+        let faulty = faulty.sorted_by_key(|it| (it.verdict, case_of(it).input.len())).collect_vec();
+        let inputs = faulty.iter().map(|result| &case_of(result).input[..]).collect_vec();
+        runs.check_steady(&inputs, &|first, again| self.agree(first, again))?;
 
-        let (wrong, flawed): (Vec<_>, Vec<_>) =
-            faulty.into_iter().partition(|it| it.answer == Answer::Wrong);
-        let notes = flawed.iter().flat_map(|it| [it.note.clone(), note_on_ending(&it.example)]);
-        let results = compared.iter().map(|it| (verdict(it), it.example.ending.clone()));
-        let cases = each_case::with_skipped(results, self.cases.len());
+        let (flawed, wrong): (Vec<_>, Vec<_>) =
+            faulty.into_iter().partition(|it| it.verdict.is_right());
+        let shown = each_case::failures_to_show(wrong, |result| case_of(result).is_hidden);
+        let mistakes =
+            shown.into_iter().map(|it| self.example(it, runs).map(mistake)).try_collect()?;
+        let presentation = flawed
+            .iter()
+            .min_by_key(|it| (case_of(it).is_hidden, std::cmp::Reverse(it.strictest())));
+        let notes = flawed.iter().flat_map(|it| [it.note_on_output(), it.note_on_ending.clone()]);
+        let loosest = results.iter().filter_map(CaseResult::strictest).max();
+        let needed =
+            loosest.filter(|&it| it > Comparison::Text && self.options.comparison.is_none());
+        let verdicts = results.iter().map(|result| (result.verdict, result.ending.clone()));
+        let cases = each_case::with_skipped(verdicts, self.cases.len());
         Ok(Assessment {
-            earned: each_case::earned(&cases, self.must_be_exact),
+            earned: each_case::earned(&cases, false),
             cases,
-            mistakes: wrong.into_iter().take(FAILURES_SHOWN).map(mistake).collect(),
+            mistakes,
             notes: notes.flatten().unique_by(|note| note.topic).collect(),
-            presentation: flawed.first().map(|it| it.example.clone()),
+            presentation: presentation.map(|result| self.example(result, runs)).transpose()?,
             strange_text: None,
-            missing_text: flawed.iter().find_map(|it| it.missing_text.clone()),
+            doubt: self.doubt(&results, runs)?,
+            comparison_needed: needed.map(Comparison::name),
         })
     }
 }
 
-/// A sentence on the first word in which `output` is not `answer`, if there is one.
-pub fn disagreement(answer: &[u8], output: &[u8], tolerance: Option<f64>) -> Option<String> {
-    Matcher { tolerance }.first_difference(&words(&composed(answer)), &words(&composed(output)))
+impl CaseResult {
+    fn strictest(&self) -> Option<Comparison> {
+        self.pass.as_ref().map(|pass| pass.strictest)
+    }
+
+    fn note_on_output(&self) -> Option<Note> {
+        match self.strictest()? {
+            Comparison::Text => None,
+            Comparison::Words => Some(OTHER_SPACING.into()),
+            Comparison::Values => Some(OTHER_WORDING.into()),
+        }
+    }
 }
 
-fn mistake(Compared { example, .. }: &Compared) -> Mistake {
+/// The first case whose answer is not its `outputs`' entry, with a sentence on how they differ.
+/// With no comparison named, the words must be the same.
+pub fn disagreement(
+    cases: &[Case],
+    outputs: &[&[u8]],
+    options: Options,
+) -> Option<(usize, String)> {
+    let comparer = Comparer::new(cases);
+    let comparison = options.comparison.unwrap_or(Comparison::Words);
+    let tolerance = options.tolerance.map_or(Tolerance::None, Tolerance::Within);
+    outputs.iter().enumerate().find_map(|(index, output)| {
+        let printed = composed(output);
+        if comparer.pass(index, &printed, comparison, tolerance).is_some() {
+            return None;
+        }
+        Some((index, comparer.difference(index, &printed, comparison, tolerance)?.sentence))
+    })
+}
+
+fn mistake(example: Example) -> Mistake {
     Mistake {
         id: None,
         text: format!("The program fails the case `{}`.", example.case.name),
         topic: None,
         is_constant: false,
         rules: vec![RULE],
-        example: example.clone(),
+        example,
     }
-}
-
-fn printed(run: &Run) -> String {
-    composed(&decode_lines(&run.stdout))
-}
-
-/// An accent looks the same whether or not it is stored apart from its letter.
-fn composed(bytes: &[u8]) -> String {
-    text_of(bytes).nfc().collect()
 }

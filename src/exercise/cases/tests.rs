@@ -3,147 +3,195 @@ use crate::testing::{Scripted, crash, printing};
 
 const SUMS: [&str; 4] = ["7", "2", "25", "-9"];
 
+fn by(comparison: Comparison) -> Options {
+    Options { comparison: Some(comparison), ..Options::default() }
+}
+
 /// Each case's input is its index, and its answer is `form` with `@` for one of `answers`.
-fn exercise(form: &str, answers: &[&str], tolerance: Option<f64>) -> Cases {
+fn exercise(form: &str, answers: &[&str], options: Options) -> Cases {
     let case = |(index, answer): (usize, &&str)| Case {
         name: index.to_string(),
         input: format!("{index}\n").into(),
         expected: format!("{}\n", form.replace('@', answer)).into(),
-        file: None,
+        ..Case::default()
     };
-    Cases::new(answers.iter().enumerate().map(case).collect(), tolerance, false)
+    Cases::new(answers.iter().enumerate().map(case).collect(), options)
 }
 
 fn assessed(exercise: &Cases, program: impl Fn(usize) -> Run) -> Assessment {
     exercise.assess(&mut Scripted(|input: &str| program(input.trim().parse().unwrap()))).unwrap()
 }
 
-/// The different verdicts on a program that prints each sum in this form.
-fn on_sums(exercise: &Cases, form: &str) -> Vec<Verdict> {
-    let assessment = assessed(exercise, |index| printing(form.replace('@', SUMS[index])));
-    assessment.cases.into_iter().map(|(verdict, _)| verdict).unique().collect()
-}
-
-#[test]
-fn another_word_is_wrong_however_near() {
-    let sums = exercise("@", &SUMS, None);
-    for form in ["1@", "@.5", "@.0", "0 @", "@ @", "-@", "The sum is @", "0\n@", "@\n0", ""] {
-        assert_eq!(on_sums(&sums, form), [Verdict::Wrong], "{form}");
-    }
-    let letters = assessed(&exercise("@", &["AB", "CD"], None), |at| printing(["ab", "CD"][at]));
-    assert_eq!(letters.earned, [false, true]);
-}
-
-#[test]
-fn spacing_prompts_and_farewells_are_presentation() {
-    let sums = exercise("Two numbers > @ is the sum", &SUMS, None);
-    for form in ["Two numbers > @ is the sum", "\u{feff}Two numbers > @ is the sum\r\n"] {
-        assert_eq!(on_sums(&sums, form), [Verdict::Ok], "{form}");
-    }
-    let forms = ["Two numbers >@ is  the\nsum ", "@ is the sum", "Hi\nNumbers?@ is the sum\nBye\n"];
-    for form in forms {
-        assert_eq!(on_sums(&sums, form), [Verdict::Format], "{form}");
-    }
-    assert_eq!(on_sums(&sums, "Two numbers > @ is the total"), [Verdict::Wrong]);
-}
-
-#[test]
-fn what_every_case_expects_is_missed_unless_it_only_asks_or_labels() {
-    let forms = [
-        ("@\nEqual: no", "@\nEqual: yes", Some("Equal: no")),
-        ("@\nEqual: no", "@", Some("Equal: no")),
-        ("Equal: no\n@", "Equal: yes\n@", Some("Equal: no")),
-        ("Equal: no\nSum: @", "Equal: yes\nSum: @", Some("Equal: no")),
-        ("Equal: no, sum: @", "Equal: yes, sum: @", Some("Equal: no, sum:")),
-        ("Equal: no\nSum: @", "Numbers? Equal:no\nTotal = @\nBye", None),
-        ("Two numbers:\n@", "Numbers >> @", None),
-        ("Two numbers >> @", "@", None),
-    ];
-    for (expected, printed, missing) in forms {
-        let program = |index: usize| printing(printed.replace('@', SUMS[index]));
-        let assessment = assessed(&exercise(expected, &SUMS, None), program);
-        assert_eq!(assessment.earned, [true; 4], "{printed}");
-        assert_eq!(assessment.missing_text.as_deref(), missing, "{printed}");
-    }
-}
-
-#[test]
-fn an_answer_is_never_a_prompt_or_a_farewell() {
-    let parity = exercise("@", &["even", "odd", "even", "odd"], None);
-    let also_odd = assessed(&parity, |index| printing(["even\nodd", "odd"][index % 2]));
-    assert_eq!(also_odd.earned, [false, true, false, true]);
-    assert!(!assessed(&parity, |_| printing("even\nodd")).earned.contains(&true));
-}
-
-#[test]
-fn lines_that_every_answer_shares_are_no_frame() {
-    let earned = |answers: [&str; 3], printed: &dyn Fn(&str) -> String| {
-        assessed(&exercise("@", &answers, None), |at| printing(printed(answers[at]))).earned
+/// The strictest comparison by which `printed` passes every one of `answers`.
+fn strictest(
+    wanted: &str,
+    printed: &str,
+    answers: &[&str],
+    tolerance: Option<f64>,
+) -> &'static str {
+    let passes = |&comparison: &Comparison| {
+        let exercise = exercise(wanted, answers, Options { tolerance, ..by(comparison) });
+        let earned = assessed(&exercise, |at| printing(printed.replace('@', answers[at]))).earned;
+        assert!(earned.iter().all_equal(), "{printed}: {earned:?}");
+        earned[0]
     };
-    let counts = ["a\nb", "a\nb\nc", "a\nb\nc\nd"];
-    let countdowns = ["b\na", "c\nb\na", "d\nc\nb\na"];
-    for answers in [counts, countdowns] {
-        assert_eq!(earned(answers, &|answer| format!("N: {answer}\nBye")), [true; 3]);
-        assert_eq!(earned(answers, &|answer| answer.replace('b', "z")), [false; 3]);
-        assert_eq!(earned(answers, &|answer| answer.replace('a', "")), [false; 3]);
-        assert_eq!(earned(answers, &|answer| answer.replace('a', "a\na")), [false; 3]);
+    Comparison::ALL.into_iter().find(passes).map_or("none", Comparison::name)
+}
+
+#[test]
+fn each_comparison_passes_all_that_the_one_before_does() {
+    let outputs = [
+        ("\u{feff}Give 2 numbers: Sum = @  \r\n\n", "text"),
+        ("Give 2 numbers:\n  Sum = @", "words"),
+        ("@", "values"),
+        ("Número 1: Número 2? La suma es @.", "values"),
+        ("\x1b[1;32m@.00\x1b[0m", "values"),
+        ("Give 2 numbers: Total = @", "values"),
+        ("", "none"),
+        ("@ 0", "none"),
+        ("@.5", "none"),
+        ("not @", "none"),
+    ];
+    for (printed, comparison) in outputs {
+        assert_eq!(
+            strictest("Give 2 numbers: Sum = @", printed, &SUMS, None),
+            comparison,
+            "{printed}"
+        );
     }
 }
 
 #[test]
-fn an_empty_answer_is_earned_only_by_a_program_that_has_others() {
-    let answers = ["", "2", "2\n4"];
-    let evens = exercise("Limit? @", &answers, None);
-    let earned = |program: &dyn Fn(usize) -> Run| assessed(&evens, program).earned;
-    assert_eq!(earned(&|at| printing(format!("N: {}\nBye", answers[at]))), [true; 3]);
-    assert_eq!(earned(&|_| printing("")), [false; 3]);
-    let crashes_on_it = |at| if at == 0 { crash() } else { printing(answers[at]) };
-    assert_eq!(earned(&crashes_on_it), [false, true, true]);
+fn another_number_is_wrong_however_near() {
+    for form in ["1@", "0@", "-@", "\u{2212}@", ".@", "0.@", "@0"] {
+        assert_eq!(strictest("@", form, &SUMS[..3], None), "none", "{form}");
+    }
+    assert_eq!(strictest("@", "It is...@", &SUMS[..3], None), "values");
 }
 
 #[test]
-fn space_around_a_sign_and_the_form_of_an_accent_change_no_word() {
-    let sums = exercise("@ años, x=@", &SUMS, None);
-    assert_eq!(on_sums(&sums, "@ an\u{303}os, x = @"), [Verdict::Format]);
+fn a_word_is_a_value_if_the_answers_differ_in_it_or_end_in_it() {
+    let parity = ["odd", "even"];
+    assert_eq!(strictest("It is @", "n? It is @!", &parity, None), "values");
+    assert_eq!(strictest("@", "odd or even? @", &parity, None), "none");
+    assert_eq!(strictest("@\nEqual: no", "@\nEqual: yes", &SUMS, None), "none");
+    assert_eq!(strictest("@ sí", "@ SI", &SUMS, None), "values");
+    assert_eq!(strictest("@", " @", &["*", "**"], None), "words");
+    assert_eq!(strictest("@", "@*", &["*", "**"], None), "none");
 }
 
 #[test]
-fn with_a_tolerance_of_zero_every_digit_counts() {
-    let exact = exercise("@", &["2432902008176640000", "3.50", "100"], Some(0.0));
-    let earned = assessed(&exact, |at| printing(["2432902008176640001", "3.5", "1e2"][at])).earned;
-    assert_eq!(earned, [false, true, true]);
+fn the_tolerance_works_with_each_comparison() {
+    let answers = ["0.5", "100.5"];
+    assert_eq!(strictest("x=@", "x=@004", &answers, Some(0.001)), "text");
+    assert_eq!(strictest("x = @", "x =  @004", &answers, Some(0.001)), "words");
+    assert_eq!(strictest("x=@", "y @004e0", &answers, Some(0.001)), "values");
+    assert_eq!(strictest("x=@", "x=@004", &answers, Some(0.0)), "none");
+    assert_eq!(strictest("@", "@00", &answers, Some(0.0)), "text");
+    assert_eq!(strictest("@1", "@2", &["1234567890123456789"], Some(0.0)), "none");
 }
 
 #[test]
-fn a_crash_on_one_case_costs_the_others_nothing() {
-    let program =
-        |at: usize| if at == 1 { crash() } else { printing(format!("? {}\nBye", SUMS[at])) };
-    assert_eq!(assessed(&exercise("@", &SUMS, None), program).earned, [true, false, true, true]);
+fn with_no_comparison_a_mark_that_depends_on_it_says_which_it_needs() {
+    let sums = exercise("Sum: @", &SUMS, Options::default());
+    for (form, needed) in
+        [("Sum: @", None), ("Sum:  @", Some("words")), ("@", Some("values")), ("0", None)]
+    {
+        let assessment = assessed(&sums, |index| printing(form.replace('@', SUMS[index])));
+        assert_eq!(assessment.comparison_needed, needed, "{form}");
+        assert_eq!(assessment.notes.is_empty(), needed.is_none(), "{form}");
+    }
 }
 
 #[test]
-fn a_tolerance_is_absolute_or_relative() {
-    let answers = ["0.5", "x=1000,", "3", "1e-9", "7 up"];
-    let near = exercise("@", &answers, Some(0.001));
-    let earned = |outputs: [&str; 5]| assessed(&near, |index| printing(outputs[index])).earned;
-    assert_eq!(earned(["0.501", "x=1000.9,", "3.000", "0", "7.0 up"]), [true; 5]);
-    assert_eq!(earned(["0.502", "x=1001.1,", "-3", "nan", "7 down"]), [false; 5]);
+fn numbers_before_the_values_are_a_doubt_and_fail_a_command() {
+    let echoes = |index: usize| printing(format!("The sum of 3 and 4 is {}", SUMS[index]));
+    let assessment = assessed(&exercise("@", &SUMS, by(Comparison::Values)), echoes);
+    assert!(!assessment.earned.contains(&false));
+    assert!(assessment.doubt.unwrap().contains("prints 3, 4 before the right values"));
+    let command = Options { is_final: true, ..by(Comparison::Values) };
+    assert!(!assessed(&exercise("@", &SUMS, command), echoes).earned.contains(&true));
 }
 
 #[test]
-fn three_failures_are_shown_with_the_word_that_differs() {
-    let long = "9".repeat(60);
-    let form = format!("{long}@");
-    let assessment = assessed(&exercise(&form, &SUMS, None), |_| printing(format!("{long}0")));
-    let remark = "The first word that differs should be `…99999999997`, not `…99999999990`.";
-    assert_eq!(assessment.mistakes.len(), 3);
-    assert_eq!(assessment.mistakes[0].example.remarks, [remark]);
+fn failures_that_are_all_one_off_in_the_last_decimal_are_a_doubt() {
+    for comparison in Comparison::ALL {
+        let eighths = exercise("@", &["0.13", "0.30", "4"], by(comparison));
+        let doubt = |outputs: [&str; 3]| assessed(&eighths, |at| printing(outputs[at])).doubt;
+        assert_eq!(doubt(["0.12", "0.29", "4"]).as_deref(), Some(ROUNDING));
+        assert_eq!(doubt(["0.12", "0.28", "4"]), None);
+        assert_eq!(doubt(["0.13", "0.30", "5"]), None);
+    }
 }
 
 #[test]
-fn after_three_timeouts_the_rest_are_not_run() {
-    let hangs = |at: usize| if at == 0 { printing("0") } else { Run::silent(Ending::Timeout) };
-    let assessment = assessed(&exercise("@", &["0", "1", "2", "3", "4"], None), hangs);
-    let verdicts = assessment.cases.iter().map(|&(verdict, _)| verdict).dedup().collect_vec();
-    assert_eq!(verdicts, [Verdict::Ok, Verdict::Timeout, Verdict::Skipped]);
+fn feedback_names_the_first_thing_that_really_differs() {
+    let sentence = |comparison, printed: &str| {
+        let report = exercise("Mean: 0.00\nResult: @", &["PASS", "FAIL"], by(comparison));
+        let Example { difference, output, .. } =
+            assessed(&report, |_| printing(printed)).mistakes.pop().unwrap().example;
+        let difference = difference.unwrap();
+        (difference.sentence, output[difference.printed].to_owned())
+    };
+    let cases = [
+        (
+            Comparison::Text,
+            "Mean: 0.00\nResult: PASS",
+            "`Result: FAIL`, not `Result: PASS`.",
+            "Result: PASS",
+        ),
+        (
+            Comparison::Words,
+            "Mean:  0.00 Result: PASS",
+            "word that differs should be `FAIL`",
+            "PASS",
+        ),
+        (
+            Comparison::Values,
+            "Nota 1: Média 0.0, Páss",
+            "value that differs should be `FAIL`, not `Páss`",
+            "Páss",
+        ),
+        (Comparison::Values, "Of 3 and 4, 0.0: pass", "`FAIL`, not `pass`", "pass"),
+        (Comparison::Text, "Mean: 0.00", "should be `Result: FAIL`, but there is none.", ""),
+    ];
+    for (comparison, printed, said, marked) in cases {
+        let found = sentence(comparison, printed);
+        assert!(found.0.contains(said) && found.1 == marked, "{found:?}");
+    }
+}
+
+#[test]
+fn a_crash_is_no_empty_answer() {
+    let quiet = exercise("@", &["", "5"], Options::default());
+    assert_eq!(assessed(&quiet, |_| crash()).earned, [false, false]);
+    assert_eq!(assessed(&quiet, |_| printing("")).earned, [true, false]);
+}
+
+#[test]
+fn a_program_may_end_as_the_reference_does() {
+    let case =
+        Case { input: "0".into(), expected: "no\n".into(), exit_status: 1, ..Case::default() };
+    let exercise = Cases::new(vec![case], Options::default());
+    let verdict = |run: Run| assessed(&exercise, |_| run.clone()).cases[0].0;
+    assert_eq!(verdict(printing("no")), Verdict::Ok);
+    assert_eq!(verdict(Run { ending: Ending::Status(1), ..printing("no") }), Verdict::Ok);
+    assert_eq!(verdict(Run { ending: Ending::Status(2), ..printing("no") }), Verdict::Format);
+    assert_eq!(verdict(Run { stdout: "no".into(), ..crash() }), Verdict::Format);
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(300))]
+
+    #[test]
+    fn any_output_passes_or_has_a_difference(
+        bytes in crate::testing::damaged("Nota 1: \x1b[31mé -3.50e2 .5 ß\n² ok?\n"),
+        tolerance in proptest::option::of(0.0..0.1),
+    ) {
+        for comparison in Comparison::ALL {
+            let exercise = exercise("Nota 1: é @\nok", &["-350", "1"], Options { tolerance, ..by(comparison) });
+            let assessment = assessed(&exercise, |_| Run { stdout: bytes.clone(), ..printing("") });
+            assert!(assessment.mistakes.iter().all(|it| it.example.difference.is_some()));
+        }
+    }
 }

@@ -38,6 +38,7 @@ impl Playlists {
             name: rule.name().into(),
             rule: rule.name(),
             sentence: rule.sentence(),
+            is_hidden: false,
         };
         let rubric = Rubric {
             criteria: Rule::ALL.map(criterion).into(),

@@ -28,7 +28,7 @@ pub fn on_presentation(
     let flawed = ran.iter().filter(|seen| seen.verdict(false) == Verdict::Format);
     let merit = |seen: &&&Observation| {
         let faults = seen.flaws().len() + usize::from(seen.example.ending != Ending::Success);
-        (Reverse(faults), seen.has_no_moves(), seen.input().len())
+        (seen.example.case.is_hidden, Reverse(faults), seen.has_no_moves(), seen.input().len())
     };
     let shown = flawed.clone().min_by_key(merit);
     Ok(Assessment {
@@ -43,7 +43,9 @@ pub fn on_presentation(
 fn notes<'a>(flawed: impl Iterator<Item = &'a Observation> + Clone) -> Vec<Note> {
     let flaws: BTreeSet<Flaw> = flawed.clone().flat_map(Observation::flaws).collect();
     let general = flaws.into_iter().filter(|&flaw| flaw != Flaw::Spelling).map(Flaw::note);
-    let of_endings = flawed.clone().filter_map(|seen| note_on_ending(&seen.example));
+    let of_endings = flawed
+        .clone()
+        .filter_map(|seen| note_on_ending(&seen.example.ending, seen.example.has_crashed()));
     let slips = flawed.flat_map(|seen| match &seen.comparison {
         Some(Comparison::Right { slips, .. }) => &slips[..],
         _ => &[],
@@ -101,7 +103,7 @@ pub fn constant_mistake(
 ) -> Option<Mistake> {
     let failed = ran.iter().filter(|seen| !seen.has_right_messages());
     // With no moves, a program may fail for a reason of its own.
-    let shown = failed.min_by_key(|seen| seen.has_no_moves())?;
+    let shown = failed.min_by_key(|seen| (seen.example.case.is_hidden, seen.has_no_moves()))?;
     let does = match (&shown.example.ending, ran.iter().map(|seen| seen.halt()).all_equal_value()) {
         (ending @ Ending::NotStarted(_), _) => ending.to_string(),
         (_, Ok(Some(halt))) => format!("{halt} on every playlist that was tried"),

@@ -18,4 +18,4 @@ mod tests;
 pub use by_rule::Playlists;
 pub use compare::Comparer;
 pub use own::{OwnPlaylists, is_one_plain_game, objection};
-pub use suite::{Rule, Suite};
+pub use suite::Suite;

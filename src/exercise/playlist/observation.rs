@@ -59,7 +59,7 @@ impl Observation {
             Some(Comparison::Right { .. }) => Answer::Flawed,
             _ => Answer::Wrong,
         };
-        verdict(&self.example, answer, must_be_exact)
+        verdict(&self.example.ending, self.example.has_crashed(), answer, must_be_exact)
     }
 
     pub fn halt(&self) -> Option<Halt> {

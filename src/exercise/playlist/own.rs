@@ -8,7 +8,7 @@ use super::findings::{constant_mistake, has_messages, on_presentation};
 use super::observation::Observation;
 use super::observer::Observer;
 use super::suite::{Playlist, judges_output};
-use crate::exercise::each_case::{self, FAILURES_SHOWN, RULE};
+use crate::exercise::each_case::{self, RULE};
 use crate::grader::interface::{Assessment, Case, Exercise, Mistake, Obstacle, Rubric, Runs};
 use crate::parser::{Moves, parse_line};
 use crate::rules::Cell;
@@ -66,19 +66,23 @@ impl OwnPlaylists {
         }
         let failures = (ran.iter().filter(|seen| !seen.has_right_messages()))
             .sorted_by_key(|seen| (seen.verdict(false), seen.moves.is_none(), seen.input().len()))
-            .unique_by(|seen| match &seen.comparison {
-                Some(Comparison::Wrong { expected, got, .. }) => {
-                    (seen.verdict(false), expected, got)
-                }
-                _ => (seen.verdict(false), &None, &None),
+            .unique_by(|seen| {
+                let messages = match &seen.comparison {
+                    Some(Comparison::Wrong { expected, got, .. }) => Some((expected, got)),
+                    _ => None,
+                };
+                (seen.verdict(false), messages, seen.example.case.is_hidden)
             });
-        let mistakes = failures.take(FAILURES_SHOWN).map(|&failure| {
+        let failures = each_case::failures_to_show(failures, |seen| seen.example.case.is_hidden);
+        let mistakes = failures.into_iter().map(|&failure| {
             let seen = shrunk(failure, observer)?.unwrap_or_else(|| failure.clone());
             let text = match seen.game(&self.comparer) {
                 Some(game) => tell(&game, game.rule()),
                 None => format!("The program fails the case `{}`.", seen.example.case.name),
             };
-            let example = seen.explained(&self.comparer);
+            let mut example = seen.explained(&self.comparer);
+            // A game that was shrunk from a hidden one would give that away.
+            example.case.is_hidden = failure.example.case.is_hidden;
             Ok(Mistake {
                 id: None,
                 text,

@@ -6,6 +6,7 @@ mod family;
 use clap::ValueEnum;
 use itertools::Itertools;
 
+use super::suite::Rule;
 use super::*;
 use crate::formatter::{Messages, Wording};
 use crate::grader::interface::{Assessment, Ending, Exercise, Run, Verdict};

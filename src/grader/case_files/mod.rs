@@ -1,5 +1,7 @@
 //! Cases as files: a teacher's own to read, and a suite to write for other graders.
 
+mod names;
+mod pairs;
 mod read;
 mod write;
 

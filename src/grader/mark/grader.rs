@@ -57,7 +57,10 @@ impl Grader<'_> {
                 inventory: Inventory::default(),
             }),
             Err(Obstacle::Trouble(error)) => Err(error),
-            Err(obstacle) => Ok(Marking::untried(label, obstacle)),
+            Err(obstacle) => Ok(Marking {
+                inventory: Inventory { quotes_two_answers: true, ..Inventory::default() },
+                ..Marking::untried(label, obstacle)
+            }),
         }
     }
 
@@ -103,6 +106,7 @@ impl Grader<'_> {
         let mut candidates =
             candidates.map(|(it, cached)| self.candidate(&files, it, cached)).collect_vec();
         let Choice { standing, chosen } = choose(&mut candidates, not_run, self.terms);
+        inventory.quotes_two_answers = candidates.iter().any(|it| it.runs.gave_two_answers);
 
         if hand_in.may_be_a_section && file.is_none() {
             check_is_one_students(&entries, &candidates)?;

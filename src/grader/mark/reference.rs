@@ -10,9 +10,8 @@ use super::repeats::{ProgramRuns, Shared};
 use crate::grader::GradeError;
 use crate::grader::build::{Builder, Files, Limits, entries, is_code};
 use crate::grader::download::{HandIn, Submission};
-use crate::grader::interface::{Case, Ending, Example, Obstacle, Runs};
+use crate::grader::interface::{Case, Ending, Example, Obstacle, Run, Runs};
 use crate::grader::run::Runner;
-use crate::input::decode_lines;
 use crate::text::{listed, printable};
 
 pub struct Reference<'a> {
@@ -23,8 +22,8 @@ pub struct Reference<'a> {
 }
 
 impl Reference<'_> {
-    /// What it prints for each case. Fails unless every run ends well and can be repeated.
-    pub fn outputs(&self, cases: &[&Case]) -> Result<Vec<Vec<u8>>, GradeError> {
+    /// Its run on each case. Fails unless each ends well or with an answer, and can be repeated.
+    pub fn outputs(&self, cases: &[&Case]) -> Result<Vec<Run>, GradeError> {
         let hand_in = HandIn::at(self.path)?;
         self.runner.in_pool(|| self.build_and_run(&hand_in, cases)).map_err(|obstacle| {
             let problem = match obstacle {
@@ -37,7 +36,7 @@ impl Reference<'_> {
         })
     }
 
-    fn build_and_run(&self, hand_in: &HandIn, cases: &[&Case]) -> Result<Vec<Vec<u8>>, Obstacle> {
+    fn build_and_run(&self, hand_in: &HandIn, cases: &[&Case]) -> Result<Vec<Run>, Obstacle> {
         let unpacked = Submission::unpack(hand_in, is_code).map_err(GradeError::new)?;
         let files = Files::read(unpacked.folder.path(), &unpacked.files);
         let files = files.map_err(GradeError::scratch)?;
@@ -56,21 +55,24 @@ impl Reference<'_> {
     }
 }
 
-fn outputs(runs: &mut dyn Runs, cases: &[&Case]) -> Result<Vec<Vec<u8>>, Obstacle> {
+fn outputs(runs: &mut dyn Runs, cases: &[&Case]) -> Result<Vec<Run>, Obstacle> {
     let inputs = cases.iter().map(|case| &case.input[..]).collect_vec();
     runs.run_ahead(&inputs)?;
     let mut outputs = Vec::new();
     for case in cases {
         let run = runs.run(&case.input)?;
-        if run.ending != Ending::Success {
+        let has_answered = matches!(run.ending, Ending::Status(_))
+            && !run.has_crashed()
+            && !run.stdout.trim_ascii().is_empty();
+        if run.ending != Ending::Success && !has_answered {
             let errors = Example::of(case, &run).errors;
             let cause = errors.lines().last().map(|line| format!(": {line}")).unwrap_or_default();
             let problem = format!("on the case `{}` it {}{cause}", case.name, run.ending);
             return Err(GradeError::new(problem).into());
         }
-        outputs.push(decode_lines(&run.stdout));
+        outputs.push(run);
     }
-    if outputs.iter().all(|output| output.trim_ascii().is_empty()) {
+    if outputs.iter().all(|run| run.stdout.trim_ascii().is_empty()) {
         return Err(GradeError::new("it prints nothing for any case").into());
     }
     runs.check_steady(&inputs, &|first, again| first.stdout == again.stdout)?;

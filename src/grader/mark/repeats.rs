@@ -62,6 +62,7 @@ pub struct ProgramRuns<'a> {
     manner: Manner,
     /// It has timed out with the machine to itself, so its timeouts are its own.
     is_known_to_hang: AtomicBool,
+    pub gave_two_answers: bool,
     /// The first few inputs that were asked for, and the different results of all.
     inputs: Vec<Vec<u8>>,
     results: HashSet<(Ending, String)>,
@@ -81,20 +82,23 @@ impl<'a> ProgramRuns<'a> {
             shared,
             manner: shared.quick_manner(),
             is_known_to_hang: AtomicBool::new(false),
+            gave_two_answers: false,
             inputs: Vec::new(),
             results: HashSet::new(),
         }
     }
 
     pub fn assessed_by(&mut self, exercise: &dyn Exercise) -> Result<Assessment, Obstacle> {
-        match exercise.assess(self) {
+        let assessed = match exercise.assess(self) {
             Err(Obstacle::TwoAnswers(_)) if self.may_be_swayed() => {
                 self.manner = self.shared.careful_manner();
                 *locked(&self.memo) = Memo::default();
                 exercise.assess(self)
             }
             assessed => assessed,
-        }
+        };
+        self.gave_two_answers = matches!(assessed, Err(Obstacle::TwoAnswers(_)));
+        assessed
     }
 
     /// Whether every run so far ended well and printed the same, as a module or a greeting does.

@@ -18,6 +18,8 @@ pub enum Standing {
 pub struct Proposal {
     mark: Mark,
     pub reason: String,
+    /// It would be final if the teacher had said how outputs are compared.
+    pub needs_only_a_comparison: bool,
 }
 
 impl Proposal {
@@ -32,14 +34,28 @@ impl Standing {
     pub fn of(assessment: &Assessment, not_run: &[String], terms: &Terms) -> Standing {
         let mark = terms.mark(assessment);
         let too_low = (!mark.is_full()).then(|| why_too_low(assessment, not_run, terms)).flatten();
-        let doubt = too_low.or_else(|| why_too_high(assessment));
-        doubt.map_or(Standing::Final(mark), |reason| Standing::Final(mark).doubted(reason))
+        let mut reasons = Vec::from_iter(too_low.into_iter().chain(assessment.doubt.clone()));
+        let needs_only_a_comparison = reasons.is_empty();
+        reasons.extend(assessment.comparison_needed.map(why_a_comparison_is_needed));
+        match reasons.join("; and ") {
+            reason if reason.is_empty() => Standing::Final(mark),
+            reason => Standing::Proposed(Proposal { mark, reason, needs_only_a_comparison }),
+        }
     }
 
     /// This standing, but at best proposed.
     pub fn doubted(self, reason: impl Into<String>) -> Standing {
         match self {
-            Standing::Final(mark) => Standing::Proposed(Proposal { mark, reason: reason.into() }),
+            Standing::Final(mark) => Standing::Proposed(Proposal {
+                mark,
+                reason: reason.into(),
+                needs_only_a_comparison: false,
+            }),
+            // This reason would else be lost among all those who wait for a comparison.
+            Standing::Proposed(proposal) if proposal.needs_only_a_comparison => {
+                let reason = format!("{}; and {}", reason.into(), proposal.reason);
+                Standing::Final(proposal.mark).doubted(reason)
+            }
             waiting => waiting,
         }
     }
@@ -57,10 +73,11 @@ impl Standing {
     }
 }
 
-/// Why the mark may be more than the program has earned.
-fn why_too_high(assessment: &Assessment) -> Option<String> {
-    let text = excerpt(assessment.missing_text.as_ref()?);
-    Some(format!("it does not print `{text}`, which every case expects"))
+fn why_a_comparison_is_needed(name: &str) -> String {
+    format!(
+        "it has the right {name} but not the exact text, and the exercise does not say which \
+         counts (--compare {name} or --compare text)"
+    )
 }
 
 /// Why a mark below full may be unfair to the student.

@@ -14,8 +14,8 @@ pub struct Terms {
 }
 
 pub struct Policy {
-    /// A rule that is not here weighs 1.
-    pub weights: BTreeMap<&'static str, f64>,
+    /// By the name of a criterion. One that is not here weighs 1.
+    pub weights: BTreeMap<String, f64>,
     pub max: f64,
     /// What presentation costs, out of 100. With `None`, a flaw fails its case, as with `diff`.
     pub presentation: Option<f64>,
@@ -49,8 +49,8 @@ impl Mark {
 }
 
 impl Policy {
-    pub fn weight(&self, rule: &str) -> f64 {
-        self.weights.get(rule).copied().unwrap_or(1.0)
+    pub fn weight(&self, criterion: &Criterion) -> f64 {
+        self.weights.get(&criterion.name).copied().unwrap_or(1.0)
     }
 
     /// Whether a case with this verdict counts as passed.
@@ -73,7 +73,7 @@ impl Terms {
         &'a self,
         assessment: &'a Assessment,
     ) -> impl Iterator<Item = (&'a Criterion, f64, bool)> {
-        let weight = |criterion: &Criterion| self.policy.weight(criterion.rule);
+        let weight = |criterion: &Criterion| self.policy.weight(criterion);
         let total: f64 = self.criteria().iter().map(weight).sum();
         let parts = self.criteria().iter().zip(&assessment.earned);
         parts.map(move |(criterion, &is_earned)| (criterion, weight(criterion) / total, is_earned))

@@ -21,7 +21,7 @@ fn terms(weights: &[(&'static str, f64)]) -> Terms {
         exercise: Box::new(Playlists::new(suite, Comparer::new(&messages, &[]), false)),
         timeout: Duration::from_secs(2),
         policy: Policy {
-            weights: weights.iter().copied().collect(),
+            weights: weights.iter().map(|&(name, weight)| (name.to_owned(), weight)).collect(),
             max: 100.0,
             presentation: Some(10.0),
         },

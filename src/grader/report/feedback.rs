@@ -16,24 +16,35 @@ const INPUT_CHARS: usize = 1500;
 pub const FOR_A_GROUP: &str = "Each member's own mark is in the gradebook.";
 const PRESENTATION: &str = "Presentation: the output must be exactly as given, and nothing else.";
 
-/// The mark, the teacher's comment, each mistake, the presentation notes, and how the mark adds up.
-pub fn styled_text(outcome: &Outcome) -> String {
-    let breakdown = outcome.assessment().map(|assessment| breakdown(outcome, assessment));
-    [opening(outcome), findings(outcome), Vec::from_iter(breakdown)].concat().join("\n\n") + "\n"
+/// A teacher may read all. A student is shown no hidden case, and nothing that the teacher overruled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Student,
+    Teacher,
 }
 
-pub fn plain_text(outcome: &Outcome) -> String {
-    anstream::adapter::strip_str(&styled_text(outcome)).to_string()
+/// The mark, the teacher's comment, each mistake, the presentation notes, and how the mark adds up.
+pub fn styled_text(outcome: &Outcome, reader: Reader) -> String {
+    let assessment =
+        outcome.assessment().filter(|_| reader == Reader::Teacher || !outcome.is_decided());
+    let breakdown = assessment.map(|assessment| breakdown(outcome, assessment));
+    let paragraphs =
+        [opening(outcome, reader), findings(outcome, reader), Vec::from_iter(breakdown)];
+    paragraphs.concat().join("\n\n") + "\n"
+}
+
+pub fn plain_text(outcome: &Outcome, reader: Reader) -> String {
+    anstream::adapter::strip_str(&styled_text(outcome, reader)).to_string()
 }
 
 /// What the members of a group may all read, when their marks or comments differ.
 pub fn for_a_group(outcome: &Outcome) -> String {
-    let text = [vec![FOR_A_GROUP.to_owned()], findings(outcome)].concat().join("\n\n") + "\n";
-    anstream::adapter::strip_str(&text).to_string()
+    let paragraphs = [vec![FOR_A_GROUP.to_owned()], findings(outcome, Reader::Student)];
+    anstream::adapter::strip_str(&(paragraphs.concat().join("\n\n") + "\n")).to_string()
 }
 
 /// The mark as it goes on record, and what the teacher decided.
-fn opening(outcome: &Outcome) -> Vec<String> {
+fn opening(outcome: &Outcome, reader: Reader) -> Vec<String> {
     let Outcome { marking, decision, standing, .. } = outcome;
     let (scale, max) = (outcome.scale(), outcome.max());
     let on_both_scales = |mark: &dyn Fn(f64) -> Option<f64>| match (mark(scale)?, mark(max)?) {
@@ -46,16 +57,21 @@ fn opening(outcome: &Outcome) -> Vec<String> {
         .or(on_both_scales(&|max| outcome.proposed_mark(max))
             .map(|it| format!("Proposed mark: {it}")));
     let mut paragraphs = vec![styled(STRONG, title.as_deref().unwrap_or("No mark yet"))];
-    match standing {
+    let reason = match (reader, standing) {
+        (Reader::Teacher, Standing::Proposed(proposal)) => Some(&*proposal.reason),
+        (Reader::Teacher, Standing::Undecided(reason)) => Some(&**reason),
+        _ => outcome.reason_for_student(),
+    };
+    match (standing, reason) {
         _ if outcome.is_decided() => {}
-        Standing::Proposed(proposal) => {
-            let reason = printable(&proposal.reason);
-            paragraphs.push(format!("A teacher has the last word, because {reason}."));
+        (Standing::Final(_), _) => {}
+        (_, None) => paragraphs.push("A teacher has the last word.".to_owned()),
+        (Standing::Proposed(_), Some(reason)) => {
+            paragraphs.push(format!("A teacher has the last word, because {}.", printable(reason)));
         }
-        Standing::Undecided(reason) => {
+        (Standing::Undecided(_), Some(reason)) => {
             paragraphs.push(format!("A teacher needs to look at it:\n{}", block_quote(reason)));
         }
-        Standing::Final(_) => {}
     }
     if let Some(comment) = decision.and_then(|decision| decision.comment.as_ref()) {
         paragraphs.push(format!("Your teacher says:\n{}", block_quote(comment)));
@@ -64,32 +80,53 @@ fn opening(outcome: &Outcome) -> Vec<String> {
     let file = marking.inventory.chosen.iter();
     let file = file.filter(|_| is_picked || !marking.inventory.others.is_empty());
     paragraphs.extend(file.map(|file| format!("The file that was marked is {}.", printable(file))));
-    if let Some(mark) = outcome.automatic_mark(max).filter(|_| outcome.is_decided()) {
+    let is_overruled = outcome.is_decided() && reader == Reader::Teacher;
+    if let Some(mark) = outcome.automatic_mark(max).filter(|_| is_overruled) {
         paragraphs.push(format!("The automatic check alone gave {mark} out of {max}."));
     }
     paragraphs
 }
 
 /// Paragraphs on the program itself, with no mark and no word of the teacher's.
-fn findings(outcome: &Outcome) -> Vec<String> {
+fn findings(outcome: &Outcome, reader: Reader) -> Vec<String> {
     let mut paragraphs = Vec::new();
+    // A teacher who gave more than the program earned does not hold these against it.
+    let scale = outcome.scale();
+    let is_raised = outcome.is_decided() && outcome.mark(scale) > outcome.automatic_mark(scale);
+    if reader == Reader::Student && is_raised {
+        return paragraphs;
+    }
     if let Some(message) = outcome.compiler_message() {
         paragraphs.push("The program could not be built. The compiler said:".to_owned());
         paragraphs.push(block_quote(message));
     }
-    for (number, mistake) in (1..).zip(outcome.mistakes()) {
+    let may_see = |example: &Example| reader == Reader::Teacher || !example.case.is_hidden;
+    for (number, mistake) in (1..).zip(outcome.mistakes()).filter(|(_, it)| may_see(&it.example)) {
         paragraphs.push(heading(number, mistake, outcome));
         paragraphs.extend(what_happened(&mistake.example, outcome));
     }
-    if let Some(example) = outcome.assessment().and_then(|it| it.presentation.as_ref()) {
-        let notes = outcome.notes().iter().map(|note| format!("- {}", printable(&note.text)));
+    let Some(assessment) = outcome.assessment() else { return paragraphs };
+    let parts = outcome.terms.parts(assessment);
+    let hidden = parts.filter(|&(it, _, is_earned)| it.is_hidden && !is_earned).count();
+    if hidden > 0 {
+        let failed = counted(hidden, "hidden case");
+        paragraphs.push(styled(STRONG, format!("The program fails {failed}.")));
+    }
+    let is_free = outcome.terms.policy.presentation == Some(0.0);
+    if let Some(example) = assessment.presentation.as_ref().filter(|_| !is_free) {
+        // A note may quote an output, where its topic does not.
+        let may_quote = reader == Reader::Teacher || outcome.hidden_faults().next().is_none();
+        let notes = outcome.notes().iter().map(|it| if may_quote { &*it.text } else { it.topic });
+        let notes = notes.unique().map(|note| format!("- {}", printable(note)));
         paragraphs.push(format!("{}\n{}", styled(STRONG, PRESENTATION), indented(notes)));
-        if !example.extra_text.is_empty() {
+        if may_see(example) && !example.extra_text.is_empty() {
             let shown = indented(first_lines(example.extra_text.iter().map(printable)));
             paragraphs
                 .push(format!("Remove whatever prints this, even if it is a prompt:\n{shown}"));
         }
-        paragraphs.extend(what_happened(example, outcome));
+        if may_see(example) {
+            paragraphs.extend(what_happened(example, outcome));
+        }
     }
     paragraphs
 }
@@ -158,6 +195,7 @@ fn what_happened(example: &Example, outcome: &Outcome) -> Vec<String> {
         }
         notes.extend(example.shows_spaces.then(|| "Each space is shown as ·.".to_owned()));
         notes.extend(ending(&example.ending, outcome));
+        notes.extend(example.difference.iter().map(|it| printable(&it.sentence)));
         notes.extend(example.remarks.iter().map(printable));
         paragraphs.extend((!notes.is_empty()).then(|| notes.join("\n")));
     }
@@ -185,25 +223,28 @@ fn ending(ending: &Ending, outcome: &Outcome) -> Option<String> {
 /// Two columns, from near the first line that differs. `None` if they would look the same.
 fn side_by_side(example: &Example) -> Option<String> {
     let (expected, output) = (&text_of(&example.case.expected), &example.output);
+    let line_at = |text: &str, offset| text.bytes().take(offset).filter(|&it| it == b'\n').count();
     let alike = lines(expected).zip(lines(output)).take_while(|(a, b)| a == b).count();
-    let skipped = if alike < LINES_SHOWN { 0 } else { alike - 2 };
+    let first_to_differ = example.difference.as_ref().map_or([alike; 2], |it| {
+        [line_at(expected, it.expected.start), line_at(output, it.printed.start)]
+    });
+    let skipped = first_to_differ.map(|line| if line < LINES_SHOWN { 0 } else { line - 2 });
     let cell = |line: &str| match line {
         "" => "(empty line)".to_owned(),
         _ if example.shows_spaces => visible(line).replace(' ', "·"),
         _ => visible(line),
     };
-    let column = |text: &str| match text {
+    let column = |text: &str, skipped| match text {
         "" => vec!["(nothing)".to_owned()],
         _ => first_lines(lines(text).skip(skipped).map(cell)),
     };
-    let (left, right) = (column(expected), column(output));
+    let (left, right) = (column(expected, skipped[0]), column(output, skipped[1]));
     if left == right {
         return None;
     }
     let mut rows = vec![("Expected".to_owned(), "Printed".to_owned())];
-    if skipped > 0 {
-        let gap = format!("({})", counted(skipped, "line"));
-        rows.push((gap.clone(), gap));
+    if skipped != [0, 0] {
+        rows.push(skipped.map(|lines| format!("({})", counted(lines, "line"))).into());
     }
     rows.extend(left.into_iter().zip_longest(right).map(EitherOrBoth::or_default));
     let rows = rows.into_iter().map(|(left, right)| vec![left, format!("| {right}")]);

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::feedback;
+use super::feedback::{self, Reader};
 use super::outcome::Outcome;
 use crate::grader::interface::Assessment;
 use crate::text::printable;
@@ -12,7 +12,7 @@ use crate::text::printable;
 pub fn results(outcome: &Outcome) -> Vec<u8> {
     crate::json::line(&json!({
         "score": outcome.automatic_mark(outcome.max()),
-        "output": feedback::plain_text(outcome),
+        "output": feedback::plain_text(outcome, Reader::Student),
         "output_format": "text",
         "tests": outcome.assessment().map_or(Vec::new(), |assessment| tests(outcome, assessment)),
     }))
@@ -22,18 +22,26 @@ pub fn results(outcome: &Outcome) -> Vec<u8> {
 fn tests(outcome: &Outcome, assessment: &Assessment) -> Vec<Value> {
     let max = outcome.max();
     let mut tests = Vec::new();
+    let mut hidden_cases = 0;
     for (criterion, share, is_earned) in outcome.terms.parts(assessment) {
         let (sentence, worth) = (criterion.sentence, max * share);
         let output = match outcome.mistake_in(&criterion.name) {
-            Some((_, mistake)) if !is_earned => format!("{sentence}\n{}", mistake.text),
+            Some((_, mistake)) if !is_earned && !mistake.example.case.is_hidden => {
+                format!("{sentence}\n{}", mistake.text)
+            }
             _ => sentence.to_owned(),
         };
         let (status, earned) = if is_earned { ("passed", worth) } else { ("failed", 0.0) };
-        tests.push(test(&criterion.name, status, earned, worth, output));
+        hidden_cases += usize::from(criterion.is_hidden);
+        let name = match criterion.is_hidden {
+            true => format!("hidden case {hidden_cases}"),
+            false => criterion.name.clone(),
+        };
+        tests.push(test(&name, status, earned, worth, output));
     }
     let deduction = outcome.terms.deduction(assessment);
     if deduction > 0.0 {
-        let notes = assessment.notes.iter().map(|note| &note.text).join("\n");
+        let notes = assessment.notes.iter().map(|note| note.topic).unique().join("\n");
         tests.push(test("presentation", "failed", -max * deduction, 0.0, notes));
     }
     tests

@@ -1,5 +1,6 @@
 //! Outcomes as text, HTML, CSV and JSON. Whatever a student wrote is escaped.
 
+mod comparison;
 pub mod csv;
 pub mod feedback;
 pub mod gradescope;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::grader::download::Student;
-use crate::grader::interface::{Assessment, Ending, Mistake, Note};
+use crate::grader::interface::{Assessment, Ending, Mistake, Note, Verdict};
 use crate::grader::mark::{Findings, Marking, Standing, Terms};
 use crate::text::{printable, shorten};
 
@@ -112,6 +112,34 @@ impl<'a> Outcome<'a> {
             (_, _, Some(mistake)) => Some(format!("{}{}", mistake.text, cause_of(mistake))),
             (Standing::Proposed(proposal), ..) => Some(proposal.reason.clone()),
             (Standing::Final(_), ..) => None,
+        }
+    }
+
+    /// Whether all that keeps the mark waiting is that no `--compare` was given.
+    pub fn needs_only_a_comparison(&self) -> bool {
+        !self.is_decided()
+            && matches!(&self.standing, Standing::Proposed(it) if it.needs_only_a_comparison)
+    }
+
+    /// The verdict on each hidden case that was not exactly right.
+    pub fn hidden_faults(&self) -> impl Iterator<Item = Verdict> {
+        let verdicts = self.assessment().into_iter().flat_map(|it| &it.cases).map(|&(it, _)| it);
+        let hidden = self.terms.criteria().iter().zip(verdicts).filter(|(it, _)| it.is_hidden);
+        hidden.map(|(_, verdict)| verdict).filter(|&verdict| verdict != Verdict::Ok)
+    }
+
+    /// Why the mark waits, in words that give no hidden case away. `None` if there are none.
+    pub fn reason_for_student(&self) -> Option<&str> {
+        let has_hidden_cases = self.terms.criteria().iter().any(|it| it.is_hidden);
+        let may_quote_one = has_hidden_cases && self.marking.inventory.quotes_two_answers;
+        match &self.standing {
+            Standing::Final(_) => None,
+            Standing::Undecided(_) if may_quote_one => Some("it gave two answers to one input"),
+            Standing::Undecided(reason) => Some(reason),
+            Standing::Proposed(proposal) => {
+                let may_tell_of_one = may_quote_one || self.hidden_faults().next().is_some();
+                (proposal.needs_only_a_comparison || !may_tell_of_one).then_some(&proposal.reason)
+            }
         }
     }
 

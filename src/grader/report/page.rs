@@ -1,9 +1,12 @@
 //! The teacher's page. It has no script and fetches nothing, and maud escapes every value.
 
+use std::ops::Range;
+
 use itertools::Itertools;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::feedback;
+use super::comparison::ComparisonQuestion;
+use super::feedback::{self, Reader};
 use super::outcome::Outcome;
 use super::summary::{Lesson, Summary, Urgency};
 use super::typeset::readable;
@@ -50,7 +53,10 @@ pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Marku
                     "Type a mark in " code { "decisions.csv" } " for some, and run the same command "
                     "with " code { "--confirm" } " to give the others their proposed marks."
                 }
-                div.cards { (PreEscaped(SLOT)) }
+                div.cards {
+                    @if let Some(question) = &summary.comparison { (comparison(question)) }
+                    (PreEscaped(SLOT))
+                }
                 @for ((_, title), rows) in lists.rev() {
                     details.list open[rows.len() <= 3] {
                         summary { (title) " " span.count { (rows.len()) } }
@@ -86,9 +92,21 @@ pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Marku
     }
 }
 
+/// One card for all who wait because no `--compare` was given.
+fn comparison(question: &ComparisonQuestion) -> Markup {
+    html! {
+        article.proposed {
+            h3 { (question.title()) }
+            @for advice in question.advice() { p { (sentence(&advice)) } }
+            p { "For example, " (question.student) ":" }
+            (example(&question.example))
+        }
+    }
+}
+
 /// All that a teacher needs to settle a student who is waiting. Otherwise empty.
 pub fn card(outcome: &Outcome) -> Markup {
-    if !outcome.is_waiting() {
+    if !outcome.is_waiting() || outcome.needs_only_a_comparison() {
         return Markup::default();
     }
     let inventory = &outcome.marking.inventory;
@@ -132,7 +150,7 @@ pub fn row(student: &Student, outcome: Option<&Outcome>) -> Markup {
             td {
                 @match outcome {
                     Some(outcome) => {
-                        details { summary { (gist(outcome)) } pre { (feedback::plain_text(outcome)) } }
+                        details { summary { (gist(outcome)) } pre { (feedback::plain_text(outcome, Reader::Teacher)) } }
                         // Whoever is waiting has theirs on a card.
                         @if !outcome.is_waiting() { (sources(outcome)) }
                     },
@@ -190,24 +208,46 @@ fn lesson(title: &str, lesson: &Lesson) -> Markup {
 }
 
 fn example(example: &Example) -> Markup {
-    let shown = |text: &str| match readable(text) {
-        text if text.trim().is_empty() => "(nothing)".to_owned(),
-        text => shorten(text, OUTPUT_CHARS),
-    };
     let (input, expected) = (text_of(&example.case.input), text_of(&example.case.expected));
+    let input = example.diagram.as_ref().map_or(&input, |diagram| &diagram.caption);
     let errors = example.errors.lines().tail(ERROR_LINES).join("\n");
     html! {
         div.example {
             @if let Some(diagram) = &example.diagram { (tiles(diagram)) }
             dl {
-                dt { "Input" } dd { code { (shown(&input)) } }
-                @if !example.is_output_exact {
-                    dt { "Expected" } dd { pre.right { (shown(&expected)) } }
-                    dt { "Printed" } dd { pre.wrong { (shown(&example.output)) } }
+                dt { "Input" } dd { pre { (start_of(input)) } }
+                @if let Some(difference) = &example.difference {
+                    dt { "Expected" } dd { pre { (around(&expected, &difference.expected, "right")) } }
+                    dt { "Printed" } dd { pre { (around(&example.output, &difference.printed, "wrong")) } }
+                } @else if !example.is_output_exact {
+                    dt { "Expected" } dd { pre.right { (start_of(&expected)) } }
+                    dt { "Printed" } dd { pre.wrong { (start_of(&example.output)) } }
                 }
                 @if !errors.is_empty() { dt { "Error output" } dd { pre.wrong { (readable(&errors)) } } }
             }
         }
+    }
+}
+
+fn start_of(text: &str) -> String {
+    match readable(text) {
+        text if text.trim().is_empty() => "(nothing)".to_owned(),
+        text => shorten(text, OUTPUT_CHARS),
+    }
+}
+
+/// `text` near `place`, which is marked. An empty place is where something is missing.
+fn around(text: &str, place: &Range<usize>, class: &str) -> Markup {
+    let Some(marked) = text.get(place.clone()) else { return html! { (start_of(text)) } };
+    let (before, after) = (&text[..place.start], text[place.end..].trim_end());
+    let cut = before.char_indices().nth_back(OUTPUT_CHARS / 2).map(|(offset, _)| offset);
+    let shown =
+        |part: &str, chars| shorten(part.to_owned(), chars).split('\n').map(readable).join("\n");
+    html! {
+        @if cut.is_some() { "…" }
+        (shown(&before[cut.unwrap_or(0)..], OUTPUT_CHARS))
+        mark class=(class) { (shown(marked, OUTPUT_CHARS)) }
+        (shown(after, OUTPUT_CHARS / 2))
     }
 }
 

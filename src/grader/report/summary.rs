@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use Urgency::{Note, Waiting, Warning};
 use itertools::Itertools;
 
+use super::comparison::ComparisonQuestion;
 use super::outcome::Outcome;
 use super::typeset::{number_cell, points, titled_table};
 use crate::grader::download::Roster;
@@ -27,6 +28,7 @@ pub struct Summary {
     /// How many have no mark, and how many of those have one proposed.
     pub waiting: usize,
     pub proposed: usize,
+    pub(super) comparison: Option<ComparisonQuestion>,
     /// The top of the histogram.
     scale: f64,
     bands: [usize; BANDS + 1],
@@ -117,6 +119,8 @@ impl Summary {
             self.list(Note, "The file that was marked, of several", &[&name, file]);
         }
         self.learn_from(outcome);
+        let questions = self.comparison.take().into_iter().chain(ComparisonQuestion::of(outcome));
+        self.comparison = questions.reduce(ComparisonQuestion::joined);
         self.waiting += usize::from(outcome.is_waiting());
         let shown = |mark| format!("{mark} of {scale}");
         match (outcome.mark(scale), outcome.proposed_mark(scale), reason.unwrap_or_default()) {
@@ -134,7 +138,9 @@ impl Summary {
             }
             (None, Some(mark), reason) => {
                 self.proposed += 1;
-                self.list(Waiting, "Proposed marks", &[&name, &shown(mark), &reason]);
+                if !outcome.needs_only_a_comparison() {
+                    self.list(Waiting, "Proposed marks", &[&name, &shown(mark), &reason]);
+                }
             }
             (None, None, reason) => {
                 self.list(Waiting, "Waiting for your decision", &[&name, &reason])
@@ -163,7 +169,9 @@ impl Summary {
             let topic = mistake.topic.clone().unwrap_or_default();
             let example = (mistake.example.clone(), mistake.text.clone());
             self.lessons.entry((false, topic)).or_default().add_student(Some(example));
-        } else if let Some(note) = assessment.notes.first() {
+        } else if let Some(note) = assessment.notes.first()
+            && outcome.terms.policy.presentation != Some(0.0)
+        {
             self.lessons.entry((true, note.topic.to_owned())).or_default().add_student(None);
         }
     }
@@ -217,6 +225,10 @@ impl Summary {
         let mut sections = vec![(&*title, losses), ("Commonest mistakes", lessons)];
         for ((_, title), rows) in &self.lists {
             sections.push((title, rows.iter().cloned().collect()));
+        }
+        let question = self.comparison.as_ref().map(|it| (it.title(), it.lines()));
+        if let Some((title, lines)) = &question {
+            sections.push((title, lines.iter().map(|line| vec![line.clone()]).collect()));
         }
         let sections = sections.into_iter().filter(|(_, rows)| !rows.is_empty());
         sections.map(|(title, rows)| format!("\n{}\n", titled_table(title, rows))).collect()

@@ -72,7 +72,7 @@ impl<'a> Parts<'a> {
     }
 
     pub fn add(&mut self, index: usize, outcome: &Outcome) -> Result<(), GradeError> {
-        self.save(index, Part::Feedback, feedback::plain_text(outcome))?;
+        self.save(index, Part::Feedback, feedback::plain_text(outcome, feedback::Reader::Student))?;
         self.save(index, Part::GroupFeedback, feedback::for_a_group(outcome))?;
         self.save(index, Part::Json, json::row(outcome))?;
         self.save(index, Part::Csv, csv::row(outcome))?;

@@ -52,6 +52,17 @@ pub enum Ending {
     Flood,
 }
 
+impl Ending {
+    /// Whether the program stopped with an error, rather than with a stray exit status alone.
+    pub fn is_a_crash(&self, has_error_text: bool) -> bool {
+        match self {
+            Ending::Killed(_) | Ending::NotStarted(_) => true,
+            Ending::Status(_) => has_error_text,
+            Ending::Success | Ending::Timeout | Ending::Flood => false,
+        }
+    }
+}
+
 /// Words that follow "it".
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -76,6 +87,10 @@ pub struct Run {
 impl Run {
     pub fn silent(ending: Ending) -> Run {
         Run { ending, stdout: Vec::new(), stderr: Vec::new() }
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        self.ending.is_a_crash(!self.stderr.trim_ascii().is_empty())
     }
 
     pub fn write(&self, to: &mut impl Write) -> io::Result<()> {

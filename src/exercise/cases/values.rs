@@ -1,0 +1,175 @@
+//! `--compare values`: the numbers and key words of an output, whatever stands around them.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use itertools::Itertools;
+
+use super::difference::difference;
+use super::numbers::Tolerance;
+use super::tokens::{Folded, Token};
+use crate::grader::interface::Difference;
+use crate::text::listed;
+
+/// What follows the last of these on a line is an answer, and what comes before may be a prompt.
+const SIGNS: [char; 4] = [':', '>', '?', '='];
+const NEGATIONS: [&str; 2] = ["no", "not"];
+
+/// What an exercise's answers show to be a value.
+pub struct Values {
+    /// Only their hashes are kept, since the answers may have millions of different words.
+    key_words: HashSet<u64>,
+    /// The bytes of the prompt that starts every answer. Its numbers need not be printed.
+    prompt_length: usize,
+}
+
+pub enum ValueMatch {
+    Same,
+    /// The right values, after these other numbers.
+    AfterNumbers(String),
+    Different,
+}
+
+impl Values {
+    /// A key word is in some answers and not in others, or ends a line that has no number.
+    pub fn of(answers: &[&str]) -> Values {
+        let mut key_words = HashSet::new();
+        let mut always_key = HashSet::from(NEGATIONS.map(hash));
+        let mut in_every_answer: Option<HashSet<u64>> = None;
+        for answer in answers {
+            let words = words_of(answer);
+            key_words.extend(&words);
+            in_every_answer.get_or_insert_with(|| words.clone()).retain(|it| words.contains(it));
+            for line in answer.lines().filter(|line| !has_a_number(line)) {
+                always_key.extend(words_of(line.rsplit(SIGNS).next().unwrap_or(line)));
+            }
+        }
+        for word in in_every_answer.unwrap_or_default() {
+            key_words.remove(&word);
+        }
+        key_words.extend(always_key);
+        Values { key_words, prompt_length: prompt_length(answers) }
+    }
+
+    pub fn compare(&self, expected: &str, printed: &str, tolerance: Tolerance) -> ValueMatch {
+        let texts = Texts::new(expected, printed, self);
+        let readings = self.readings(&texts, tolerance);
+        let are_same = |wanted: &[Token], got: &[Token]| {
+            wanted.len() == got.len() && length_alike(wanted, got, tolerance) == got.len()
+        };
+        let (wanted, got) = readings.pairs()[0];
+        if wanted.is_empty() {
+            return ValueMatch::Different;
+        }
+        if readings.pairs().iter().any(|(wanted, got)| are_same(wanted, got)) {
+            return ValueMatch::Same;
+        }
+        let (extra, end) = got.split_at(got.len().saturating_sub(wanted.len()));
+        match are_same(wanted, end) && extra.iter().all(|token| token.is_number) {
+            true => ValueMatch::AfterNumbers(listed(extra.iter().map(|it| it.written), ", ")),
+            false => ValueMatch::Different,
+        }
+    }
+
+    /// The first value that differs. `None` if the answer has no values.
+    pub fn first_difference(
+        &self,
+        expected: &str,
+        printed: &str,
+        tolerance: Tolerance,
+    ) -> Option<Difference> {
+        let texts = Texts::new(expected, printed, self);
+        let readings = self.readings(&texts, tolerance);
+        let [(wanted, got), ..] = readings.pairs();
+        // The output may start with an echo of the input, which is then not the fault.
+        let echo = got.iter().take(got.len().saturating_sub(wanted.len()));
+        let after_echo = &got[echo.take_while(|token| token.is_number).count()..];
+        let pairs = readings.pairs().into_iter().chain([(wanted, after_echo)]);
+        let likeliest =
+            pairs.filter(|(wanted, _)| !wanted.is_empty()).rev().max_by_key(|(wanted, got)| {
+                (length_alike(wanted, got, tolerance), wanted.len() == got.len())
+            });
+        let (wanted, got) = likeliest?;
+        let index = length_alike(wanted, got, tolerance);
+        let wanted = wanted.get(index).map(|&token| texts.expected.place_of(token));
+        let got = got.get(index).map(|&token| texts.printed.place_of(token));
+        difference("value", (expected, wanted), (printed, got))
+    }
+
+    fn readings<'a>(&self, texts: &'a Texts, tolerance: Tolerance) -> Readings<'a> {
+        let is_a_value = |it: &Token| it.is_number || self.key_words.contains(&hash(it.value));
+        let answer = texts.expected.tokens(tolerance).filter(is_a_value).collect_vec();
+        let output = texts.printed.tokens(tolerance).filter(is_a_value).collect_vec();
+        let without_numbers = |tokens: &[Token<'a>], is_skipped: &dyn Fn(&Token) -> bool| {
+            tokens.iter().filter(|it| !(it.is_number && is_skipped(it))).copied().collect()
+        };
+        Readings {
+            wanted: without_numbers(&answer, &|token| token.start < texts.prompt_end),
+            unlabelled: without_numbers(&output, &|token| token.is_in_a_label),
+            answer,
+            output,
+        }
+    }
+}
+
+struct Texts<'a> {
+    expected: Folded<'a>,
+    printed: Folded<'a>,
+    /// In the folded answer.
+    prompt_end: usize,
+}
+
+impl<'a> Texts<'a> {
+    fn new(expected: &'a str, printed: &'a str, values: &Values) -> Texts<'a> {
+        let prompt = expected.get(..values.prompt_length).unwrap_or_default();
+        let prompt_end = Folded::new(prompt).length();
+        Texts { expected: Folded::new(expected), printed: Folded::new(printed), prompt_end }
+    }
+}
+
+/// The values of an answer and of an output, each with and without the numbers of its prompts.
+struct Readings<'a> {
+    answer: Vec<Token<'a>>,
+    wanted: Vec<Token<'a>>,
+    output: Vec<Token<'a>>,
+    unlabelled: Vec<Token<'a>>,
+}
+
+impl<'a> Readings<'a> {
+    /// The output passes if any of these pairs is equal.
+    fn pairs(&self) -> [(&[Token<'a>], &[Token<'a>]); 3] {
+        let Readings { answer, wanted, output, unlabelled } = self;
+        [(wanted, output), (answer, output), (wanted, unlabelled)]
+    }
+}
+
+fn length_alike(wanted: &[Token], got: &[Token], tolerance: Tolerance) -> usize {
+    let is_alike = |(wanted, got): &(&Token, &Token)| {
+        wanted.value == got.value || tolerance.allows(wanted.written, got.written)
+    };
+    wanted.iter().zip(got).take_while(is_alike).count()
+}
+
+/// What starts all the answers, up to its last sign. Answers that are all the same show no prompt.
+fn prompt_length(answers: &[&str]) -> usize {
+    let [first, others @ ..] = answers else { return 0 };
+    let shared =
+        |other: &&str| first.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+    let length = others.iter().filter(|other| *other != first).map(shared).min().unwrap_or(0);
+    let is_a_sign = |&byte: &u8| SIGNS.contains(&char::from(byte));
+    first.as_bytes()[..length].iter().rposition(is_a_sign).map_or(0, |last| last + 1)
+}
+
+fn words_of(text: &str) -> HashSet<u64> {
+    let folded = Folded::new(text);
+    let words = folded.tokens(Tolerance::None).filter(|token| !token.is_number);
+    words.map(|word| hash(word.value)).collect()
+}
+
+fn has_a_number(line: &str) -> bool {
+    Folded::new(line).tokens(Tolerance::None).any(|token| token.is_number)
+}
+
+fn hash(word: &str) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(word)
+}

@@ -1,0 +1,56 @@
+//! The one question behind all the marks that wait because no `--compare` was given.
+
+use super::outcome::Outcome;
+use crate::grader::interface::Example;
+use crate::text::{counted, printable};
+
+pub struct ComparisonQuestion {
+    students: usize,
+    /// The comparison that would accept all their outputs.
+    needed: &'static str,
+    /// One of them, and a run that shows it.
+    pub student: String,
+    pub example: Example,
+}
+
+impl ComparisonQuestion {
+    /// The question that this student raises, if any.
+    pub fn of(outcome: &Outcome) -> Option<ComparisonQuestion> {
+        let assessment = outcome.assessment().filter(|_| outcome.proposed_mark(1.0).is_some())?;
+        let (needed, example) = (assessment.comparison_needed?, assessment.presentation.clone()?);
+        Some(ComparisonQuestion { students: 1, needed, student: outcome.name(), example })
+    }
+
+    /// The example is one that needs the loosest comparison, whoever was marked first.
+    pub fn joined(self, other: ComparisonQuestion) -> ComparisonQuestion {
+        let students = self.students + other.students;
+        let order = |it: &ComparisonQuestion| (it.needed != "values", it.student.clone());
+        ComparisonQuestion { students, ..std::cmp::min_by_key(self, other, order) }
+    }
+
+    pub fn title(&self) -> String {
+        format!(
+            "Waiting for you to say what counts as the answer: {}",
+            counted(self.students, "student")
+        )
+    }
+
+    pub fn advice(&self) -> [String; 2] {
+        let needed = self.needed;
+        [
+            format!(
+                "They have the right {needed}, but not your exact text. One option settles them all:"
+            ),
+            format!("`--compare {needed}` accepts that, and `--compare text` fails it."),
+        ]
+    }
+
+    /// The advice and the example, for a terminal.
+    pub fn lines(&self) -> Vec<String> {
+        let ComparisonQuestion { student, example: Example { case, difference, .. }, .. } = self;
+        let mut lines = self.advice().to_vec();
+        lines.push(format!("For example, {student} in the case `{}`:", printable(&case.name)));
+        lines.extend(difference.iter().map(|difference| printable(&difference.sentence)));
+        lines
+    }
+}
