@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "command")]
     entry: Option<PathBuf>,
     /// Or a program and its arguments, to run as it is; no shell is involved
-    #[arg(last = true, value_name = "COMMAND")]
+    #[arg(last = true, value_name = "COMMAND", conflicts_with = "user")]
     command: Vec<OsString>,
     /// Grade each of these in confinement, with its path in place of {} in the command
     #[arg(long, num_args = 1.., value_name = "PATH")]
@@ -63,9 +63,10 @@ type MarkOne = Box<dyn FnOnce(&Grader) -> Result<Marking, GradeError>>;
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let settings = &args.marking.settings.settings()?;
+    let private = [args.marking.settings.private_paths(settings), args.each.clone()].concat();
     let (jobs, limits) = match &args.path {
-        Some(path) => (vec![submission(path, args)?], args.marking.running.limits()?),
-        None => (commands(args, settings, exit)?, Limits::default()),
+        Some(path) => (vec![submission(path, args)?], args.marking.running.limits(&private)?),
+        None => (commands(args, settings, &private, exit)?, Limits::default()),
     };
     let runner = &args.marking.running.runner()?;
     let terms = &args.marking.terms(settings, args.path.is_none(), runner, exit)?;
@@ -104,6 +105,7 @@ fn submission(path: &Path, args: &Args) -> Result<MarkOne, GradeError> {
 fn commands(
     args: &Args,
     settings: &Settings,
+    private: &[PathBuf],
     exit: &mut Exit,
 ) -> Result<Vec<MarkOne>, CommandError> {
     let refuse = |problem: &str| Err(CommandError::trouble(problem));
@@ -127,7 +129,7 @@ fn commands(
     for missing in args.each.iter().filter(|path| path.symlink_metadata().is_err()) {
         exit.warn(text::name(missing), "no such file");
     }
-    let each = EachCommand::new(&command, &args.marking.running.limits()?)?;
+    let each = EachCommand::new(&command, &args.marking.running.limits(private)?)?;
     let job = |path: &PathBuf| -> MarkOne {
         let (label, typed) = (path.display().to_string(), command.for_submission(path).typed());
         match each.for_submission(path) {

@@ -68,7 +68,9 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         return Err(GradeError::file(&args.out, problem).into());
     }
     let settings = args.marking.settings.settings()?;
-    let (runner, limits) = (args.marking.running.runner()?, args.marking.running.limits()?);
+    let mut private = args.marking.settings.private_paths(&settings);
+    private.extend(args.downloads.iter().chain(&args.gradebook).chain([&args.out]).cloned());
+    let (runner, limits) = (args.marking.running.runner()?, args.marking.running.limits(&private)?);
     let terms = args.marking.terms(&settings, false, &runner, exit)?;
     let class = Class {
         title: Roster::title_of(&args.downloads),

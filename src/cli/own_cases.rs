@@ -35,7 +35,7 @@ pub fn read(
     }
     let Some(path) = &settings.reference else { return Ok(cases) };
 
-    let (limits, timeout) = (&running.limits()?, settings.timeout());
+    let (limits, timeout) = (&running.limits(&[])?, settings.timeout());
     let runs = Reference { path, runner, limits, timeout }.outputs(&cases.iter().collect_vec())?;
     for ((case, answer_file), run) in cases.iter_mut().zip(&answer_files).zip(&runs) {
         if answer_file.is_none() {

@@ -1,7 +1,7 @@
 //! The settings of an exercise. Each is an option, and a key of the `exercise.toml` beside its cases.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, DirEntry, File};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::CommandError;
 use crate::exercise::cases::{self, Comparison};
+use crate::grader::case_files;
 use crate::input::{TextError, read_text};
 use crate::text;
 
@@ -87,10 +88,17 @@ pub struct Settings {
 }
 
 impl Args {
+    /// The cases and the reference. A case may be a link, so the targets of those are here too.
+    pub fn private_paths(&self, settings: &Settings) -> Vec<PathBuf> {
+        let links = self.cases.iter().flat_map(|folder| case_files::links_in(folder));
+        links.chain(self.cases.clone()).chain(settings.reference.clone()).collect()
+    }
+
     /// Each setting from the command line, or else from the exercise's file.
     pub fn settings(&self) -> Result<Settings, CommandError> {
         let mut file =
             self.cases.as_deref().map_or(Ok(Settings::default()), Settings::in_folder)?;
+        file.weights.retain(|key, _| !self.weights.iter().any(|(name, _)| covers(name, key)));
         file.weights.extend(self.weights.iter().cloned());
         Ok(Settings {
             compare: self.compare.or(file.compare),
@@ -107,16 +115,19 @@ impl Args {
 impl Settings {
     pub fn in_folder(folder: &Path) -> Result<Settings, CommandError> {
         let path = folder.join(FILE);
-        // Notepad adds `.txt`, and the marks would then be made with none of the settings.
-        let misnamed = path.with_extension("toml.txt");
-        if misnamed.exists() {
-            return Err(CommandError::trouble(format!(
-                "{}: rename it {FILE}",
-                text::name(misnamed)
-            )));
-        }
         if path.symlink_metadata().is_err() {
-            return Ok(Settings::default());
+            // As `Exercise.toml.txt`, it would be passed over, and the marks made without it.
+            let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            let is_misnamed = |entry: &DirEntry| {
+                entry.file_name().to_string_lossy().to_lowercase().starts_with(FILE)
+            };
+            return match entries.find(is_misnamed) {
+                Some(entry) => Err(CommandError::trouble(format!(
+                    "{}: rename it {FILE}",
+                    text::name(entry.path())
+                ))),
+                None => Ok(Settings::default()),
+            };
         }
         let mut settings =
             Settings::read(&path).map_err(|it| CommandError::Trouble(it.in_file(&path)))?;

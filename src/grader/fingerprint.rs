@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
-use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
 /// In hexadecimal digits. Half of a SHA-256 is still too long to forge a match.
@@ -30,7 +29,8 @@ pub struct Hasher(Sha256);
 
 impl Hasher {
     pub fn finish(self) -> String {
-        format!("{:02x}", self.0.finalize().iter().take(LENGTH / 2).format(""))
+        let start = self.0.finalize().first_chunk().copied().unwrap_or_default();
+        format!("{:0LENGTH$x}", u128::from_be_bytes(start))
     }
 }
 

@@ -179,13 +179,14 @@ pub struct Difference {
 impl Example {
     /// A run with nothing yet said of it.
     pub fn of(case: &Case, run: &Run) -> Example {
-        Example::with_output(case, run, text_of(&decode_lines(&run.stdout)))
+        Example::with_output(case, run, text_of(&decode_lines(run.shown_stdout())))
     }
 
     /// Like [`Example::of`], where the run's output has been made text already.
     pub fn with_output(case: &Case, run: &Run, mut output: String) -> Example {
         let kept = 2 * case.expected.len() + SPARE_OUTPUT_BYTES;
-        output.truncate((0..=kept).rfind(|&end| output.is_char_boundary(end)).unwrap_or(0));
+        let end = (0..=kept.min(output.len())).rfind(|&end| output.is_char_boundary(end));
+        output.truncate(end.unwrap_or(0));
         let errors =
             if run.ending == Ending::Success { String::new() } else { text_of(&run.stderr) };
         let last_lines: Vec<&str> = errors.trim_end().lines().rev().take(ERROR_LINES).collect();

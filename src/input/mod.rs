@@ -45,7 +45,8 @@ impl TextError {
 /// All of `source`, up to `limit_mib`, with no byte-order marks and with LF for each line end.
 pub fn read_lines(source: impl Read, limit_mib: usize) -> Result<Vec<u8>, TextError> {
     let limit = limit_mib << 20;
-    let mut bytes = Vec::new();
+    // With room from the start, a small file takes one read.
+    let mut bytes = Vec::with_capacity(4 << 10);
     Decoder::new(source, true).take(limit as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.len() > limit {
         return Err(TextError::TooLarge(limit_mib));

@@ -1,11 +1,6 @@
 //! `check -- COMMAND`, on a few of the wrong programs in tests/programs/family.rs.
 
-use std::{
-    collections::BTreeSet,
-    env::consts::EXE_SUFFIX,
-    path::{MAIN_SEPARATOR, Path},
-    sync::LazyLock,
-};
+use std::{collections::BTreeSet, env::consts::EXE_SUFFIX, path::Path, sync::LazyLock};
 
 use predicates::str::contains;
 use serde_json::{Value, json};

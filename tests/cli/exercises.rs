@@ -112,7 +112,7 @@ fn the_exercises_file_holds_its_settings_and_an_option_wins() {
         earned(&folder, &[&["--cases", "own"], options, &["--", "echo", "= 4243"]].concat())
     };
     assert_eq!(mark(&[]), 2.5);
-    assert_eq!(mark(&["--max", "8", "--weights", "secret=6"]), 6.0);
+    assert_eq!(mark(&["--max", "8", "--weights", "Secret=6"]), 6.0);
     assert_eq!(mark(&["--compare", "text"]), 0.0);
     let faults = [
         ("tolerence = 0.1", "exercise.toml:1:1: unknown field `tolerence`"),

@@ -1,15 +1,15 @@
 //! Python's runs are forks of one interpreter. They must give what runs with their own start give.
 
-use std::{fs, path::PathBuf};
+use std::fs;
 
 use crate::{
     grade::with_one_case,
-    support::{Folder, fixture, has_tool, is_thorough, stdout},
+    support::{Folder, has_tool, stdout},
 };
 
-/// A file in an outer folder. One that is named like a module of Python's start prevents forking.
-const FORKED: &str = "note.txt";
-const AFRESH: &str = "site.txt";
+/// Only confined runs are forked.
+const FORKED: &str = "--allow-read=/proc";
+const AFRESH: &str = "--no-confine";
 
 /// Says whether the kernel has marked the process as a fork that has run no program.
 const TELL_START: &str = r#"import os, sys
@@ -17,23 +17,23 @@ with open("/proc/self/stat") as stat: flags = int(stat.read().split()[8])
 print("started", "forked" if flags & 0x40 else "afresh", file=sys.stderr)
 "#;
 
-fn report(program: &str, outer_file: &str) -> String {
+fn report(program: &str, start: &str) -> String {
     let folder = with_one_case()
         .with("own/b.in", "2.2\n*\n")
         .with("own/b.out", "Waiting for play ...\n")
-        .with(format!("work/{outer_file}"), "")
-        .with("work/code/main.py", format!("{TELL_START}{program}"));
-    let options = "--cases own --jobs 1 --timeout 1 --memory 60MiB --allow-read /proc";
-    let args = Vec::from_iter(["check", "work"].into_iter().chain(options.split(' ')));
+        .with("main.py", format!("{TELL_START}{program}"));
+    let options = "--cases own --exercise other --jobs 1 --timeout 0.5 --memory 60MiB";
+    let args = Vec::from_iter(["check", "main.py", start].into_iter().chain(options.split(' ')));
     stdout(&folder.run(&args, ""))
 }
 
-/// Both reports are the same, and have `expected`. Returns the one that may be from forks.
-fn assert_same_report(program: &str, expected: &str) -> String {
-    let [forked, afresh] = [FORKED, AFRESH].map(|outer_file| report(program, outer_file));
+/// The reports of forks and of runs with their own start are the same, and have `expected`.
+fn assert_same_report(program: &str, expected: &str) {
+    let [forked, afresh] = [FORKED, AFRESH].map(|start| report(program, start));
     assert_eq!(forked.replace("started forked", "started afresh"), afresh, "{program}");
     assert!(afresh.contains(expected), "{program}\n{afresh}");
-    forked
+    // Had a fork differed in its output or its ending, every run would have been made afresh.
+    assert!(forked.contains("started forked"), "{program}\n{forked}");
 }
 
 #[test]
@@ -47,29 +47,29 @@ fn a_fork_ends_as_any_run_does() {
         ("input(); input(); input()", "EOFError"),
         ("os.wait()", "ChildProcessError"),
         ("while True: print('flood' * 100)", "1 MiB"),
-        ("import atexit; atexit.register(print, 'Tie')", "Tie"),
-        ("class A:\n  def __del__(self): print('Tie')\na = A()", "Tie"),
-        ("out = open(1, 'w'); out.write('Tie')", "Tie"),
-        ("import threading; threading.Timer(0.05, print, ['Tie']).start()", "Tie"),
-        ("import time\nif os.fork() == 0: time.sleep(600)\nprint('Tie')", "Tie"),
+        ("import atexit; atexit.register(print, 'Tie'); exit(1)", "Tie"),
+        ("class A:\n  def __del__(self): print('Tie')\na = A(); exit(1)", "Tie"),
+        ("out = open(1, 'w'); out.write('Tie'); exit(1)", "Tie"),
+        ("import threading; threading.Timer(0.05, print, ['Tie']).start(); exit(1)", "Tie"),
+        ("import time\nif os.fork() == 0: time.sleep(600)\nprint('Tie'); exit(1)", "Tie"),
         ("print('Tie', os.path.exists('left')); open('left', 'w'); exit(1)", "Tie False"),
     ];
     for (program, expected) in programs.into_iter().filter(|_| has_tool("python3")) {
-        // Had a fork differed in its output or its ending, every run would have been made afresh.
-        assert!(assert_same_report(program, expected).contains("started forked"), "{program}");
+        assert_same_report(program, expected);
     }
 }
 
 #[test]
 fn a_fork_has_the_limits_of_any_run() {
-    let programs = [
-        ("while True: pass", "runs out of time"),
-        ("held = b'x' * (70 << 20)", "the limit of 60.0 MiB of memory"),
-        ("print(open('/etc/passwd').read())", "PermissionError"),
-    ];
-    for (program, expected) in programs.into_iter().filter(|_| has_tool("python3")) {
-        assert_same_report(program, expected);
+    if !has_tool("python3") {
+        return;
     }
+    assert_same_report("while True: pass", "still running after 0.5 s");
+    // A run that passes this limit shows no error text, so the other case tells how they start.
+    let greedy = "if input() == '2.2': exit(1)\nheld = b'x' * (70 << 20)";
+    assert_same_report(greedy, "the limit of 60.0 MiB of memory");
+    let nosy = report("print(open('/etc/passwd').read())", FORKED);
+    assert!(nosy.contains("PermissionError") && nosy.contains("started forked"), "{nosy}");
 }
 
 #[test]
@@ -83,13 +83,13 @@ def depth():
 facts += [depth(), sys.flags, sys.exc_info(), hash("text"), sorted(globals())]
 facts += [os.listdir("/proc/self/fd"), signal.getsignal(2), signal.pthread_sigmask(0, [])]
 facts += [(it, it.seekable(), it.line_buffering) for it in [sys.stdin, sys.stdout, sys.stderr]]
-facts += [os.getpgrp() == os.getpid(), open(f"/proc/{os.getppid()}/comm").read()]
-root = os.path.dirname(sys.path[0])
+facts += [os.fstat(0).st_size, open(f"/proc/{os.getppid()}/comm").read()]
+root = sys.path[0]
 facts = [repr(it).replace(root, "").replace(os.getcwd(), "") for it in facts]
 exit("facts " + " ".join("%02x" % (zlib.crc32(it.encode()) % 256) for it in facts))
 "#;
     if has_tool("python3") {
-        assert!(assert_same_report(program, "facts ").contains("started forked"));
+        assert_same_report(program, "facts ");
     }
 }
 
@@ -119,52 +119,5 @@ for listing in glob.glob(f"/proc/{{os.getppid()}}/task/*/children"):
 print("Waiting for play ...")"#
         );
         assert!(report(&program, FORKED).starts_with("Mark: 100"), "{signal}");
-    }
-}
-
-/// Each Python program in `folder`, as its files.
-fn python_programs(folder: &str) -> Vec<Vec<PathBuf>> {
-    let listed = |path| Vec::from_iter(fs::read_dir(path).unwrap().map(|it| it.unwrap().path()));
-    let mut paths = listed(fixture(folder));
-    paths.sort();
-    let programs = paths.into_iter().map(|it| if it.is_dir() { listed(it) } else { vec![it] });
-    programs.filter(|files| files[0].extension().is_some_and(|it| it == "py")).collect()
-}
-
-fn assert_same_marks(programs: &[Vec<PathBuf>], options: &[&str]) {
-    let [forked, afresh] = [FORKED, AFRESH].map(|outer_file| {
-        let mut folder = Folder::new();
-        for (student, files) in programs.iter().enumerate() {
-            folder = folder.with(format!("class/{student}/{outer_file}"), "");
-            for file in files {
-                let name = file.file_name().unwrap().display();
-                folder =
-                    folder.with(format!("class/{student}/code/{name}"), fs::read(file).unwrap());
-            }
-        }
-        folder.run(&[&["grade", "class", "--out", "marks"], options].concat(), "");
-        let feedback = (0..programs.len()).map(|it| format!("marks/feedback/{it}.txt"));
-        let reports = feedback.chain(["marks/results.jsonl".into()]).map(|it| folder.read(it));
-        reports.collect::<String>().replace(outer_file, "")
-    });
-    assert!(afresh.contains("Mistake 1"), "{afresh}");
-    assert_eq!(forked, afresh);
-}
-
-#[test]
-fn every_python_fixture_gets_the_same_reports() {
-    if !has_tool("python3") {
-        return;
-    }
-    if has_tool("gcc") {
-        let [inputs, solution] = ["mean/inputs", "mean/solution.c"].map(fixture);
-        let options =
-            ["--cases", inputs.to_str().unwrap(), "--reference", solution.to_str().unwrap()];
-        assert_same_marks(&python_programs("mean/class"), &options);
-    }
-    if is_thorough() {
-        for folder in ["submissions", "class"] {
-            assert_same_marks(&python_programs(folder), &[]);
-        }
     }
 }

@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod again;
+#[cfg(target_os = "linux")]
+mod by_hand;
 mod cases;
 mod check;
 #[cfg(target_os = "linux")]
@@ -10,6 +12,8 @@ mod check_each;
 mod check_processes;
 #[cfg(unix)]
 mod check_reports;
+#[cfg(target_os = "linux")]
+mod closed_paths;
 mod coverage;
 #[cfg(unix)]
 mod decisions;

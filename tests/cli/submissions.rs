@@ -246,8 +246,8 @@ fn how_accents_are_saved_costs_no_mark() {
             ],
             FULL,
         )
-        // In UTF-8 this character no longer fits in a `char`, so the teacher has to look.
-        .with(&[("a.c", &waits_if(b"'\xb7'; if (c == '\xb7'"))], WRONG)
+        // In UTF-8 this character would not fit in a `char`.
+        .with(&[("a.c", &waits_if(b"'\xb7'; if (c == '\xb7'"))], FULL)
         .assert_outcomes();
 }
 

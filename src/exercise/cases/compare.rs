@@ -97,7 +97,7 @@ impl Comparer {
         by_comparison.or_else(|| in_lines(expected, printed, tolerance))
     }
 
-    fn values(&self) -> &Values {
+    pub fn values(&self) -> &Values {
         self.values
             .get_or_init(|| Values::of(&self.answers.iter().map(String::as_str).collect_vec()))
     }

@@ -22,9 +22,11 @@ use crate::grader::interface::{
 };
 
 const OTHER_SPACING: &str = "The output has other spacing or line breaks.";
-const OTHER_WORDING: &str = "The output has the right values, in other words.";
+const OTHER_WORDING: &str = "The output has the right values, but other text around them.";
 const ROUNDING: &str = "its only failures are 1 off in the last decimal, which may be rounding: \
     --tolerance lets numbers differ";
+const NUMBERED_LABELS: &str = "a case fails only for the numbers in labels such as `Mark 2:`, which \
+    may be prompts: a reference that prints no such prompt would settle it";
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
@@ -100,7 +102,7 @@ impl Cases {
     fn example(&self, result: &CaseResult, runs: &mut dyn Runs) -> Result<Example, Obstacle> {
         let (index, case) = (result.index, &self.cases[result.index]);
         let run = case.with_status_excused(runs.run(&case.input)?);
-        let printed = composed(&run.stdout);
+        let printed = composed(run.shown_stdout());
         let strictest = result.pass.as_ref().map(|pass| pass.strictest);
         let failed = if strictest.is_some() { Comparison::Text } else { self.comparison() };
         let difference = self.comparer.difference(index, &printed, failed, self.tolerance());
@@ -130,17 +132,30 @@ impl Cases {
                 self.cases[index].name
             )));
         }
-        let failures = results.iter().filter(|result| result.pass.is_none()).collect_vec();
-        if failures.is_empty() || self.options.tolerance.is_some() {
-            return Ok(None);
-        }
-        for CaseResult { index, .. } in failures {
-            let run = runs.run(&self.cases[*index].input)?;
-            if self.pass(*index, &run, self.comparison(), Tolerance::LastDecimal).is_none() {
-                return Ok(None);
+        let (mut failures, mut roundings) = (0, 0);
+        for &CaseResult { index, .. } in results.iter().filter(|result| result.pass.is_none()) {
+            let run = runs.run(&self.cases[index].input)?;
+            if self.differs_only_in_labels(index, &run) {
+                return Ok(Some(NUMBERED_LABELS.to_owned()));
             }
+            let may_be_rounding = roundings == failures
+                && self.options.tolerance.is_none()
+                && self.pass(index, &run, self.comparison(), Tolerance::LastDecimal).is_some();
+            failures += 1;
+            roundings += usize::from(may_be_rounding);
         }
-        Ok(Some(ROUNDING.to_owned()))
+        Ok((failures > 0 && roundings == failures).then(|| ROUNDING.to_owned()))
+    }
+
+    fn differs_only_in_labels(&self, index: usize, run: &Run) -> bool {
+        let expected = self.comparer.answer(index);
+        self.comparison() == Comparison::Values
+            && has_ended(&run.ending)
+            && self.comparer.values().agree_outside_labels(
+                expected,
+                &composed(&run.stdout),
+                self.tolerance(),
+            )
     }
 
     /// Whether two runs on one input give the same answer.

@@ -125,6 +125,17 @@ fn failures_that_are_all_one_off_in_the_last_decimal_are_a_doubt() {
 }
 
 #[test]
+fn numbers_in_the_teachers_later_prompts_are_a_doubt() {
+    let sums = exercise("Number 1: Number 2: Sum: @", &SUMS, by(Comparison::Values));
+    let asks_in_a_loop =
+        exercise("Number 1: @", &["Sum: 7", "Number 2: Sum: 9"], by(Comparison::Values));
+    assert_eq!(assessed(&sums, |at| printing(SUMS[at])).doubt, None);
+    let doubt = |outputs: [&str; 2]| assessed(&asks_in_a_loop, |at| printing(outputs[at])).doubt;
+    assert_eq!(doubt(["7", "9"]).as_deref(), Some(NUMBERED_LABELS));
+    assert_eq!(doubt(["7", "8"]), None);
+}
+
+#[test]
 fn feedback_names_the_first_thing_that_really_differs() {
     let sentence = |comparison, printed: &str| {
         let report = exercise("Mean: 0.00\nResult: @", &["PASS", "FAIL"], by(comparison));

@@ -54,21 +54,32 @@ impl Values {
     pub fn compare(&self, expected: &str, printed: &str, tolerance: Tolerance) -> ValueMatch {
         let texts = Texts::new(expected, printed, self);
         let readings = self.readings(&texts, tolerance);
-        let are_same = |wanted: &[Token], got: &[Token]| {
-            wanted.len() == got.len() && length_alike(wanted, got, tolerance) == got.len()
-        };
         let (wanted, got) = readings.pairs()[0];
         if wanted.is_empty() {
             return ValueMatch::Different;
         }
-        if readings.pairs().iter().any(|(wanted, got)| are_same(wanted, got)) {
+        if readings.pairs().iter().any(|(wanted, got)| are_same(wanted, got, tolerance)) {
             return ValueMatch::Same;
         }
         let (extra, end) = got.split_at(got.len().saturating_sub(wanted.len()));
-        match are_same(wanted, end) && extra.iter().all(|token| token.is_number) {
+        match are_same(wanted, end, tolerance) && extra.iter().all(|token| token.is_number) {
             true => ValueMatch::AfterNumbers(listed(extra.iter().map(|it| it.written), ", ")),
             false => ValueMatch::Different,
         }
+    }
+
+    /// Whether the two have the same values outside their labels. `Mark 2:` in an answer may be a
+    /// prompt in a loop, or a line of a table.
+    pub fn agree_outside_labels(
+        &self,
+        expected: &str,
+        printed: &str,
+        tolerance: Tolerance,
+    ) -> bool {
+        let texts = Texts::new(expected, printed, self);
+        let Readings { mut answer, unlabelled, .. } = self.readings(&texts, tolerance);
+        answer.retain(|token| !(token.is_number && token.is_in_a_label));
+        !answer.is_empty() && are_same(&answer, &unlabelled, tolerance)
     }
 
     /// The first value that differs. `None` if the answer has no values.
@@ -141,6 +152,10 @@ impl<'a> Readings<'a> {
         let Readings { answer, wanted, output, unlabelled } = self;
         [(wanted, output), (answer, output), (wanted, unlabelled)]
     }
+}
+
+fn are_same(wanted: &[Token], got: &[Token], tolerance: Tolerance) -> bool {
+    wanted.len() == got.len() && length_alike(wanted, got, tolerance) == got.len()
 }
 
 fn length_alike(wanted: &[Token], got: &[Token], tolerance: Tolerance) -> usize {

@@ -68,7 +68,7 @@ fn strange_text(ran: &[&Observation], observer: &mut Observer) -> Result<Option<
     }
     let mut other_text = |seen: &Observation| {
         let run = observer.runs.run(seen.input())?;
-        let printed = observer.comparer.without_messages(&run.stdout, &observer.chatter);
+        let printed = observer.comparer.without_messages(run.shown_stdout(), &observer.chatter);
         Ok::<_, Obstacle>(printed + "\n" + &text_of(&run.stderr))
     };
     let mut usual = HashSet::new();

@@ -23,7 +23,8 @@ pub struct Observation {
 
 impl Observation {
     pub fn new(playlist: &Playlist, run: &Run, comparer: &Comparer, chatter: &[String]) -> Self {
-        let compared = || comparer.compare(&playlist.case.expected, &run.stdout, chatter);
+        // The comparison quotes what is no message, and a path is part of none.
+        let compared = || comparer.compare(&playlist.case.expected, run.shown_stdout(), chatter);
         let (comparison, wrong_messages) = has_ended(&run.ending).then(compared).unzip();
         Observation {
             example: Example::of(&playlist.case, run),

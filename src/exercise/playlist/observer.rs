@@ -30,10 +30,10 @@ impl<'a> Observer<'a> {
     /// Learns what the program prints besides its messages.
     pub fn new(runs: &'a mut dyn Runs, comparer: &'a Comparer) -> Result<Observer<'a>, Obstacle> {
         let on_empty = runs.run(&Playlist::input_of(&[]))?;
-        let chatter = comparer.learn_chatter(&on_empty.stdout, || {
+        let chatter = comparer.learn_chatter(on_empty.shown_stdout(), || {
             let run = runs.run(&Playlist::input_of(&A_WIN))?;
             let has_ended = !matches!(run.ending, Ending::Timeout | Ending::Flood);
-            Ok::<_, Obstacle>(has_ended.then_some(run.stdout))
+            Ok::<_, Obstacle>(has_ended.then(|| run.shown_stdout().to_vec()))
         })?;
         let (hung, played) = (BTreeSet::new(), HashMap::new());
         Ok(Observer { runs, comparer, chatter, hung, played, obstacle: None })
@@ -94,7 +94,7 @@ impl<'a> Observer<'a> {
         let faulty = faulty.sorted_by_key(|seen| seen.verdict(false));
         let unlike = faulty.clone().unique_by(|seen| (seen.verdict(false), &seen.wrong_messages));
         let inputs = unlike.chain(faulty).map(|seen| seen.input()).unique().collect_vec();
-        let messages = |run: &Run| self.comparer.messages_in(&run.stdout, &self.chatter);
+        let messages = |run: &Run| self.comparer.messages_in(run.shown_stdout(), &self.chatter);
         self.runs.check_steady(&inputs, &|first, again| messages(first) == messages(again))
     }
 

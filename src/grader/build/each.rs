@@ -8,7 +8,7 @@ use super::languages::{Family, LANGUAGES};
 use super::project::Limits;
 use super::toolchain::{Toolchain, readable_with, search_path};
 use crate::grader::GradeError;
-use crate::grader::run::{PLACEHOLDER, Program, Sandbox};
+use crate::grader::run::{PLACEHOLDER, Program, Sandbox, User};
 use crate::text;
 
 /// It runs in a scratch folder, so the paths in it are made absolute.
@@ -17,18 +17,28 @@ pub struct EachCommand {
     sandbox: Sandbox,
 }
 
+/// The program that a command starts, unless that is the student's own, and what it needs.
+struct Tool {
+    path: Option<PathBuf>,
+    readable: Vec<PathBuf>,
+    settings: Vec<(String, String)>,
+}
+
 impl EachCommand {
     pub fn new(typed: &Program, limits: &Limits) -> Result<EachCommand, GradeError> {
         let mut command = typed.clone();
-        let (tool, readable) = if typed.executable.to_string_lossy().contains(PLACEHOLDER) {
-            (None, readable_with(&[]))
-        } else {
-            let missing = format!("cannot run {}: no such program", text::name(&typed.executable));
-            let found = which::which(&typed.executable).ok().and_then(|it| path::absolute(it).ok());
-            let (tool, readable) = real_tool(found.ok_or(GradeError::new(missing))?);
-            command.executable = tool.clone().into();
-            (Some(tool), readable)
-        };
+        let Tool { path: tool, readable, settings: told } =
+            if typed.executable.to_string_lossy().contains(PLACEHOLDER) {
+                Tool { path: None, readable: readable_with(&[]), settings: Vec::new() }
+            } else {
+                let missing =
+                    format!("cannot run {}: no such program", text::name(&typed.executable));
+                let found =
+                    which::which(&typed.executable).ok().and_then(|it| path::absolute(it).ok());
+                let tool = real_tool(found.ok_or(GradeError::new(missing))?, limits.user);
+                command.executable = tool.path.clone().unwrap_or_default().into();
+                tool
+            };
         for word in &mut command.arguments {
             let is_allowed =
                 |real: &PathBuf| !limits.confined || is_under(real, &limits.also_readable);
@@ -44,11 +54,14 @@ impl EachCommand {
         let settings = LANGUAGES.iter().flat_map(|language| language.environment);
         let settings = settings.filter(|(_, value)| !value.contains('{'));
         let settings = settings.map(|&(name, value)| (name.into(), value.into()));
+        let settings = settings.chain(told.into_iter().map(|(name, value)| (name, value.into())));
         let sandbox = Sandbox {
             shared: [readable, limits.also_readable.clone()].concat(),
             environment: settings.chain([("PATH".into(), search_path(tool.as_deref()))]).collect(),
             memory_bytes: limits.memory_bytes,
             confined: limits.confined,
+            closed: limits.closed.clone(),
+            user: limits.user,
             ..Sandbox::default()
         };
         Ok(EachCommand { command, sandbox })
@@ -81,20 +94,28 @@ fn is_under(path: &Path, folders: &[PathBuf]) -> bool {
 }
 
 /// The program behind `found`, and all that it may read. One of a known language has its toolchain.
-fn real_tool(found: PathBuf) -> (PathBuf, Vec<PathBuf>) {
+fn real_tool(found: PathBuf, user: Option<User>) -> Tool {
     let name = found.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let unversioned = name.trim_end_matches(EXE_SUFFIX);
     let unversioned = unversioned.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
     let known = LANGUAGES.iter().find_map(|language| match language.family {
         Family::Java if unversioned == "java" => {
             let javac = |java: PathBuf| java.with_file_name(format!("javac{EXE_SUFFIX}"));
-            let toolchain = Toolchain::behind(javac(found.canonicalize().ok()?), language)?;
-            Some((toolchain.bin.join(&name), toolchain.readable))
+            let toolchain = Toolchain::behind(javac(found.canonicalize().ok()?), language, user)?;
+            Some(Toolchain { tool: toolchain.bin.join(&name), ..toolchain })
         }
         _ if language.tools.contains(&unversioned) => {
-            Toolchain::behind(found.clone(), language).map(|it| (it.tool, it.readable))
+            Toolchain::behind(found.clone(), language, user)
         }
         _ => None,
     });
-    known.unwrap_or_else(|| (found.clone(), [readable_with(&[]), vec![found]].concat()))
+    match known {
+        Some(Toolchain { tool, readable, settings, .. }) => {
+            Tool { path: Some(tool), readable, settings }
+        }
+        None => {
+            let readable = [readable_with(&[]), vec![found.clone()]].concat();
+            Tool { path: Some(found), readable, settings: Vec::new() }
+        }
+    }
 }

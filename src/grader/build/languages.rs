@@ -30,7 +30,7 @@ pub struct Locate {
     pub arguments: &'static [&'static str],
     /// Matches the lines of the answer that give a path. Its groups are named for what the path is:
     /// a `home` that the tool is installed in, a `library` that programs import from, the `tool`
-    /// itself, or a `file` that it needs.
+    /// itself, or a `file` that it needs. A `setting` is a variable for its runs, as `NAME=VALUE`.
     pub pattern: &'static str,
 }
 
@@ -40,8 +40,7 @@ impl Language {
         if self.family == Family::C { C_START_UP } else { "" }
     }
 
-    /// Whether confined runs are forked from one start of the tool, where the tool allows it.
-    pub fn forks(&self) -> bool {
+    pub fn is_python(&self) -> bool {
         self.name == "Python"
     }
 
@@ -64,15 +63,20 @@ pub enum Family {
 /// This is built into C and C++ programs.
 const C_START_UP: &str = include_str!("start_up.c");
 
-const PRINT_PYTHONS_PATHS: &str = "import sys
+const PRINT_PYTHONS_PATHS: &str = "import site, sys
 print('tool', sys.executable)
 for path in [sys.prefix, sys.base_prefix]: print('home', path)
-for path in sys.path: print('library', path)";
+for path in sys.path: print('library', path)
+if site.USER_SITE in sys.path:
+    print('file', site.USER_SITE)
+    print('setting', 'PYTHONUSERBASE=' + site.USER_BASE)";
+// Node 12 must be able to parse this.
 const PRINT_NODES_PATHS: &str = "console.log('tool', process.execPath)
-for (const path of process.report?.getReport().sharedObjects ?? []) console.log('file', path)
+const report = process.report ? process.report.getReport() : {}
+for (const path of report.sharedObjects || []) console.log('file', path)
 for (const path of require('module').globalPaths) console.log('library', path)";
-const LABELLED: &str =
-    "^(tool (?<tool>.+)|home (?<home>.+)|library (?<library>.+)|file (?<file>.+))";
+const LABELLED: &str = "^(tool (?<tool>.+)|home (?<home>.+)|library (?<library>.+)|file (?<file>.+)\
+    |setting (?<setting>.+))";
 /// A compiler lists the folders that it searches, and keeps its own headers under its home.
 const HEADER_FOLDERS: &str = r"^ (?<library>(?<home>\S+?)/lib(64)?/(gcc|clang)/\S+$|.+)";
 
@@ -90,16 +94,12 @@ pub static LANGUAGES: [Language; 5] = [
         family: Family::Script,
         // On Windows, `python3` is often only a link to the Store.
         tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
-        locate: Locate {
-            arguments: &["-I", "-Xutf8", "-c", PRINT_PYTHONS_PATHS],
-            pattern: LABELLED,
-        },
+        locate: Locate { arguments: &["-Xutf8", "-c", PRINT_PYTHONS_PATHS], pattern: LABELLED },
         builds: &["{tool} -I -S -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}"],
         // With `-u`, what it printed is seen even if it is then stopped.
-        run: "{tool} -B -s -u -Xutf8 {entry}",
-        // Python adds the entry's folder itself, once installed packages have run their start-up
-        // code. Any sooner, that code would import a student's `random.py`.
-        environment: &[("PYTHONHASHSEED", "0"), ("PYTHONPATH", "{other_folders}")],
+        run: "{tool} -B -u -Xutf8 {entry}",
+        // `sitecustomize.py` reads these.
+        environment: &[("PYTHONPATH", "{out}"), ("TRIQUI_OTHER_FOLDERS", "{other_folders}")],
     },
     Language {
         name: "Java",
@@ -108,14 +108,16 @@ pub static LANGUAGES: [Language; 5] = [
         tools: &["javac"],
         locate: Locate {
             arguments: &["-J-XshowSettings:properties", "-version"],
-            pattern: r"java\.home = (?<home>.+)|sun\.boot\.library\.path = (?<library>.+)",
+            // JDK 8 reports the runtime inside it.
+            pattern: r"java\.home = (?<home>.+?)([/\\]jre)?$|sun\.boot\.library\.path = (?<library>.+)",
         },
         builds: &["{tool} -J-Xms8m -J-Xmx{heap}m -J-XX:+UseSerialGC -J-XX:-UsePerfData \
                    -J-XX:TieredStopAtLevel=1 -encoding UTF-8 -nowarn -proc:none \
                    -sourcepath {folders} -d {out} {sources}"],
         run: "{bin}/java -Xms8m -Xmx{heap}m -XX:+UseSerialGC -XX:-UsePerfData \
-              -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -cp {out} {main}",
-        environment: &[],
+              -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Dstdin.encoding=UTF-8 \
+              -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Djava.io.tmpdir=. {main}",
+        environment: &[("CLASSPATH", "{out}")],
     },
     Language {
         name: "C",
@@ -126,6 +128,9 @@ pub static LANGUAGES: [Language; 5] = [
         builds: &[
             // New compilers refuse old C in spite of `-w`. GCC heeds the first flag after it, and
             // clang the second.
+            "{tool} -w -fpermissive -Wno-everything -fcommon -iquote{folder} \
+             -x c {sources} - -o {out}/program -lm",
+            // From GCC 15 the default is C23, which has no room for a `bool` of the student's own.
             "{tool} -std=gnu17 -w -fpermissive -Wno-everything -fcommon -iquote{folder} \
              -x c {sources} - -o {out}/program -lm",
         ],
@@ -141,6 +146,7 @@ pub static LANGUAGES: [Language; 5] = [
         builds: &[
             "{tool} -std=gnu++2a -w -iquote{folder} -idirafter{out} -x c++ {sources} - \
              -o {out}/program",
+            "{tool} -w -iquote{folder} -idirafter{out} -x c++ {sources} - -o {out}/program",
             // Older courses still use `gets`, and names that now clash, such as `size` and `byte`.
             "{tool} -std=gnu++11 -w -iquote{folder} -idirafter{out} -x c++ {sources} - \
              -o {out}/program",

@@ -1,18 +1,19 @@
 //! From a submission's files to a command, or to the reason why there is none.
 
+mod bytecode;
 mod each;
 mod entry;
-mod forking;
 mod languages;
 mod libraries;
 mod outline;
 mod project;
 mod python;
+mod python_start;
 mod source;
 mod toolchain;
 
 use std::fs;
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 use std::time::Duration;
 
 pub use each::EachCommand;
@@ -21,14 +22,14 @@ use itertools::Itertools;
 use languages::{LANGUAGES, Language};
 pub use project::Limits;
 use project::Project;
-pub use source::{Files, is_code};
+pub use source::{Encoding, Files, is_code};
 use tempfile::TempDir;
 use toolchain::Toolchain;
 
 use crate::encoding::text_of;
 use crate::grader::GradeError;
 use crate::grader::interface::Obstacle;
-use crate::grader::run::{Ending, Manner, Program, Runner, private_folder};
+use crate::grader::run::{Ending, Manner, Program, Runner, private_folder, teachers_search_paths};
 use crate::text::shorten;
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
@@ -49,6 +50,7 @@ pub struct Builder<'a> {
     /// The state of each toolchain's libraries, and of what `--allow-read` adds to them.
     libraries: [OnceLock<u64>; LANGUAGES.len()],
     python_can_fork: OnceLock<bool>,
+    python_libraries_compiled: Once,
 }
 
 impl<'a> Builder<'a> {
@@ -59,6 +61,7 @@ impl<'a> Builder<'a> {
             toolchains: Default::default(),
             libraries: Default::default(),
             python_can_fork: OnceLock::new(),
+            python_libraries_compiled: Once::new(),
         }
     }
 
@@ -73,19 +76,25 @@ impl<'a> Builder<'a> {
             let folder = file.parent().map_or(Ok(()), fs::create_dir_all);
             folder.and_then(|()| fs::write(file, text)).map_err(GradeError::scratch)?;
         }
+        if language.is_python() {
+            python_start::write_in(out.path()).map_err(GradeError::scratch)?;
+            if bytecode::is_missing(&files.sources, toolchain) {
+                self.python_libraries_compiled.call_once(|| bytecode::compile(toolchain));
+            }
+        }
         let mut messages = Vec::new();
         for sources in entry.source_sets(files) {
             let project = Project { files, entry, sources, toolchain, limits, out: out.path() };
             for template in language.builds {
                 let session = self.runner.session(project.build_command(template), BUILD_TIME);
-                let run = session.run(language.build_input().as_bytes(), Manner::Afresh)?;
+                let run = session.run(language.build_input().as_bytes(), Manner::Afresh.into())?;
                 match run.ending {
                     Ending::Success => {
                         let program = project.run_command(self.can_fork(language, toolchain));
                         return Ok(Built { program, _out: out });
                     }
                     Ending::Status(_) | Ending::Flood => {
-                        messages.push(text_of(&[run.stdout, run.stderr].concat()));
+                        messages.push(text_of(&[run.shown_stdout(), &run.stderr].concat()));
                     }
                     ending => return Err(GradeError::new(format!("its build {ending}")).into()),
                 }
@@ -104,15 +113,25 @@ impl<'a> Builder<'a> {
         let language = entry.source.language;
         let toolchain = self.toolchain(language)?;
         let libraries = self.libraries[index_of(language)].get_or_init(|| {
-            libraries::state(&[&toolchain.libraries[..], &self.limits.also_readable].concat())
+            let searched = teachers_search_paths().into_iter().flat_map(|(_, folders)| folders);
+            // A confined program can import from those only what is also readable.
+            let searched = searched.filter(|_| !self.limits.confined).collect_vec();
+            libraries::state(
+                &[&toolchain.libraries[..], &self.limits.also_readable, &searched].concat(),
+            )
         });
-        Ok((toolchain, self.limits, libraries))
+        // Which downloads are given must not matter, so the closed paths are left out.
+        let Limits { memory_bytes, confined, also_readable, user, closed: _ } = self.limits;
+        let limits = (memory_bytes, confined, also_readable, user);
+        Ok((toolchain, limits, libraries, teachers_search_paths()))
     }
 
     fn can_fork(&self, language: &Language, toolchain: &Toolchain) -> bool {
         self.limits.confined
-            && language.forks()
-            && *self.python_can_fork.get_or_init(|| forking::is_possible(&toolchain.tool))
+            && language.is_python()
+            && *self
+                .python_can_fork
+                .get_or_init(|| python_start::can_fork(&toolchain.tool, &toolchain.settings))
     }
 
     /// Finds the language's tools once. A failure is not remembered, since it may be passing.
@@ -123,7 +142,7 @@ impl<'a> Builder<'a> {
         }
         let (name, tool) = (language.name, language.tools[0]);
         let reason = format!("{name} needs `{tool}`, which is not installed or does not work");
-        let found = Toolchain::find(language).ok_or(GradeError::new(reason))?;
+        let found = Toolchain::find(language, self.limits.user).ok_or(GradeError::new(reason))?;
         Ok(self.toolchains[index].get_or_init(|| found))
     }
 }

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::entry::Entry;
-use super::forking;
 use super::source::{Files, Source, distance};
 use super::toolchain::{Toolchain, search_path};
-use crate::grader::run::{Program, Sandbox};
+use crate::grader::run::{Program, Sandbox, User};
 
 /// A build gets at least this much memory, whatever a run gets.
 const BUILD_MEMORY_BYTES: u64 = 1 << 30;
@@ -21,6 +20,9 @@ pub struct Limits {
     pub memory_bytes: u64,
     pub confined: bool,
     pub also_readable: Vec<PathBuf>,
+    /// What would give the answers away. It is never readable.
+    pub closed: Vec<PathBuf>,
+    pub user: Option<User>,
 }
 
 pub struct Project<'a> {
@@ -42,10 +44,7 @@ impl Project<'_> {
 
     pub fn run_command(&self, can_fork: bool) -> Program {
         let data_files = self.files.data_for(self.entry.source);
-        let mut sandbox = Sandbox { data_files, ..self.sandbox(self.limits.memory_bytes) };
-        if can_fork {
-            sandbox.template_environment = forking::set_up(self.out, &sandbox.environment);
-        }
+        let sandbox = Sandbox { data_files, can_fork, ..self.sandbox(self.limits.memory_bytes) };
         self.command(self.entry.source.language.run, sandbox)
     }
 
@@ -59,6 +58,7 @@ impl Project<'_> {
         let settings = self.entry.source.language.environment.iter().map(|&(name, word)| {
             (name.into(), self.expanded(word, memory_bytes).pop().unwrap_or_default())
         });
+        let told = self.toolchain.settings.iter().map(|(name, value)| (name.clone(), value.into()));
         let search_path = search_path(Some(&self.toolchain.tool));
         // Messages give paths from the deepest folder that holds all the code.
         let holds_all = |folder: &&Path| self.code_paths().all(|path| path.starts_with(folder));
@@ -67,9 +67,11 @@ impl Project<'_> {
         Sandbox {
             own: vec![top.into(), root.into(), self.out.into()],
             shared: [&self.toolchain.readable[..], &self.limits.also_readable].concat(),
-            environment: settings.chain([("PATH".into(), search_path)]).collect(),
+            environment: settings.chain(told).chain([("PATH".into(), search_path)]).collect(),
             memory_bytes,
             confined: self.limits.confined,
+            closed: self.limits.closed.clone(),
+            user: self.limits.user,
             ..Sandbox::default()
         }
     }

@@ -1,4 +1,4 @@
-"""Starts Python once, and forks a fresh process from it for each run.
+"""Sets up a run of Python, or starts it once and forks a process for each run.
 
 Python imports this as the last step of its start. Each fork returns from that
 import, so the interpreter goes on to run the student's script as it always does.
@@ -9,19 +9,17 @@ import _thread
 import os
 import sys
 
-OWN_FOLDER = os.environ["PYTHONPATH"]
-OWN_PLACE = sys.path.index(OWN_FOLDER)
+OWN_FOLDER, _, TEACHERS_PATH = os.environ.pop("PYTHONPATH").partition(os.pathsep)
+OTHER_FOLDERS = os.environ.pop("TRIQUI_OTHER_FOLDERS", "")
+FORK_INPUT = os.environ.pop("TRIQUI_FORK_INPUT", None)
 
 
 def restore_search_path() -> None:
-    """Leave the search path as if Python had been started with the student's."""
-    os.environ["PYTHONPATH"] = os.environ.pop("TRIQUI_PYTHONPATH")
-    folders = [it for it in os.environ["PYTHONPATH"].split(os.pathsep) if it]
-    sys.path[OWN_PLACE:OWN_PLACE] = folders
-
-    names = {name.partition(".")[0] for it in folders for name in os.listdir(it)}
-    if not names.isdisjoint([__name__, *sys.modules]):
-        raise RuntimeError("a start of its own might import the student's file")
+    """Leave the search path as if this file had not been on it."""
+    sys.path.remove(OWN_FOLDER)
+    del sys.path_importer_cache[OWN_FOLDER], sys.modules[__name__]
+    if TEACHERS_PATH:
+        os.environ["PYTHONPATH"] = TEACHERS_PATH
 
 
 def fork_an_orphan(pipes: "list[int]") -> bool:
@@ -39,21 +37,23 @@ def fork_an_orphan(pipes: "list[int]") -> bool:
     return True
 
 
-def serve() -> None:
+def serve(input_file: str) -> None:
     """Fork for each byte of input. Only the forks return."""
-    restore_search_path()
     if _thread._count() > 0:
         raise RuntimeError("a fork would lack this thread")
     os.write(1, b"ready\n")
-    while os.read(0, 1):
+    # Standard input is a file, as in any run, so requests come on the other socket.
+    while os.read(1, 1):
         pipes = [*os.pipe(), *os.pipe(), *os.pipe()]
-        stdin, its_input, its_output, stdout, its_errors, stderr = pipes
-        is_the_fork = fork_an_orphan([its_input, its_output, its_errors])
+        gate, its_gate, its_output, stdout, its_errors, stderr = pipes
+        is_the_fork = fork_an_orphan([its_gate, its_output, its_errors])
         if is_the_fork:
             # This byte says that the supervisor has opened its ends of the pipes.
-            os.read(stdin, 1)
-            for number, pipe in enumerate([stdin, stdout, stderr]):
-                os.dup2(pipe, number)
+            os.read(gate, 1)
+            stdin = os.open(input_file, os.O_RDONLY)
+            pipes.append(stdin)
+            for number, stream in enumerate([stdin, stdout, stderr]):
+                os.dup2(stream, number)
         for pipe in pipes:
             os.close(pipe)
         if is_the_fork:
@@ -61,13 +61,16 @@ def serve() -> None:
     os._exit(0)
 
 
-del sys.path[OWN_PLACE], sys.path_importer_cache[OWN_FOLDER], sys.modules[__name__]
+restore_search_path()
 try:
     # This is Python's own, if it has one. If not, it fails as Python expects it to.
     __import__(__name__)
 finally:
-    try:
-        serve()
-    except BaseException:  # noqa: BLE001
-        # The script must not run here. The supervisor will start it the usual way.
-        os._exit(1)
+    # An editor may put these on the path. Coming last, they hide no other module.
+    sys.path += filter(None, OTHER_FOLDERS.split(os.pathsep))
+    if FORK_INPUT is not None:
+        try:
+            serve(FORK_INPUT)
+        except BaseException:  # noqa: BLE001
+            # The script must not run here. The supervisor will start it the usual way.
+            os._exit(1)

@@ -1,4 +1,4 @@
-//! A submission's files by what they are for, with its sources made readable by any compiler.
+//! A submission's files by what they are for, with its sources saved as their tools need them.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::languages::{Family, HEADER_EXTENSIONS, LANGUAGES, Language, OTHER_EXTENSIONS};
 use super::{outline, python};
-use crate::encoding::text_of;
+use crate::encoding::{text_of, text_of_mixed};
 use crate::grader::download::stem_and_extension;
 use crate::text::excerpt;
 
@@ -37,12 +37,23 @@ pub struct OtherFile {
     pub text: String,
 }
 
+/// Which bytes the compiler gets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    /// Those that were saved, unless it is known to refuse them.
+    AsSaved,
+    Utf8,
+}
+
 #[derive(Default)]
 pub struct Files {
     pub root: PathBuf,
     pub sources: Vec<Source>,
     pub headers: Vec<OtherFile>,
     pub others: Vec<OtherFile>,
+    /// The names of the code files that are not in UTF-8: those that were converted, and the rest.
+    pub converted: Vec<String>,
+    pub unconverted: Vec<String>,
 }
 
 /// Whether a file of this name is in a language that can be built.
@@ -52,16 +63,17 @@ pub fn is_code(name: &str) -> bool {
 
 impl Files {
     /// `names` are paths in `root`, with `/` on every system.
-    pub fn read(root: &Path, names: &[String]) -> io::Result<Files> {
+    pub fn read(root: &Path, names: &[String], encoding: Encoding) -> io::Result<Files> {
         let mut files = Files { root: root.to_owned(), ..Files::default() };
         for name in names.iter().cloned() {
             let path = root.join(PathBuf::from_iter(name.split('/')));
             let bytes = if is_code(&name) || is_small(&path) { fs::read(&path)? } else { vec![] };
             if let Some((language, file_name)) = language_and_name(file_name(&path)) {
-                files.sources.push(Source::prepare(name, &path, &bytes, language, file_name)?);
+                let code = files.code_to_build(&name, &bytes, Some(language), encoding);
+                files.sources.push(Source::prepare(name, &path, &code, language, file_name)?);
             } else if is_header(&name) {
                 let text = code_of(&bytes);
-                fs::write(&path, &text)?;
+                fs::write(&path, files.code_to_build(&name, &bytes, None, encoding))?;
                 files.headers.push(OtherFile { name, path, text });
             } else {
                 let text = text_of(&bytes);
@@ -70,6 +82,35 @@ impl Files {
             }
         }
         Ok(files)
+    }
+
+    /// The `bytes` of a source in `language`, or of a header, converted if they must be.
+    fn code_to_build(
+        &mut self,
+        name: &str,
+        bytes: &[u8],
+        language: Option<&Language>,
+        encoding: Encoding,
+    ) -> Vec<u8> {
+        let is_utf8 = str::from_utf8(bytes).is_ok();
+        let is_refused = match language {
+            _ if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => true,
+            Some(it) if it.is_python() => {
+                !is_utf8 && !python::declares_another_encoding(&code_of(bytes))
+            }
+            Some(it) if it.family == Family::Java => {
+                !is_utf8 || bytes.starts_with("\u{feff}".as_bytes())
+            }
+            _ => !is_utf8 && encoding == Encoding::Utf8,
+        };
+        if is_refused {
+            self.converted.push(name.to_owned());
+            return code_of(bytes).into_bytes();
+        }
+        if !is_utf8 && !language.is_some_and(Language::is_python) {
+            self.unconverted.push(name.to_owned());
+        }
+        bytes.to_vec()
     }
 
     /// The path and the text of each source and header.
@@ -94,14 +135,17 @@ impl Files {
     /// start a program in its own folder or in the project's, so each goes where it was in the
     /// nearest folder that holds both.
     pub fn data_for(&self, entry: &Source) -> Vec<(PathBuf, PathBuf)> {
-        let paths = self.others.iter().map(|file| &*file.path);
-        let (named, rest): (Vec<_>, Vec<_>) = paths
-            .sorted_by_key(|path| distance(&entry.path, path))
-            .partition(|path| self.code().any(|(_, code)| code.contains(file_name(path))));
+        let is_named = |path: &&Path| self.code().any(|(_, code)| code.contains(file_name(path)));
+        // A script may run or read another by its name.
+        let sources = self.sources.iter().map(|source| &*source.path).filter(is_named);
+        let paths = self.others.iter().map(|file| &*file.path).chain(sources);
+        let (named, rest): (Vec<_>, Vec<_>) =
+            paths.sorted_by_key(|path| distance(&entry.path, path)).partition(is_named);
         let rest = rest.into_iter().filter(|path| is_small(path)).take(DATA_FILE_LIMIT);
         let mut copies: Vec<(PathBuf, PathBuf)> = Vec::new();
         for path in named.into_iter().chain(rest) {
-            let there = entry.path.ancestors().find_map(|folder| path.strip_prefix(folder).ok());
+            let there =
+                entry.path.ancestors().skip(1).find_map(|folder| path.strip_prefix(folder).ok());
             if let Some(there) = there
                 && !copies
                     .iter()
@@ -125,12 +169,14 @@ impl Source {
         mut wanted: String,
     ) -> io::Result<Source> {
         let (mut text, mut left_out) = (code_of(bytes), Vec::new());
-        let mut is_kept_as_saved = false;
-        if language.name == "Python" {
+        let mut code = bytes.to_vec();
+        if language.is_python() {
             let cells = python::code_cells(&text).map(|cells| cells.join("\n") + "\n");
             let (plain, magics) = python::without_magics(cells.as_ref().unwrap_or(&text));
             left_out.extend(magics.iter().map(|it| format!("`{}` in {name}", excerpt(it))));
-            is_kept_as_saved = plain == text && python::declares_another_encoding(&text);
+            if plain != text {
+                code = plain.clone().into_bytes();
+            }
             text = plain;
         } else if language.family == Family::Java {
             // Platforms and browsers rename files, as in `Main (1).java`, and javac refuses those.
@@ -144,10 +190,7 @@ impl Source {
             target = path.with_file_name(format!("{}_", file_name(path))).join(&wanted);
             target.parent().map_or(Ok(()), fs::create_dir_all)?;
         }
-        let code = if is_kept_as_saved { bytes } else { text.as_bytes() };
-        if target != path || code != bytes {
-            fs::write(&target, code)?;
-        }
+        fs::write(&target, code)?;
         Ok(Source { name, path: target, language, text, left_out })
     }
 
@@ -175,7 +218,7 @@ fn language_and_name(file: &str) -> Option<(&'static Language, String)> {
 
 /// Compilers end a line at CR too. What reads the code here looks only for LF.
 fn code_of(bytes: &[u8]) -> String {
-    text_of(bytes).replace("\r\n", "\n").replace('\r', "\n")
+    text_of_mixed(bytes).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn is_header(name: &str) -> bool {

@@ -9,9 +9,10 @@ use regex_lite::Regex;
 
 use super::languages::{Family, Language};
 use crate::encoding::text_of;
+use crate::grader::run::User;
 
-/// The parts of an installation that hold code. The rest of it may be someone's home folder.
-const CODE_FOLDERS: [&str; 11] = [
+/// The parts of an installation that hold code and tables. The rest of it may be someone's home folder.
+const CODE_FOLDERS: [&str; 13] = [
     "bin",
     "sbin",
     "lib",
@@ -23,6 +24,8 @@ const CODE_FOLDERS: [&str; 11] = [
     "jre",
     "release",
     "pyvenv.cfg",
+    "share/zoneinfo",
+    "share/terminfo",
 ];
 const SYSTEM_HOMES: [&str; 3] = ["/", "/usr", "/usr/local"];
 const SYSTEM_PATHS: [&str; 6] = [
@@ -33,9 +36,13 @@ const SYSTEM_PATHS: [&str; 6] = [
     "/dev/urandom",
     "/sys/devices/system/cpu",
 ];
-/// The prefixes of the entries in `/etc` that a confined tool may read.
-const SETTINGS: [&str; 7] =
-    ["ld.", "ld-", "alternatives", "localtime", "java", "python", "crypto-policies"];
+/// The prefixes of the entries in `/etc` that a confined tool may read: its own settings, and the
+/// tables that are the same on any machine.
+const SETTINGS: &str = "ld. ld- alternatives localtime timezone java python crypto-policies \
+    mime.types magic services protocols os-release locale.alias terminfo fonts matplotlibrc";
+/// Python reads each of these that exists, and stops if it cannot.
+const OTHER_MIME_TABLES: &str = "/etc/httpd /etc/httpd/conf /etc/apache /etc/apache2 \
+    /usr/local/etc /usr/local/etc/httpd/conf";
 /// It is rewritten whenever a shared library is installed.
 const SHARED_LIBRARY_INDEX: &str = "/etc/ld.so.cache";
 
@@ -50,22 +57,28 @@ pub struct Toolchain {
     pub readable: Vec<PathBuf>,
     /// The tool, and the files and folders that a program can import.
     pub libraries: Vec<PathBuf>,
+    /// Variables by which the tool finds those.
+    pub settings: Vec<(String, String)>,
     /// [`ZEROING_FLAG`] if the compiler knows it, or else empty.
     pub extra_flag: &'static str,
 }
 
 impl Toolchain {
-    pub fn find(language: &Language) -> Option<Toolchain> {
+    /// The first on `PATH` that works, for `user` if there is one.
+    pub fn find(language: &Language, user: Option<User>) -> Option<Toolchain> {
         let found = language.tools.iter().flat_map(which::which_all_global).flatten();
         // A relative folder on PATH could hold a student's file of that name.
-        found.filter(|tool| tool.is_absolute()).find_map(|tool| Toolchain::behind(tool, language))
+        found
+            .filter(|tool| tool.is_absolute())
+            .find_map(|tool| Toolchain::behind(tool, language, user))
     }
 
     /// The real toolchain behind `found`, which may be a link or a wrapper. `None` if it fails.
     ///
     /// Only what the tool says of itself is opened. The folders around `found` may be anyone's.
-    pub fn behind(found: PathBuf, language: &Language) -> Option<Toolchain> {
-        let told = output(&found, language.locate.arguments).filter(|it| it.status.success())?;
+    pub fn behind(found: PathBuf, language: &Language, user: Option<User>) -> Option<Toolchain> {
+        let told =
+            output(&found, language.locate.arguments, user).filter(|it| it.status.success())?;
         let told = text_of(&[told.stdout, told.stderr].concat());
         let pattern = Regex::new(language.locate.pattern).ok()?;
         let lines = Vec::from_iter(told.lines().filter_map(|line| pattern.captures(line)));
@@ -87,22 +100,31 @@ impl Toolchain {
 
         // A compiler that knows the flag can preprocess an empty program with it.
         let knows_flag = language.family == Family::C
-            && output(&tool, &[ZEROING_FLAG, "-E", "-x", "c", "-"])?.status.success();
+            && output(&tool, &[ZEROING_FLAG, "-E", "-x", "c", "-"], user)?.status.success();
         let extra_flag = if knows_flag { ZEROING_FLAG } else { "" };
-        Some(Toolchain { bin: real.parent()?.to_owned(), tool, readable, libraries, extra_flag })
+        let settings =
+            lines.iter().filter_map(|line| line.name("setting")?.as_str().split_once('='));
+        let settings = settings.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        let bin = real.parent()?.to_owned();
+        Some(Toolchain { bin, tool, readable, libraries, settings, extra_flag })
     }
 }
 
 /// The system's programs and libraries, and those that are installed in `homes`.
 pub fn readable_with(homes: &[PathBuf]) -> Vec<PathBuf> {
     // Conda keeps a compiler's system files in a folder like `x86_64-conda-linux-gnu`.
-    let is_code = |name: &str| CODE_FOLDERS.contains(&name) || name.ends_with("-linux-gnu");
-    let is_setting = |name: &str| SETTINGS.iter().any(|prefix| name.starts_with(prefix));
+    let is_a_sysroot = |name: &str| name.ends_with("-linux-gnu");
+    let is_setting = |name: &str| SETTINGS.split(' ').any(|prefix| name.starts_with(prefix));
     let homes = homes.iter().filter_map(|home| home.canonicalize().ok());
-    let homes = homes.chain(SYSTEM_HOMES.map(PathBuf::from));
     let mut readable = entries(Path::new("/etc"), is_setting);
-    readable.extend(homes.flat_map(|home| entries(&home, is_code)));
+    for home in homes.chain(SYSTEM_HOMES.map(PathBuf::from)) {
+        readable.extend(CODE_FOLDERS.map(|name| home.join(name)));
+        readable.extend(entries(&home, is_a_sysroot));
+    }
+    readable
+        .extend(OTHER_MIME_TABLES.split(' ').map(|folder| Path::new(folder).join("mime.types")));
     readable.extend(SYSTEM_PATHS.map(PathBuf::from));
+    readable.retain(|path| path.exists());
     readable.sort();
     readable.dedup();
     readable
@@ -118,8 +140,14 @@ pub fn search_path(tool: Option<&Path>) -> OsString {
     env::join_paths(beside.into_iter().chain(system)).unwrap_or_default()
 }
 
-fn output(tool: &Path, arguments: &[&str]) -> Option<Output> {
-    Command::new(tool).args(arguments).stdin(Stdio::null()).output().ok()
+fn output(tool: &Path, arguments: &[&str], user: Option<User>) -> Option<Output> {
+    let mut command = Command::new(tool);
+    // A relative folder there could hold a student's file, which Python would import as it starts.
+    command.args(arguments).stdin(Stdio::null()).env_remove("PYTHONPATH");
+    if let Some(user) = user {
+        user.run(&mut command).current_dir("/");
+    }
+    command.output().ok()
 }
 
 fn entries(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {

@@ -5,5 +5,5 @@ mod pairs;
 mod read;
 mod write;
 
-pub use read::{CaseFiles, read};
+pub use read::{CaseFiles, links_in, read};
 pub use write::{SuiteLayout, ensure_unused};

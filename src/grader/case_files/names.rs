@@ -4,11 +4,6 @@ use std::path::Path;
 
 use crate::grader::download::without_accents;
 
-const INPUT_WORDS: &str = "in input inputs entrada entradas";
-const ANSWER_WORDS: &str = "out output outputs ans answer answers expected result results sol \
-    solution solutions salida salidas respuesta respuestas esperado esperada resultado resultados \
-    solucion soluciones";
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {
     Input,
@@ -22,7 +17,7 @@ pub struct Name {
     word_side: Option<Side>,
     /// The path in lower case, without those words. The two files of a case share it.
     pub key: String,
-    /// It ends in `.txt`, or has no extension.
+    /// It ends in `.txt`, or has no extension, and is no README.
     pub is_text: bool,
 }
 
@@ -37,7 +32,7 @@ impl Name {
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
         let prefix = ["input", "output"].into_iter().find(|word| stem.starts_with(word));
         let rest = &stem[prefix.map_or(0, str::len)..];
-        let is_text = ["txt", ""].contains(&extension);
+        let is_text = ["txt", ""].contains(&extension) && !["readme", "leeme"].contains(&stem);
         let by_place = prefix.and_then(side_of).or(by_folder).filter(|_| is_text);
         let (word_side, rest) = without_known_words(rest);
         parts.push(rest);
@@ -56,13 +51,22 @@ impl Name {
 }
 
 fn side_of(word: &str) -> Option<Side> {
-    let is_among = |words: &str| words.split(' ').any(|known| known == word);
-    is_among(INPUT_WORDS).then_some(Side::Input).or(is_among(ANSWER_WORDS).then_some(Side::Answer))
+    match word {
+        "in" | "input" | "inputs" | "entrada" | "entradas" => Some(Side::Input),
+        "out" | "output" | "outputs" | "ans" | "answer" | "answers" | "expected" | "result"
+        | "results" | "sol" | "solution" | "solutions" | "salida" | "salidas" | "respuesta"
+        | "respuestas" | "esperado" | "esperada" | "resultado" | "resultados" | "solucion"
+        | "soluciones" => Some(Side::Answer),
+        _ => None,
+    }
 }
 
 fn without_known_words(stem: &str) -> (Option<Side>, String) {
-    let runs = regex!("[a-z]+|[^a-z]+").find_iter(stem).map(|run| run.as_str());
-    let (known, others): (Vec<&str>, Vec<&str>) = runs.partition(|run| side_of(run).is_some());
-    let rest = others.concat().trim_matches(['_', '.', ' ']).trim_end_matches('-').to_owned();
-    (known.into_iter().filter_map(side_of).max(), rest)
+    let (mut side, mut rest) = (None, String::new());
+    for piece in stem.split_inclusive(|it: char| !it.is_alphabetic()) {
+        let word = piece.trim_end_matches(|it: char| !it.is_alphabetic());
+        side = side.max(side_of(word));
+        rest += if side_of(word).is_some() { &piece[word.len()..] } else { piece };
+    }
+    (side, rest.trim_matches(['_', '.', ' ']).trim_end_matches('-').to_owned())
 }

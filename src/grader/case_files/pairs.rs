@@ -1,5 +1,6 @@
 //! Pairs each input with its answer, and refuses a file that may be a part of a case unread.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use crate::grader::GradeError;
 use crate::text;
 
 const OR_A_REFERENCE: &str = ": add one, or give your solution with --reference";
+const MAY_BE_AN_INPUT: &str = "it is not named as the other inputs are: name it .in if it is one, or .md if it is a description";
 const DESCRIPTIONS_AND_PICTURES: &str =
     "desc hint md rst tex pdf html png jpg jpeg gif svg webp bmp";
 
@@ -73,8 +75,13 @@ pub fn pairs(
             && sure_side.is_none()
             && (sides[at].is_none() || !answers_by_key.contains_key(key))
     });
-    check_no_pairs_by_number(&inputs, unsure.map(|index| &*files[index]))?;
-    Ok(pairs)
+    let unsure = unsure.map(|index| &*files[index]).collect_vec();
+    check_no_pairs_by_number(&[&inputs[..], &unsure].concat(), unsure.iter().copied())?;
+    // With a reference, any text file could be a case.
+    match unsure.into_iter().find(|file| !needs_answers && !inputs.contains(file)) {
+        Some(file) => Err(GradeError::file(file, MAY_BE_AN_INPUT)),
+        None => Ok(pairs),
+    }
 }
 
 /// Whether each file is an input, an answer or neither.
@@ -135,7 +142,7 @@ fn check_no_pairs_by_number<'a>(
     inputs: &[&'a Path],
     unsure: impl Iterator<Item = &'a Path>,
 ) -> Result<(), GradeError> {
-    let inputs = series(inputs.iter().copied());
+    let inputs = LazyCell::new(|| series(inputs.iter().copied()));
     for (pattern, files) in series(unsure) {
         let numbers = BTreeSet::from_iter(files.keys());
         let mut others =
@@ -222,18 +229,19 @@ mod tests {
     fn a_known_word_with_no_partner_is_chance() {
         let inputs = "ends_in_zero.txt no_solution.txt out_of_range.txt small.txt";
         assert_eq!(paired(inputs), inputs);
-        assert_eq!(paired("1.in 1.out how_to_hand_in.txt"), "1.in+1.out");
+        assert_eq!(paired("README.txt a.txt"), "a.txt");
         assert_eq!(paired("1.txt hidden/1.txt"), "1.txt hidden/1.txt");
     }
 
     #[test]
     fn a_file_that_may_be_part_of_a_case_is_refused() {
         assert_eq!(paired("a1.txt a2.txt q1.txt q2.txt q3.txt"), "!a1.txt");
+        assert_eq!(paired("1.in 1.out hidden/how_to_hand_in.txt"), "!hidden/how_to_hand_in.txt");
         assert_eq!(paired("input1.txt res01.txt"), "!res01.txt");
         assert_eq!(paired("args1.txt in1.txt out1.txt"), "!args1.txt");
         for extra in ["1.args", "1.txt", "1.args.txt", "1.files/data.csv"] {
             assert_eq!(paired(&format!("1.in 1.out {extra}")), format!("!{extra}"));
         }
-        assert_eq!(paired("1.1.in 1.desc 1.in 1.png README.md notes.txt"), "1.1.in 1.in");
+        assert_eq!(paired("1.1.in 1.desc 1.in 1.png README.txt notes.md"), "1.1.in 1.in");
     }
 }

@@ -88,12 +88,21 @@ fn contents(path: &Path) -> Result<Vec<u8>, GradeError> {
     read_lines(file, FILE_LIMIT_MIB).map_err(|error| GradeError::file(path, error))
 }
 
+/// The links in or under `folder`, through which cases may be read.
+pub fn links_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    walk(folder).flatten().filter(DirEntry::path_is_symlink).map(DirEntry::into_path)
+}
+
 /// Dot files are passed over: macOS leaves a `._NAME.in` beside each file that it copies.
-fn files_under(folder: &Path, warn: &mut Warn) -> Result<Vec<PathBuf>, GradeError> {
+fn walk(folder: &Path) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> + use<> {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let is_a_dot_file = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
+    walk.filter_entry(move |entry| entry.depth() == 0 || !is_a_dot_file(entry))
+}
+
+fn files_under(folder: &Path, warn: &mut Warn) -> Result<Vec<PathBuf>, GradeError> {
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_a_dot_file(entry)) {
+    for entry in walk(folder) {
         match entry {
             Ok(entry) => files.extend((!entry.file_type().is_dir()).then(|| entry.into_path())),
             Err(error) => {

@@ -45,6 +45,10 @@ impl<'a> Candidate<'a> {
         self.role == Role::Plays
     }
 
+    pub fn has_failed_to_build(&self) -> bool {
+        matches!(self.result, Some(Ok(Findings::BuildFailed(_))))
+    }
+
     fn find_role(&mut self, terms: &Terms) {
         match terms.exercise.plays(&mut self.runs) {
             Ok(true) => self.role = Role::Plays,

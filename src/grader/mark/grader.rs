@@ -14,7 +14,7 @@ use super::repeats::{ProgramRuns, Shared};
 use super::standing::Standing;
 use super::terms::Terms;
 use crate::grader::GradeError;
-use crate::grader::build::{Builder, Entry, Files, entries, is_code};
+use crate::grader::build::{Builder, Encoding, Entry, Files, entries, is_code};
 use crate::grader::download::{HandIn, Submission};
 use crate::grader::interface::Obstacle;
 use crate::grader::run::{Program, Runner, locked};
@@ -44,9 +44,13 @@ impl Grader<'_> {
         typed: String,
         program: Program,
     ) -> Result<Marking, GradeError> {
-        let shared = Shared::of(program.is_confined(), false);
+        let shared = Shared {
+            files: !program.is_confined(),
+            start: false,
+            hash_seed: program.has_a_hash_seed(),
+        };
         let session = self.runner.session(program, self.terms.timeout);
-        let launch = Box::new(|input: &[u8], manner| Ok(session.run(input, manner)?));
+        let launch = Box::new(|input: &[u8], request| Ok(session.run(input, request)?));
         let mut runs = ProgramRuns::new(launch, Memo::default(), shared, self.progress);
         match self.runner.in_pool(|| runs.assessed_by(&*self.terms.exercise)) {
             Ok(assessment) => Ok(Marking {
@@ -67,7 +71,13 @@ impl Grader<'_> {
     /// Unpacks, builds and marks a hand-in. `file` picks the program. Fails only if interrupted.
     pub fn hand_in(&self, hand_in: &HandIn, file: Option<&str>) -> Result<Marking, GradeError> {
         let mut inventory = Inventory::default();
-        let marked = self.runner.in_pool(|| self.mark(hand_in, file, &mut inventory));
+        let marked = self.runner.in_pool(|| {
+            let as_saved = self.mark(hand_in, file, Encoding::AsSaved, &mut inventory);
+            match inventory.may_build_as_utf8 {
+                true => self.mark(hand_in, file, Encoding::Utf8, &mut inventory),
+                false => as_saved,
+            }
+        });
         self.runner.check_not_stopped()?;
         let (standing, findings) =
             marked.unwrap_or_else(|reason| (Standing::Undecided(reason.to_string()), None));
@@ -79,13 +89,15 @@ impl Grader<'_> {
         &self,
         hand_in: &HandIn,
         file: Option<&str>,
+        encoding: Encoding,
         inventory: &mut Inventory,
     ) -> Result<(Standing, Option<Findings>), GradeError> {
+        *inventory = Inventory::default();
         let submission = self.runner.undisturbed(|| Submission::unpack(hand_in, is_code));
         let submission = submission.map_err(GradeError::new)?;
         inventory.files = submission.names();
         inventory.fingerprint = submission.fingerprint().map_err(GradeError::scratch)?;
-        let read = || Files::read(submission.folder.path(), &submission.files);
+        let read = || Files::read(submission.folder.path(), &submission.files, encoding);
         let files = self.runner.undisturbed(read).map_err(GradeError::scratch)?;
         inventory.sources = sources_to_show(&files);
 
@@ -100,12 +112,21 @@ impl Grader<'_> {
         }
         let is_past_the_limit = entries.len() > ENTRY_LIMIT;
         entries.truncate(ENTRY_LIMIT);
-        let cache_files = entries.iter().map(|it| self.cache_file(it, &inventory.fingerprint));
+        let cache_files =
+            entries.iter().map(|it| self.cache_file(it, &inventory.fingerprint, encoding));
         let cache_files = cache_files.collect_vec();
         let candidates = entries.iter().zip(&cache_files);
         let mut candidates =
             candidates.map(|(it, cached)| self.candidate(&files, it, cached)).collect_vec();
-        let Choice { standing, chosen } = choose(&mut candidates, not_run, self.terms);
+        let Choice { mut standing, chosen } = choose(&mut candidates, not_run, self.terms);
+        let is_full = matches!(standing, Standing::Final(mark) if mark.is_full());
+        inventory.may_build_as_utf8 = !is_full
+            && !files.unconverted.is_empty()
+            && candidates.iter().any(Candidate::has_failed_to_build);
+        if !is_full && !files.converted.is_empty() {
+            let names = listed(&files.converted, ", ");
+            standing = standing.doubted(format!("{names} had to be converted to UTF-8 to build"));
+        }
         inventory.quotes_two_answers = candidates.iter().any(|it| it.runs.gave_two_answers);
 
         if hand_in.may_be_a_section && file.is_none() {
@@ -114,7 +135,7 @@ impl Grader<'_> {
         for (candidate, file) in candidates.iter().zip(&cache_files) {
             update_cache(file, candidate, &standing);
         }
-        if is_past_the_limit && !matches!(standing, Standing::Final(mark) if mark.is_full()) {
+        if is_past_the_limit && !is_full {
             let problem =
                 format!("more files could start a program than the limit of {ENTRY_LIMIT}");
             return Err(GradeError::new(problem));
@@ -125,11 +146,18 @@ impl Grader<'_> {
         Ok((standing, Some(findings)))
     }
 
-    fn cache_file(&self, entry: &Entry, fingerprint: &str) -> Option<PathBuf> {
+    fn cache_file(&self, entry: &Entry, fingerprint: &str, encoding: Encoding) -> Option<PathBuf> {
         let cache = self.cache?;
         let surroundings = self.builder.surroundings(entry).ok()?;
         let timeout = self.terms.timeout;
-        Some(cache.file_for((fingerprint, &entry.source.name, &entry.main, surroundings, timeout)))
+        Some(cache.file_for((
+            fingerprint,
+            encoding,
+            &entry.source.name,
+            &entry.main,
+            surroundings,
+            timeout,
+        )))
     }
 
     /// The program is built only when a run is needed that the cache does not have.
@@ -140,16 +168,17 @@ impl Grader<'_> {
         cache_file: &Option<PathBuf>,
     ) -> Candidate<'f> {
         let built = OnceLock::new();
-        let launch = Box::new(move |input: &[u8], manner| {
+        let launch = Box::new(move |input: &[u8], request| {
             let built = built.get_or_init(|| {
                 let built = self.builder.build(files, entry)?;
                 Ok((self.runner.session(built.program.clone(), self.terms.timeout), built))
             });
             let (session, _) = built.as_ref().map_err(Obstacle::clone)?;
-            Ok(session.run(input, manner)?)
+            Ok(session.run(input, request)?)
         });
         let memo = cache_file.as_deref().and_then(Memo::load).unwrap_or_default();
-        let shared = Shared::of(self.builder.limits.confined, entry.source.language.forks());
+        let shared =
+            Shared::in_language(self.builder.limits.confined, entry.source.language.is_python());
         let runs = ProgramRuns::new(launch, memo, shared, self.progress);
         Candidate::new(entry.source.name.clone(), runs, entry.source.left_out.clone())
     }
@@ -208,7 +237,7 @@ fn no_program(names: &[String], files: &Files) -> GradeError {
 /// Fails, with the reason, unless `file` names a program of this hand-in.
 pub fn check_file(hand_in: &HandIn, file: &str) -> Result<(), String> {
     let submission = Submission::unpack(hand_in, is_code)?;
-    let files = Files::read(submission.folder.path(), &submission.files);
+    let files = Files::read(submission.folder.path(), &submission.files, Encoding::AsSaved);
     picked(&files.map_err(|error| error.to_string())?, file).map(drop)
 }
 

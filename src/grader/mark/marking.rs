@@ -32,6 +32,8 @@ pub struct Inventory {
     pub chosen: Option<String>,
     /// What came of each other file that was tried, as a sentence.
     pub others: Vec<String>,
+    /// A program did not build, and some code is in another encoding.
+    pub may_build_as_utf8: bool,
     /// A program gave two answers to one input, and the reasons quote them.
     pub quotes_two_answers: bool,
     /// The name and the start of each source.

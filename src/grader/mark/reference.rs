@@ -8,11 +8,14 @@ use itertools::Itertools;
 use super::memo::Memo;
 use super::repeats::{ProgramRuns, Shared};
 use crate::grader::GradeError;
-use crate::grader::build::{Builder, Files, Limits, entries, is_code};
+use crate::grader::build::{Builder, Encoding, Files, Limits, entries, is_code};
 use crate::grader::download::{HandIn, Submission};
 use crate::grader::interface::{Case, Ending, Example, Obstacle, Run, Runs};
 use crate::grader::run::Runner;
 use crate::text::{listed, printable};
+
+/// These share the usual eight repeats.
+const CASES_REPEATED_TOGETHER: usize = 4;
 
 pub struct Reference<'a> {
     pub path: &'a Path,
@@ -25,7 +28,12 @@ impl Reference<'_> {
     /// Its run on each case. Fails unless each ends well or with an answer, and can be repeated.
     pub fn outputs(&self, cases: &[&Case]) -> Result<Vec<Run>, GradeError> {
         let hand_in = HandIn::at(self.path)?;
-        self.runner.in_pool(|| self.build_and_run(&hand_in, cases)).map_err(|obstacle| {
+        let run = |encoding| self.runner.in_pool(|| self.build_and_run(&hand_in, cases, encoding));
+        let outputs = run(Encoding::AsSaved).or_else(|obstacle| match obstacle {
+            Obstacle::BuildFailed(_) => run(Encoding::Utf8),
+            other => Err(other),
+        });
+        outputs.map_err(|obstacle| {
             let problem = match obstacle {
                 Obstacle::BuildFailed(message) => {
                     format!("it does not build:\n{}", message.lines().map(printable).join("\n"))
@@ -36,9 +44,14 @@ impl Reference<'_> {
         })
     }
 
-    fn build_and_run(&self, hand_in: &HandIn, cases: &[&Case]) -> Result<Vec<Run>, Obstacle> {
+    fn build_and_run(
+        &self,
+        hand_in: &HandIn,
+        cases: &[&Case],
+        encoding: Encoding,
+    ) -> Result<Vec<Run>, Obstacle> {
         let unpacked = Submission::unpack(hand_in, is_code).map_err(GradeError::new)?;
-        let files = Files::read(unpacked.folder.path(), &unpacked.files);
+        let files = Files::read(unpacked.folder.path(), &unpacked.files, encoding);
         let files = files.map_err(GradeError::scratch)?;
         let built = match &entries(&files.sources)[..] {
             [entry] => Builder::new(self.runner, self.limits).build(&files, entry)?,
@@ -49,8 +62,8 @@ impl Reference<'_> {
             }
         };
         let session = self.runner.session(built.program.clone(), self.timeout);
-        let launch = Box::new(|input: &[u8], manner| Ok(session.run(input, manner)?));
-        let shared = Shared::of(self.limits.confined, false);
+        let launch = Box::new(|input: &[u8], request| Ok(session.run(input, request)?));
+        let shared = Shared { files: !self.limits.confined, ..Shared::default() };
         outputs(&mut ProgramRuns::new(launch, Memo::default(), shared, &|| ()), cases)
     }
 }
@@ -75,6 +88,9 @@ fn outputs(runs: &mut dyn Runs, cases: &[&Case]) -> Result<Vec<Run>, Obstacle> {
     if outputs.iter().all(|run| run.stdout.trim_ascii().is_empty()) {
         return Err(GradeError::new("it prints nothing for any case").into());
     }
-    runs.check_steady(&inputs, &|first, again| first.stdout == again.stdout)?;
+    // An answer that depends on chance would cost every student, so each case is repeated.
+    for some in inputs.chunks(CASES_REPEATED_TOGETHER) {
+        runs.check_steady(some, &|first, again| first.stdout == again.stdout)?;
+    }
     Ok(outputs)
 }

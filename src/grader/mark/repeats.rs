@@ -14,7 +14,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::memo::Memo;
 use crate::encoding::text_of;
 use crate::grader::interface::{Agree, Assessment, Ending, Exercise, Obstacle, Run, Runs};
-use crate::grader::run::{Manner, locked};
+use crate::grader::run::{Manner, Request, locked};
 use crate::grader::{GradeError, fingerprint};
 
 /// How many runs test for chance. A coin toss passes them all once in 256 times.
@@ -22,34 +22,31 @@ const REPEATS: usize = 8;
 const QUOTE_CHARS: usize = 80;
 
 /// Runs a program once, on an input.
-pub type Launch<'a> = dyn Fn(&[u8], Manner) -> Result<Run, Obstacle> + Send + Sync + 'a;
+pub type Launch<'a> = dyn Fn(&[u8], Request) -> Result<Run, Obstacle> + Send + Sync + 'a;
 
 /// What a program's runs have in common, which could change their answers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shared {
-    Nothing,
-    /// They are forks of one interpreter, so their objects lie at the same addresses.
-    Start,
+#[derive(Clone, Copy, Default)]
+pub struct Shared {
     /// They are not confined, so they can reach each other, as through a file.
-    Files,
+    pub files: bool,
+    /// They are forks of one interpreter, so their objects lie at the same addresses.
+    pub start: bool,
+    /// They have one hash seed, so a set has the same order in all. Each repeat gets another.
+    pub hash_seed: bool,
 }
 
 impl Shared {
-    pub fn of(is_confined: bool, forks: bool) -> Shared {
-        match (is_confined, forks) {
-            (true, false) => Shared::Nothing,
-            (true, true) => Shared::Start,
-            (false, _) => Shared::Files,
-        }
+    pub fn in_language(is_confined: bool, is_python: bool) -> Shared {
+        Shared { files: !is_confined, start: is_confined && is_python, hash_seed: is_python }
     }
 
     fn quick_manner(self) -> Manner {
-        if self == Shared::Start { Manner::Forked } else { Manner::Afresh }
+        if self.start { Manner::Forked } else { Manner::Afresh }
     }
 
     /// A run in this manner shares nothing.
     fn careful_manner(self) -> Manner {
-        if self == Shared::Files { Manner::Alone } else { Manner::Afresh }
+        if self.files { Manner::Alone } else { Manner::Afresh }
     }
 }
 
@@ -110,7 +107,7 @@ impl<'a> ProgramRuns<'a> {
     fn may_be_swayed(&self) -> bool {
         match self.manner {
             Manner::Forked => true,
-            Manner::Afresh => self.shared == Shared::Files && rayon::current_num_threads() > 1,
+            Manner::Afresh => self.shared.files && rayon::current_num_threads() > 1,
             Manner::Alone => false,
         }
     }
@@ -120,9 +117,9 @@ impl<'a> ProgramRuns<'a> {
         if let Some(run) = locked(&self.memo).get(input, number).map_err(GradeError::scratch)? {
             return Ok(run);
         }
-        let mut run = (self.launch)(input, manner)?;
+        let mut run = (self.launch)(input, Request { manner, hash_seed: number })?;
         if run.ending == Ending::Timeout && !self.is_known_to_hang.load(Ordering::Relaxed) {
-            run = (self.launch)(input, Manner::Alone)?;
+            run = (self.launch)(input, Request { manner: Manner::Alone, hash_seed: number })?;
             self.is_known_to_hang.fetch_or(run.ending == Ending::Timeout, Ordering::Relaxed);
         }
         locked(&self.memo).insert(input, number, &run).map_err(GradeError::scratch)?;
@@ -158,9 +155,10 @@ impl Runs for ProgramRuns<'_> {
     }
 
     fn check_steady(&mut self, failed: &[&[u8]], agree: &Agree) -> Result<(), Obstacle> {
-        // With no failure, each case that passed is a toss survived, so only a small suite needs
-        // more. Forks do not count, as they all have the same luck with addresses.
-        let survived = if self.manner == Manner::Forked { 0 } else { self.inputs.len() };
+        // A passing case counts as one check for randomness, so only a small suite needs more. It
+        // does not count where runs share a memory layout or a hash seed.
+        let survived =
+            if self.shared.start || self.shared.hash_seed { 0 } else { self.inputs.len() };
         let (inputs, repeats) = match failed {
             [] => (self.inputs.iter().map(Vec::as_slice).collect(), REPEATS - survived),
             _ => (failed.to_vec(), REPEATS),
@@ -174,7 +172,8 @@ impl Runs for ProgramRuns<'_> {
             let again = self.attempt(input, number, self.shared.careful_manner())?;
             let is_the_same = first.ending == again.ending && first.stdout == again.stdout;
             if !is_the_same && (self.may_be_swayed() || !agree(first, &again)) {
-                let [input, first, again] = [*input, &first.stdout, &again.stdout].map(on_one_line);
+                let [input, first, again] =
+                    [*input, first.shown_stdout(), again.shown_stdout()].map(on_one_line);
                 return Err(Obstacle::TwoAnswers(format!(
                     "it gave two answers to `{input}`: `{first}`, and then `{again}`"
                 )));

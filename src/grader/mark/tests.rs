@@ -11,7 +11,7 @@ use crate::exercise::playlist::{Comparer, Playlists, Suite};
 use crate::formatter::Messages;
 use crate::grader::GradeError;
 use crate::grader::interface::{Ending, Obstacle, Run};
-use crate::grader::run::{Manner, Runner};
+use crate::grader::run::{Manner, Request, Runner};
 use crate::testing::{crash, judged, printing};
 
 fn terms(weights: &[(&'static str, f64)]) -> Terms {
@@ -62,7 +62,7 @@ fn standing_on(terms: &Terms, names: &str) -> String {
     let (not_run, names): (Vec<_>, Vec<_>) = names.split(' ').partition(|it| it.ends_with(".cs"));
     let candidate = |&name| {
         let launch = move |input: &[u8], _| behaviour(name, str::from_utf8(input).unwrap());
-        let runs = ProgramRuns::new(Box::new(launch), Memo::default(), Shared::Nothing, &|| ());
+        let runs = ProgramRuns::new(Box::new(launch), Memo::default(), Shared::default(), &|| ());
         Candidate::new(String::from(name), runs, Vec::new())
     };
     let mut candidates: Vec<Candidate> = names.iter().map(candidate).collect();
@@ -139,7 +139,7 @@ fn with_runs(
     program: impl Fn(&str, usize, Manner) -> Run + Sync,
 ) -> (Result<f64, Obstacle>, usize) {
     let (terms, count) = (terms(&[]), AtomicUsize::new(0));
-    let launch = |input: &[u8], manner| {
+    let launch = |input: &[u8], Request { manner, .. }| {
         Ok(program(str::from_utf8(input).unwrap(), count.fetch_add(1, Ordering::Relaxed), manner))
     };
     let mut runs = ProgramRuns::new(Box::new(launch), Memo::default(), shared, &|| ());
@@ -150,7 +150,10 @@ fn with_runs(
 
 #[test]
 fn a_right_program_is_run_once_on_each_case() {
-    assert_eq!(with_runs(Shared::Nothing, |input, _, _| printing(judged(input))), (Ok(100.0), 120));
+    assert_eq!(
+        with_runs(Shared::default(), |input, _, _| printing(judged(input))),
+        (Ok(100.0), 120)
+    );
 }
 
 #[test]
@@ -159,9 +162,9 @@ fn chance_in_the_messages_gets_no_mark_but_chance_in_a_banner_does() {
         0 => printing(judged(input).replace('X', "O")),
         _ => printing(judged(input)),
     };
-    assert!(matches!(with_runs(Shared::Nothing, tosses).0, Err(Obstacle::TwoAnswers(_))));
+    assert!(matches!(with_runs(Shared::default(), tosses).0, Err(Obstacle::TwoAnswers(_))));
     let counts = |input: &str, run, _| printing(format!("Run {run}\n{}", judged(input)));
-    assert_eq!(with_runs(Shared::Nothing, counts).0, Ok(90.0));
+    assert_eq!(with_runs(Shared::default(), counts).0, Ok(90.0));
 }
 
 #[test]
@@ -170,8 +173,8 @@ fn a_timeout_counts_only_if_it_happens_alone() {
         (0, Manner::Afresh) => Run::silent(Ending::Timeout),
         _ => printing(judged(input)),
     };
-    assert_eq!(with_runs(Shared::Nothing, crowded).0, Ok(100.0));
-    assert_eq!(with_runs(Shared::Nothing, |_, _, _| Run::silent(Ending::Timeout)), (Ok(0.0), 3));
+    assert_eq!(with_runs(Shared::default(), crowded).0, Ok(100.0));
+    assert_eq!(with_runs(Shared::default(), |_, _, _| Run::silent(Ending::Timeout)), (Ok(0.0), 3));
 }
 
 #[test]
@@ -180,20 +183,20 @@ fn runs_that_disturb_each_other_are_made_one_at_a_time() {
         (3, Manner::Afresh) => printing(""),
         _ => printing(judged(input)),
     };
-    assert_eq!(with_runs(Shared::Files, collides).0, Ok(100.0));
+    assert_eq!(with_runs(Shared::in_language(false, false), collides).0, Ok(100.0));
 }
 
 #[test]
 fn forks_count_only_while_runs_with_a_start_of_their_own_agree() {
     let right = |input: &str, _, _| printing(judged(input));
-    assert_eq!(with_runs(Shared::Start, right), (Ok(100.0), 120 + 8));
+    assert_eq!(with_runs(Shared::in_language(true, true), right), (Ok(100.0), 120 + 8));
     for forks_are_right in [true, false] {
         let by_address = |input: &str, _, manner| match manner == Manner::Forked {
             is_forked if is_forked == forks_are_right => printing(judged(input)),
             _ => printing(judged(input).replace("is: X", "is: O")),
         };
-        let never_forked = with_runs(Shared::Nothing, by_address).0;
+        let never_forked = with_runs(Shared::default(), by_address).0;
         assert_eq!(never_forked == Ok(100.0), !forks_are_right);
-        assert_eq!(with_runs(Shared::Start, by_address).0, never_forked);
+        assert_eq!(with_runs(Shared::in_language(true, true), by_address).0, never_forked);
     }
 }

@@ -37,12 +37,14 @@ impl ComparisonQuestion {
 
     pub fn advice(&self) -> [String; 2] {
         let needed = self.needed;
-        [
-            format!(
-                "They have the right {needed}, but not your exact text. One option settles them all:"
-            ),
-            format!("`--compare {needed}` accepts that, and `--compare text` fails it."),
-        ]
+        let alike = match needed {
+            "words" => "Their outputs have your words, with other spacing.",
+            _ => {
+                "Their outputs have your numbers and key words, with other text, signs or capitals."
+            }
+        };
+        let option = format!("`--compare {needed}` accepts that, and `--compare text` fails it.");
+        [alike.to_owned(), format!("One option settles them all: {option}")]
     }
 
     /// The advice and the example, for a terminal.

@@ -2,15 +2,16 @@
 
 use std::env;
 use std::io::{self, BufReader, ErrorKind};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use tempfile::TempDir;
 
+use super::inbox::{Arrival, Inbox};
+use super::input::InputFile;
 use super::paths;
 use super::program::Program;
-use super::protocol::{Bodies, Ending, Manner, Reply, Run, incoming, send};
+use super::protocol::{Bodies, Ending, Reply, Request, Run, send};
 use super::scratch::{Listing, flatten, listing};
 use super::supervisor::SUPERVISE_FLAG;
 use crate::grader::GradeError;
@@ -24,7 +25,8 @@ const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 pub struct Handle {
     supervisor: Child,
     /// `None` once the supervisor can make no more runs.
-    replies: Option<Receiver<(Reply, Bodies)>>,
+    replies: Option<Inbox<Reply, ChildStdout>>,
+    input: InputFile,
     /// The scratch folder's contents before any run, and the folder itself.
     scratch: Option<(Listing, TempDir)>,
 }
@@ -33,6 +35,9 @@ impl Handle {
     pub fn start(program: &Program, timeout: Duration) -> io::Result<Handle> {
         let mut command = Command::new(env::current_exe()?);
         command.arg(SUPERVISE_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let (input, mut program) = (InputFile::new()?, program.clone());
+        // A program may open its input again, as `/dev/stdin`.
+        program.sandbox.iter_mut().for_each(|it| it.own.push(input.folder.path().to_owned()));
         let scratch = program.sandbox.as_ref().map(|sandbox| sandbox.prepare(&mut command));
         let scratch = scratch.transpose()?.map(|folder| (listing(folder.path()), folder));
         // With a hidden console of its own, it has no terminal and Ctrl-C reaches only triqui.
@@ -41,9 +46,10 @@ impl Handle {
         // What `clear` prints would otherwise depend on the teacher's terminal.
         let mut supervisor = command.env("TERM", "dumb").stderr(Stdio::null()).spawn()?;
         let pipe = supervisor.stdout.take().map(BufReader::new);
-        let mut handle = Handle { supervisor, replies: None, scratch };
-        handle.replies = pipe.map(incoming).transpose()?;
-        handle.send(&(program, timeout), b"").map(|()| handle)
+        let setup = (program, timeout, input.path().into_os_string());
+        let mut handle = Handle { supervisor, replies: None, input, scratch };
+        handle.replies = pipe.map(Inbox::new).transpose()?;
+        handle.send(&setup).map(|()| handle)
     }
 
     /// One run, which ends early if `check_not_stopped` fails.
@@ -51,11 +57,12 @@ impl Handle {
         &mut self,
         program: &Program,
         input: &[u8],
-        manner: Manner,
+        request: Request,
         check_not_stopped: impl Fn() -> Result<(), GradeError>,
     ) -> Result<Run, GradeError> {
+        self.input.fill(input).map_err(GradeError::scratch)?;
         // If the supervisor has gone, the lack of a reply shows it.
-        let _ = self.send(&manner, input);
+        let _ = self.send(&request);
         let (ending, outputs) = match self.reply(check_not_stopped)? {
             Some((Reply::Ended(Ending::NotStarted(why)), _)) if !program.is_submission => {
                 return Err(program.trouble(why));
@@ -74,11 +81,14 @@ impl Handle {
                 return Ok(Run::silent(Ending::Killed("it ended its parent process".into())));
             }
         };
-        let [stdout, stderr] = outputs.map(|output| match (&program.sandbox, &self.scratch) {
-            (Some(sandbox), Some((_, scratch))) => paths::scrub(&output, sandbox, scratch.path()),
-            _ => output,
-        });
-        Ok(Run { ending, stdout, stderr })
+        let [stdout, stderr] = outputs;
+        let run = Run { ending, stdout, scrubbed_stdout: None, stderr };
+        Ok(match (&program.sandbox, &self.scratch) {
+            (Some(sandbox), Some((_, scratch))) => {
+                paths::scrub(run, input, sandbox, scratch.path())
+            }
+            _ => run,
+        })
     }
 
     /// Whether the supervisor is alive and its scratch folder is unchanged.
@@ -87,22 +97,24 @@ impl Handle {
             && self.scratch.iter().all(|(before, folder)| listing(folder.path()) == *before)
     }
 
-    fn send(&mut self, header: &impl serde::Serialize, body: &[u8]) -> io::Result<()> {
+    fn send(&mut self, header: &impl serde::Serialize) -> io::Result<()> {
         let requests = self.supervisor.stdin.as_mut().ok_or(ErrorKind::BrokenPipe)?;
-        send(requests, header, [body, b""])
+        send(requests, header, [b"", b""])
     }
 
     /// `None` if the supervisor has gone.
     fn reply(
-        &self,
+        &mut self,
         check_not_stopped: impl Fn() -> Result<(), GradeError>,
     ) -> Result<Option<(Reply, Bodies)>, GradeError> {
-        let Some(replies) = &self.replies else { return Ok(None) };
+        let Some(replies) = &mut self.replies else { return Ok(None) };
         loop {
-            let reply = replies.recv_timeout(STOP_DELAY);
+            let arrival = replies.wait(STOP_DELAY);
             check_not_stopped()?;
-            if !matches!(reply, Err(RecvTimeoutError::Timeout)) {
-                return Ok(reply.ok());
+            match arrival {
+                Arrival::Message(reply, outputs) => return Ok(Some((reply, outputs))),
+                Arrival::Closed => return Ok(None),
+                Arrival::Nothing => {}
             }
         }
     }
@@ -110,7 +122,8 @@ impl Handle {
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        // `wait` closes the supervisor's input, which tells it to stop.
+        // It must not block on a reply that nobody reads. `wait` closes its input, which stops it.
+        self.replies = None;
         let _ = self.supervisor.wait();
         if let Some((_, folder)) = &self.scratch {
             let _ = flatten(folder.path());

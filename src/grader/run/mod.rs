@@ -4,12 +4,15 @@
 //! Whatever process is left under a supervisor therefore belongs to the run that just ended.
 
 mod handle;
+mod inbox;
+mod input;
 mod paths;
 mod program;
 mod protocol;
 mod sandbox;
 mod scratch;
 mod supervisor;
+mod user;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
@@ -17,11 +20,12 @@ use std::time::Duration;
 
 use handle::Handle;
 pub use program::{PLACEHOLDER, Program};
-pub use protocol::{Ending, Manner, Run, TEMPLATE_IS_READY};
+pub use protocol::{Ending, Manner, Request, Run, TEMPLATE_INPUT, TEMPLATE_IS_READY};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-pub use sandbox::Sandbox;
+pub use sandbox::{Sandbox, teachers_search_paths};
 pub use scratch::{listing, private_folder};
 pub use supervisor::{SUPERVISE_FLAG, can_confine, supervise};
+pub use user::User;
 
 use crate::grader::GradeError;
 
@@ -74,19 +78,19 @@ pub struct Session<'a> {
 }
 
 impl Session<'_> {
-    pub fn run(&self, input: &[u8], manner: Manner) -> Result<Run, GradeError> {
+    pub fn run(&self, input: &[u8], request: Request) -> Result<Run, GradeError> {
         let Session { runner, program, .. } = self;
         // On a disk that runs could fill between them, one would make another fail.
         let is_cramped =
             program.sandbox.is_some() && !scratch::has_room_for(runner.pool.current_num_threads());
-        let is_alone = is_cramped || manner == Manner::Alone;
+        let is_alone = is_cramped || request.manner == Manner::Alone;
         let _shared = (!is_alone).then(|| runner.machine.read());
         let _alone = is_alone.then(|| runner.machine.write());
         runner.check_not_stopped()?;
         let idle = locked(&self.idle).pop();
         let handle = idle.map_or_else(|| Handle::start(program, self.timeout), Ok);
         let mut handle = handle.map_err(|error| program.trouble(error))?;
-        let run = handle.run(program, input, manner, || runner.check_not_stopped())?;
+        let run = handle.run(program, input, request, || runner.check_not_stopped())?;
         if handle.is_reusable() {
             locked(&self.idle).push(handle);
         }

@@ -2,9 +2,15 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
+use super::protocol::Run;
 use super::sandbox::Sandbox;
+use super::scratch::is_private_folder;
 
 const SEPARATOR: u8 = MAIN_SEPARATOR as u8;
+
+/// These are the same on any machine, so an output may show them.
+const SYSTEM_FOLDERS: [&str; 9] =
+    ["/bin", "/sbin", "/lib", "/lib32", "/lib64", "/usr", "/etc", "/dev", "/sys"];
 
 /// What becomes of a path under a known folder.
 #[derive(Clone, Copy)]
@@ -15,19 +21,33 @@ enum Shown {
     Nameless,
 }
 
-pub fn scrub(text: &[u8], sandbox: &Sandbox, scratch: &Path) -> Vec<u8> {
-    if !text.contains(&SEPARATOR) {
-        return text.to_vec();
+/// The output that is compared loses only triqui's temporary folders, which a run by hand would not
+/// have. What is shown loses the teacher's folders too, unless `input` has them.
+pub fn scrub(run: Run, input: &[u8], sandbox: &Sandbox, scratch: &Path) -> Run {
+    if !run.stdout.contains(&SEPARATOR) && !run.stderr.contains(&SEPARATOR) {
+        return run;
     }
     let temporary = if sandbox.build_folder.is_some() { Shown::Nameless } else { Shown::Relative };
     let own = sandbox.own.iter();
     let own =
         own.map(|path| (&**path, if path.is_dir() { Shown::Relative } else { Shown::FileName }));
     let shared = sandbox.shared.iter().map(|folder| (&**folder, Shown::FileName));
-    let folders = own.chain([(scratch, temporary)]).chain(shared);
-    let folders: Vec<_> =
-        folders.map(|(folder, shown)| (folder.as_os_str().as_encoded_bytes(), shown)).collect();
-    rewritten(text, &folders)
+    let folders = Vec::from_iter(own.chain([(scratch, temporary)]).chain(shared));
+    let without = |text: &[u8], is_hidden: &dyn Fn(&Path) -> bool| {
+        let hidden = folders.iter().filter(|(folder, _)| is_hidden(folder));
+        rewritten(text, &Vec::from_iter(hidden.map(|&(folder, shown)| (bytes_of(folder), shown))))
+    };
+    let is_private = |folder: &Path| {
+        !SYSTEM_FOLDERS.iter().any(|system| folder.starts_with(system))
+            && memchr::memmem::find(input, bytes_of(folder)).is_none()
+    };
+    let stdout = without(&run.stdout, &|folder| folder.ancestors().any(is_private_folder));
+    let scrubbed_stdout = Some(without(&stdout, &is_private)).filter(|shown| *shown != stdout);
+    Run { ending: run.ending, stdout, scrubbed_stdout, stderr: without(&run.stderr, &|_| true) }
+}
+
+fn bytes_of(path: &Path) -> &[u8] {
+    path.as_os_str().as_encoded_bytes()
 }
 
 /// Where several of `folders` match, the first wins.

@@ -1,11 +1,13 @@
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
+use std::fs::File;
 use std::path::Path;
 use std::process::Command;
 
 use clap_lex::OsStrExt;
 use serde::{Deserialize, Serialize};
 
+use super::protocol::TEMPLATE_INPUT;
 use super::sandbox::Sandbox;
 use crate::grader::GradeError;
 use crate::{shell, text};
@@ -52,21 +54,32 @@ impl Program {
         Program { is_submission, ..Program::new(&executable, &arguments) }
     }
 
+    pub fn has_a_hash_seed(&self) -> bool {
+        self.sandbox.is_some()
+    }
+
     pub fn is_confined(&self) -> bool {
         self.sandbox.as_ref().is_some_and(|sandbox| sandbox.confined)
     }
 
-    pub(super) fn command(&self) -> Command {
+    pub(super) fn command(&self, hash_seed: usize) -> Command {
         let mut command = Command::new(&self.executable);
         command.args(&self.arguments);
+        if let Some(sandbox) = &self.sandbox {
+            // A script may name Python in its first line, so every program gets this.
+            command.env("PYTHONHASHSEED", hash_seed.to_string());
+            if let Some(user) = sandbox.user {
+                user.run(&mut command);
+            }
+        }
         command
     }
 
-    /// The command that runs can be forked from, if there is one.
-    pub(super) fn template(&self) -> Option<Command> {
-        let settings = self.sandbox.as_ref()?.template_environment.clone()?;
-        let mut command = self.command();
-        command.envs(settings);
+    /// The command that runs can be forked from, if there is one. Each fork reads `input`.
+    pub(super) fn template(&self, input: &Path) -> Option<Command> {
+        self.sandbox.as_ref().filter(|sandbox| sandbox.can_fork)?;
+        let mut command = self.command(0);
+        command.env(TEMPLATE_INPUT, input).stdin(File::open(input).ok()?);
         Some(command)
     }
 

@@ -1,19 +1,19 @@
 //! What the runner and a supervisor tell each other.
 //!
-//! The runner sends the program and its timeout, and then one input at a time, with the manner
-//! of its run. The supervisor answers each with one [`Reply`]. Every message is a JSON header on
-//! one line, followed by the bytes it counts.
+//! The runner sends the program, its timeout and its input file, and then one [`Request`] at a time. The supervisor answers each
+//! with one [`Reply`]. Every message is a JSON header on one line, followed by the bytes it counts.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::sync::mpsc::{self, Receiver};
-use std::{fmt, iter, thread};
+use std::fmt;
+use std::io::{self, BufRead, Write};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-/// The bytes that follow a header: an input, or standard output and standard error.
+/// The bytes that follow a header: standard output and standard error.
 pub type Bodies = [Vec<u8>; 2];
 
+/// The variable that makes a command a template, and names its forks' input file.
+pub const TEMPLATE_INPUT: &str = "TRIQUI_FORK_INPUT";
 /// What a template prints once runs can be forked from it.
 pub const TEMPLATE_IS_READY: &str = "ready\n";
 
@@ -26,6 +26,20 @@ pub enum Manner {
     Afresh,
     /// With a start of its own, while no other run goes on.
     Alone,
+}
+
+/// Asks for a run on what is now in the input file.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Request {
+    pub manner: Manner,
+    /// It decides the order of a set in Python. A fork always has 0.
+    pub hash_seed: usize,
+}
+
+impl From<Manner> for Request {
+    fn from(manner: Manner) -> Request {
+        Request { manner, hash_seed: 0 }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,12 +95,20 @@ impl fmt::Display for Ending {
 pub struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
+    /// Standard output without the teacher's private paths, if it has any.
+    pub scrubbed_stdout: Option<Vec<u8>>,
+    /// It is only ever shown, so it has no path of this machine.
     pub stderr: Vec<u8>,
 }
 
 impl Run {
     pub fn silent(ending: Ending) -> Run {
-        Run { ending, stdout: Vec::new(), stderr: Vec::new() }
+        Run { ending, stdout: Vec::new(), scrubbed_stdout: None, stderr: Vec::new() }
+    }
+
+    /// Standard output as a report may show it.
+    pub fn shown_stdout(&self) -> &[u8] {
+        self.scrubbed_stdout.as_ref().unwrap_or(&self.stdout)
     }
 
     pub fn has_crashed(&self) -> bool {
@@ -94,12 +116,12 @@ impl Run {
     }
 
     pub fn write(&self, to: &mut impl Write) -> io::Result<()> {
-        send(to, &self.ending, [&self.stdout, &self.stderr])
+        send(to, &(&self.ending, &self.scrubbed_stdout), [&self.stdout, &self.stderr])
     }
 
     pub fn read(from: &mut impl BufRead) -> io::Result<Run> {
-        let (ending, [stdout, stderr]) = receive(from)?;
-        Ok(Run { ending, stdout, stderr })
+        let ((ending, scrubbed_stdout), [stdout, stderr]) = receive(from)?;
+        Ok(Run { ending, stdout, scrubbed_stdout, stderr })
     }
 }
 
@@ -117,15 +139,4 @@ pub fn receive<T: DeserializeOwned>(from: &mut impl BufRead) -> io::Result<(T, B
     let mut bodies = lengths.map(|length| vec![0; length]);
     bodies.iter_mut().try_for_each(|body| from.read_exact(body))?;
     Ok((header, bodies))
-}
-
-/// The messages from `pipe` until it closes, in a form that need not be waited for.
-pub fn incoming<T: DeserializeOwned + Send + 'static>(
-    mut pipe: BufReader<impl Read + Send + 'static>,
-) -> io::Result<Receiver<(T, Bodies)>> {
-    let (sender, messages) = mpsc::channel();
-    thread::Builder::new().spawn(move || {
-        iter::from_fn(|| receive(&mut pipe).ok()).try_for_each(|message| sender.send(message))
-    })?;
-    Ok(messages)
 }

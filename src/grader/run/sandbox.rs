@@ -10,7 +10,30 @@ use std::{env, io};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::scratch::private_folder;
+use super::scratch::{is_private_folder, private_folder};
+use super::user::{Access, User};
+
+/// Where tools look for the teacher's own libraries. A confined program also needs `--allow-read`.
+const SEARCH_PATHS: [&str; 8] = [
+    "PYTHONPATH",
+    "CLASSPATH",
+    "NODE_PATH",
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "LD_LIBRARY_PATH",
+];
+
+/// Each of those that is set, with its absolute folders. A run starts in another folder.
+pub fn teachers_search_paths() -> Vec<(String, Vec<PathBuf>)> {
+    let absolute = |name: &&str| {
+        let folders =
+            Vec::from_iter(env::split_paths(&env::var_os(name)?).filter(|it| it.is_absolute()));
+        (!folders.is_empty()).then(|| (name.to_string(), folders))
+    };
+    SEARCH_PATHS.iter().filter_map(absolute).collect()
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Sandbox {
@@ -18,16 +41,19 @@ pub struct Sandbox {
     pub own: Vec<PathBuf>,
     /// Readable paths outside the submission: the system, the toolchain and `--allow-read`.
     pub shared: Vec<PathBuf>,
+    /// These cannot be read, even where they lie in one of those.
+    pub closed: Vec<PathBuf>,
     /// A build may also write here.
     pub build_folder: Option<PathBuf>,
     /// Files to copy into each scratch folder, and their names there.
     pub data_files: Vec<(PathBuf, PathBuf)>,
     pub environment: Vec<(String, OsString)>,
-    /// With these settings added, the command becomes a template that runs can be forked from.
-    pub template_environment: Option<Vec<(String, OsString)>>,
+    /// The command can serve as a template that runs are forked from.
+    pub can_fork: bool,
     pub memory_bytes: u64,
     /// Whether the system is asked to allow only these paths, and only ordinary system calls.
     pub confined: bool,
+    pub user: Option<User>,
 }
 
 impl Sandbox {
@@ -42,8 +68,16 @@ impl Sandbox {
             // With an old date, a change shows even if it comes within one tick of the clock.
             File::options().write(true).open(copy)?.set_modified(SystemTime::UNIX_EPOCH)?;
         }
+        if let Some(user) = self.user {
+            for folder in self.own.iter().filter(|folder| is_private_folder(folder)) {
+                let may_write = self.build_folder.as_ref() == Some(folder);
+                user.share(folder, if may_write { Access::Write } else { Access::Read })?;
+            }
+            user.share(scratch, Access::Write)?;
+        }
         supervisor.current_dir(scratch).env_clear();
         supervisor.envs([("LANG", "C.UTF-8"), ("TZ", "UTC")]);
+        supervisor.envs(["USER", "LOGNAME", "USERNAME"].map(|name| (name, "student")));
         supervisor.envs(["HOME", "TMPDIR", "TEMP"].map(|name| (name, scratch)));
         if cfg!(windows) {
             supervisor.envs(["USERPROFILE", "TMP"].map(|name| (name, scratch)));
@@ -52,6 +86,11 @@ impl Sandbox {
             supervisor.envs(needed.filter_map(|name| Some((name, env::var_os(name)?))));
         }
         supervisor.envs(self.environment.iter().cloned());
+        for (name, teachers) in teachers_search_paths() {
+            let own = self.environment.iter().filter(|(own, _)| *own == name);
+            let folders = own.flat_map(|(_, folders)| env::split_paths(folders)).chain(teachers);
+            supervisor.env(&name, env::join_paths(folders).map_err(io::Error::other)?);
+        }
         Ok(folder)
     }
 }

@@ -9,6 +9,8 @@ use walkdir::WalkDir;
 
 /// How much a run may add to its scratch folder.
 pub const SCRATCH_BYTES: u64 = 64 << 20;
+const PREFIX: &str = "triqui-run-";
+const RANDOM_LETTERS: usize = 8;
 /// A path of this many of the longest names is still short enough to use.
 const FLAT_DEPTH: usize = 10;
 
@@ -32,7 +34,14 @@ pub fn private_folder() -> io::Result<TempDir> {
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
     // Programs print their paths with links resolved, and those must be recognised.
     let parent = if cfg!(unix) { env::temp_dir().canonicalize()? } else { env::temp_dir() };
-    builder.prefix("triqui-").tempdir_in(parent)
+    builder.prefix(PREFIX).rand_bytes(RANDOM_LETTERS).tempdir_in(parent)
+}
+
+/// Whether `path` is named like a [`private_folder`], of this process or of another.
+pub fn is_private_folder(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let random = name.strip_prefix(PREFIX.as_bytes());
+    random.is_some_and(|it| it.len() == RANDOM_LETTERS && it.iter().all(u8::is_ascii_alphanumeric))
 }
 
 /// Moves the deep parts of `folder` to its top, so that it can be deleted. That takes an open file

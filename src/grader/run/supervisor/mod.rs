@@ -9,6 +9,8 @@ mod clock;
     path = "unconfined.rs"
 )]
 mod confinement;
+#[cfg_attr(not(unix), path = "pipes_windows.rs")]
+mod pipes;
 #[cfg_attr(not(unix), path = "process_tree_windows.rs")]
 mod process_tree;
 mod quota;
@@ -16,29 +18,28 @@ mod quota;
 mod template;
 mod usage;
 
-use std::io::{self, BufReader, ErrorKind, Read, Write};
-use std::process::{ChildStdin, ExitStatus, Stdio};
-use std::sync::mpsc::{Receiver, TryRecvError};
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, BufReader, ErrorKind, Stdin, Write};
+use std::path::PathBuf;
+use std::process::{ExitStatus, Stdio};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use capture::Capture;
 use clock::Clock;
 pub use confinement::can_confine;
 use process_tree::Parent;
 use quota::Quota;
 use usage::Usage;
 
+use super::inbox::{Arrival, Inbox};
 use super::program::Program;
-use super::protocol::{Bodies, Ending, Manner, Reply, incoming, receive, send};
+use super::protocol::{Bodies, Ending, Manner, Reply, Request, receive, send};
 
 /// The one argument that makes this executable a supervisor.
 pub const SUPERVISE_FLAG: &str = "--internal-supervise";
 
-/// An empty pipe takes this much without blocking, on every system.
-const PIPE_BYTES: usize = 512;
-/// Once the pipes have closed, the pause between asking whether it has ended doubles from this.
-const FIRST_PAUSE: Duration = Duration::from_micros(20);
+const EAGER_WAIT: Duration = Duration::from_micros(100);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 /// How often a run is measured. Most end before the first look.
 const LOOK_INTERVAL: Duration = Duration::from_millis(30);
@@ -48,43 +49,53 @@ const WAIT_LIMIT: Duration = Duration::from_secs(120);
 const OUT_OF_FILES: [i32; 2] = [23, 24];
 
 /// Answers the runner's requests until it closes either pipe.
-pub fn supervise(requests: impl Read + Send + 'static, mut replies: impl Write) -> io::Result<()> {
+pub fn supervise(requests: Stdin, mut replies: impl Write) -> io::Result<()> {
     let mut requests = BufReader::new(requests);
-    let ((program, timeout), _): ((Program, _), _) = receive(&mut requests)?;
+    let ((program, timeout, input), _): ((Program, _, OsString), _) = receive(&mut requests)?;
     let mut parent = Parent::detached(program.sandbox.as_ref());
     let quota = program.sandbox.as_ref().map(Quota::from_now);
-    let supervisor = Supervisor { program, timeout, quota, requests: incoming(requests)? };
-    while let Ok((manner, [input, _])) = supervisor.requests.recv() {
+    let requests = Inbox::new(requests)?;
+    let mut supervisor = Supervisor { program, timeout, input: input.into(), quota, requests };
+    let mut replied = Instant::now();
+    loop {
+        // The next request usually comes at once, and sooner than a sleeping processor wakes.
+        let patience = if replied.elapsed() < EAGER_WAIT { Duration::ZERO } else { WAIT_LIMIT };
+        let request = match supervisor.requests.wait(patience) {
+            Arrival::Message(request, _) => request,
+            Arrival::Nothing => {
+                thread::yield_now();
+                continue;
+            }
+            Arrival::Closed => return Ok(()),
+        };
         let ran = match &mut parent {
-            Ok(parent) => supervisor.run(parent, manner, input),
+            Ok(parent) => supervisor.run(parent, request),
             Err(error) => Err(io::Error::other(format!("cannot set its limits: {error}"))),
         };
         let (reply, [stdout, stderr]) =
             ran.unwrap_or_else(|error| (Reply::Trouble(error.to_string()), Bodies::default()));
         send(&mut replies, &reply, [&stdout, &stderr])?;
+        replied = Instant::now();
     }
-    Ok(())
 }
 
 struct Supervisor {
     program: Program,
     timeout: Duration,
+    input: PathBuf,
     /// The user's own command has none.
     quota: Option<Quota>,
-    requests: Receiver<(Manner, Bodies)>,
+    requests: Inbox<Request, Stdin>,
 }
 
 impl Supervisor {
-    fn run(
-        &self,
-        parent: &mut Parent,
-        manner: Manner,
-        input: Vec<u8>,
-    ) -> io::Result<(Reply, Bodies)> {
-        let mut command = self.program.command();
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let template = self.program.template().filter(|_| manner == Manner::Forked);
-        let (mut tree, (stdin, stdout, stderr)) = match parent.spawn(command, template) {
+    fn run(&mut self, parent: &mut Parent, request: Request) -> io::Result<(Reply, Bodies)> {
+        let mut command = self.program.command(request.hash_seed);
+        command.stdin(File::open(&self.input)?).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let template = (request.manner == Manner::Forked)
+            .then(|| self.program.template(&self.input))
+            .flatten();
+        let (mut tree, mut capture) = match parent.spawn(command, template) {
             Ok(started) => started,
             Err(error) if is_a_shortage(&error) => return Err(error),
             Err(error) => {
@@ -92,16 +103,16 @@ impl Supervisor {
                 return Ok((Reply::Ended(ending), Bodies::default()));
             }
         };
-        feed(stdin, input)?;
-        let mut capture = Capture::start(stdout, stderr)?;
-        let (mut clock, mut pause) = (Clock::start(), FIRST_PAUSE);
+        let mut clock = Clock::start();
         // The pipes cannot show the program's end: it may close them early, or a child may keep them.
         let ending = loop {
-            if !capture.take_more(LONGEST_PAUSE)? && tree.try_wait()?.is_none() {
-                thread::sleep(pause);
-                pause = LONGEST_PAUSE.min(pause * 2);
+            if !capture.take_more(LONGEST_PAUSE)? {
+                tree.wait_for(LONGEST_PAUSE)?;
             }
             let status = tree.try_wait()?;
+            if let (Some(status), None) = (status, &self.quota) {
+                break ending_of(status);
+            }
             if status.is_none() && !capture.is_flooded() && clock.since_look() < LOOK_INTERVAL {
                 continue;
             }
@@ -121,7 +132,7 @@ impl Supervisor {
                 break tree.try_wait()?.map_or(Ending::Timeout, ending_of);
             } else if clock.waited() > WAIT_LIMIT {
                 return Err(io::Error::other("this machine is too busy"));
-            } else if self.requests.try_recv() == Err(TryRecvError::Disconnected) {
+            } else if let Arrival::Closed = self.requests.wait(Duration::ZERO) {
                 return Err(ErrorKind::Interrupted.into());
             }
         };
@@ -152,17 +163,4 @@ fn ending_of(status: ExitStatus) -> Ending {
         // Whether a core was dumped depends on the machine.
         None => Ending::Killed(status.to_string().replace(" (core dumped)", "")),
     }
-}
-
-/// Writes the input, in a thread if that could block. A program need not read it, so errors pass.
-fn feed(stdin: Option<ChildStdin>, input: Vec<u8>) -> io::Result<()> {
-    let Some(mut stdin) = stdin else { return Ok(()) };
-    let fits = input.len() <= PIPE_BYTES;
-    let mut write = move || drop(stdin.write_all(&input));
-    if fits {
-        write();
-    } else {
-        thread::Builder::new().spawn(write)?;
-    }
-    Ok(())
 }

@@ -3,19 +3,21 @@
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
 
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, WaitOptions, getrlimit, kill_process, kill_process_group,
-    setrlimit, setsid, waitpid,
+    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions, getrlimit, kill_process,
+    kill_process_group, setrlimit, setsid, waitid, waitpid,
 };
 
-use super::capture::Pipes;
+use super::capture::Capture;
 use super::census;
 use super::confinement::Launcher;
 use super::template::Template;
 use crate::grader::run::sandbox::Sandbox;
 use crate::grader::run::scratch::SCRATCH_BYTES;
 
+const FIRST_PAUSE: Duration = Duration::from_micros(100);
 const STACK_BYTES: u64 = 8 << 20;
 const OPEN_FILES: u64 = 1024;
 /// The first descriptor after the standard streams.
@@ -49,7 +51,10 @@ impl Parent {
         if sandbox.is_some() {
             close_fds::set_fds_cloexec(FIRST_OTHER_FILE, &[]);
             limit(Resource::Fsize, SCRATCH_BYTES)?;
-            limit(Resource::Stack, STACK_BYTES)?;
+            // macOS refuses this if the executable names a size of its own, as Zig's linker has it.
+            if !cfg!(target_os = "macos") {
+                limit(Resource::Stack, STACK_BYTES)?;
+            }
             limit(Resource::Nofile, OPEN_FILES)?;
             limit(Resource::Core, 0)?;
         }
@@ -62,8 +67,8 @@ impl Parent {
         &mut self,
         mut command: Command,
         template: Option<Command>,
-    ) -> io::Result<(ProcessTree<'_>, Pipes)> {
-        let (leader, pipes) = match template.and_then(|template| self.fork(template)) {
+    ) -> io::Result<(ProcessTree<'_>, Capture)> {
+        let (leader, capture) = match template.and_then(|template| self.fork(template)) {
             Some(forked) => forked,
             None => {
                 let mut child = match &self.launcher {
@@ -73,14 +78,15 @@ impl Parent {
                     }
                     None => command.process_group(0).spawn()?,
                 };
-                let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-                (Pid::from_child(&child), pipes)
+                let pipes = child.stdout.take().zip(child.stderr.take());
+                let (stdout, stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+                (Pid::from_child(&child), Capture::start(stdout, stderr)?)
             }
         };
-        Ok((ProcessTree { leader, status: None, parent: self }, pipes))
+        Ok((ProcessTree { leader, status: None, parent: self }, capture))
     }
 
-    fn fork(&mut self, template: Command) -> Option<(Pid, Pipes)> {
+    fn fork(&mut self, template: Command) -> Option<(Pid, Capture)> {
         let launcher = self.launcher.as_ref()?;
         if !self.has_tried_template {
             self.has_tried_template = true;
@@ -107,6 +113,11 @@ impl Parent {
     }
 
     fn end_orphans(&self) {
+        // Listing the children is slow, and most runs leave none.
+        let any_child = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        if waitid(WaitId::All, any_child).is_err_and(|error| error == rustix::io::Errno::CHILD) {
+            return;
+        }
         for _ in 0..GENERATION_LIMIT {
             let orphans = self.children().into_iter().flatten().filter_map(Pid::from_raw);
             match &Vec::from_iter(orphans)[..] {
@@ -140,6 +151,30 @@ impl ProcessTree<'_> {
             self.status = ended.map(|(_, status)| ExitStatus::from_raw(status.as_raw()));
         }
         Ok(self.status)
+    }
+
+    /// Waits up to `patience` for the program to end, which it most often is about to.
+    pub fn wait_for(&mut self, patience: Duration) -> io::Result<()> {
+        let (started, mut pause) = (Instant::now(), FIRST_PAUSE);
+        while self.try_wait()?.is_none() && started.elapsed() < patience {
+            self.pause(pause);
+            pause *= 2;
+        }
+        Ok(())
+    }
+
+    /// Sleeps. On Linux 5.3 and later, the program's end cuts that short.
+    fn pause(&self, pause: Duration) {
+        #[cfg(target_os = "linux")]
+        if let Ok(process) =
+            rustix::process::pidfd_open(self.leader, rustix::process::PidfdFlags::empty())
+        {
+            use rustix::event::{PollFd, PollFlags, poll};
+            let timeout = pause.try_into().unwrap_or_default();
+            let _ = poll(&mut [PollFd::new(&process, PollFlags::IN)], Some(&timeout));
+            return;
+        }
+        std::thread::sleep(pause);
     }
 
     /// The program and the orphans of its run, if the system lists them.

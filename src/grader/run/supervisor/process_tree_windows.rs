@@ -2,10 +2,11 @@
 
 use std::io;
 use std::process::{Command, ExitStatus};
+use std::time::Duration;
 
 use process_wrap::std::{ChildWrapper, CommandWrap, JobObject};
 
-use super::capture::Pipes;
+use super::capture::Capture;
 use crate::grader::run::sandbox::Sandbox;
 
 /// This process, as the parent of programs.
@@ -24,10 +25,12 @@ impl Parent {
         &mut self,
         command: Command,
         _: Option<Command>,
-    ) -> io::Result<(ProcessTree, Pipes)> {
+    ) -> io::Result<(ProcessTree, Capture)> {
         let mut child = CommandWrap::from(command).wrap(JobObject).spawn()?;
-        let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
-        Ok((ProcessTree(child), pipes))
+        let pipes = child.stdout().take().zip(child.stderr().take());
+        let tree = ProcessTree(child);
+        let (stdout, stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok((tree, Capture::start(stdout, stderr)?))
     }
 }
 
@@ -35,6 +38,14 @@ impl ProcessTree {
     /// Asks about the program alone: the job would wait for its children too.
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
         self.0.inner_mut().try_wait()
+    }
+
+    /// Gives the program a moment to end, which it most often is about to.
+    pub fn wait_for(&mut self, patience: Duration) -> io::Result<()> {
+        if self.try_wait()?.is_none() {
+            std::thread::sleep(patience / 10);
+        }
+        Ok(())
     }
 
     /// The processes of a job are not listed.

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process, setpgid};
 
-use super::capture::Pipes;
+use super::capture::Capture;
 use super::confinement::Launcher;
 use crate::grader::run::protocol::TEMPLATE_IS_READY;
 
@@ -23,7 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// Dropping it ends the interpreter.
 pub struct Template {
     process: Child,
-    /// All three of its standard streams.
+    /// Both of its outputs. It reads its requests there too.
     channel: BufReader<UnixStream>,
 }
 
@@ -33,7 +33,7 @@ impl Template {
         let (ours, theirs) = UnixStream::pair()?;
         ours.set_read_timeout(Some(PATIENCE))?;
         let theirs = OwnedFd::from(theirs);
-        command.stdin(theirs.try_clone()?).stdout(theirs.try_clone()?).stderr(theirs);
+        command.stdout(theirs.try_clone()?).stderr(theirs);
         let process = launcher.spawn(command)?;
         let mut template = Template { process, channel: BufReader::new(ours) };
         let is_ready = template.line()? == TEMPLATE_IS_READY;
@@ -45,24 +45,24 @@ impl Template {
     }
 
     /// Starts a run in `group`. After an error, the fork may be left waiting.
-    pub fn fork(&mut self, group: Pid) -> io::Result<(Pid, Pipes)> {
+    pub fn fork(&mut self, group: Pid) -> io::Result<(Pid, Capture)> {
         // The last run may have stopped every process that it could reach.
         kill_process(self.id(), Signal::CONT)?;
         self.channel.get_mut().write_all(b"\n")?;
         let answer = self.line()?;
         let numbers = answer.split_whitespace().map(str::parse).collect::<Result<Vec<i32>, _>>();
-        let Ok(&[id @ (1..), stdin, stdout, stderr]) = numbers.as_deref() else {
+        let Ok(&[id @ (1..), gate, stdout, stderr]) = numbers.as_deref() else {
             return Err(ErrorKind::InvalidData.into());
         };
         let fork = Pid::from_raw(id).ok_or(ErrorKind::InvalidData)?;
         // This fails for any process but a child of ours that has run no program since its fork.
         setpgid(Some(fork), Some(group))?;
         let path = |pipe| format!("/proc/{id}/fd/{pipe}");
-        let mut input = File::options().write(true).open(path(stdin))?;
         let output = OwnedFd::from(File::open(path(stdout))?);
         let errors = OwnedFd::from(File::open(path(stderr))?);
-        input.write_all(b"\n")?;
-        Ok((fork, (Some(OwnedFd::from(input).into()), Some(output.into()), Some(errors.into()))))
+        // The fork waits for this byte, which says that its outputs are being read.
+        File::options().write(true).open(path(gate))?.write_all(b"\n")?;
+        Ok((fork, Capture::start(output.into(), errors.into())?))
     }
 
     fn line(&mut self) -> io::Result<String> {

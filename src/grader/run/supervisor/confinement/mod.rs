@@ -4,6 +4,7 @@
 mod calls;
 mod filter;
 mod paths;
+mod readable;
 
 use std::io::{self, ErrorKind};
 use std::os::unix::process::CommandExt;

@@ -7,6 +7,7 @@ use landlock::{
     RulesetError, Scope, path_beneath_rules,
 };
 
+use super::readable::Readable;
 use crate::grader::run::sandbox::Sandbox;
 
 /// The Landlock version asked for. The list of calls makes up for what an older kernel lacks.
@@ -14,7 +15,7 @@ const NEWEST: ABI = ABI::V10;
 
 /// Fails if the kernel has no Landlock at all.
 pub fn restrict(sandbox: &Sandbox) -> Result<(), RulesetError> {
-    let readable = sandbox.own.iter().chain(&sandbox.shared);
+    let readable = Readable::in_sandbox(sandbox);
     // The supervisor was started in the scratch folder.
     let writable = sandbox.build_folder.as_deref().into_iter().chain([Path::new(".")]);
     let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
@@ -24,7 +25,8 @@ pub fn restrict(sandbox: &Sandbox) -> Result<(), RulesetError> {
         .handle_access(AccessFs::from_all(NEWEST))?
         .scope(Scope::from_all(NEWEST))?
         .create()?
-        .add_rules(path_beneath_rules(readable, AccessFs::from_read(NEWEST)))?
+        .add_rules(path_beneath_rules(readable.whole, AccessFs::from_read(NEWEST)))?
+        .add_rules(path_beneath_rules(readable.listable, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(writable, AccessFs::from_all(NEWEST) & !devices))?
         .add_rules(path_beneath_rules(["/dev/null"], AccessFs::from_file(NEWEST)))?
         .restrict_self()

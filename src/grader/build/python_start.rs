@@ -1,0 +1,27 @@
+//! Python's start-up file. It lets runs be forked from one start, which is most of the time that
+//! a case takes.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{fs, io};
+
+use crate::grader::run::{TEMPLATE_INPUT, TEMPLATE_IS_READY, private_folder};
+
+/// Whether `python` takes the start-up file and prints nothing else. One that passed it over would
+/// run the student's script where no limit is kept.
+pub fn can_fork(python: &Path, settings: &[(String, String)]) -> bool {
+    let tried = || {
+        let folder = private_folder().ok()?;
+        write_in(folder.path()).ok()?;
+        let mut command = Command::new(python);
+        command.args(["-B", "-c", ""]).env_clear().envs(settings.iter().cloned());
+        command.env("PYTHONPATH", folder.path()).env(TEMPLATE_INPUT, "");
+        command.stdin(Stdio::null()).output().ok()
+    };
+    tried().is_some_and(|ran| ran.stdout == TEMPLATE_IS_READY.as_bytes() && ran.stderr.is_empty())
+}
+
+/// `folder` must come first on `PYTHONPATH`.
+pub fn write_in(folder: &Path) -> io::Result<()> {
+    fs::write(folder.join("sitecustomize.py"), include_str!("sitecustomize.py"))
+}
