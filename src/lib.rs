@@ -76,6 +76,8 @@ mod parser;
 mod play;
 #[cfg(feature = "cli")]
 mod render;
+#[cfg(any(feature = "grade", feature = "play"))]
+mod replace;
 mod rules;
 #[cfg(feature = "cli")]
 mod shell;

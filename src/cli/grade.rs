@@ -48,7 +48,7 @@ pub struct Args {
     /// Whose download it is, where its names do not tell
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(PLATFORMS.iter().map(|it| it.name)))]
     platform: Option<String>,
-    /// Give the proposed marks, unless decisions.csv has another or the work is newer than the report
+    /// Give the proposed marks that the last report shows, unless decisions.csv has another
     #[arg(long)]
     confirm: bool,
     /// Drop the marks of students who are in none of these downloads any more
@@ -99,7 +99,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let last_step = match summary.proposed {
         0 => "",
         _ if args.confirm => {
-            "\nThe marks that are still proposed are for new work. The next --confirm gives them."
+            "\nThe marks that are still proposed are new in this report. The next --confirm gives them."
         }
         _ => "\nAdd --confirm to give everyone else their proposed mark.",
     };

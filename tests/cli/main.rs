@@ -51,6 +51,8 @@ mod page;
 mod play;
 #[cfg(unix)]
 mod proposed;
+#[cfg(unix)]
+mod record;
 mod recorded_cases;
 mod scores;
 mod streams;

@@ -7,11 +7,10 @@ use std::{
 };
 
 use predicates::{prelude::*, str::contains};
-use walkdir::WalkDir;
 
 use crate::{
     grade::{WAITS, grade, results, uploads, with_one_case},
-    support::{Folder, fixture, has_tool, zip},
+    support::{Folder, has_tool, zip},
 };
 
 const ARGS: [&str; 5] = ["class", "--cases", "own", "--gradebook", "book.csv"];
@@ -22,7 +21,7 @@ fn with(options: &[&'static str]) -> Vec<&'static str> {
 }
 
 /// The cells of marks in the filled worksheet, where they are the last but one.
-fn cells(folder: &Folder) -> String {
+pub fn cells(folder: &Folder) -> String {
     let book = folder.read("marks/gradebook.csv");
     Vec::from_iter(book.lines().skip(1).map(|row| row.rsplit(',').nth(1).unwrap())).join("|")
 }
@@ -68,7 +67,7 @@ fn a_cell_is_written_only_on_proof_or_on_a_decision() {
     let folder = folder
         .with("book.csv", uploaded)
         .with("class/Ana_1_assignsubmission_file/a.c", WAITS.replace("...", ""));
-    let changed = "Marks that have changed\n  Ana (1)  was 100 of 100, now 90 of 100\n";
+    let changed = "Marks that have changed\n  Ana (1)  was 5 of 5, now 4.5 of 5\n";
     grade(&folder, &ARGS).success().stdout(contains(changed));
     assert_eq!(cells(&folder), "4.50|2.00|4.00|5.00|5.00");
     grade(&folder, &with(&["--lenient"])).stdout(contains("--lenient  was not given, now given"));
@@ -96,6 +95,27 @@ fn a_group_reads_nothing_that_is_for_one_member() {
     grade(&folder, &ARGS).success();
     assert_eq!((&*cells(&folder), uploads(&folder).len()), ("|5|2", 1));
     assert_eq!(upload(&folder, name), "Each member's own mark is in the gradebook.\n");
+}
+
+#[test]
+fn canvass_feedback_fits_the_name_that_it_will_get() {
+    let folder = Folder::new()
+        .with("class/pazana_7_90_project.zip", zip(&[("a.rb", "")]))
+        .with("class/gilluis_8_91_a.pdf", "")
+        .with("class/gilluis_8_92_a.rar", "");
+    let args = ["class", "--platform", "canvas"];
+    grade(&folder, &args).code(1).stdout(contains("send it from feedback/\n  gilluis (8)\n"));
+    let folder = folder.with("marks/decisions.csv", format!("{HEADER},7,,5,5,\n,8,,5,5,\n"));
+    grade(&folder, &args).success();
+    assert_eq!(uploads(&folder), ["pazana_7_90_feedback.zip"]);
+    let open = |bytes: Vec<u8>| zip::ZipArchive::new(std::io::Cursor::new(bytes)).unwrap();
+    let first_in = |bytes: Vec<u8>| {
+        let mut content = Vec::new();
+        open(bytes).by_index(0).unwrap().read_to_end(&mut content).unwrap();
+        content
+    };
+    let feedback = first_in(first_in(fs::read(folder.path("marks/feedback.zip")).unwrap()));
+    assert_eq!(feedback, b"Mark: 100 out of 100, given by your teacher\n");
 }
 
 #[test]
@@ -137,7 +157,7 @@ fn a_decision_is_about_one_hand_in() {
     let folder = decided_class().with("class/ana.rar", "second");
     for _ in 0..2 {
         grade(&folder, &["class", "--confirm"])
-            .stdout(contains("something else since your decision"));
+            .stdout(contains("is not what the report showed when you decided"));
         assert!(results(&folder)["ana"]["mark"].is_null());
     }
     let folder = folder.with("marks/decisions.csv", format!("{HEADER}ana,,,50,100,The same\n"));
@@ -281,26 +301,4 @@ fn a_result_keeps_its_mode_and_its_links() {
         0o600
     );
     assert!(["mine.csv", "copy.jsonl"].iter().all(|name| folder.read(name).contains("late")));
-}
-
-#[test]
-fn a_folder_of_format_1_opens_with_its_decisions_in_force() {
-    let root = fixture("marks-format-1");
-    let stored = || {
-        let files = WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
-        files.filter(|path| path.is_file()).fold(Folder::new(), |folder, path| {
-            folder.with(path.strip_prefix(&root).unwrap(), fs::read(&path).unwrap())
-        })
-    };
-    let (folder, args) = (stored(), ["class", "--gradebook", "worksheet.csv"]);
-    for _ in 0..2 {
-        grade(&folder, &args).code(1).stdout(contains("have changed").not());
-        assert_eq!(cells(&folder), "4.5|3|");
-        assert_eq!(
-            results(&folder)["Ana Peña"]["decision"]["comment"],
-            "Bien, pero súbelo otra vez"
-        );
-    }
-    let resubmitted = stored().with("class/Luis_2_assignsubmission_file/triqui.rb", "");
-    grade(&resubmitted, &args).code(1).stdout(contains("Luis (2)  was 60 of 100, now waiting"));
 }

@@ -34,7 +34,7 @@ fn a_student_sees_the_proposed_mark_and_all_the_feedback() {
 }
 
 #[test]
-fn confirming_holds_for_that_hand_in_and_those_findings() {
+fn new_work_has_to_be_confirmed_again() {
     if !has_tool("gcc") {
         return;
     }
@@ -69,7 +69,7 @@ fn confirming_holds_for_that_hand_in_and_those_findings() {
     assert_eq!(marks(), ",3,5,");
 
     fs::write(folder.path("class/A_1_assignsubmission_file/a.c"), "int main(int late) {").unwrap();
-    run(&["--confirm"]).stdout(contains("still proposed are for new work"));
+    run(&["--confirm"]).stdout(contains("still proposed are new in this report"));
     assert_eq!(marks(), ",3,5,");
     run(&["--confirm"]).stdout(contains("proposed").not());
     assert_eq!(marks(), "0,3,5,");

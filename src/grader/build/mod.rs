@@ -22,7 +22,7 @@ use itertools::Itertools;
 use languages::{LANGUAGES, Language};
 pub use project::Limits;
 use project::Project;
-pub use source::{Encoding, Files, is_code};
+pub use source::{Encoding, Files, is_code, is_plain_text};
 use tempfile::TempDir;
 use toolchain::Toolchain;
 

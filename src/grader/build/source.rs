@@ -61,6 +61,13 @@ pub fn is_code(name: &str) -> bool {
     language_and_name(name).is_some() || is_header(name)
 }
 
+/// Whether a file of this name is opened as text, as a source is and a notebook is not.
+pub fn is_plain_text(name: &str) -> bool {
+    let (_, extension) = stem_and_extension(name);
+    let is_known = is_code(name) || OTHER_EXTENSIONS.contains(&&*extension) || extension == "txt";
+    is_known && !["ipynb", "sb3"].contains(&&*extension)
+}
+
 impl Files {
     /// `names` are paths in `root`, with `/` on every system.
     pub fn read(root: &Path, names: &[String], encoding: Encoding) -> io::Result<Files> {

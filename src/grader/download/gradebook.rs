@@ -47,7 +47,7 @@ pub struct Row {
 
 impl Row {
     pub fn is_excused(&self) -> bool {
-        self.mark.eq_ignore_ascii_case(EXCUSED)
+        is_an_excuse(&self.mark)
     }
 
     /// Whether Moodle's status, in English or Spanish, is that it was never submitted.
@@ -60,11 +60,10 @@ impl Row {
     pub(super) fn is_late(&self) -> bool {
         regex!(r"\d.* (late|después)\b").is_match(&self.status)
     }
+}
 
-    /// Whether its cell of marks holds this number.
-    pub fn has_mark(&self, mark: f64) -> bool {
-        number(&self.mark) == Some(mark)
-    }
+pub fn is_an_excuse(cell: &str) -> bool {
+    cell.eq_ignore_ascii_case(EXCUSED)
 }
 
 impl Gradebook {

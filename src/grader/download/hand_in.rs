@@ -7,11 +7,11 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::item::{COMPILED, Item};
-use super::platform::Owner;
+use super::platform::{FeedbackName, Owner};
 use crate::grader::GradeError;
 use crate::grader::fingerprint::{self, Hasher};
 
-/// These bound the time that a fingerprint takes. A hand-in past them cannot be marked anyway.
+/// These bound the time that a fingerprint takes.
 const ITEMS_HASHED: usize = 5000;
 const BYTES_HASHED: u64 = 200 << 20;
 
@@ -19,10 +19,19 @@ pub struct HandIn {
     /// The file or folder in the download. If there are several, it is the first that may be code.
     pub label: String,
     pub owner: Owner,
+    /// One for each item, with documents last.
+    pub feedback_names: Vec<FeedbackName>,
     /// No platform says that it is one student's, so it may be a whole section's folder.
     pub may_be_a_section: bool,
     /// Each is named as the student named it. An empty name means the folder of all their work.
     pub(super) items: Vec<Item>,
+}
+
+#[derive(PartialEq)]
+pub struct Fingerprint {
+    pub hash: String,
+    /// It covers every file, since the hand-in is within the limits and could be read.
+    pub is_whole: bool,
 }
 
 impl HandIn {
@@ -34,7 +43,13 @@ impl HandIn {
             item.name.clear();
         }
         let label = path.display().to_string();
-        Ok(HandIn { label, owner: Owner::default(), may_be_a_section: false, items: vec![item] })
+        Ok(HandIn {
+            label,
+            owner: Owner::default(),
+            feedback_names: Vec::new(),
+            may_be_a_section: false,
+            items: vec![item],
+        })
     }
 
     /// A hand-in for each owner's latest attempt, and the names of the other items.
@@ -72,20 +87,28 @@ impl HandIn {
                 items.push(Item { name: name.clone(), content: item.content.clone() });
             }
         }
-        // Canvas gives feedback the name of the file that it cites, which must not be a PDF's.
+        let code_first = owned.iter().sorted_by_key(|(item, _)| item.is_paperwork());
+        let feedback_names =
+            code_first.filter_map(|(_, owner)| owner.feedback_name.clone()).collect();
         let (first, owner) = owned.iter().find_or_first(|(item, _)| !item.is_paperwork())?;
         let doubt = owned.iter().find_map(|(_, owner)| owner.doubt.clone());
         let owner = Owner { doubt, ..owner.clone() };
-        Some(HandIn { label: first.name.clone(), owner, may_be_a_section: false, items })
+        Some(HandIn {
+            label: first.name.clone(),
+            owner,
+            feedback_names,
+            may_be_a_section: false,
+            items,
+        })
     }
 
     /// A hash of all that the student made, whether or not it can be unpacked. It leaves out what
     /// tools make, which a teacher may add by trying the program.
-    pub fn fingerprint(&self) -> String {
+    pub fn fingerprint(&self) -> Fingerprint {
         let mut unread =
             self.items.iter().map(|item| (item.name.clone(), item.clone())).collect_vec();
         let mut files = Vec::new();
-        let mut bytes_left = BYTES_HASHED;
+        let (mut bytes_left, mut has_read_all) = (BYTES_HASHED, true);
         for _ in 0..ITEMS_HASHED {
             let Some((path, item)) = unread.pop() else { break };
             if item.is_folder() {
@@ -97,11 +120,13 @@ impl HandIn {
             } else if !COMPILED.contains(&&*item.stem_and_extension().1) {
                 let mut hasher = Hasher::default();
                 let copied: io::Result<u64> = item.copy_to(&mut hasher, bytes_left);
+                has_read_all &= copied.is_ok();
                 bytes_left -= copied.unwrap_or(0);
                 files.push((path, hasher.finish()));
             }
         }
         files.sort();
-        fingerprint::of(crate::json::line(&files))
+        let is_whole = has_read_all && bytes_left > 0 && unread.is_empty();
+        Fingerprint { hash: fingerprint::of(crate::json::line(&files)), is_whole }
     }
 }

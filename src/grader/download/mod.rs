@@ -17,7 +17,7 @@ mod unpack;
 pub use gradebook::Gradebook;
 pub use hand_in::HandIn;
 pub use names::{is_same_person, safe_file_name, stem_and_extension, without_accents};
-pub use platform::PLATFORMS;
+pub use platform::{FeedbackName, PLATFORMS};
 pub use roster::Roster;
 pub use student::{Proof, Student};
 pub use unpack::Submission;

@@ -53,8 +53,7 @@ pub struct Owner {
     pub id: Option<String>,
     pub is_anonymous: bool,
     pub is_late: bool,
-    /// What the platform's upload wants the feedback to be called.
-    pub feedback_name: Option<String>,
+    pub feedback_name: Option<FeedbackName>,
     /// The student's own name for the file. It is empty where the item is their folder.
     pub file: String,
     /// What the file may have been called before the platform renamed it.
@@ -65,6 +64,14 @@ pub struct Owner {
     pub attempt: String,
     /// Why the id is in doubt, if it is.
     pub doubt: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct FeedbackName {
+    /// What the platform's upload wants the feedback to be called.
+    pub name: String,
+    /// What the platform then calls it, if that is something else.
+    pub becomes: Option<String>,
 }
 
 impl Owner {
@@ -88,7 +95,10 @@ fn moodle(item: &str) -> Option<Owner> {
     Some(Owner {
         name: name.to_owned(),
         id: id.map(String::from),
-        feedback_name: Some(format!("{person}_assignsubmission_file{ending}/feedback.txt")),
+        feedback_name: Some(FeedbackName {
+            name: format!("{person}_assignsubmission_file{ending}/feedback.txt"),
+            becomes: None,
+        }),
         file: file.unwrap_or_default().to_owned(),
         ..Owner::default()
     })
@@ -152,7 +162,10 @@ fn with_user_at(fields: &[&str], at: usize) -> Option<Owner> {
         name: if name == "anon" { format!("anon_{id}") } else { name },
         id: Some((*id).to_owned()),
         is_late: before.last() == Some(&"LATE") || before.first() == Some(&"LATE"),
-        feedback_name: Some(format!("{prefix}_{ids}_feedback.txt")),
+        feedback_name: Some(FeedbackName {
+            name: format!("{prefix}_{ids}_feedback.txt"),
+            becomes: Some(file.clone()),
+        }),
         // An archive's name matters to no program.
         alias: name_before_renaming(&file).filter(|name| !name.to_lowercase().ends_with(".zip")),
         serial: serial.map(String::from),
@@ -215,7 +228,8 @@ mod tests {
     use crate::grader::download::item::Content;
 
     fn fields(owner: Option<Owner>) -> String {
-        let texts = owner.map(|o| [Some(o.name), o.id, Some(o.file), o.feedback_name]);
+        let texts =
+            owner.map(|o| [Some(o.name), o.id, Some(o.file), o.feedback_name.map(|it| it.name)]);
         texts.map(|texts| texts.map(Option::unwrap_or_default).join("|")).unwrap_or_default()
     }
 

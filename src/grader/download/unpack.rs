@@ -13,8 +13,8 @@ use super::hand_in::HandIn;
 use super::item::{COMPILED, Content, DOCUMENTS, ENVIRONMENT_MARKERS, Item, OUTPUT_FOLDERS};
 use super::layout;
 use super::names::{safe_file_name, stem_and_extension};
+use crate::grader::GradeError;
 use crate::grader::run::private_folder;
-use crate::grader::{GradeError, fingerprint};
 use crate::text::printable;
 
 const SIZE_LIMIT: u64 = 100 << 20;
@@ -69,13 +69,6 @@ impl Submission {
     /// The names of all that was handed in, whether or not it was unpacked.
     pub fn names(&self) -> Vec<String> {
         [&self.files[..], &self.unopened, &self.ignored].concat()
-    }
-
-    /// A hash of the files' names and contents.
-    pub fn fingerprint(&self) -> io::Result<String> {
-        let paths = self.files.iter().map(|name| self.folder.path().join(name));
-        let contents: Vec<String> = paths.map(|path| fingerprint::of_file(&path)).try_collect()?;
-        Ok(fingerprint::of(format!("{:?}", (self.names(), contents))))
     }
 
     /// Adds an empty file, under names that are safe on this system.

@@ -93,10 +93,10 @@ impl Grader<'_> {
         inventory: &mut Inventory,
     ) -> Result<(Standing, Option<Findings>), GradeError> {
         *inventory = Inventory::default();
+        let fingerprint = self.cache.map(|_| hand_in.fingerprint()).filter(|it| it.is_whole);
         let submission = self.runner.undisturbed(|| Submission::unpack(hand_in, is_code));
         let submission = submission.map_err(GradeError::new)?;
         inventory.files = submission.names();
-        inventory.fingerprint = submission.fingerprint().map_err(GradeError::scratch)?;
         let read = || Files::read(submission.folder.path(), &submission.files, encoding);
         let files = self.runner.undisturbed(read).map_err(GradeError::scratch)?;
         inventory.sources = sources_to_show(&files);
@@ -113,7 +113,7 @@ impl Grader<'_> {
         let is_past_the_limit = entries.len() > ENTRY_LIMIT;
         entries.truncate(ENTRY_LIMIT);
         let cache_files =
-            entries.iter().map(|it| self.cache_file(it, &inventory.fingerprint, encoding));
+            entries.iter().map(|it| self.cache_file(it, &fingerprint.as_ref()?.hash, encoding));
         let cache_files = cache_files.collect_vec();
         let candidates = entries.iter().zip(&cache_files);
         let mut candidates =

@@ -26,8 +26,6 @@ pub enum Findings {
 pub struct Inventory {
     /// The names of all that was handed in.
     pub files: Vec<String>,
-    /// A hash of the names and contents of what was unpacked.
-    pub fingerprint: String,
     /// The file that the findings are about.
     pub chosen: Option<String>,
     /// What came of each other file that was tried, as a sentence.

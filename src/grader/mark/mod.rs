@@ -17,4 +17,6 @@ pub use marking::{Findings, Marking};
 pub use memo::Cache;
 pub use reference::Reference;
 pub use standing::Standing;
+#[cfg(test)]
+pub use terms::Mark;
 pub use terms::{Policy, Terms};

@@ -68,6 +68,16 @@ impl Standing {
         }
     }
 
+    /// What the program earns out of `max`, whether or not that is final.
+    pub fn earned(&self, max: f64) -> Option<f64> {
+        match self {
+            Standing::Final(mark) | Standing::Proposed(Proposal { mark, .. }) => {
+                Some(mark.out_of(max))
+            }
+            Standing::Undecided(_) => None,
+        }
+    }
+
     pub fn is_final(&self) -> bool {
         matches!(self, Standing::Final(_))
     }

@@ -32,6 +32,11 @@ pub struct Mark {
 impl Mark {
     pub const ZERO: Mark = Mark { share: 0.0, is_full: false };
 
+    #[cfg(test)]
+    pub fn of_share(share: f64) -> Mark {
+        Mark { share, is_full: share == 1.0 }
+    }
+
     pub fn is_full(self) -> bool {
         self.is_full
     }

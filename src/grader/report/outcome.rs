@@ -1,7 +1,7 @@
 //! What became of one student or one program. Every report is made from this alone.
 
 use itertools::Itertools;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::grader::download::Student;
 use crate::grader::interface::{Assessment, Ending, Mistake, Note, Verdict};
@@ -11,7 +11,7 @@ use crate::text::{printable, shorten};
 const REASON_CHARS: usize = 500;
 
 /// What a teacher wrote for one student. It has a file, a mark or a comment at least.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
     pub file: Option<String>,
     pub mark: Option<f64>,
@@ -68,11 +68,7 @@ impl<'a> Outcome<'a> {
 
     /// What the program earns, whether or not that is final.
     pub fn automatic_mark(&self, max: f64) -> Option<f64> {
-        match &self.marking.standing {
-            Standing::Final(mark) => Some(mark.out_of(max)),
-            Standing::Proposed(proposal) => Some(proposal.shown_out_of(max)),
-            Standing::Undecided(_) => None,
-        }
+        self.marking.standing.earned(max)
     }
 
     /// `--max`.

@@ -1,17 +1,17 @@
 //! What is not as it was in the last run.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::mem::take;
 
 use super::class::Class;
-use super::ledger::{Ledger, Past, key};
+use super::record::{Record, Records, Score, Work, key};
 use crate::grader::download::Student;
+use crate::grader::report::Outcome;
 use crate::grader::report::summary::{Summary, Urgency};
 use crate::text::listed;
 
-/// Removes from the ledger whoever handed in before and is in no download now. It fails if that
-/// would lose a mark, unless the teacher has asked for it.
-pub fn forget_the_gone(ledger: &mut Ledger, class: &Class) -> Result<Vec<String>, String> {
+/// The titles of those whose work the last report shows, and who are in no download now. It fails
+/// if that would take a mark out of the results, unless the teacher has asked to forget them.
+pub fn absent_students(records: &mut Records, class: &Class) -> Result<Vec<String>, String> {
     let students: HashMap<&String, &Student> =
         class.roster.students.iter().map(|it| (key(it), it)).collect();
     // Once there is a gradebook, a group's members take the place of the group.
@@ -19,26 +19,33 @@ pub fn forget_the_gone(ledger: &mut Ledger, class: &Class) -> Result<Vec<String>
     let owners =
         owners.map(|it| Student { name: it.name.clone(), id: it.id.clone(), ..Student::default() });
     let owners: HashSet<String> = owners.map(|owner| owner.title()).collect();
-    let is_gone = |key: &String, past: &Past| {
-        students.get(key).is_none_or(|now| {
-            let was_a_group = owners.contains(&past.title) && now.title() != past.title;
-            was_a_group || now.hand_in.is_none() && !past.handed_in.is_empty()
-        })
+    records.retain(|key, record| {
+        let is_a_student = students.get(key).is_some_and(|now| now.title() == record.title);
+        is_a_student || !owners.contains(&record.title)
+    });
+
+    let has_work = |key: &String| students.get(key).is_some_and(|now| now.hand_in.is_some());
+    let is_absent = |(key, record): &(&String, &Record)| match students.contains_key(key) {
+        true => !has_work(key) && record.shown.work != Work::Nothing,
+        false => record.shown.mark.is_some() || record.shown.work != Work::Nothing,
     };
-    let (gone, kept): (BTreeMap<_, _>, _) =
-        take(&mut ledger.0).into_iter().partition(|(key, past)| is_gone(key, past));
-    ledger.0 = kept;
-    let gone = gone.into_values().filter(|past| !owners.contains(&past.title));
-    let (marked, unmarked): (Vec<Past>, Vec<Past>) = gone.partition(|past| past.mark.is_some());
+    let absent = Vec::from_iter(records.iter().filter(is_absent).map(|(_, record)| record));
+    let marked =
+        Vec::from_iter(absent.iter().filter(|it| it.shown.mark.is_some()).map(|it| &it.title));
     if !marked.is_empty() && !class.forgets {
         return Err(format!(
             "it has marks for students who are not in this run: {}. Give every download of the \
              class and the same --gradebook, name another folder with --out, or add --forget to \
              drop them",
-            listed(marked.iter().map(|past| &past.title), "; ")
+            listed(marked, "; ")
         ));
     }
-    Ok(marked.into_iter().chain(unmarked).map(|past| past.title).collect())
+    let titles = absent.iter().map(|record| record.title.clone()).collect();
+    if class.forgets {
+        // A row that is still in `decisions.csv` would pass for a new decision without its record.
+        records.retain(|key, record| has_work(key) || record.decided.is_some());
+    }
+    Ok(titles)
 }
 
 pub fn list_options(
@@ -57,12 +64,19 @@ pub fn list_options(
     }
 }
 
-pub fn list_mark(before: &Past, now: &Past, summary: &mut Summary) {
-    let shown = |past: &Past| {
-        past.mark.map_or("waiting".to_owned(), |(mark, max)| format!("{mark} of {max}"))
-    };
-    if before.mark != now.mark {
-        let change = format!("was {}, now {}", shown(before), shown(now));
-        summary.list(Urgency::Change, "Marks that have changed", &[&now.title, &change]);
+/// Both marks are given on the gradebook's scale.
+pub fn list_mark(before: &Record, now: &Outcome, summary: &mut Summary) {
+    let (earlier, scale) = (before.shown.mark, now.scale());
+    let is_new_to_the_report = earlier.is_none() && before.shown.work == Work::Nothing;
+    let is_the_same = earlier.map(|it| it.mark) == now.mark(earlier.map_or(scale, |it| it.max));
+    if !is_new_to_the_report && !is_the_same {
+        let rescaled = |Score { mark, max }| (mark / max * scale * 100.0).round() / 100.0;
+        let [was, is] = [earlier.map(rescaled), now.mark(scale)]
+            .map(|mark| mark.map_or("waiting".to_owned(), |mark| format!("{mark} of {scale}")));
+        summary.list(
+            Urgency::Change,
+            "Marks that have changed",
+            &[&now.name(), &format!("was {was}, now {is}")],
+        );
     }
 }

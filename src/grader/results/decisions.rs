@@ -5,7 +5,9 @@ use std::path::Path;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use super::ledger::Ledger;
+use super::class::Class;
+use super::decision_row::DecisionRow;
+use super::record::{Records, key};
 use crate::grader::GradeError;
 use crate::grader::download::gradebook::number;
 use crate::grader::download::sheet::{self, BOM, Field, Sheet};
@@ -15,6 +17,8 @@ use crate::grader::report::csv::spreadsheet_text;
 use crate::text::excerpt;
 
 pub const FILE: &str = "decisions.csv";
+pub const GONE: &str = "it is gone, and had your decisions: put it back, or to drop them all make a \
+    new one with only the line `student,id,file,mark,max,comment`";
 const TITLES: [&str; 6] = ["student", "id", "file", "mark", "max", "comment"];
 
 pub struct Decisions<'a> {
@@ -24,44 +28,76 @@ pub struct Decisions<'a> {
     students: &'a [Student],
     /// The scale of a student who is in no gradebook.
     usual_max: f64,
-    ledger: &'a Ledger,
+}
+
+/// Where the rows of new students go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NewRows {
+    WaitingFirst,
+    /// Nothing else changes, so that a file which is written in place cannot lose what it has.
+    AtTheEnd,
 }
 
 impl<'a> Decisions<'a> {
-    /// With `is_blank`, the file is ignored and the sheet has only a header.
-    pub fn read(
-        path: &Path,
-        is_blank: bool,
-        students: &'a [Student],
-        usual_max: f64,
-        ledger: &'a Ledger,
-    ) -> Result<Decisions<'a>, GradeError> {
-        let header = format!("{BOM}{}\n", TITLES.join(","));
-        let file = if is_blank { header.into_bytes() } else { sheet::read(path)? };
-        let (sheet, columns) = parse(&file).map_err(|problem| GradeError::file(path, problem))?;
-        Ok(Decisions { sheet, columns, students, usual_max, ledger })
+    /// A file that does not exist is [`Decisions::blank`].
+    pub fn read(path: &Path, class: &'a Class) -> Result<Decisions<'a>, GradeError> {
+        if !path.exists() {
+            return Decisions::blank(class);
+        }
+        Decisions::of(&sheet::read(path)?, class).map_err(|problem| GradeError::file(path, problem))
     }
 
-    /// Each student's decision. `check_file` says why a file cannot be a student's program.
-    pub fn by_student(
+    /// It has only a header.
+    pub fn blank(class: &'a Class) -> Result<Decisions<'a>, GradeError> {
+        Decisions::of(format!("{BOM}{}\n", TITLES.join(",")).as_bytes(), class)
+            .map_err(GradeError::new)
+    }
+
+    fn of(file: &[u8], class: &'a Class) -> Result<Decisions<'a>, String> {
+        let (sheet, columns) = parse(file)?;
+        Ok(Decisions {
+            sheet,
+            columns,
+            students: &class.roster.students,
+            usual_max: class.terms.policy.max,
+        })
+    }
+
+    /// The rows that can be read, each with its student's key.
+    pub fn rows(&self) -> Vec<(String, DecisionRow)> {
+        let read = |row: &Vec<Field>| {
+            let student = &self.students[self.student_of(row).ok()?];
+            Some((key(student).clone(), self.decision(row, student).ok()?))
+        };
+        self.sheet.rows[1..]
+            .iter()
+            .filter(|row| self.has_a_decision(row))
+            .filter_map(read)
+            .collect()
+    }
+
+    /// Each student's row. `check_file` says why a file cannot be a student's program.
+    pub fn checked_rows(
         &self,
+        records: &Records,
         check_file: impl Fn(&Student, &str) -> Result<(), String>,
-    ) -> Result<Vec<Option<Decision>>, String> {
-        let mut decisions = vec![None; self.students.len()];
+    ) -> Result<Vec<Option<DecisionRow>>, String> {
+        let mut rows = vec![None; self.students.len()];
         let mut add = |row: &[Field]| {
-            let [_, _, file, mark, max, comment] = self.cells(row);
-            if file.or(mark).or(comment).is_none() {
-                return self.student_of(row).map_or(Ok(()), |at| self.check_lone_max(max, at));
+            let [_, _, file, _, max, _] = self.cells(row);
+            if !self.has_a_decision(row) {
+                let Ok(index) = self.student_of(row) else { return Ok(()) };
+                return self.check_lone_max(max, &self.students[index], records);
             }
             let index = self.student_of(row)?;
             let student = &self.students[index];
-            let decision = self.decision(row, student)?;
-            // One that an earlier run took has been checked, against the hand-in that it was about.
-            if !self.ledger.knows(student, &decision) {
-                self.check_meaning(row, index, &decision)?;
+            let typed = self.decision(row, student)?;
+            // A row that is known may pick a file of an earlier hand-in.
+            if !records.get(key(student)).is_some_and(|record| record.knows(&typed)) {
                 file.map_or(Ok(()), |file| check_file(student, file))?;
             }
-            match decisions[index].replace(decision) {
+            self.check_meaning(row, student, &typed.decision, records)?;
+            match rows[index].replace(typed) {
                 None => Ok(()),
                 Some(_) => Err(student.title() + " has a decision on an earlier line too"),
             }
@@ -69,11 +105,17 @@ impl<'a> Decisions<'a> {
         for row in &self.sheet.rows[1..] {
             add(row).map_err(|problem| at_line(&self.sheet, &row[0], &problem))?;
         }
-        Ok(decisions)
+        Ok(rows)
     }
 
-    fn decision(&self, row: &[Field], student: &Student) -> Result<Decision, String> {
+    fn has_a_decision(&self, row: &[Field]) -> bool {
+        let [_, _, file, mark, _, comment] = self.cells(row);
+        file.or(mark).or(comment).is_some()
+    }
+
+    fn decision(&self, row: &[Field], student: &Student) -> Result<DecisionRow, String> {
         let [_, _, file, mark, max, comment] = self.cells(row);
+        let has_max = max.is_some();
         let max = match max {
             None => student.scale(self.usual_max),
             Some(text) => number(text).filter(|&max| max > 0.0).ok_or_else(|| {
@@ -86,15 +128,17 @@ impl<'a> Decisions<'a> {
             })
         };
         let mark = mark.map(in_range).transpose()?;
-        Ok(Decision { file: file.map(String::from), mark, max, comment: comment.map(String::from) })
+        let [file, comment] = [file, comment].map(|text| text.map(String::from));
+        Ok(DecisionRow { decision: Decision { file, mark, max, comment }, has_max })
     }
 
     /// Fails if a row that can be read cannot be what the teacher meant.
     fn check_meaning(
         &self,
         row: &[Field],
-        index: usize,
+        student: &Student,
         decision: &Decision,
+        records: &Records,
     ) -> Result<(), String> {
         let [_, _, _, mark, max, comment] = self.cells(row);
         if let Some(comment) = comment.filter(|text| number(text).is_some()) {
@@ -104,7 +148,7 @@ impl<'a> Decisions<'a> {
                 excerpt(comment)
             ));
         }
-        let scale = self.students[index].scale(self.usual_max);
+        let scale = student.scale(self.usual_max);
         let as_thousands = |text: &str| {
             let has_three_decimals = regex!(r"^[1-9]\d{0,2}[.,]\d{3}$").is_match(text);
             has_three_decimals.then(|| number(&text.replace([',', '.'], ""))).flatten()
@@ -115,17 +159,22 @@ impl<'a> Decisions<'a> {
             (Some(text), _) => {
                 Err(format!("`{text}` could be two numbers: write it as 1000 or as 1.0"))
             }
-            (None, None) => self.check_lone_max(max, index),
+            (None, None) => self.check_lone_max(max, student, records),
             (None, Some(_)) => Ok(()),
         }
     }
 
     /// With no mark beside it, a `max` that triqui did not fill in is a mark in the wrong column.
-    fn check_lone_max(&self, max: Option<&str>, index: usize) -> Result<(), String> {
-        let student = &self.students[index];
+    fn check_lone_max(
+        &self,
+        max: Option<&str>,
+        student: &Student,
+        records: &Records,
+    ) -> Result<(), String> {
         let scale = student.scale(self.usual_max);
-        let filled_in = [Some(scale), Some(self.usual_max), self.ledger.max_of(student)];
-        match max.filter(|&text| number(text).is_none() || !filled_in.contains(&number(text))) {
+        let is_ours =
+            |max| max == scale || max == self.usual_max || was_filled_in(max, student, records);
+        match max.filter(|&text| !number(text).is_some_and(is_ours)) {
             Some(text) => Err(format!(
                 "the max is `{}`, with no mark: type the mark under `mark`, and {scale} under `max`",
                 excerpt(text)
@@ -134,8 +183,13 @@ impl<'a> Decisions<'a> {
         }
     }
 
-    /// The file with a row for everyone who handed in. New ones go first if the student `is_waiting`.
-    pub fn updated(&self, is_waiting: impl Fn(usize) -> bool) -> Vec<u8> {
+    /// The file with a row for everyone who handed in.
+    pub fn updated(
+        &self,
+        records: &Records,
+        new_rows: NewRows,
+        is_waiting: impl Fn(usize) -> bool,
+    ) -> Vec<u8> {
         let Decisions { sheet, students, columns: [name_at, id_at, _, _, max_at, _], .. } = self;
         let (header, mut edits) = (&sheet.rows[0], Vec::new());
         let mut lacks_row = students.iter().map(|student| student.hand_in.is_some()).collect_vec();
@@ -145,10 +199,9 @@ impl<'a> Decisions<'a> {
             // The max follows the gradebook, unless the teacher gave a mark out of it.
             let (student, scale) = (&students[index], students[index].scale(self.usual_max));
             if let [_, _, _, None, Some(max), _] = self.cells(row)
-                && self
-                    .ledger
-                    .max_of(student)
-                    .is_some_and(|old| old != scale && number(max) == Some(old))
+                && new_rows != NewRows::AtTheEnd
+                && number(max)
+                    .is_some_and(|max| max != scale && was_filled_in(max, student, records))
             {
                 edits.push(sheet.replacing(&row[*max_at], &scale.to_string()));
             }
@@ -162,7 +215,8 @@ impl<'a> Decisions<'a> {
             cells[*id_at] = spreadsheet_text(student.id.as_deref().unwrap_or_default());
             cells[*max_at] = student.scale(self.usual_max).to_string();
             let row = cells.iter().map(|cell| sheet.cell(cell)).join(&sheet.separator.to_string());
-            let place = if is_waiting(index) { top } else { bottom };
+            let place =
+                if is_waiting(index) && new_rows == NewRows::WaitingFirst { top } else { bottom };
             edits.push((place..place, sheet.line_end().to_owned() + &row));
         }
         sheet.edited(edits)
@@ -215,6 +269,10 @@ impl<'a> Decisions<'a> {
             )),
         }
     }
+}
+
+fn was_filled_in(max: f64, student: &Student, records: &Records) -> bool {
+    records.get(key(student)).is_some_and(|record| record.scales.contains(&max))
 }
 
 /// The sheet, and the column of each title. Any row with two of the titles is taken for the header.

@@ -6,17 +6,15 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 use tempfile::{Builder, TempDir, TempPath};
 
-use super::ledger::Ledger;
+use super::state::{self, State};
 use crate::grader::case_files::ensure_unused;
 use crate::grader::{GradeError, fingerprint};
+use crate::replace;
 
-/// Holds the state and the lock. A folder without it was not written by `grade`.
+/// Holds the state and the lock.
 const OWN_FOLDER: &str = ".triqui";
-const STATE_FILE: &str = ".triqui/state.json";
-pub const FORMAT: u32 = 2;
 const BUSY: &str = "another `triqui grade` is writing there: wait for it to end";
 const EDITED: &str = "it was edited by hand, and marking again would lose that: \
     put your changes in decisions.csv, and then delete or move this file";
@@ -25,31 +23,11 @@ const OPEN: &str =
 /// What Windows says of a file that another program has to itself.
 const SHARING_VIOLATION: i32 = 32;
 
-/// What is remembered from one run to the next.
-#[derive(Default, Serialize, Deserialize)]
-pub struct State {
-    /// The first format had no number.
-    #[serde(default = "first_format")]
-    pub format: u32,
-    /// The fingerprints that each result file may have. There are two while it is being replaced.
-    files: BTreeMap<String, BTreeSet<String>>,
-    /// Whether the results are those of a whole class.
-    pub is_complete: bool,
-    /// The fingerprint of `decisions.csv`, for as long as only triqui has written in it.
-    pub blank_decisions: Option<String>,
-    #[serde(rename = "history")]
-    pub ledger: Ledger,
-    /// The options of the last run, each with its values.
-    pub options: Option<BTreeMap<String, String>>,
-}
-
-fn first_format() -> u32 {
-    1
-}
-
 pub struct Folder {
     pub path: PathBuf,
     pub state: State,
+    /// No run has used it before.
+    pub is_new: bool,
     /// A temporary folder for files that are still being written.
     pub drafts: TempDir,
     _lock: File,
@@ -64,9 +42,15 @@ pub struct Draft {
 
 impl Folder {
     /// `path` must be new, empty, or written by `grade`. It stays locked against another run.
-    pub fn open(path: &Path) -> Result<Folder, GradeError> {
+    pub fn open(
+        path: &Path,
+        read_state: impl FnOnce() -> Result<State, GradeError>,
+    ) -> Result<Folder, GradeError> {
         let (own, trouble) = (path.join(OWN_FOLDER), |error| GradeError::file(path, error));
         if !own.is_dir() {
+            if ["report.html", "decisions.csv"].iter().all(|result| path.join(result).exists()) {
+                return Err(state::missing(path));
+            }
             ensure_unused(path)?;
             fs::create_dir_all(&own).map_err(trouble)?;
         }
@@ -75,20 +59,21 @@ impl Folder {
             TryLockError::WouldBlock => GradeError::file(path, BUSY),
             TryLockError::Error(error) => trouble(error),
         })?;
-        // Without its state, no file is known to be triqui's, so none is replaced.
-        let state = fs::read(path.join(STATE_FILE)).unwrap_or_default();
-        let state: State = serde_json::from_slice(&state).unwrap_or_default();
-        if state.format > FORMAT {
-            return Err(GradeError::file(path, "a newer triqui wrote it: upgrade this one"));
-        }
+        let has_only_its_own = fs::read_dir(path).map_err(trouble)?.count() == 1;
+        let is_new = has_only_its_own && !path.join(state::FILE).exists();
+        let state = if is_new { State::new() } else { read_state()? };
         // The name is fixed, so that what a killed run left behind can be deleted.
         let _ = fs::remove_dir_all(own.join("drafts"));
         let mut builder = Builder::new();
-        // The teacher may have closed a result file to others, and its draft has the same content.
+        // The teacher may have closed a result file to others, and its parts have the same content.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let drafts = builder.prefix("drafts").rand_bytes(0).tempdir_in(own);
-        Ok(Folder { path: path.to_owned(), state, drafts: drafts.map_err(trouble)?, _lock: lock })
+        let drafts = builder.prefix("drafts").rand_bytes(0).tempdir_in(own).map_err(trouble)?;
+        let folder = Folder { path: path.to_owned(), state, is_new, drafts, _lock: lock };
+        if is_new {
+            folder.save_state()?;
+        }
+        Ok(folder)
     }
 
     /// Fails if a result file, or any file called one of `names`, is not as triqui wrote it.
@@ -111,52 +96,63 @@ impl Folder {
         name: &str,
         write: impl FnOnce(&mut File) -> io::Result<()>,
     ) -> Result<Draft, GradeError> {
+        let target = self.path.join(name);
         let written = || -> io::Result<Draft> {
-            // tempfile's own way to create a file would let only its owner read it.
-            let mut file = Builder::new().make_in(&self.drafts, |path| File::create_new(path))?;
+            let mut file = replace::draft(&target, self.drafts.path())?;
             write(file.as_file_mut())?;
             file.as_file().sync_data()?;
             let fingerprint = fingerprint::of_file(file.path())?;
             Ok(Draft { name: name.to_owned(), file: file.into_temp_path(), fingerprint })
         };
-        written().map_err(|error| GradeError::file(&self.path.join(name), error))
+        written().map_err(|error| GradeError::file(&target, error))
     }
 
-    /// Puts `drafts` in place, and deletes every other result file.
-    pub fn publish(&mut self, drafts: Vec<Draft>) -> Result<(), GradeError> {
+    /// Fails unless all of `drafts` can be placed. Until they are, the state must be saved with both
+    /// fingerprints of each, so that no file looks edited if this run is killed.
+    pub fn announce(&mut self, drafts: &[Draft]) -> Result<(), GradeError> {
         self.check_unedited(drafts.iter().map(|draft| &*draft.name).collect())?;
         // One open file must not leave the others new and itself old.
         drafts.iter().try_for_each(|draft| self.needs_placing(draft).map(drop))?;
-        // Both fingerprints are saved first, so that no file looks edited if this run is killed.
-        let mut new_files = BTreeMap::new();
-        for Draft { name, fingerprint, .. } in &drafts {
+        for Draft { name, fingerprint, .. } in drafts {
             self.state.files.entry(name.clone()).or_default().insert(fingerprint.clone());
-            new_files.insert(name.clone(), BTreeSet::from([fingerprint.clone()]));
         }
-        self.replace(STATE_FILE, &crate::json::line(&self.state))?;
-        drafts.into_iter().try_for_each(|draft| self.place(draft))?;
-        for stale in self.state.files.keys().filter(|&name| !new_files.contains_key(name)) {
+        Ok(())
+    }
+
+    /// Puts `drafts` in place, and deletes every other result file.
+    pub fn replace_results(&mut self, drafts: Vec<Draft>) -> Result<(), GradeError> {
+        let mut files = BTreeMap::new();
+        for draft in drafts {
+            files.insert(draft.name.clone(), BTreeSet::from([draft.fingerprint.clone()]));
+            self.place(draft)?;
+        }
+        for stale in self.state.files.keys().filter(|&name| !files.contains_key(name)) {
             // A damaged state must not delete anything outside the folder.
             if Path::new(stale).components().all(|part| matches!(part, Component::Normal(_))) {
                 let _ = fs::remove_file(self.path.join(stale));
             }
         }
-        self.state.files = new_files;
-        self.replace(STATE_FILE, &crate::json::line(&self.state))
+        self.state.files = files;
+        Ok(())
     }
 
-    /// Replaces a file that is not a result, and so is not checked for edits.
-    pub fn replace(&self, name: &str, content: &[u8]) -> Result<(), GradeError> {
-        self.place(self.draft(name, |file| file.write_all(content))?)
+    /// A backup's hard link to the state keeps the old one, as this is never written in place.
+    pub fn save_state(&self) -> Result<(), GradeError> {
+        let draft =
+            self.draft(state::FILE, |file| file.write_all(&crate::json::line(&self.state)))?;
+        let target = self.path.join(state::FILE);
+        replace::commit(draft.file, &target).map_err(|error| GradeError::file(&target, error))
     }
 
-    /// Replaces the draft's file in one step, unless that would change nothing.
-    fn place(&self, draft: Draft) -> Result<(), GradeError> {
-        if !self.needs_placing(&draft)? {
-            return Ok(());
-        }
+    /// Replaces the draft's file, unless that would change nothing.
+    pub fn place(&self, draft: Draft) -> Result<(), GradeError> {
         let target = self.path.join(&draft.name);
-        move_over(draft.file, &target).map_err(|error| GradeError::file(&target, error))
+        let placed = match self.needs_placing(&draft)? {
+            false => Ok(()),
+            true if has_other_names(&target) => overwrite(&draft.file, &target),
+            true => replace::commit(draft.file, &target),
+        };
+        placed.map_err(|error| GradeError::file(&target, error))
     }
 
     /// Whether the draft differs from its file. Fails if so, and another program holds that file.
@@ -173,20 +169,21 @@ impl Folder {
     }
 }
 
-/// Gives `target` the content of `draft`. It keeps its mode, and a link stays a link.
-fn move_over(draft: TempPath, target: &Path) -> io::Result<()> {
-    target.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let Ok(old) = fs::metadata(target) else { return Ok(draft.persist(target)?) };
-    fs::set_permissions(&draft, old.permissions())?;
-    // A file with a second name can only be written in place.
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::nlink(&old) > 1 {
-        return fs::copy(&draft, target).map(drop);
-    }
-    // A link, of the file or of its folder, may lead to another disk.
-    let real = target.canonicalize()?;
-    let Err(failed) = draft.persist(&real) else { return Ok(()) };
-    let beside = Builder::new().tempfile_in(real.parent().unwrap_or(target))?.into_temp_path();
-    fs::copy(&failed.path, &beside)?;
-    Ok(beside.persist(&real)?)
+/// A file with a hard link can only be written in place.
+#[cfg(unix)]
+pub fn has_other_names(file: &Path) -> bool {
+    fs::metadata(file).is_ok_and(|file| std::os::unix::fs::MetadataExt::nlink(&file) > 1)
+}
+
+#[cfg(not(unix))]
+pub fn has_other_names(_: &Path) -> bool {
+    false
+}
+
+/// `target` is not emptied first. So if the draft only adds to its end, a kill loses nothing.
+fn overwrite(draft: &Path, target: &Path) -> io::Result<()> {
+    let content = fs::read(draft)?;
+    let mut file = File::options().write(true).open(target)?;
+    file.write_all(&content)?;
+    file.set_len(content.len() as u64)
 }

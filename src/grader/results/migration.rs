@@ -1,40 +1,140 @@
-//! Brings a folder of format 1 up to date.
+//! Converts the records of a folder in format 1 or 2.
 
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
+use std::path::Path;
 
 use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
-use super::folder::Folder;
-use super::ledger::key;
+use super::class::Class;
+use super::decision_row::DecisionRow;
+use super::decisions::{self, Decisions};
 use super::parts::JSON;
+use super::record::{Confirmation, Decided, Record, Records, Score, Shown, Work, key};
+use super::state::State;
 use crate::grader::build::is_code;
-use crate::grader::download::{Roster, Submission};
+use crate::grader::download::{HandIn, Submission};
+use crate::grader::report::Decision;
+use crate::grader::{GradeError, fingerprint};
 
+#[derive(Deserialize)]
+pub struct OldRecord {
+    title: String,
+    /// The fingerprint of the hand-in. It is empty if there was none.
+    handed_in: String,
+    max: f64,
+    decided: Option<OldDecision>,
+    confirmed: Option<String>,
+    mark: Option<Score>,
+    #[serde(default)]
+    written: Vec<f64>,
+    /// The student's cell of the gradebook when their decision came into force, or else last time.
+    overruled: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct OldDecision {
+    fingerprint: String,
+    about: String,
+}
+
+/// A line of `results.jsonl`, which alone had the proposed marks, and in format 1 any mark.
 #[derive(Deserialize)]
 struct OldResult {
     student: String,
     id: Option<String>,
     mark: Option<f64>,
+    proposed_mark: Option<f64>,
     max: f64,
+    decision: Option<OldOverruled>,
 }
 
-/// Format 1 had the marks only in its results, and knew a hand-in only by what could be unpacked.
-pub fn from_format_1(folder: &mut Folder, roster: &Roster) {
-    let ledger = &mut folder.state.ledger.0;
-    let results = fs::read_to_string(folder.path.join(JSON)).unwrap_or_default();
-    for result in results.lines().filter_map(|line| serde_json::from_str::<OldResult>(line).ok()) {
-        if let Some(past) = ledger.get_mut(&result.id.unwrap_or(result.student)) {
-            past.mark = result.mark.map(|mark| (mark, result.max));
-        }
+#[derive(Deserialize)]
+struct OldOverruled {
+    automatic_mark: Option<f64>,
+}
+
+pub fn upgrade(
+    state: &State<BTreeMap<String, OldRecord>>,
+    folder: &Path,
+    class: &Class,
+) -> Result<Records, GradeError> {
+    let file = folder.join(decisions::FILE);
+    if !file.exists() && state.records.values().any(|old| old.decided.is_some()) {
+        return Err(GradeError::file(&file, decisions::GONE));
     }
-    for student in &roster.students {
-        let hand_in = student.hand_in.map(|index| &roster.hand_ins[index]);
-        let (Some(past), Some(hand_in)) = (ledger.get_mut(key(student)), hand_in) else { continue };
-        let unpacked = Submission::unpack(hand_in, is_code).ok();
-        let old = unpacked.and_then(|it| it.fingerprint().ok()).unwrap_or_default();
-        let about = past.decided.as_mut().map(|(_, about)| about);
-        for stored in about.into_iter().chain([&mut past.handed_in]).filter(|it| **it == old) {
-            *stored = hand_in.fingerprint();
-        }
+    let mut rows = HashMap::<String, DecisionRow>::from_iter(Decisions::read(&file, class)?.rows());
+    let results = fs::read_to_string(folder.join(JSON)).unwrap_or_default();
+    let results = results.lines().filter_map(|line| serde_json::from_str::<OldResult>(line).ok());
+    let results: HashMap<String, OldResult> =
+        results.map(|it| (it.id.clone().unwrap_or(it.student.clone()), it)).collect();
+    // These formats saved the state first, so after a kill it may be ahead of the report.
+    let was_published = state.files.values().all(|fingerprints| fingerprints.len() == 1);
+
+    let mut records = Records::new();
+    for (name, old) in &state.records {
+        let student = class.roster.students.iter().find(|student| key(student) == name);
+        let hand_in = student.and_then(|it| it.hand_in).map(|at| &class.roster.hand_ins[at]);
+        let work = |stored: &str| work_of(stored, hand_in.filter(|_| state.format == 1));
+        let result = results.get(name);
+        let score = |mark: Option<f64>| Some(Score { mark: mark?, max: result?.max });
+        let mark = old.mark.or(score(result.and_then(|it| it.mark)));
+        let shown = Shown {
+            work: if was_published { work(&old.handed_in) } else { Work::Unknown },
+            mark,
+            proposed: score(result.and_then(|it| it.proposed_mark)),
+            cell: None,
+        };
+        let decided = old.decided.as_ref().zip(rows.remove(name));
+        let decided = decided.filter(|(old, row)| old.fingerprint == fingerprint_of(&row.decision));
+        let automatic = score(result.and_then(|it| it.decision.as_ref()?.automatic_mark)).or(mark);
+        let confirmed = old.confirmed.as_ref().and(automatic);
+        let record = Record {
+            title: old.title.clone(),
+            decided: decided.map(|(decided, row)| Decided {
+                row,
+                about: work(&decided.about),
+                replaces: old.overruled.clone(),
+                is_superseded: false,
+            }),
+            confirmations: Vec::from_iter(
+                confirmed.map(|score| Confirmation { work: work(&old.handed_in), score }),
+            ),
+            written: old.written.clone(),
+            scales: vec![old.max],
+            shown,
+        };
+        records.insert(name.clone(), record);
     }
+    Ok(records)
+}
+
+/// Format 1 hashed only what could be unpacked, so its fingerprint is compared with `hand_in`'s.
+fn work_of(stored: &str, hand_in: Option<&HandIn>) -> Work {
+    let as_in_format_1 = |hand_in: &HandIn| {
+        let unpacked = Submission::unpack(hand_in, is_code).ok()?;
+        let paths = unpacked.files.iter().map(|name| unpacked.folder.path().join(name));
+        let contents: Vec<String> =
+            paths.map(|path| fingerprint::of_file(&path).ok()).collect::<Option<_>>()?;
+        Some(fingerprint::of(format!("{:?}", (unpacked.names(), contents))))
+    };
+    match hand_in {
+        Some(now) if as_in_format_1(now).unwrap_or_default() == stored => {
+            Work::Fingerprint(now.fingerprint().hash)
+        }
+        _ if stored.is_empty() => Work::Nothing,
+        _ => Work::Fingerprint(stored.to_owned()),
+    }
+}
+
+/// These formats kept a hash of each decision, with its comment reduced to plain letters.
+fn fingerprint_of(Decision { file, mark, comment, .. }: &Decision) -> String {
+    let comment = comment.as_deref().map(|text| {
+        let letters = text.nfd().filter(|&c| !is_combining_mark(c) && c != '\'');
+        let plain = String::from_iter(letters.map(|c| if c.is_ascii() { c } else { '?' }));
+        plain.trim().trim_start_matches('0').to_ascii_lowercase()
+    });
+    fingerprint::of(format!("{:?}", (file, mark, comment)))
 }

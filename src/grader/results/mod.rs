@@ -1,100 +1,110 @@
-//! Marks a class, and writes or rewrites its folder of results.
+//! Marks a class, and writes or rewrites its folder of results. Two rules hold:
+//!
+//! 1. The state records what the published report shows, and never gets ahead of it. Only that can
+//!    be confirmed, and a decision is about the hand-in that was shown when it was typed.
+//! 2. Nothing of the teacher's leaves the state without `--forget`.
 
 mod changes;
 mod class;
+mod decision_row;
 mod decisions;
 mod folder;
-mod ledger;
 mod migration;
 mod parts;
+mod publish;
+mod record;
 mod ruling;
+mod state;
+#[cfg(test)]
+mod tests;
+mod uploads;
 
 use std::collections::BTreeMap;
+use std::io::Write;
+use std::mem::take;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 pub use class::Class;
-use decisions::Decisions;
-use folder::Folder;
+use decision_row::DecisionRow;
+use decisions::{Decisions, NewRows};
+use folder::{Draft, Folder};
 use itertools::Itertools;
-use ledger::{Ledger, key};
 use parts::Parts;
 use rayon::iter::{ParallelBridge, ParallelIterator};
-use ruling::Dossier;
+use record::{Record, Records, Shown, Work, key};
+use ruling::{Confirm, Found, Ruling};
+use state::State;
+use uploads::Upload;
 
 use crate::grader::build::{Builder, Limits};
-use crate::grader::download::HandIn;
 use crate::grader::mark::{Cache, Grader, Marking, check_file};
+use crate::grader::report::Outcome;
 use crate::grader::report::summary::{Summary, Urgency};
 use crate::grader::run::{Runner, locked};
 use crate::grader::{GradeError, fingerprint};
 use crate::text::{self, counted};
 
-const DECISIONS_GONE: &str = "it is gone, and had your decisions: put it back, or to drop them all \
-    make a new one with only the line `student,id,file,mark,max,comment`";
+const NO_UPLOAD: &str = "Not in feedback.zip, as Canvas would name it like a file of another kind: send it from feedback/";
 
 /// A class while it is being marked. Throughout, a student is an index into the roster's.
 pub struct Results<'a> {
     class: &'a Class,
-    dossiers: Vec<Dossier<'a>>,
     folder: Folder,
+    /// What each student has handed in.
+    works: Vec<Work>,
+    /// The records that go with the last report, and those that go with this one.
+    before: Records,
+    after: Records,
     /// The fingerprint of `decisions.csv` when it was read, to notice a save during the run.
     decisions_fingerprint: Option<String>,
-    /// The folder's ledger, with this run's students. It is saved along with their results.
-    ledger: Ledger,
     parts: Parts<'a>,
     pub summary: Summary,
 }
 
-/// A hand-in and the file picked in it, with the students who share the result of marking that.
-type Job = ((Option<usize>, Option<String>), Vec<usize>);
+/// What to mark. The members of a group share one.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Job {
+    hand_in: Option<usize>,
+    picked_file: Option<String>,
+}
 
 impl<'a> Results<'a> {
     /// Fails if `grade` did not write the folder, a result was edited, a decision is invalid, or a
     /// mark or a decision would be lost.
     pub fn open(path: &Path, class: &'a Class) -> Result<Results<'a>, GradeError> {
         let Class { roster, terms, .. } = class;
-        let students = &roster.students;
-        let mut folder = Folder::open(path)?;
-        if folder.state.format == 1 {
-            migration::from_format_1(&mut folder, roster);
-        }
-        folder.state.format = folder::FORMAT;
-        let mut ledger = folder.state.ledger.clone();
-        let gone = changes::forget_the_gone(&mut ledger, class)
+        let read_state = || State::read(path, |old| migration::upgrade(old, path, class));
+        let folder = Folder::open(path, read_state)?;
+        let mut before = folder.state.records.clone();
+        let absent = changes::absent_students(&mut before, class)
             .map_err(|it| GradeError::file(path, it))?;
-
         let file = path.join(decisions::FILE);
-        if !file.exists() && ledger.has_decisions() {
-            return Err(GradeError::file(&file, DECISIONS_GONE));
-        }
         let decisions_fingerprint = fingerprint::of_file(&file).ok();
-        let decisions =
-            Decisions::read(&file, !file.exists(), students, terms.policy.max, &ledger)?
-                .by_student(|student, picked| match student.hand_in {
-                    Some(index) => check_file(&roster.hand_ins[index], picked),
-                    None => Err(format!("{} handed in no file", student.title())),
-                })
-                .map_err(|problem| GradeError::file(&file, problem))?;
-        let handed_in = roster.hand_ins.iter().map(HandIn::fingerprint).collect_vec();
-        let dossiers = students.iter().zip(decisions).map(|(student, decision)| {
-            let handed_in = student.hand_in.map(|index| handed_in[index].clone());
-            Dossier::new(student, handed_in.unwrap_or_default(), decision, &ledger)
-        });
-        let dossiers = dossiers.collect_vec();
+        note_what_the_teacher_said(&mut before, &file, class)?;
 
-        let expected = dossiers.iter().filter(|dossier| dossier.is_expected()).count();
-        let mut summary = Summary::new(roster, expected, terms.policy.max);
-        let unexpected = dossiers.iter().filter(|dossier| !dossier.is_expected());
-        let undecided = unexpected.filter_map(|it| Some(ledger.0.remove(key(it.student))?.title));
-        for title in gone.into_iter().chain(undecided) {
+        let fingerprints =
+            roster.hand_ins.iter().map(|hand_in| hand_in.fingerprint().hash).collect_vec();
+        let work_of = |hand_in: usize| Work::Fingerprint(fingerprints[hand_in].clone());
+        let works =
+            roster.students.iter().map(|it| it.hand_in.map_or(Work::Nothing, work_of)).collect();
+        let expected =
+            (0..roster.students.len()).filter(|&index| gets_a_result(index, class, &before));
+        let mut summary = Summary::new(roster, expected.count(), terms.policy.max);
+        for title in absent {
             summary.list(Urgency::Change, "In the last run, but not in this one", &[&title]);
         }
-        if let Some(before) = &folder.state.options {
-            changes::list_options(before, &class.options, &mut summary);
+        for student in &roster.students {
+            let hand_in = student.hand_in.map(|index| &roster.hand_ins[index]);
+            if hand_in.is_some_and(|it| !it.feedback_names.is_empty() && Upload::of(it).is_none()) {
+                summary.list(Urgency::Warning, NO_UPLOAD, &[&student.title()]);
+            }
         }
-        let parts = Parts::new(class, &folder)?;
-        Ok(Results { class, dossiers, folder, decisions_fingerprint, ledger, parts, summary })
+        if let Some(options) = &folder.state.options {
+            changes::list_options(options, &class.options, &mut summary);
+        }
+        let (after, parts) = (with_nobody_marked(&before, class), Parts::new(class, &folder)?);
+        Ok(Results { class, folder, works, before, after, decisions_fingerprint, parts, summary })
     }
 
     /// Marks everyone and writes the results. `progress` is called for each student.
@@ -105,15 +115,15 @@ impl<'a> Results<'a> {
         progress: impl Fn() + Sync,
     ) -> Result<Summary, GradeError> {
         let Class { roster, terms, .. } = self.class;
-        let jobs = jobs(&self.dossiers);
+        let jobs = self.jobs();
         let cache = Cache::new(self.folder.path.join("cache"));
         let builder = Builder::new(runner, limits);
         let grader = Grader { terms, runner, builder, cache: Some(&cache), progress: &|| () };
         let results = Mutex::new(self);
-        let mark = |((hand_in, file), students): Job| {
+        let mark = |(job, students): (Job, Vec<usize>)| {
             runner.check_not_stopped()?;
-            let marking = match hand_in.map(|index| &roster.hand_ins[index]) {
-                Some(hand_in) => grader.hand_in(hand_in, file.as_deref())?,
+            let marking = match job.hand_in.map(|index| &roster.hand_ins[index]) {
+                Some(hand_in) => grader.hand_in(hand_in, job.picked_file.as_deref())?,
                 None => Marking::untried(String::new(), "nothing was handed in"),
             };
             for index in students {
@@ -127,21 +137,58 @@ impl<'a> Results<'a> {
         results.finish(marked.err()).inspect(|_| cache.forget_unused())
     }
 
-    fn add(&mut self, index: usize, marking: &Marking) -> Result<(), GradeError> {
-        let dossier = &self.dossiers[index];
-        // Once there is a report, the teacher confirms what is in it, and not what came later.
-        let is_unseen = self.folder.state.is_complete && dossier.is_new();
-        let confirms = self.class.confirms && !is_unseen;
-        let (outcome, now) = dossier.rule(marking, &self.class.terms, confirms);
-        self.parts.add(index, &outcome)?;
-        self.summary.add(&outcome);
-        if let Some(before) = dossier.past() {
-            changes::list_mark(before, &now, &mut self.summary);
+    /// Each job, with the students who get its result. A file that is picked for one member of a
+    /// group counts for the others too, unless they have their own.
+    fn jobs(&self) -> BTreeMap<Job, Vec<usize>> {
+        let students = &self.class.roster.students;
+        let picked_for = |index: usize| {
+            let decision = self.before[key(&students[index])].decision(&self.works[index]);
+            decision.ok().flatten()?.file.clone()
+        };
+        let mut jobs: BTreeMap<Job, Vec<usize>> = BTreeMap::new();
+        for index in (0..students.len()).filter(|&it| gets_a_result(it, self.class, &self.before)) {
+            let hand_in = students[index].hand_in;
+            let mut group = students.iter().positions(|other| other.hand_in == hand_in);
+            let picked_file = picked_for(index).or_else(|| group.find_map(picked_for));
+            jobs.entry(Job { hand_in, picked_file }).or_default().push(index);
         }
-        self.ledger.0.insert(key(dossier.student).clone(), now);
-        // A first run publishes as it goes. Doing so at powers of two keeps the total cost linear.
-        if !self.folder.state.is_complete && self.parts.count().is_power_of_two() {
-            self.folder.publish(self.parts.marks_so_far(&self.folder)?)?;
+        jobs
+    }
+
+    fn add(&mut self, index: usize, marking: &Marking) -> Result<(), GradeError> {
+        let Class { roster, terms, confirms, .. } = self.class;
+        let student = &roster.students[index];
+        let before = &self.before[key(student)];
+        let found = Found {
+            work: &self.works[index],
+            standing: &marking.standing,
+            proof: &student.proof,
+            cell: student.row.as_ref().map(|row| &*row.mark),
+            scale: student.scale(terms.policy.max),
+        };
+        let confirm = match (confirms, self.folder.is_new) {
+            (false, _) => Confirm::None,
+            (true, false) => Confirm::Shown,
+            (true, true) => Confirm::All,
+        };
+        let Ruling { standing, decision, to_write, record } = ruling::rule(before, &found, confirm);
+        let outcome = Outcome {
+            marking,
+            terms,
+            student: Some(student),
+            standing,
+            decision: decision.as_ref(),
+        };
+        self.parts.add(index, &outcome, to_write)?;
+        self.summary.add(&outcome);
+        changes::list_mark(before, &outcome, &mut self.summary);
+        self.after.insert(key(student).clone(), record);
+        // A first run saves its marks as it goes. Doing so at powers of two keeps the cost linear.
+        if self.folder.is_new && self.parts.count().is_power_of_two() {
+            let drafts = self.parts.marks_so_far(&self.folder)?;
+            self.folder.announce(&drafts)?;
+            self.folder.save_state()?;
+            self.folder.replace_results(drafts)?;
         }
         Ok(())
     }
@@ -151,7 +198,7 @@ impl<'a> Results<'a> {
         let contents = if error.is_some() && self.folder.state.is_complete {
             "still has the earlier results".to_owned()
         } else {
-            self.publish_all(error.is_none())?;
+            self.publish(error.is_none())?;
             let all = counted(self.summary.expected, "student");
             format!("has the results of {} of {all}", self.parts.count())
         };
@@ -159,43 +206,107 @@ impl<'a> Results<'a> {
         Err(GradeError::new(format!("{error}; {} {contents}", text::name(&self.folder.path))))
     }
 
-    fn publish_all(&mut self, is_complete: bool) -> Result<(), GradeError> {
+    fn publish(&mut self, is_complete: bool) -> Result<(), GradeError> {
         let file = self.folder.path.join(decisions::FILE);
         if fingerprint::of_file(&file).ok() != self.decisions_fingerprint {
             let title = "Saved during this run, so run it again";
             self.summary.list(Urgency::Stale, title, &[decisions::FILE]);
         }
         let drafts = self.parts.all_drafts(&self.folder, &self.summary)?;
-        self.update_decisions(&file)?;
+        self.folder.announce(&drafts)?;
+        self.add_rows_to_decisions(&file)?;
         self.folder.state.is_complete = is_complete;
-        self.folder.state.ledger = self.ledger.clone();
         self.folder.state.options = Some(self.class.options.clone());
-        self.folder.publish(drafts)
+        let mut store = ReadyFolder { folder: &mut self.folder, drafts, class: self.class };
+        publish::publish(&mut store, &self.before, take(&mut self.after))
     }
 
-    /// Adds rows to `decisions.csv`. It is read again, since the teacher may have saved it during
-    /// the run. If the teacher never has, it is made afresh with those who wait first.
-    fn update_decisions(&mut self, file: &Path) -> Result<(), GradeError> {
-        let state = &mut self.folder.state;
-        let is_untouched = |found| state.blank_decisions == Some(found);
-        let is_blank = !file.exists() || fingerprint::of_file(file).is_ok_and(is_untouched);
-        let max = self.class.terms.policy.max;
-        let old = Decisions::read(file, is_blank, &self.class.roster.students, max, &state.ledger)?;
-        let new = old.updated(|index| self.parts.is_waiting(index));
-        state.blank_decisions = is_blank.then(|| fingerprint::of(&new));
-        self.folder.replace(decisions::FILE, &new)
+    /// The file is read again, since the teacher may have saved it during the run. If the teacher
+    /// never has, it is made afresh.
+    fn add_rows_to_decisions(&mut self, file: &Path) -> Result<(), GradeError> {
+        let is_linked = folder::has_other_names(file);
+        let is_untouched = |found| self.folder.state.blank_decisions == Some(found);
+        let is_blank =
+            !file.exists() || !is_linked && fingerprint::of_file(file).is_ok_and(is_untouched);
+        let old = if is_blank {
+            Decisions::blank(self.class)?
+        } else {
+            Decisions::read(file, self.class)?
+        };
+        let place = if is_linked { NewRows::AtTheEnd } else { NewRows::WaitingFirst };
+        let new = old.updated(&self.before, place, |index| self.parts.is_waiting(index));
+        self.folder.state.blank_decisions = is_blank.then(|| fingerprint::of(&new));
+        self.folder.place(self.folder.draft(decisions::FILE, |file| file.write_all(&new))?)
     }
 }
 
-/// Everyone who handed in or has a decision. A file that is picked for one member of a group counts
-/// for the others too, unless they have their own.
-fn jobs(dossiers: &[Dossier]) -> Vec<Job> {
-    let mut jobs: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    for (index, dossier) in dossiers.iter().enumerate().filter(|(_, it)| it.is_expected()) {
-        let hand_in = dossier.student.hand_in;
-        let group = dossiers.iter().filter(|other| other.student.hand_in == hand_in);
-        let file = [dossier].into_iter().chain(group).find_map(|it| it.decision()?.file.clone());
-        jobs.entry((hand_in, file)).or_default().push(index);
+/// Gives every student a record, with their row of `decisions.csv` and their mark in the gradebook.
+fn note_what_the_teacher_said(
+    records: &mut Records,
+    file: &Path,
+    class: &Class,
+) -> Result<(), GradeError> {
+    if !file.exists() && records.values().any(|record| record.decided.is_some()) {
+        return Err(GradeError::file(file, decisions::GONE));
     }
-    jobs.into_iter().collect()
+    let Class { roster, terms, .. } = class;
+    let rows = Decisions::read(file, class)?.checked_rows(records, |student, picked| match student
+        .hand_in
+    {
+        Some(index) => check_file(&roster.hand_ins[index], picked),
+        None => Err(format!("{} handed in no file", student.title())),
+    });
+    for (student, row) in roster.students.iter().zip(rows.map_err(|it| GradeError::file(file, it))?)
+    {
+        let record = records.entry(key(student).clone()).or_default();
+        record.title = student.title();
+        record.note_row(row);
+        student.row.iter().for_each(|row| record.note_cell(&row.mark));
+        let scale = student.scale(terms.policy.max);
+        if !record.scales.contains(&scale) {
+            record.scales.push(scale);
+        }
+    }
+    Ok(())
+}
+
+/// Whether the student has handed in, or has a decision.
+fn gets_a_result(index: usize, class: &Class, records: &Records) -> bool {
+    let student = &class.roster.students[index];
+    student.hand_in.is_some() || records[key(student)].decided.is_some()
+}
+
+/// The records for a report that shows nobody's work.
+fn with_nobody_marked(records: &Records, class: &Class) -> Records {
+    let mut records = records.clone();
+    records.values_mut().for_each(|record| record.shown = Shown::default());
+    for student in &class.roster.students {
+        let record: &mut Record = records.entry(key(student).clone()).or_default();
+        record.shown.cell = student.row.as_ref().map(|row| row.mark.clone());
+    }
+    records
+}
+
+struct ReadyFolder<'a> {
+    folder: &'a mut Folder,
+    drafts: Vec<Draft>,
+    class: &'a Class,
+}
+
+impl publish::Store for ReadyFolder<'_> {
+    type Error = GradeError;
+
+    fn save(&mut self, records: &Records) -> Result<(), GradeError> {
+        self.folder.state.records = records.clone();
+        self.folder.save_state()
+    }
+
+    fn replace_results(&mut self) -> Result<(), GradeError> {
+        self.folder.replace_results(take(&mut self.drafts))
+    }
+
+    fn rows(&self) -> Vec<(String, DecisionRow)> {
+        let decisions = Decisions::read(&self.folder.path.join(decisions::FILE), self.class);
+        decisions.map(|decisions| decisions.rows()).unwrap_or_default()
+    }
 }

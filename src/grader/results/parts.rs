@@ -12,7 +12,7 @@ use zip::write::SimpleFileOptions;
 
 use super::class::Class;
 use super::folder::{Draft, Folder};
-use super::ruling::mark_to_write;
+use super::uploads::Upload;
 use crate::grader::GradeError;
 use crate::grader::download::sheet::BOM;
 use crate::grader::download::{Student, safe_file_name};
@@ -71,7 +71,12 @@ impl<'a> Parts<'a> {
         Ok(parts)
     }
 
-    pub fn add(&mut self, index: usize, outcome: &Outcome) -> Result<(), GradeError> {
+    pub fn add(
+        &mut self,
+        index: usize,
+        outcome: &Outcome,
+        mark_to_write: Option<f64>,
+    ) -> Result<(), GradeError> {
         self.save(index, Part::Feedback, feedback::plain_text(outcome, feedback::Reader::Student))?;
         self.save(index, Part::GroupFeedback, feedback::for_a_group(outcome))?;
         self.save(index, Part::Json, json::row(outcome))?;
@@ -81,7 +86,7 @@ impl<'a> Parts<'a> {
         let finished = Finished {
             is_waiting: outcome.is_waiting(),
             has_a_decision: outcome.decision.is_some(),
-            mark_to_write: mark_to_write(outcome),
+            mark_to_write,
         };
         self.finished.insert(index, finished);
         Ok(())
@@ -121,8 +126,8 @@ impl<'a> Parts<'a> {
             drafts.push(folder.draft(GRADEBOOK, |file| file.write_all(&gradebook.filled(marks)))?);
         }
         let uploads = self.finished.keys().filter_map(|&index| {
-            let owner = &self.class.roster.hand_ins[self.students[index].hand_in?].owner;
-            Some((owner.feedback_name.as_deref().filter(|_| owner.doubt.is_none())?, index))
+            let hand_in = &self.class.roster.hand_ins[self.students[index].hand_in?];
+            Some((Upload::of(hand_in).filter(|_| hand_in.owner.doubt.is_none())?, index))
         });
         let mut uploads = uploads.into_group_map().into_iter().sorted().collect_vec();
         uploads.retain(|(_, members)| members.iter().any(|&index| !self.is_waiting(index)));
@@ -142,11 +147,11 @@ impl<'a> Parts<'a> {
         to.write_all(bottom.as_bytes())
     }
 
-    fn write_uploads(&self, uploads: Vec<(&str, Vec<usize>)>, to: &mut File) -> io::Result<()> {
+    fn write_uploads(&self, uploads: Vec<(Upload, Vec<usize>)>, to: &mut File) -> io::Result<()> {
         let mut zip = ZipWriter::new(to);
-        for (name, members) in uploads {
-            zip.start_file(name, SimpleFileOptions::default())?;
-            zip.write_all(&self.upload_for(&members)?)?;
+        for (upload, members) in uploads {
+            zip.start_file(&upload.name, SimpleFileOptions::default())?;
+            zip.write_all(&upload.content(self.upload_for(&members)?)?)?;
         }
         Ok(zip.finish().map(drop)?)
     }

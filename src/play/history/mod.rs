@@ -2,7 +2,7 @@
 
 mod format;
 mod literal;
-mod replace;
+mod shared_file;
 mod table;
 
 use std::cmp::Reverse;
@@ -10,10 +10,11 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
-use replace::{SharedFile, retry_while_busy};
+use shared_file::SharedFile;
 pub use table::table;
 
 use crate::input::{TextError, read_text};
+use crate::replace::retry_while_busy;
 
 const LIMIT_MIB: usize = 16;
 /// One result adds no more than this, with the longest name in escapes.

@@ -1,19 +1,16 @@
-//! Replacing a file that others share: in turn, in one step, and with its owner and mode kept.
+//! A file that others share, and replace in turn.
 
 use std::fs::{self, File, Metadata, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
+use crate::replace::{self, copy_access, retry_while_busy};
 use crate::text;
 
-/// As many symbolic links as Linux follows.
-const LINK_LIMIT: usize = 40;
-/// How many times a busy file is tried again.
-const BUSY_RETRIES: usize = 500;
 /// How many times a lock is tried before the wait is mentioned.
 const QUIET_RETRIES: usize = 50;
 const PAUSE: Duration = Duration::from_millis(10);
@@ -28,10 +25,7 @@ pub struct SharedFile {
 impl SharedFile {
     /// Makes the folder and the lock. The file itself need not exist yet.
     pub fn open(path: &Path) -> io::Result<SharedFile> {
-        // It is the file behind any links that is replaced, so that a link stays a link.
-        let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-        let links = std::iter::successors(Some(path.to_owned()), follow).take(LINK_LIMIT + 1);
-        let path = path::absolute(links.last().unwrap_or_default())?;
+        let path = replace::behind_links(path)?;
         let folder = path.parent().ok_or(ErrorKind::IsADirectory)?.to_owned();
         fs::create_dir_all(&folder)?;
         Ok(SharedFile { lock: open_lock(&path)?, path, folder })
@@ -56,13 +50,9 @@ impl SharedFile {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             old => Some(old?.metadata()?),
         };
-        // It starts with the mode of any new file, and gets the old one's before its content.
-        let create = |name: &Path| File::create_new(name);
-        let mut new = tempfile::Builder::new().prefix(".triqui-").make_in(&self.folder, create)?;
+        let mut new = replace::draft(&self.path, &self.folder)?;
         if let Some(old) = old {
-            #[cfg(unix)]
             check_may_rename_over(&old, &new.as_file().metadata()?, &self.folder.metadata()?)?;
-            copy_access(&old, new.as_file())?;
         }
         new.as_file_mut().write_all(content.as_bytes())?;
         new.as_file().sync_all()?;
@@ -70,7 +60,8 @@ impl SharedFile {
     }
 
     pub fn replace(&self, content: &str) -> io::Result<()> {
-        retry_while_busy(|| Ok(self.draft(content)?.persist(&self.path)?))?;
+        let draft = retry_while_busy(|| self.draft(content))?;
+        replace::commit(draft.into_temp_path(), &self.path)?;
         // Makes the rename survive a power cut. Not every system can sync a folder.
         let _ = File::open(&self.folder).and_then(|folder| folder.sync_all());
         Ok(())
@@ -93,32 +84,6 @@ fn open_lock(guarded: &Path) -> io::Result<File> {
     Ok(lock)
 }
 
-/// Windows refuses to replace a file that is being read, and to open one that is being replaced.
-pub fn retry_while_busy<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    /// Access denied, and a sharing violation.
-    const BUSY: [Option<i32>; 2] = [Some(5), Some(32)];
-    for _ in 0..BUSY_RETRIES {
-        match attempt() {
-            Err(error) if cfg!(windows) && BUSY.contains(&error.raw_os_error()) => {
-                thread::sleep(PAUSE)
-            }
-            result => return result,
-        }
-    }
-    attempt()
-}
-
-/// Gives `new` the mode of `old`, and its owner and group as far as this user may.
-fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        let _ = fchown(new, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| fchown(new, None, Some(old.gid())));
-    }
-    new.set_permissions(old.permissions())
-}
-
 /// In a sticky folder such as `/tmp`, only root or the file's or folder's owner may replace it.
 #[cfg(unix)]
 fn check_may_rename_over(old: &Metadata, own: &Metadata, folder: &Metadata) -> io::Result<()> {
@@ -128,4 +93,9 @@ fn check_may_rename_over(old: &Metadata, own: &Metadata, folder: &Metadata) -> i
         true => Ok(()),
         false => Err(io::Error::other("its folder is sticky, so only its owner may replace it")),
     }
+}
+
+#[cfg(not(unix))]
+fn check_may_rename_over(_: &Metadata, _: &Metadata, _: &Metadata) -> io::Result<()> {
+    Ok(())
 }

@@ -1,0 +1,50 @@
+//! The order in which results are published, so that a kill at any point is safe.
+
+use super::decision_row::DecisionRow;
+use super::record::{Record, Records, Shown, Work};
+
+/// A folder of results that has new ones ready.
+pub trait Store {
+    type Error;
+
+    fn save(&mut self, records: &Records) -> Result<(), Self::Error>;
+
+    /// Replaces the report and the other results, one file at a time.
+    fn replace_results(&mut self) -> Result<(), Self::Error>;
+
+    /// The rows that are in `decisions.csv` now, each with its student's key.
+    fn rows(&self) -> Vec<(String, DecisionRow)>;
+}
+
+/// `before` goes with the old results, and `after` with the new ones.
+pub fn publish<S: Store>(
+    store: &mut S,
+    before: &Records,
+    mut after: Records,
+) -> Result<(), S::Error> {
+    let mut during = Records::new();
+    for (key, new) in &after {
+        during
+            .insert(key.clone(), true_of_both(before.get(key).unwrap_or(&Record::default()), new));
+    }
+    store.save(&during)?;
+    store.replace_results()?;
+    // A row that was saved during the run was typed from the old report, or from either.
+    for (key, row) in store.rows() {
+        let record = during.entry(key.clone()).or_default();
+        record.note_row(Some(row));
+        after.entry(key).or_default().decided = record.decided.clone();
+    }
+    store.save(&after)
+}
+
+/// The record that holds whichever report is in place. It has all that the teacher has said.
+fn true_of_both(old: &Record, new: &Record) -> Record {
+    let is_the_same_work = old.shown.work == new.shown.work;
+    let shown = Shown {
+        work: if is_the_same_work { old.shown.work.clone() } else { Work::Unknown },
+        proposed: old.shown.proposed.filter(|_| old.shown.proposed == new.shown.proposed),
+        ..old.shown.clone()
+    };
+    Record { shown, written: old.written.clone(), ..new.clone() }
+}

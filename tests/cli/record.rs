@@ -1,0 +1,137 @@
+//! Only what a report has shown can be confirmed, and a folder of marks forgets nothing.
+
+use std::fs;
+
+use predicates::{prelude::*, str::contains};
+use walkdir::WalkDir;
+
+use crate::{
+    grade::{grade, results},
+    owners::cells,
+    support::{Folder, fixture, has_tool},
+};
+
+const ARGS: [&str; 5] = ["class", "--cases", "cases", "--gradebook", "worksheet.csv"];
+const CONFIRM: [&str; 6] =
+    ["class", "--cases", "cases", "--gradebook", "worksheet.csv", "--confirm"];
+
+fn copy_of(name: &str) -> Folder {
+    let root = fixture(name);
+    let files = WalkDir::new(&root).into_iter().map(|entry| entry.unwrap().into_path());
+    files.filter(|path| path.is_file()).fold(Folder::new(), |folder, path| {
+        folder.with(path.strip_prefix(&root).unwrap(), fs::read(&path).unwrap())
+    })
+}
+
+fn changed(folder: Folder, file: &str, old: &str, new: &str) -> Folder {
+    let text = folder.read(file);
+    assert!(text.contains(old), "{text}");
+    folder.with(file, text.replace(old, new))
+}
+
+#[test]
+fn a_folder_of_format_1_opens_with_its_decisions_in_force() {
+    let (folder, args) = (copy_of("marks-format-1"), ["class", "--gradebook", "worksheet.csv"]);
+    for _ in 0..2 {
+        grade(&folder, &args).code(1).stdout(contains("Marks that have changed").not());
+        assert_eq!(cells(&folder), "4.5|3|");
+        assert_eq!(
+            results(&folder)["Ana Peña"]["decision"]["comment"],
+            "Bien, pero súbelo otra vez"
+        );
+    }
+    let resubmitted =
+        copy_of("marks-format-1").with("class/Luis_2_assignsubmission_file/triqui.rb", "");
+    grade(&resubmitted, &args).code(1).stdout(contains("Luis (2)  was 3 of 5, now waiting"));
+}
+
+/// In it, Ana has a decision of 7 over a 1 in the gradebook, Beto's 4 is confirmed, Cris's 8 is
+/// final, and Dora's 2 is proposed.
+fn format_2() -> Option<Folder> {
+    has_tool("python3").then(|| copy_of("marks-format-2"))
+}
+
+#[test]
+fn a_folder_of_format_2_opens_with_its_decisions_and_confirmations_in_force() {
+    let (Some(folder), Some(other)) = (format_2(), format_2()) else { return };
+    for _ in 0..2 {
+        grade(&folder, &ARGS).code(1).stdout(contains("have changed").not());
+        assert_eq!(cells(&folder), "7|4|8|");
+    }
+    grade(&other, &CONFIRM).success();
+    assert_eq!(cells(&other), "7|4|8|2");
+}
+
+#[test]
+fn a_mark_that_no_report_has_shown_waits_for_the_next_confirm() {
+    let Some(folder) = format_2() else { return };
+    let folder = (5..9).fold(folder, |folder, n| {
+        folder
+            .with(format!("cases/{n}.in"), n.to_string())
+            .with(format!("cases/{n}.out"), (2 * n).to_string())
+    });
+    grade(&folder, &CONFIRM).code(1);
+    assert_eq!(cells(&folder), "7|||");
+    grade(&folder, &CONFIRM).success();
+    assert_eq!(cells(&folder), "7|2|4|1");
+}
+
+#[test]
+fn a_later_mark_in_the_gradebook_outlasts_an_absence_and_an_older_export() {
+    let Some(folder) = format_2() else { return };
+    let folder = changed(folder, "worksheet.csv", "Ana,1,", "Ana,3,");
+    grade(&folder, &ARGS).code(1);
+    let anas = ["class/Ana_1_assignsubmission_file", "away"].map(|name| folder.path(name));
+    fs::rename(&anas[0], &anas[1]).unwrap();
+    for args in [&ARGS[..], &[&ARGS[..], &["--forget"]].concat()] {
+        grade(&folder, args).code(1);
+        assert_eq!(cells(&folder), "3|4|8|");
+    }
+    fs::rename(&anas[1], &anas[0]).unwrap();
+    let folder = changed(folder, "worksheet.csv", "Ana,3,", "Ana,1,");
+    grade(&folder, &ARGS).code(1).stdout(contains("has changed since your decision"));
+
+    // Any change to the row is a new decision.
+    let folder = changed(folder, "marks/decisions.csv", "7,8,Хорошо", "7,14,Хорошо");
+    grade(&folder, &ARGS).code(1);
+    assert_eq!(cells(&folder), "4|4|8|");
+}
+
+#[test]
+fn a_state_that_is_missing_damaged_or_newer_is_named_and_nothing_changes() {
+    let state = "marks/.triqui/state.json";
+    let faults = [
+        (Some(r#"{"format":2,"files":{"#), "it is damaged"),
+        (Some("{}"), "it is damaged"),
+        (Some(r#"{"format":99}"#), "a newer triqui"),
+        (None, "it is missing"),
+    ];
+    for (content, problem) in faults {
+        let folder = copy_of("marks-format-2").with(state, content.unwrap_or_default());
+        if content.is_none() {
+            fs::remove_dir_all(folder.path("marks/.triqui")).unwrap();
+        }
+        grade(&folder, &ARGS).code(2).stderr(contains(format!("state.json: {problem}")));
+        assert_eq!(cells(&folder), "7|4|8|");
+    }
+}
+
+#[test]
+fn a_hard_linked_file_of_decisions_is_only_added_to() {
+    let folder = Folder::new().with("class/zoe.rar", "");
+    grade(&folder, &["class"]).code(1);
+    fs::hard_link(folder.path("marks/decisions.csv"), folder.path("mine.csv")).unwrap();
+    let (before, folder) = (folder.read("mine.csv"), folder.with("class/ana.rar", ""));
+    grade(&folder, &["class", "--max", "5"]).code(1);
+    assert_eq!(folder.read("mine.csv"), before + "ana,,,,5,\n");
+    grade(&folder, &["class", "--max", "8"]).code(1);
+}
+
+#[test]
+fn feedback_does_not_contradict_the_teacher() {
+    let Some(folder) = format_2() else { return };
+    grade(&folder, &ARGS).code(1);
+    let expected = "Mark: 7 out of 8, given by your teacher\n\nYour teacher says:\n  Хорошо\n";
+    assert_eq!(folder.read("marks/feedback/Ana_1.txt"), expected);
+    assert!(folder.read("marks/report.html").contains("The automatic check alone gave 75"));
+}
