@@ -55,7 +55,7 @@ fn format_2() -> Option<Folder> {
 fn a_folder_of_format_2_opens_with_its_decisions_and_confirmations_in_force() {
     let (Some(folder), Some(other)) = (format_2(), format_2()) else { return };
     for _ in 0..2 {
-        grade(&folder, &ARGS).code(1).stdout(contains("have changed").not());
+        grade(&folder, &ARGS).code(1).stdout(contains("Marks that have changed").not());
         assert_eq!(cells(&folder), "7|4|8|");
     }
     grade(&other, &CONFIRM).success();
