@@ -86,9 +86,12 @@ impl Formatter for TerminalSafe {
         if fragment.bytes().all(|byte| byte < 0x7f) {
             return out.write_all(fragment.as_bytes());
         }
-        fragment.chars().try_for_each(|c| match steers_display(c) {
-            true => write!(out, "\\u{:04x}", u32::from(c)),
-            false => write!(out, "{c}"),
+        fragment.chars().try_for_each(|c| {
+            if steers_display(c) {
+                write!(out, "\\u{:04x}", u32::from(c))
+            } else {
+                write!(out, "{c}")
+            }
         })
     }
 }

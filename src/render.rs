@@ -32,9 +32,10 @@ impl Look {
             Player::O => AnsiColor::Yellow.on_default().bold(),
         };
         let mark = styled(if self.is_last_move { style.invert() } else { style }, mark);
-        match self.is_in_line && !has_colour {
-            true => format!("{}{mark}{}", styled(GOOD, '['), styled(GOOD, ']')),
-            false => format!(" {mark} "),
+        if self.is_in_line && !has_colour {
+            format!("{}{mark}{}", styled(GOOD, '['), styled(GOOD, ']'))
+        } else {
+            format!(" {mark} ")
         }
     }
 }

@@ -18,9 +18,12 @@ pub fn command(words: &[impl AsRef<OsStr>]) -> String {
 
 fn for_powershell(words: &[impl AsRef<OsStr>]) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || r"-_./:=+\".contains(c);
-    let quoted = |word: String| match !word.is_empty() && word.chars().all(is_plain) {
-        true => word,
-        false => format!("'{}'", word.replace('\'', "''")),
+    let quoted = |word: String| {
+        if !word.is_empty() && word.chars().all(is_plain) {
+            word
+        } else {
+            format!("'{}'", word.replace('\'', "''"))
+        }
     };
     let line = words.iter().map(text::name).map(quoted).join(" ");
     // PowerShell takes a quoted first word for a string, unless it is told to call it.

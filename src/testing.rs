@@ -55,21 +55,21 @@ pub use programs::*;
 /// Programs that are only functions.
 #[cfg(feature = "grade")]
 mod programs {
-    use crate::grader::interface::{Agree, Ending, Obstacle, Run, Runs};
+    use crate::grader::interface::{Ending, Run, RunError, Runs, SameAnswer};
 
     /// A program that always does the same for one input.
     pub struct Scripted<F>(pub F);
 
     impl<F: Fn(&str) -> Run> Runs for Scripted<F> {
-        fn run(&mut self, input: &[u8]) -> Result<Run, Obstacle> {
+        fn run(&mut self, input: &[u8]) -> Result<Run, RunError> {
             Ok(self.0(str::from_utf8(input).unwrap()))
         }
 
-        fn run_ahead(&mut self, _: &[&[u8]]) -> Result<(), Obstacle> {
+        fn prefetch(&mut self, _: &[&[u8]]) -> Result<(), RunError> {
             Ok(())
         }
 
-        fn check_steady(&mut self, _: &[&[u8]], _: &Agree) -> Result<(), Obstacle> {
+        fn check_deterministic(&mut self, _: &[&[u8]], _: &SameAnswer) -> Result<(), RunError> {
             Ok(())
         }
     }

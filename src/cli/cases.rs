@@ -150,8 +150,9 @@ fn problem_yaml(settings: &Settings) -> String {
         Some(Compare::Values) => Vec::new(),
     };
     flags.extend(settings.tolerance.map(|tolerance| format!("float_tolerance {tolerance}")));
-    match flags.is_empty() {
-        true => "validation: default\n".to_owned(),
-        false => format!("validator_flags: {}\n", flags.join(" ")),
+    if flags.is_empty() {
+        "validation: default\n".to_owned()
+    } else {
+        format!("validator_flags: {}\n", flags.join(" "))
     }
 }

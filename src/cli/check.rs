@@ -9,9 +9,9 @@ use super::settings::Settings;
 use super::{CommandError, Exit, marking};
 use crate::grader::GradeError;
 use crate::grader::build::{Builder, EachCommand, Limits};
-use crate::grader::download::HandIn;
-use crate::grader::mark::{Grader, Marking, Standing, Terms, check_file};
-use crate::grader::report::{Outcome, csv, feedback, gradescope, json, summary};
+use crate::grader::download::Submission;
+use crate::grader::mark::{AutomaticResult, Grader, MarkStatus, Scheme, check_file};
+use crate::grader::report::{StudentResult, csv, feedback, gradescope, json, summary};
 use crate::grader::run::{PLACEHOLDER, Program};
 use crate::text::{self, printable};
 
@@ -59,47 +59,47 @@ enum ReportFormat {
 }
 
 /// Marks one program.
-type MarkOne = Box<dyn FnOnce(&Grader) -> Result<Marking, GradeError>>;
+type MarkOne = Box<dyn FnOnce(&Grader) -> Result<AutomaticResult, GradeError>>;
 
 pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let settings = &args.marking.settings.settings()?;
     let private = [args.marking.settings.private_paths(settings), args.each.clone()].concat();
     let (jobs, limits) = match &args.path {
-        Some(path) => (vec![submission(path, args)?], args.marking.running.limits(&private)?),
+        Some(path) => (vec![job_for_path(path, args)?], args.marking.running.limits(&private)?),
         None => (commands(args, settings, &private, exit)?, Limits::default()),
     };
     let runner = &args.marking.running.runner()?;
-    let terms = &args.marking.terms(settings, args.path.is_none(), runner, exit)?;
+    let scheme = &args.marking.scheme(settings, args.path.is_none(), runner, exit)?;
     // A table waits for all its rows, to align them. Other reports are printed as they come.
     let (mut table, count) = (Vec::new(), jobs.len());
     let marked = (1..).zip(jobs).try_for_each(|(number, job)| {
         let which = if count > 1 { format!(", program {number}/{count}") } else { String::new() };
         let progress =
-            ProgressBar::new(terms.exercise.rubric().cases.len(), format!("cases{which}"));
+            ProgressBar::new(scheme.exercise.rubric().cases.len(), format!("cases{which}"));
         let builder = Builder::new(runner, &limits);
         let step = || progress.step();
-        let marking = job(&Grader { terms, runner, builder, cache: None, progress: &step })?;
+        let marking = job(&Grader { scheme, runner, builder, cache: None, progress: &step })?;
         drop(progress);
-        set_exit_code(&Outcome::alone(&marking, terms), exit);
+        set_exit_code(&StudentResult::alone(&marking, scheme), exit);
         if args.format != ReportFormat::Text || args.each.is_empty() {
-            return print(report(&marking, terms, args.format, number == 1));
+            return print(report(&marking, scheme, args.format, number == 1));
         }
         table.push(marking);
         Ok(())
     });
     // The marks that were finished are printed even after an interruption.
-    if table.is_empty() { marked } else { marked.and(print(summary::of_programs(&table, terms))) }
+    if table.is_empty() { marked } else { marked.and(print(summary::of_programs(&table, scheme))) }
 }
 
-fn submission(path: &Path, args: &Args) -> Result<MarkOne, GradeError> {
-    let hand_in = HandIn::at(path)?;
+fn job_for_path(path: &Path, args: &Args) -> Result<MarkOne, GradeError> {
+    let submission = Submission::at(path)?;
     // Tab completion gives `--entry` with PATH in front, so that is stripped.
     let file =
         args.entry.as_ref().map(|it| it.strip_prefix(path).unwrap_or(it).display().to_string());
     if let Some(file) = &file {
-        check_file(&hand_in, file).map_err(|why| GradeError::file(path, why))?;
+        check_file(&submission, file).map_err(|why| GradeError::file(path, why))?;
     }
-    Ok(Box::new(move |grader| grader.hand_in(&hand_in, file.as_deref())))
+    Ok(Box::new(move |grader| grader.submission(&submission, file.as_deref())))
 }
 
 fn commands(
@@ -134,19 +134,19 @@ fn commands(
         let (label, typed) = (path.display().to_string(), command.for_submission(path).typed());
         match each.for_submission(path) {
             Ok(program) => Box::new(|grader| grader.command(label, typed, program)),
-            Err(reason) => Box::new(|_| Ok(Marking::untried(label, reason))),
+            Err(reason) => Box::new(|_| Ok(AutomaticResult::not_tried(label, reason))),
         }
     };
     Ok(args.each.iter().map(job).collect())
 }
 
 /// Records the exit code, and prints the reason if the program could not be tried.
-fn set_exit_code(outcome: &Outcome, exit: &mut Exit) {
-    match &outcome.standing {
-        Standing::Final(mark) if mark.is_full() => {}
-        Standing::Final(_) | Standing::Proposed(_) => exit.at_fault(),
-        Standing::Undecided(_) => {
-            let (label, reason) = (&outcome.marking.label, outcome.reason_for_student());
+fn set_exit_code(result: &StudentResult, exit: &mut Exit) {
+    match &result.status {
+        MarkStatus::Final(mark) if mark.is_full() => {}
+        MarkStatus::Final(_) | MarkStatus::Proposed(_) => exit.at_fault(),
+        MarkStatus::NeedsDecision(_) => {
+            let (label, reason) = (&result.automatic.label, result.reason_for_student());
             exit.report(CommandError::Trouble(printable(format!(
                 "{label}: {}",
                 reason.unwrap_or_default()
@@ -155,17 +155,22 @@ fn set_exit_code(outcome: &Outcome, exit: &mut Exit) {
     }
 }
 
-fn report(marking: &Marking, terms: &Terms, format: ReportFormat, is_first: bool) -> Vec<u8> {
-    let outcome = &Outcome::alone(marking, terms);
+fn report(
+    marking: &AutomaticResult,
+    scheme: &Scheme,
+    format: ReportFormat,
+    is_first: bool,
+) -> Vec<u8> {
+    let result = &StudentResult::alone(marking, scheme);
     match format {
         ReportFormat::Text | ReportFormat::Gradescope if marking.findings.is_none() => Vec::new(),
-        ReportFormat::Text => feedback::styled_text(outcome, feedback::Reader::Student).into(),
-        ReportFormat::Gradescope => gradescope::results(outcome),
-        ReportFormat::Json => json::row(outcome),
+        ReportFormat::Text => feedback::styled_text(result, feedback::Reader::Student).into(),
+        ReportFormat::Gradescope => gradescope::results(result),
+        ReportFormat::Json => json::row(result),
         ReportFormat::Csv if is_first => {
-            [csv::header(terms, false).into(), csv::row(outcome)].concat()
+            [csv::header(scheme, false).into(), csv::row(result)].concat()
         }
-        ReportFormat::Csv => csv::row(outcome),
+        ReportFormat::Csv => csv::row(result),
     }
 }
 

@@ -9,7 +9,9 @@ use super::suite::{self, ONLY_FOR_PLAYLISTS};
 use super::{CommandError, wording};
 use crate::exercise::cases::{self, Cases};
 use crate::exercise::grid;
-use crate::exercise::playlist::{Comparer, OwnPlaylists, Playlists, is_one_plain_game, objection};
+use crate::exercise::playlist::{
+    MessageComparer, OwnPlaylists, Playlists, disagreement, is_one_plain_game,
+};
 use crate::formatter::{Message, Messages, Wording};
 use crate::grader::GradeError;
 use crate::grader::interface::{Case, Exercise};
@@ -61,7 +63,7 @@ impl Args {
             return Err(CommandError::trouble(ONLY_FOR_PLAYLISTS));
         }
         let messages = self.wording.messages()?;
-        let comparer = Comparer::new(&messages, &self.wordings(&messages)?);
+        let comparer = MessageComparer::new(&messages, &self.wordings(&messages)?);
         let must_be_exact = is_for_a_command && settings.presentation.is_none();
         let of_playlists = |exercise: Box<dyn Exercise>| match settings.compare {
             Some(_) => Err(CommandError::trouble(PLAYLISTS_TAKE_NO_COMPARE)),
@@ -120,11 +122,12 @@ impl Args {
 fn are_playlists(
     cases: &[Case],
     name: Option<ExerciseName>,
-    comparer: &Comparer,
+    comparer: &MessageComparer,
 ) -> Result<bool, GradeError> {
     // The judge also agrees with an empty case, which any exercise may have.
-    let is_a_playlist =
-        |case: &Case| !case.expected.trim_ascii().is_empty() && objection(case, comparer).is_none();
+    let is_a_playlist = |case: &Case| {
+        !case.expected.trim_ascii().is_empty() && disagreement(case, comparer).is_none()
+    };
     if name.map_or(!cases.iter().any(is_a_playlist), |name| name == ExerciseName::Other) {
         return Ok(false);
     }
@@ -132,11 +135,11 @@ fn are_playlists(
         Err(GradeError::file(case.file.as_deref().unwrap_or(case.name.as_ref()), problem))
     };
     let (plain, others): (Vec<_>, Vec<_>) = cases.iter().partition(|it| is_one_plain_game(it));
-    match (cases.iter().find_map(|it| Some((it, objection(it, comparer)?))), others.first()) {
-        (Some((case, objection)), _) => refuse(
+    match (cases.iter().find_map(|it| Some((it, disagreement(it, comparer)?))), others.first()) {
+        (Some((case, disagreement)), _) => refuse(
             case,
             format!(
-                "its answer is not the judge's, which {objection}. Correct it, or take the answers \
+                "its answer is not the judge's, which {disagreement}. Correct it, or take the answers \
                  as they are with --exercise other"
             ),
         ),

@@ -13,7 +13,7 @@ use super::{CommandError, Exit, marking};
 use crate::grader::GradeError;
 use crate::grader::build::Limits;
 use crate::grader::download::{Gradebook, PLATFORMS, Roster};
-use crate::grader::mark::Terms;
+use crate::grader::mark::Scheme;
 use crate::grader::results::{Class, Results};
 use crate::shell;
 use crate::text::{self, counted};
@@ -71,16 +71,16 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
     let mut private = args.marking.settings.private_paths(&settings);
     private.extend(args.downloads.iter().chain(&args.gradebook).chain([&args.out]).cloned());
     let (runner, limits) = (args.marking.running.runner()?, args.marking.running.limits(&private)?);
-    let terms = args.marking.terms(&settings, false, &runner, exit)?;
+    let scheme = args.marking.scheme(&settings, false, &runner, exit)?;
     let class = Class {
         title: Roster::title_of(&args.downloads),
-        settings: settings_shown(&roster, &settings, &terms, &limits),
+        settings: settings_shown(&roster, &settings, &scheme, &limits),
         options: options_given().into_iter().chain(options_in_file(args)?).collect(),
         confirms: args.confirm,
         forgets: args.forget,
         roster,
         gradebook,
-        terms,
+        scheme,
     };
 
     let results = Results::open(&args.out, &class)?;
@@ -141,7 +141,7 @@ fn options_in_file(args: &Args) -> Result<Vec<(String, String)>, CommandError> {
 fn settings_shown(
     roster: &Roster,
     settings: &Settings,
-    terms: &Terms,
+    scheme: &Scheme,
     limits: &Limits,
 ) -> Vec<(&'static str, String)> {
     let words = ["triqui".into()].into_iter().chain(wild::args_os().skip(1)).collect_vec();
@@ -150,15 +150,18 @@ fn settings_shown(
     let others = if settings.weights.is_empty() { "all 1" } else { "all others 1" };
     let comparison = settings.comparing().comparison.map_or("not named", |it| it.name());
     let tolerance = settings.tolerance.map(|it| format!(", with a tolerance of {it}"));
-    let (seconds, mib) = (terms.timeout.as_secs_f64(), limits.memory_bytes >> 20);
+    let (seconds, mib) = (scheme.timeout.as_secs_f64(), limits.memory_bytes >> 20);
     let confinement = if limits.confined { "confined" } else { "not confined" };
     vec![
         ("Command", shell::command(&words)),
         ("Read as", roster.platform.title.to_owned()),
-        ("Suite", counted(terms.exercise.rubric().cases.len(), "case")),
+        ("Suite", counted(scheme.exercise.rubric().cases.len(), "case")),
         ("Comparison", format!("{comparison}{}", tolerance.unwrap_or_default())),
         ("Weights", weights.chain([others.to_owned()]).join(", ")),
-        ("Presentation", format!("costs {} of 100", terms.policy.presentation.unwrap_or_default())),
+        (
+            "Presentation",
+            format!("costs {} of 100", scheme.scoring.presentation.unwrap_or_default()),
+        ),
         ("Each run", format!("{seconds} s, {mib} MiB, {confinement}")),
         ("Version", format!("triqui {}", env!("CARGO_PKG_VERSION"))),
     ]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::settings::{self, Settings, covers};
 use super::{CommandError, Exit, exercise, own_cases, running};
 use crate::grader::interface::Rubric;
-use crate::grader::mark::{Policy, Terms};
+use crate::grader::mark::{Scheme, Scoring};
 use crate::grader::run::Runner;
 use crate::text::{excerpt, listed};
 
@@ -23,13 +23,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn terms(
+    pub fn scheme(
         &self,
         settings: &Settings,
         is_for_a_command: bool,
         runner: &Runner,
         exit: &mut Exit,
-    ) -> Result<Terms, CommandError> {
+    ) -> Result<Scheme, CommandError> {
         let read = |folder| own_cases::read(folder, settings, &self.running, runner, exit);
         let cases = self.settings.cases.as_deref().map(read).transpose()?;
         let exercise = self.exercise.exercise(cases, settings, is_for_a_command)?;
@@ -37,12 +37,12 @@ impl Args {
             Some(_) => Some(0.0),
             None => (!is_for_a_command).then_some(USUAL_PRESENTATION_COST),
         };
-        let policy = Policy {
+        let scoring = Scoring {
             weights: weights(exercise.rubric(), settings).map_err(CommandError::Trouble)?,
             max: settings.max(),
             presentation: settings.presentation.or(usual_cost),
         };
-        Ok(Terms { exercise, timeout: settings.timeout(), policy })
+        Ok(Scheme { exercise, timeout: settings.timeout(), scoring })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::grader::interface::{Case, Criterion, Ending, Obstacle, Rubric, Run, Runs, Verdict};
+use crate::grader::interface::{Case, Criterion, Ending, Rubric, Run, RunError, Runs, Verdict};
 
 /// The one rule, which every case is a criterion of.
 pub const RULE: &str = "custom";
@@ -29,14 +29,14 @@ pub fn run_each<'a, T>(
     runs: &mut dyn Runs,
     cases: impl Iterator<Item = &'a Case>,
     mut take: impl FnMut(usize, Run) -> T,
-) -> Result<Vec<T>, Obstacle> {
+) -> Result<Vec<T>, RunError> {
     let inputs = cases.map(|case| &case.input[..]).collect_vec();
     let mut taken = Vec::new();
     let mut timeouts = 0;
     let mut is_ahead = false;
     for (index, input) in inputs.iter().enumerate() {
         if !is_ahead {
-            runs.run_ahead(&inputs[index..])?;
+            runs.prefetch(&inputs[index..])?;
         }
         let run = runs.run(input)?;
         is_ahead = run.ending != Ending::Timeout;

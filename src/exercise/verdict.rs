@@ -1,6 +1,6 @@
 //! How a run's ending and its answer add up to a verdict, in every exercise.
 
-use crate::grader::interface::{Ending, Note, Verdict};
+use crate::grader::interface::{Ending, PresentationNote, Verdict};
 
 /// What an output is worth, leaving aside how the run ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,9 +31,12 @@ pub fn verdict(ending: &Ending, has_crashed: bool, answer: Answer, needs_success
 }
 
 /// After a right answer, a bad ending is a fault of presentation.
-pub fn note_on_ending(ending: &Ending, has_crashed: bool) -> Option<Note> {
-    (*ending != Ending::Success).then(|| match has_crashed {
-        true => "The program stops with an error after its last message.".into(),
-        false => "The program ends with an exit status other than 0.".into(),
+pub fn note_on_ending(ending: &Ending, has_crashed: bool) -> Option<PresentationNote> {
+    (*ending != Ending::Success).then(|| {
+        if has_crashed {
+            "The program stops with an error after its last message.".into()
+        } else {
+            "The program ends with an exit status other than 0.".into()
+        }
     })
 }

@@ -27,13 +27,13 @@ impl GradeError {
 
 /// Why a program could not be assessed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Obstacle {
+pub enum RunError {
     /// With the compiler's message.
     #[error("{0}")]
     BuildFailed(String),
     /// It answered one input in two ways, as described.
     #[error("{0}")]
-    TwoAnswers(String),
+    Nondeterministic(String),
     #[error("{0}")]
-    Trouble(#[from] GradeError),
+    System(#[from] GradeError),
 }

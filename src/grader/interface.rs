@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-pub use super::error::Obstacle;
+pub use super::error::RunError;
 pub use super::run::{Ending, Run};
 use crate::encoding::text_of;
 use crate::input::decode_lines;
@@ -18,24 +18,28 @@ pub trait Exercise: Sync {
     fn rubric(&self) -> &Rubric;
 
     /// Whether this is an attempt at the exercise at all. It tells a program from its helpers.
-    fn plays(&self, runs: &mut dyn Runs) -> Result<bool, Obstacle>;
+    fn gives_answers(&self, runs: &mut dyn Runs) -> Result<bool, RunError>;
 
-    fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, Obstacle>;
+    fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, RunError>;
 }
 
 /// Says whether two runs on one input give the same answer.
-pub type Agree<'a> = dyn Fn(&Run, &Run) -> bool + 'a;
+pub type SameAnswer<'a> = dyn Fn(&Run, &Run) -> bool + 'a;
 
 /// Something that can be run. Asking twice for one input gives the same run.
 pub trait Runs {
-    fn run(&mut self, input: &[u8]) -> Result<Run, Obstacle>;
+    fn run(&mut self, input: &[u8]) -> Result<Run, RunError>;
 
     /// A hint that these inputs will be asked for in this order, unless one of them times out.
-    fn run_ahead(&mut self, inputs: &[&[u8]]) -> Result<(), Obstacle>;
+    fn prefetch(&mut self, inputs: &[&[u8]]) -> Result<(), RunError>;
 
     /// Fails if the answers depend on chance. `failed` are the inputs whose runs were at fault,
     /// the most telling first.
-    fn check_steady(&mut self, failed: &[&[u8]], agree: &Agree) -> Result<(), Obstacle>;
+    fn check_deterministic(
+        &mut self,
+        failed: &[&[u8]],
+        is_same_answer: &SameAnswer,
+    ) -> Result<(), RunError>;
 }
 
 /// An input and the output that it must give, with LF line ends.
@@ -89,10 +93,10 @@ pub struct Assessment {
     pub cases: Vec<(Verdict, Option<Ending>)>,
     pub mistakes: Vec<Mistake>,
     /// The faults of presentation, and a run that shows them.
-    pub notes: Vec<Note>,
+    pub notes: Vec<PresentationNote>,
     pub presentation: Option<Example>,
     /// Something that a failing run printed, which is no answer and is in no passing run.
-    pub strange_text: Option<String>,
+    pub unexpected_text: Option<String>,
     /// Why only a person can tell that the mark is right.
     pub doubt: Option<String>,
     /// The teacher has named no comparison, and the mark depends on it. This one gives the mark.
@@ -135,15 +139,15 @@ pub struct Mistake {
 
 /// A fault of presentation.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Note {
+pub struct PresentationNote {
     pub text: String,
     /// What it is called among a class's mistakes.
     pub topic: &'static str,
 }
 
-impl From<&'static str> for Note {
-    fn from(topic: &'static str) -> Note {
-        Note { text: topic.to_owned(), topic }
+impl From<&'static str> for PresentationNote {
+    fn from(topic: &'static str) -> PresentationNote {
+        PresentationNote { text: topic.to_owned(), topic }
     }
 }
 

@@ -66,9 +66,12 @@ pub fn cells_in<const N: usize>(line: Line, fields: &[Field], symbols: &Symbols)
 #[inline(always)]
 pub fn parts_of<'a>(line: Line<'a>, field: &Field) -> impl Iterator<Item = &'a [u8]> {
     let (mut text, mut at, has_words) = (line.content(field), 0, field.words > 1);
-    iter::from_fn(move || match has_words {
-        true => next_piece(text, &mut at).map(|(_, word)| &text[word]),
-        false => text.split_off(..character_length(text)).filter(|part| !part.is_empty()),
+    iter::from_fn(move || {
+        if has_words {
+            next_piece(text, &mut at).map(|(_, word)| &text[word])
+        } else {
+            text.split_off(..character_length(text)).filter(|part| !part.is_empty())
+        }
     })
 }
 

@@ -29,9 +29,10 @@ pub fn explain(problem: Problem, line: Line, symbols: &Symbols) -> GridError {
     let mut parts = Vec::new();
     for field in fields {
         let whole = line.content(field);
-        match fields.len() == expected || is_a_row || symbols.of(whole) != UNKNOWN {
-            true => parts.push(whole),
-            false => parts.extend(parts_of(line, field)),
+        if fields.len() == expected || is_a_row || symbols.of(whole) != UNKNOWN {
+            parts.push(whole)
+        } else {
+            parts.extend(parts_of(line, field))
         }
     }
     let Some(unknown) = parts.iter().find(|part| symbols.of(part) == UNKNOWN) else {

@@ -40,9 +40,12 @@ impl Syntax {
         if self == Syntax::Exact {
             check_exact(line)?;
         }
-        parse_line(line, 3, moves).map_err(|error| match has_numbered_cells(line) {
-            true => PlaylistError::new(1, 1, Problem::Numbered(excerpt(line))),
-            false => error,
+        parse_line(line, 3, moves).map_err(|error| {
+            if has_numbered_cells(line) {
+                PlaylistError::new(1, 1, Problem::Numbered(excerpt(line)))
+            } else {
+                error
+            }
         })?;
         if self == Syntax::GameALine {
             // `[]` is a game of no moves, where a blank line is nothing.

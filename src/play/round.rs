@@ -62,9 +62,10 @@ impl<'a> Round<'a> {
     }
 
     fn rules(&self) -> String {
-        let goal = match self.board.first_line_wins() {
-            true => "The first to get three in a row, across, down or diagonally, wins.",
-            false => "Play fills the board. Each three in a row scores 1, and the most wins.",
+        let goal = if self.board.first_line_wins() {
+            "The first to get three in a row, across, down or diagonally, wins."
+        } else {
+            "Play fills the board. Each three in a row scores 1, and the most wins."
         };
         format!("{HOW_TO_MOVE}\n{goal}")
     }

@@ -17,8 +17,8 @@ use numbers::Tolerance;
 use super::each_case::{self, RULE};
 use super::verdict::{Answer, has_ended, note_on_ending, verdict};
 use crate::grader::interface::{
-    Assessment, Case, Ending, Example, Exercise, Mistake, Note, Obstacle, Rubric, Run, Runs,
-    Verdict,
+    Assessment, Case, Ending, Example, Exercise, Mistake, PresentationNote, Rubric, Run, RunError,
+    Runs, Verdict,
 };
 
 const OTHER_SPACING: &str = "The output has other spacing or line breaks.";
@@ -53,7 +53,7 @@ struct CaseResult {
     verdict: Verdict,
     ending: Ending,
     pass: Option<Pass>,
-    note_on_ending: Option<Note>,
+    note_on_ending: Option<PresentationNote>,
 }
 
 impl Cases {
@@ -99,7 +99,7 @@ impl Cases {
     }
 
     /// The run of `result` as a report shows it. `runs` remembers it, so it is not made again.
-    fn example(&self, result: &CaseResult, runs: &mut dyn Runs) -> Result<Example, Obstacle> {
+    fn example(&self, result: &CaseResult, runs: &mut dyn Runs) -> Result<Example, RunError> {
         let (index, case) = (result.index, &self.cases[result.index]);
         let run = case.with_status_excused(runs.run(&case.input)?);
         let printed = composed(run.shown_stdout());
@@ -121,7 +121,7 @@ impl Cases {
         &self,
         results: &[CaseResult],
         runs: &mut dyn Runs,
-    ) -> Result<Option<String>, Obstacle> {
+    ) -> Result<Option<String>, RunError> {
         let extra = results
             .iter()
             .find_map(|it| Some((it.index, it.pass.as_ref()?.extra_numbers.as_ref()?)));
@@ -159,7 +159,7 @@ impl Cases {
     }
 
     /// Whether two runs on one input give the same answer.
-    fn agree(&self, first: &Run, again: &Run) -> bool {
+    fn is_same_answer(&self, first: &Run, again: &Run) -> bool {
         in_words(&composed(&first.stdout), &composed(&again.stdout), self.tolerance()).is_none()
     }
 }
@@ -169,7 +169,7 @@ impl Exercise for Cases {
         &self.rubric
     }
 
-    fn plays(&self, runs: &mut dyn Runs) -> Result<bool, Obstacle> {
+    fn gives_answers(&self, runs: &mut dyn Runs) -> Result<bool, RunError> {
         let mut passes_any = false;
         each_case::run_each(runs, self.cases.iter(), |index, run| {
             let passes = || self.pass(index, &run, Comparison::Values, self.tolerance()).is_some();
@@ -178,13 +178,13 @@ impl Exercise for Cases {
         Ok(passes_any)
     }
 
-    fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, Obstacle> {
+    fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, RunError> {
         let results = each_case::run_each(runs, self.cases.iter(), |at, run| self.result(at, run))?;
         let case_of = |result: &CaseResult| &self.cases[result.index];
         let faulty = results.iter().filter(|result| result.verdict != Verdict::Ok);
         let faulty = faulty.sorted_by_key(|it| (it.verdict, case_of(it).input.len())).collect_vec();
         let inputs = faulty.iter().map(|result| &case_of(result).input[..]).collect_vec();
-        runs.check_steady(&inputs, &|first, again| self.agree(first, again))?;
+        runs.check_deterministic(&inputs, &|first, again| self.is_same_answer(first, again))?;
 
         let (flawed, wrong): (Vec<_>, Vec<_>) =
             faulty.into_iter().partition(|it| it.verdict.is_right());
@@ -206,7 +206,7 @@ impl Exercise for Cases {
             mistakes,
             notes: notes.flatten().unique_by(|note| note.topic).collect(),
             presentation: presentation.map(|result| self.example(result, runs)).transpose()?,
-            strange_text: None,
+            unexpected_text: None,
             doubt: self.doubt(&results, runs)?,
             comparison_needed: needed.map(Comparison::name),
         })
@@ -218,7 +218,7 @@ impl CaseResult {
         self.pass.as_ref().map(|pass| pass.strictest)
     }
 
-    fn note_on_output(&self) -> Option<Note> {
+    fn note_on_output(&self) -> Option<PresentationNote> {
         match self.strictest()? {
             Comparison::Text => None,
             Comparison::Words => Some(OTHER_SPACING.into()),

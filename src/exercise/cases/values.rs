@@ -62,9 +62,10 @@ impl Values {
             return ValueMatch::Same;
         }
         let (extra, end) = got.split_at(got.len().saturating_sub(wanted.len()));
-        match are_same(wanted, end, tolerance) && extra.iter().all(|token| token.is_number) {
-            true => ValueMatch::AfterNumbers(listed(extra.iter().map(|it| it.written), ", ")),
-            false => ValueMatch::Different,
+        if are_same(wanted, end, tolerance) && extra.iter().all(|token| token.is_number) {
+            ValueMatch::AfterNumbers(listed(extra.iter().map(|it| it.written), ", "))
+        } else {
+            ValueMatch::Different
         }
     }
 

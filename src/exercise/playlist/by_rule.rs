@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::compare::Comparer;
-use super::diagnosis::{Diagnosed, Game, Played, diagnose};
+use super::compare::MessageComparer;
+use super::diagnosis::{Diagnosis, Game, SuiteGames, diagnose};
 use super::findings::{constant_mistake, has_messages, on_presentation};
-use super::observation::Observation;
-use super::observer::Observer;
+use super::playlist_result::PlaylistResult;
+use super::runner::PlaylistRunner;
 use super::suite::{Playlist, Rule, Suite};
 use crate::grader::interface::{
-    Assessment, Criterion, Exercise, Mistake, Obstacle, Rubric, Runs, Verdict,
+    Assessment, Criterion, Exercise, Mistake, Rubric, RunError, Runs, Verdict,
 };
 use crate::rules::Tally;
 
@@ -20,13 +20,13 @@ pub struct Playlists {
     suite: Suite,
     /// The indices of the suite's playlists, in the order in which they are run.
     order: Vec<usize>,
-    comparer: Comparer,
+    comparer: MessageComparer,
     must_be_exact: bool,
     rubric: Rubric,
 }
 
 impl Playlists {
-    pub fn new(suite: Suite, comparer: Comparer, must_be_exact: bool) -> Playlists {
+    pub fn new(suite: Suite, comparer: MessageComparer, must_be_exact: bool) -> Playlists {
         // Each rule is first tried with no other in the way. Core cases come first, so that no
         // added case can get one skipped.
         let order = (0..suite.playlists.len()).sorted_by_cached_key(|&index| {
@@ -59,13 +59,14 @@ impl Playlists {
     /// Each broken rule is in one of the mistakes. The first `core` of `ran` are core cases.
     fn mistakes(
         &self,
-        ran: &[&Observation],
+        ran: &[&PlaylistResult],
         core: usize,
-        observer: &mut Observer,
-    ) -> Result<Vec<Mistake>, Obstacle> {
-        let games = ran.iter().filter_map(|seen| seen.game(&self.comparer)).collect_vec();
+        runner: &mut PlaylistRunner,
+    ) -> Result<Vec<Mistake>, RunError> {
+        let games = ran.iter().filter_map(|result| result.game(&self.comparer)).collect_vec();
         let (core, more) = games.split_at(core);
-        let answer = |game: &'_ Game| (game.said.clone(), game.halt.filter(|_| game.is_endless()));
+        let answer =
+            |game: &'_ Game| (game.printed.clone(), game.bad_end.filter(|_| game.is_endless()));
         if core.iter().map(answer).all_equal() {
             let lost = Rule::ALL.into_iter().filter(|&rule| {
                 let own = games.iter().filter(|game| game.rule() == rule).collect_vec();
@@ -75,16 +76,17 @@ impl Playlists {
             return Ok(Vec::from_iter(constant_mistake(ran, lost, &self.comparer)));
         }
         let may_name = self.comparer.can_tell_messages_apart();
-        let diagnosed = diagnose(Played { core, more }, may_name, &mut |moves| observer.ask(moves));
-        observer.check_asked()?;
+        let diagnosed =
+            diagnose(SuiteGames { core, more }, may_name, &mut |moves| runner.play_game(moves));
+        runner.check_no_error()?;
         let mut mistakes = Vec::new();
-        for Diagnosed { id, text, rules, example } in diagnosed {
+        for Diagnosis { id, text, rules, example } in diagnosed {
             let unnamed = || format!("Some other mistake in `{}`.", rules[0].name());
             let topic = Some(if id.is_some() { text.clone() } else { unnamed() });
             let rules = rules.into_iter().map(Rule::name).collect();
-            let in_suite = ran.iter().find(|seen| seen.moves.as_ref() == Some(&example.moves));
-            let seen = observer.play(&example.moves)?.or_else(|| in_suite.copied().cloned());
-            let example = seen.map(|seen| seen.explained(&self.comparer));
+            let in_suite = ran.iter().find(|result| result.moves.as_ref() == Some(&example.moves));
+            let result = runner.play(&example.moves)?.or_else(|| in_suite.copied().cloned());
+            let example = result.map(|result| result.explained(&self.comparer));
             mistakes.extend(example.map(|example| Mistake {
                 id,
                 text,
@@ -103,33 +105,33 @@ impl Exercise for Playlists {
         &self.rubric
     }
 
-    fn plays(&self, runs: &mut dyn Runs) -> Result<bool, Obstacle> {
+    fn gives_answers(&self, runs: &mut dyn Runs) -> Result<bool, RunError> {
         let unlike = self.in_order().unique_by(|it| rule_of(&it.moves)).take(TRIAL_GAMES);
-        let observed = Observer::new(runs, &self.comparer)?.observe_all(&unlike.collect_vec())?;
-        Ok(observed.iter().flatten().any(has_messages))
+        let results = PlaylistRunner::new(runs, &self.comparer)?.run_all(&unlike.collect_vec())?;
+        Ok(results.iter().flatten().any(has_messages))
     }
 
-    fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, Obstacle> {
-        let mut observer = Observer::new(runs, &self.comparer)?;
-        let observed = observer.observe_all(&self.in_order().collect_vec())?;
-        let ran = observed.iter().flatten().collect_vec();
-        observer.check_steady(&ran)?;
+    fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, RunError> {
+        let mut runner = PlaylistRunner::new(runs, &self.comparer)?;
+        let results = runner.run_all(&self.in_order().collect_vec())?;
+        let ran = results.iter().flatten().collect_vec();
+        runner.check_deterministic(&ran)?;
 
-        let core = observed[..self.suite.core].iter().flatten().count();
-        let mistakes = self.mistakes(&ran, core, &mut observer)?;
+        let core = results[..self.suite.core].iter().flatten().count();
+        let mistakes = self.mistakes(&ran, core, &mut runner)?;
         let inexact = if self.must_be_exact { inexact_rules(&ran, core) } else { Vec::new() };
         let is_earned = |rule: Rule| {
             !inexact.contains(&rule) && !mistakes.iter().any(|it| it.rules.contains(&rule.name()))
         };
-        let mut cases = vec![(Verdict::Skipped, None); observed.len()];
-        for (&index, seen) in self.order.iter().zip(&observed) {
-            if let Some(seen) = seen {
+        let mut cases = vec![(Verdict::Skipped, None); results.len()];
+        for (&index, result) in self.order.iter().zip(&results) {
+            if let Some(result) = result {
                 cases[index] =
-                    (seen.verdict(self.must_be_exact), Some(seen.example.ending.clone()));
+                    (result.verdict(self.must_be_exact), Some(result.example.ending.clone()));
             }
         }
         let earned = Rule::ALL.map(is_earned).into();
-        Ok(Assessment { earned, cases, mistakes, ..on_presentation(&ran, &mut observer)? })
+        Ok(Assessment { earned, cases, mistakes, ..on_presentation(&ran, &mut runner)? })
     }
 }
 
@@ -140,16 +142,16 @@ fn rule_of(moves: &Option<Vec<crate::rules::Cell>>) -> Rule {
 /// The rules lost to presentation, when output must be exact. A flawed case costs its rule, unless
 /// it needs a rule that is already lost and its own rule has an exact case. Only the first `core`
 /// cases excuse others, so more cases never raise a mark.
-fn inexact_rules(ran: &[&Observation], core: usize) -> Vec<Rule> {
-    let exact = ran[..core].iter().filter(|seen| seen.verdict(true) == Verdict::Ok);
-    let ever_exact = exact.map(|seen| rule_of(&seen.moves)).collect_vec();
+fn inexact_rules(ran: &[&PlaylistResult], core: usize) -> Vec<Rule> {
+    let exact = ran[..core].iter().filter(|result| result.verdict(true) == Verdict::Ok);
+    let ever_exact = exact.map(|result| rule_of(&result.moves)).collect_vec();
     let (mut lost_in_core, mut lost_in_more) = (Vec::new(), Vec::new());
-    for (index, seen) in ran.iter().enumerate() {
-        let rule = rule_of(&seen.moves);
-        let needed = Rule::needed_by(seen.moves.as_deref().unwrap_or_default());
+    for (index, result) in ran.iter().enumerate() {
+        let rule = rule_of(&result.moves);
+        let needed = Rule::needed_by(result.moves.as_deref().unwrap_or_default());
         let is_excused =
             needed.iter().any(|rule| lost_in_core.contains(rule)) && ever_exact.contains(&rule);
-        if seen.verdict(false) == Verdict::Format && !is_excused {
+        if result.verdict(false) == Verdict::Format && !is_excused {
             if index < core { &mut lost_in_core } else { &mut lost_in_more }.push(rule);
         }
     }

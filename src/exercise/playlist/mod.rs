@@ -8,14 +8,14 @@ mod by_rule;
 mod compare;
 mod diagnosis;
 mod findings;
-mod observation;
-mod observer;
 mod own;
+mod playlist_result;
+mod runner;
 mod suite;
 #[cfg(test)]
 mod tests;
 
 pub use by_rule::Playlists;
-pub use compare::Comparer;
-pub use own::{OwnPlaylists, is_one_plain_game, objection};
+pub use compare::MessageComparer;
+pub use own::{OwnPlaylists, disagreement, is_one_plain_game};
 pub use suite::Suite;

@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::compare::{Comparer, Comparison};
-use super::diagnosis::{failing_alike, tell};
+use super::compare::{MessageComparer, MessageComparison};
+use super::diagnosis::{describe, shortest_like};
 use super::findings::{constant_mistake, has_messages, on_presentation};
-use super::observation::Observation;
-use super::observer::Observer;
+use super::playlist_result::PlaylistResult;
+use super::runner::PlaylistRunner;
 use super::suite::{Playlist, judges_output};
 use crate::exercise::each_case::{self, RULE};
-use crate::grader::interface::{Assessment, Case, Exercise, Mistake, Obstacle, Rubric, Runs};
+use crate::grader::interface::{Assessment, Case, Exercise, Mistake, Rubric, RunError, Runs};
 use crate::parser::{Moves, parse_line};
 use crate::rules::Cell;
 use crate::text::excerpt;
@@ -19,13 +19,13 @@ const LONGEST_SHRINKABLE: usize = 300;
 
 pub struct OwnPlaylists {
     playlists: Vec<Playlist>,
-    comparer: Comparer,
+    comparer: MessageComparer,
     must_be_exact: bool,
     rubric: Rubric,
 }
 
 /// What the judge has against `case`, in words that follow "the judge".
-pub fn objection(case: &Case, comparer: &Comparer) -> Option<String> {
+pub fn disagreement(case: &Case, comparer: &MessageComparer) -> Option<String> {
     match judges_output(&case.input, comparer.messages()) {
         Ok(output) if comparer.is_exact(&case.expected, &output) => None,
         Ok(output) => Some(format!("prints `{}`", excerpt(output.trim_ascii()))),
@@ -40,47 +40,50 @@ pub fn is_one_plain_game(case: &Case) -> bool {
 }
 
 impl OwnPlaylists {
-    /// The judge must have no [`objection`] to any of `cases`.
-    pub fn new(cases: Vec<Case>, comparer: Comparer, must_be_exact: bool) -> OwnPlaylists {
+    /// The judge must have no [`disagreement`] to any of `cases`.
+    pub fn new(cases: Vec<Case>, comparer: MessageComparer, must_be_exact: bool) -> OwnPlaylists {
         let rubric = each_case::rubric(cases.iter());
         let playlist = |case: Case| Playlist { moves: one_game(&case.input), case };
         let playlists = cases.into_iter().map(playlist).collect();
         OwnPlaylists { playlists, comparer, must_be_exact, rubric }
     }
 
-    fn observe(&self, observer: &mut Observer) -> Result<Vec<Observation>, Obstacle> {
+    fn run_playlist(&self, runner: &mut PlaylistRunner) -> Result<Vec<PlaylistResult>, RunError> {
         let cases = self.playlists.iter().map(|playlist| &playlist.case);
-        let Observer { runs, comparer, chatter, .. } = observer;
+        let PlaylistRunner { runs, comparer, boilerplate, .. } = runner;
         each_case::run_each(*runs, cases, |index, run| {
-            Observation::new(&self.playlists[index], &run, comparer, chatter)
+            PlaylistResult::new(&self.playlists[index], &run, comparer, boilerplate)
         })
     }
 
     fn mistakes(
         &self,
-        ran: &[&Observation],
-        observer: &mut Observer,
-    ) -> Result<Vec<Mistake>, Obstacle> {
-        if ran.iter().all(|seen| seen.example.has_crashed() && !has_messages(seen)) {
+        ran: &[&PlaylistResult],
+        runner: &mut PlaylistRunner,
+    ) -> Result<Vec<Mistake>, RunError> {
+        if ran.iter().all(|result| result.example.has_crashed() && !has_messages(result)) {
             return Ok(Vec::from_iter(constant_mistake(ran, vec![RULE], &self.comparer)));
         }
-        let failures = (ran.iter().filter(|seen| !seen.has_right_messages()))
-            .sorted_by_key(|seen| (seen.verdict(false), seen.moves.is_none(), seen.input().len()))
-            .unique_by(|seen| {
-                let messages = match &seen.comparison {
-                    Some(Comparison::Wrong { expected, got, .. }) => Some((expected, got)),
+        let failures = (ran.iter().filter(|result| !result.has_right_messages()))
+            .sorted_by_key(|result| {
+                (result.verdict(false), result.moves.is_none(), result.input().len())
+            })
+            .unique_by(|result| {
+                let messages = match &result.comparison {
+                    Some(MessageComparison::Wrong { expected, got, .. }) => Some((expected, got)),
                     _ => None,
                 };
-                (seen.verdict(false), messages, seen.example.case.is_hidden)
+                (result.verdict(false), messages, result.example.case.is_hidden)
             });
-        let failures = each_case::failures_to_show(failures, |seen| seen.example.case.is_hidden);
+        let failures =
+            each_case::failures_to_show(failures, |result| result.example.case.is_hidden);
         let mistakes = failures.into_iter().map(|&failure| {
-            let seen = shrunk(failure, observer)?.unwrap_or_else(|| failure.clone());
-            let text = match seen.game(&self.comparer) {
-                Some(game) => tell(&game, game.rule()),
-                None => format!("The program fails the case `{}`.", seen.example.case.name),
+            let result = shrunk(failure, runner)?.unwrap_or_else(|| failure.clone());
+            let text = match result.game(&self.comparer) {
+                Some(game) => describe(&game, game.rule()),
+                None => format!("The program fails the case `{}`.", result.example.case.name),
             };
-            let mut example = seen.explained(&self.comparer);
+            let mut example = result.explained(&self.comparer);
             // A game that was shrunk from a hidden one would give that away.
             example.case.is_hidden = failure.example.case.is_hidden;
             Ok(Mistake {
@@ -101,36 +104,42 @@ impl Exercise for OwnPlaylists {
         &self.rubric
     }
 
-    fn plays(&self, runs: &mut dyn Runs) -> Result<bool, Obstacle> {
-        Ok(self.observe(&mut Observer::new(runs, &self.comparer)?)?.iter().any(has_messages))
+    fn gives_answers(&self, runs: &mut dyn Runs) -> Result<bool, RunError> {
+        Ok(self
+            .run_playlist(&mut PlaylistRunner::new(runs, &self.comparer)?)?
+            .iter()
+            .any(has_messages))
     }
 
-    fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, Obstacle> {
-        let mut observer = Observer::new(runs, &self.comparer)?;
-        let observed = self.observe(&mut observer)?;
-        let ran = observed.iter().collect_vec();
-        observer.check_steady(&ran)?;
+    fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, RunError> {
+        let mut runner = PlaylistRunner::new(runs, &self.comparer)?;
+        let results = self.run_playlist(&mut runner)?;
+        let ran = results.iter().collect_vec();
+        runner.check_deterministic(&ran)?;
         let results =
             ran.iter().map(|it| (it.verdict(self.must_be_exact), it.example.ending.clone()));
         let cases = each_case::with_skipped(results, self.playlists.len());
         Ok(Assessment {
             earned: each_case::earned(&cases, self.must_be_exact),
             cases,
-            mistakes: self.mistakes(&ran, &mut observer)?,
-            ..on_presentation(&ran, &mut observer)?
+            mistakes: self.mistakes(&ran, &mut runner)?,
+            ..on_presentation(&ran, &mut runner)?
         })
     }
 }
 
 /// A shorter game that fails alike. `None` unless the case is one game that still fails when it is
 /// written in the exercise's own form.
-fn shrunk(failure: &Observation, observer: &mut Observer) -> Result<Option<Observation>, Obstacle> {
-    let game = failure.game(observer.comparer);
+fn shrunk(
+    failure: &PlaylistResult,
+    runner: &mut PlaylistRunner,
+) -> Result<Option<PlaylistResult>, RunError> {
+    let game = failure.game(runner.comparer);
     let game = game.filter(|game| game.moves.len() <= LONGEST_SHRINKABLE && !game.is_endless());
-    let game = game.filter(|game| observer.ask(&game.moves).as_ref() == Some(game));
-    let shortest = game.map(|game| failing_alike(game, &mut |moves| observer.ask(moves)));
-    observer.check_asked()?;
-    shortest.map_or(Ok(None), |game| observer.play(&game.moves))
+    let game = game.filter(|game| runner.play_game(&game.moves).as_ref() == Some(game));
+    let shortest = game.map(|game| shortest_like(game, &mut |moves| runner.play_game(moves)));
+    runner.check_no_error()?;
+    shortest.map_or(Ok(None), |game| runner.play(&game.moves))
 }
 
 /// The moves of `playlist`, if it is one game with no heading.

@@ -58,7 +58,7 @@ const UNNAMED: [(&str, &str); 4] = [
 
 fn exercise(random: usize, must_be_exact: bool) -> Playlists {
     let messages = Messages::default();
-    let comparer = Comparer::new(&messages, &[Wording::Example.into()]);
+    let comparer = MessageComparer::new(&messages, &[Wording::Example.into()]);
     Playlists::new(Suite::new(false, random, 0, &messages), comparer, must_be_exact)
 }
 
@@ -94,7 +94,11 @@ fn every_mistake_of_the_family_is_caught_told_and_charged_once() {
                 None => assert!(mistake.id.is_some(), "{bug}: {}", mistake.text),
             }
             assert_ne!(mistake.example.case.expected, mistake.example.output.as_bytes(), "{bug}");
-            assert_eq!(assessment.strange_text.is_some(), mistake.example.has_crashed(), "{bug}");
+            assert_eq!(
+                assessment.unexpected_text.is_some(),
+                mistake.example.has_crashed(),
+                "{bug}"
+            );
         }
     }
 }
@@ -172,15 +176,15 @@ fn presentation_costs_no_rule_unless_the_output_must_be_exact() {
 
 #[test]
 fn a_slip_is_quoted_and_the_opposite_is_no_slip() {
-    let slip = assessed(edited("the game", "game"));
+    let misspelling = assessed(edited("the game", "game"));
     let note = "A message is misspelt: it should be `Restart the game`, not `Restart game`.";
-    assert_eq!((&*lost(&slip), &*slip.notes[0].text), ("", note));
+    assert_eq!((&*lost(&misspelling), &*misspelling.notes[0].text), ("", note));
     assert!(lost(&assessed(edited("is:", "is not"))).contains("straight-lines"));
 }
 
 #[test]
 fn text_is_strange_if_only_failing_runs_print_it() {
-    let strange = |program| assessed(program).strange_text;
+    let strange = |program| assessed(program).unexpected_text;
     assert_eq!(strange(edited("Tie", "Empate")).unwrap(), "Empate");
     assert_eq!(strange(edited("Tie", "The winner is: None")).unwrap(), "The winner is: None");
     assert_eq!(strange(edited("Tie", "")), None);
@@ -192,8 +196,8 @@ fn text_is_strange_if_only_failing_runs_print_it() {
             printing(format!("Three in a row wins, or nobody does\n{prompts}{output}"))
         }
     };
-    assert_eq!(assessed(chatty("Waiting for play ...")).strange_text, None);
-    assert!(assessed(chatty("nobody wins")).strange_text.unwrap().ends_with("nobody wins"));
+    assert_eq!(assessed(chatty("Waiting for play ...")).unexpected_text, None);
+    assert!(assessed(chatty("nobody wins")).unexpected_text.unwrap().ends_with("nobody wins"));
 }
 
 #[test]

@@ -27,7 +27,7 @@ struct Tool {
 impl EachCommand {
     pub fn new(typed: &Program, limits: &Limits) -> Result<EachCommand, GradeError> {
         let mut command = typed.clone();
-        let Tool { path: tool, readable, settings: told } =
+        let Tool { path: tool, readable, settings: reported_text } =
             if typed.executable.to_string_lossy().contains(PLACEHOLDER) {
                 Tool { path: None, readable: readable_with(&[]), settings: Vec::new() }
             } else {
@@ -54,7 +54,8 @@ impl EachCommand {
         let settings = LANGUAGES.iter().flat_map(|language| language.environment);
         let settings = settings.filter(|(_, value)| !value.contains('{'));
         let settings = settings.map(|&(name, value)| (name.into(), value.into()));
-        let settings = settings.chain(told.into_iter().map(|(name, value)| (name, value.into())));
+        let settings =
+            settings.chain(reported_text.into_iter().map(|(name, value)| (name, value.into())));
         let sandbox = Sandbox {
             shared: [readable, limits.also_readable.clone()].concat(),
             environment: settings.chain([("PATH".into(), search_path(tool.as_deref()))]).collect(),

@@ -18,7 +18,7 @@ pub struct Language {
     pub family: Family,
     /// The tool's names on `PATH`, the likeliest first.
     pub tools: &'static [&'static str],
-    pub locate: Locate,
+    pub locate: LocateCommand,
     /// Each is tried until one works. There is at least one.
     pub builds: &'static [&'static str],
     pub run: &'static str,
@@ -26,7 +26,7 @@ pub struct Language {
 }
 
 /// How a tool tells where it really is, since one on `PATH` may be only a link or a wrapper.
-pub struct Locate {
+pub struct LocateCommand {
     pub arguments: &'static [&'static str],
     /// Matches the lines of the answer that give a path. Its groups are named for what the path is:
     /// a `home` that the tool is installed in, a `library` that programs import from, the `tool`
@@ -94,7 +94,10 @@ pub static LANGUAGES: [Language; 5] = [
         family: Family::Script,
         // On Windows, `python3` is often only a link to the Store.
         tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
-        locate: Locate { arguments: &["-Xutf8", "-c", PRINT_PYTHONS_PATHS], pattern: LABELLED },
+        locate: LocateCommand {
+            arguments: &["-Xutf8", "-c", PRINT_PYTHONS_PATHS],
+            pattern: LABELLED,
+        },
         builds: &["{tool} -I -S -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}"],
         // With `-u`, what it printed is seen even if it is then stopped.
         run: "{tool} -B -u -Xutf8 {entry}",
@@ -106,7 +109,7 @@ pub static LANGUAGES: [Language; 5] = [
         extensions: &["java"],
         family: Family::Java,
         tools: &["javac"],
-        locate: Locate {
+        locate: LocateCommand {
             arguments: &["-J-XshowSettings:properties", "-version"],
             // JDK 8 reports the runtime inside it.
             pattern: r"java\.home = (?<home>.+?)([/\\]jre)?$|sun\.boot\.library\.path = (?<library>.+)",
@@ -124,7 +127,7 @@ pub static LANGUAGES: [Language; 5] = [
         extensions: &["c"],
         family: Family::C,
         tools: &["gcc", "cc", "clang"],
-        locate: Locate { arguments: &["-E", "-v", "-x", "c", "-"], pattern: HEADER_FOLDERS },
+        locate: LocateCommand { arguments: &["-E", "-v", "-x", "c", "-"], pattern: HEADER_FOLDERS },
         builds: &[
             // New compilers refuse old C in spite of `-w`. GCC heeds the first flag after it, and
             // clang the second.
@@ -142,7 +145,10 @@ pub static LANGUAGES: [Language; 5] = [
         extensions: &["cpp", "cc", "cxx", "c++"],
         family: Family::C,
         tools: &["g++", "c++", "clang++"],
-        locate: Locate { arguments: &["-E", "-v", "-x", "c++", "-"], pattern: HEADER_FOLDERS },
+        locate: LocateCommand {
+            arguments: &["-E", "-v", "-x", "c++", "-"],
+            pattern: HEADER_FOLDERS,
+        },
         builds: &[
             "{tool} -std=gnu++2a -w -iquote{folder} -idirafter{out} -x c++ {sources} - \
              -o {out}/program",
@@ -159,7 +165,7 @@ pub static LANGUAGES: [Language; 5] = [
         extensions: &["js", "mjs", "cjs"],
         family: Family::Script,
         tools: &["node", "nodejs"],
-        locate: Locate { arguments: &["-e", PRINT_NODES_PATHS], pattern: LABELLED },
+        locate: LocateCommand { arguments: &["-e", PRINT_NODES_PATHS], pattern: LABELLED },
         builds: &["{tool} --check {entry}"],
         run: "{tool} {entry}",
         // Node stops if it cannot read the system's TLS settings.

@@ -9,10 +9,10 @@ use walkdir::WalkDir;
 /// A digest of the name, size and date of every file in or under `paths`.
 pub fn state(paths: &[PathBuf]) -> u64 {
     let paths = paths.iter().filter_map(|path| path.canonicalize().ok()).sorted();
-    let outermost = paths.coalesce(|outer, next| match next.starts_with(&outer) {
-        true => Ok(outer),
-        false => Err((outer, next)),
-    });
+    let outermost =
+        paths.coalesce(
+            |outer, next| if next.starts_with(&outer) { Ok(outer) } else { Err((outer, next)) },
+        );
     let mut digest = DefaultHasher::new();
     for path in outermost {
         let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();

@@ -28,8 +28,8 @@ use toolchain::Toolchain;
 
 use crate::encoding::text_of;
 use crate::grader::GradeError;
-use crate::grader::interface::Obstacle;
-use crate::grader::run::{Ending, Manner, Program, Runner, private_folder, teachers_search_paths};
+use crate::grader::interface::RunError;
+use crate::grader::run::{Ending, Program, RunMode, Runner, private_folder, teachers_search_paths};
 use crate::text::shorten;
 
 const BUILD_TIME: Duration = Duration::from_secs(60);
@@ -67,10 +67,11 @@ impl<'a> Builder<'a> {
 
     /// Builds `entry`, with each set of sources and each command until one works. The result runs
     /// `files` from disk, so they must outlive it.
-    pub fn build(&self, files: &Files, entry: &Entry) -> Result<Built, Obstacle> {
+    pub fn build(&self, files: &Files, entry: &Entry) -> Result<Built, RunError> {
         let (language, limits) = (entry.source.language, self.limits);
         let toolchain = self.toolchain(language)?;
-        let out = self.runner.undisturbed(private_folder).map_err(GradeError::scratch)?;
+        let out =
+            self.runner.between_exclusive_runs(private_folder).map_err(GradeError::scratch)?;
         if let Some((name, text)) = language.spare_header() {
             let file = out.path().join(name);
             let folder = file.parent().map_or(Ok(()), fs::create_dir_all);
@@ -87,7 +88,8 @@ impl<'a> Builder<'a> {
             let project = Project { files, entry, sources, toolchain, limits, out: out.path() };
             for template in language.builds {
                 let session = self.runner.session(project.build_command(template), BUILD_TIME);
-                let run = session.run(language.build_input().as_bytes(), Manner::Afresh.into())?;
+                let run =
+                    session.run(language.build_input().as_bytes(), RunMode::NewProcess.into())?;
                 match run.ending {
                     Ending::Success => {
                         let program = project.run_command(self.can_fork(language, toolchain));
@@ -105,11 +107,11 @@ impl<'a> Builder<'a> {
         let message = messages.into_iter().find_or_first(cites_a_line).unwrap_or_default();
         let lines = message.trim_end().lines().take(MESSAGE_LINES);
         let mut lines = lines.map(|line| shorten(line.to_owned(), MESSAGE_LINE_CHARS));
-        Err(Obstacle::BuildFailed(lines.join("\n")))
+        Err(RunError::BuildFailed(lines.join("\n")))
     }
 
     /// All that could change how `entry` runs, other than the submission's own files.
-    pub fn surroundings(&self, entry: &Entry) -> Result<impl std::fmt::Debug, GradeError> {
+    pub fn cache_key(&self, entry: &Entry) -> Result<impl std::fmt::Debug, GradeError> {
         let language = entry.source.language;
         let toolchain = self.toolchain(language)?;
         let libraries = self.libraries[index_of(language)].get_or_init(|| {

@@ -58,7 +58,8 @@ impl Project<'_> {
         let settings = self.entry.source.language.environment.iter().map(|&(name, word)| {
             (name.into(), self.expanded(word, memory_bytes).pop().unwrap_or_default())
         });
-        let told = self.toolchain.settings.iter().map(|(name, value)| (name.clone(), value.into()));
+        let reported_text =
+            self.toolchain.settings.iter().map(|(name, value)| (name.clone(), value.into()));
         let search_path = search_path(Some(&self.toolchain.tool));
         // Messages give paths from the deepest folder that holds all the code.
         let holds_all = |folder: &&Path| self.code_paths().all(|path| path.starts_with(folder));
@@ -67,7 +68,10 @@ impl Project<'_> {
         Sandbox {
             own: vec![top.into(), root.into(), self.out.into()],
             shared: [&self.toolchain.readable[..], &self.limits.also_readable].concat(),
-            environment: settings.chain(told).chain([("PATH".into(), search_path)]).collect(),
+            environment: settings
+                .chain(reported_text)
+                .chain([("PATH".into(), search_path)])
+                .collect(),
             memory_bytes,
             confined: self.limits.confined,
             closed: self.limits.closed.clone(),

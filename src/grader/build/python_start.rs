@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
-use crate::grader::run::{TEMPLATE_INPUT, TEMPLATE_IS_READY, private_folder};
+use crate::grader::run::{FORK_SERVER_INPUT, FORK_SERVER_IS_READY, private_folder};
 
 /// Whether `python` takes the start-up file and prints nothing else. One that passed it over would
 /// run the student's script where no limit is kept.
@@ -15,10 +15,11 @@ pub fn can_fork(python: &Path, settings: &[(String, String)]) -> bool {
         write_in(folder.path()).ok()?;
         let mut command = Command::new(python);
         command.args(["-B", "-c", ""]).env_clear().envs(settings.iter().cloned());
-        command.env("PYTHONPATH", folder.path()).env(TEMPLATE_INPUT, "");
+        command.env("PYTHONPATH", folder.path()).env(FORK_SERVER_INPUT, "");
         command.stdin(Stdio::null()).output().ok()
     };
-    tried().is_some_and(|ran| ran.stdout == TEMPLATE_IS_READY.as_bytes() && ran.stderr.is_empty())
+    tried()
+        .is_some_and(|ran| ran.stdout == FORK_SERVER_IS_READY.as_bytes() && ran.stderr.is_empty())
 }
 
 /// `folder` must come first on `PYTHONPATH`.

@@ -77,11 +77,11 @@ impl Toolchain {
     ///
     /// Only what the tool says of itself is opened. The folders around `found` may be anyone's.
     pub fn behind(found: PathBuf, language: &Language, user: Option<User>) -> Option<Toolchain> {
-        let told =
+        let reported_text =
             output(&found, language.locate.arguments, user).filter(|it| it.status.success())?;
-        let told = text_of(&[told.stdout, told.stderr].concat());
+        let reported_text = text_of(&[reported_text.stdout, reported_text.stderr].concat());
         let pattern = Regex::new(language.locate.pattern).ok()?;
-        let lines = Vec::from_iter(told.lines().filter_map(|line| pattern.captures(line)));
+        let lines = Vec::from_iter(reported_text.lines().filter_map(|line| pattern.captures(line)));
         let reported = |kind: &str| {
             let paths = lines.iter().filter_map(|line| line.name(kind));
             let paths = paths.map(|path| PathBuf::from(path.as_str()));

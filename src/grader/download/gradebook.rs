@@ -74,7 +74,7 @@ impl Gradebook {
 
     pub fn parse(file: &[u8], column: Option<&str>) -> Result<Gradebook, String> {
         let (sheet, columns) =
-            Sheet::with_header(file, |row| Places::in_header(row, column)).ok_or(NO_GRADEBOOK)?;
+            Sheet::with_header(file, |row| Columns::in_header(row, column)).ok_or(NO_GRADEBOOK)?;
         let columns = columns?;
         Ok(Gradebook { rows: rows(&sheet, &columns)?, platform: columns.platform, sheet })
     }
@@ -102,7 +102,7 @@ impl Gradebook {
 }
 
 /// The students, who are the rows that have an id.
-fn rows(sheet: &Sheet, columns: &Places) -> Result<Vec<Row>, String> {
+fn rows(sheet: &Sheet, columns: &Columns) -> Result<Vec<Row>, String> {
     let (mut students, mut points_possible) = (Vec::new(), None);
     for row in &sheet.rows[1..] {
         let text = |column: usize| row.get(column).map_or("", |field| &field.text);
@@ -155,7 +155,7 @@ pub fn number(text: &str) -> Option<f64> {
 
 /// Where a gradebook keeps its students, marks and maximums.
 #[derive(Default)]
-struct Places {
+struct Columns {
     /// As `--platform` names it.
     platform: &'static str,
     id: usize,
@@ -167,9 +167,9 @@ struct Places {
     maximum: Option<usize>,
 }
 
-impl Places {
+impl Columns {
     /// `None` if this row is no gradebook's header. `chosen` names the column of marks.
-    fn in_header(header: &[Field], chosen: Option<&str>) -> Option<Result<Places, String>> {
+    fn in_header(header: &[Field], chosen: Option<&str>) -> Option<Result<Columns, String>> {
         let chosen = chosen.map(|name| name.trim().to_lowercase());
         let find = |titles: &[&str]| {
             header.iter().position(|field| titles.contains(&&*field.text.to_lowercase()))
@@ -181,8 +181,8 @@ impl Places {
         if let Some(id) = find(&["id"]).filter(|&id| id > 0 && is_canvas && moodle_id.is_none()) {
             let mark = mark_column(header, chosen, |title| assignment(title).is_some());
             let names = (0..id).collect();
-            let columns = Places { platform: "canvas", id, names, ..Places::default() };
-            return Some(mark.map(|mark| Places { mark, ..columns }));
+            let columns = Columns { platform: "canvas", id, names, ..Columns::default() };
+            return Some(mark.map(|mark| Columns { mark, ..columns }));
         }
         // In every language the order is the same: the identifier, the name unless marking is
         // anonymous, and later the group, the mark and the maximum.
@@ -196,7 +196,7 @@ impl Places {
             let others = [Some(mark), find(&["status", "estado"]), find(&["group", "grupo"])];
             let by_place = Some(id + 1).filter(|&at| !others.contains(&Some(at)));
             let name = find(&["full name", "nombre completo"]).or(by_place);
-            Places {
+            Columns {
                 platform: "moodle",
                 id,
                 names: Vec::from_iter(name),

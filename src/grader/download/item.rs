@@ -125,7 +125,7 @@ impl Item {
     }
 
     /// Whether it cannot be a program by itself, as a document, a table or a hidden file cannot.
-    pub fn is_paperwork(&self) -> bool {
+    pub fn is_not_a_program(&self) -> bool {
         let extension = self.stem_and_extension().1;
         let mut paperwork = DOCUMENTS.iter().chain(&COMPILED).chain(&["txt", "csv", "ods"]);
         self.is_hidden() || paperwork.any(|known| *known == extension)

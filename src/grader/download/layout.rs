@@ -34,16 +34,16 @@ pub fn decide<'a>(
     let Some(mut layout) = likeliest else { return Ok(plain) };
     let Platform { name, title, .. } = *layout.platform;
     let advice = format!("say --platform {name} or --platform plain");
-    match layout.objection() {
+    match layout.mismatch() {
         _ if chosen.is_some() => {
             // What is not of the platform's form is then a student of its own.
             for (owner, stray, item) in izip!(&mut layout.owners, plain.owners, items) {
-                *owner = owner.take().or(stray.filter(|_| !item.is_paperwork()));
+                *owner = owner.take().or(stray.filter(|_| !item.is_not_a_program()));
             }
             Ok(layout)
         }
-        Some(objection) if is_expected || layout.is_certain() => {
-            Err(format!("it looks like {title}, but {objection}: mend that, or {advice}"))
+        Some(mismatch) if is_expected || layout.is_certain() => {
+            Err(format!("it looks like {title}, but {mismatch}: mend that, or {advice}"))
         }
         Some(_) => Ok(plain),
         None if !is_expected && layout.may_fit_by_chance(&plain) => {
@@ -84,7 +84,8 @@ impl<'a> Layout<'a> {
     /// Whether the platform must have written these names, even if something else is among them.
     fn is_certain(&self) -> bool {
         !self.platform.is_easily_imitated
-            || (self.contradiction().is_none() && self.students() > self.strays().count().max(1))
+            || (self.contradiction().is_none()
+                && self.students() > self.unmatched_items().count().max(1))
     }
 
     /// Whether the fit may be chance: two files share a serial, or the class becomes one student.
@@ -95,16 +96,16 @@ impl<'a> Layout<'a> {
     }
 
     /// Why it does not fit, if it does not.
-    fn objection(&self) -> Option<String> {
-        let stray = self.strays().next();
+    fn mismatch(&self) -> Option<String> {
+        let stray = self.unmatched_items().next();
         let stray = stray.map(|item| format!("{} is not named as the rest are", item.name));
         self.contradiction().or(stray).map(printable)
     }
 
     /// The items that may be someone's work, and that this layout gives to nobody.
-    fn strays(&self) -> impl Iterator<Item = &Item> {
+    fn unmatched_items(&self) -> impl Iterator<Item = &Item> {
         let unowned = self.items.iter().zip(&self.owners).filter(|(_, owner)| owner.is_none());
-        unowned.map(|(item, _)| item).filter(|item| !item.is_paperwork())
+        unowned.map(|(item, _)| item).filter(|item| !item.is_not_a_program())
     }
 
     /// What no platform would write: one id for two people, or one serial twice for one person.

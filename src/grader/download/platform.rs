@@ -212,8 +212,8 @@ fn plain(item: &Item, items: &[Item]) -> Option<Owner> {
     }
     // Two programs with one stem are two students, who keep their extensions.
     let programs =
-        items.iter().filter(|it| it.stem_and_extension().0 == stem && !it.is_paperwork());
-    let name = if programs.count() > 1 && !item.is_paperwork() { &item.name } else { stem };
+        items.iter().filter(|it| it.stem_and_extension().0 == stem && !it.is_not_a_program());
+    let name = if programs.count() > 1 && !item.is_not_a_program() { &item.name } else { stem };
     let file = if item.is_folder() { String::new() } else { item.name.clone() };
     Some(Owner { name: name.to_owned(), file, ..Owner::default() })
 }

@@ -7,19 +7,19 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::enrolment;
 use super::gradebook::Gradebook;
-use super::hand_in::HandIn;
 use super::item::Item;
 use super::layout::{self, Layout};
+use super::matching;
 use super::platform::{PLAIN, Platform};
 use super::student::Student;
+use super::submission::Submission;
 use crate::grader::GradeError;
 use crate::text::{self, listed, printable};
 
 pub struct Roster {
     pub platform: &'static Platform,
-    pub hand_ins: Vec<HandIn>,
+    pub submissions: Vec<Submission>,
     /// Those who handed in, and then those in the gradebook who did not, each in order of name.
     pub students: Vec<Student>,
     /// The items that are nobody's.
@@ -43,7 +43,7 @@ impl Roster {
         for path in others {
             roster.join(read(path)?).map_err(|problem| GradeError::file(path, problem))?;
         }
-        roster.enrol(gradebook).map_err(|problem| GradeError::file(first, problem))?;
+        roster.find_students(gradebook).map_err(|problem| GradeError::file(first, problem))?;
         Ok(roster)
     }
 
@@ -55,23 +55,24 @@ impl Roster {
         gradebook: Option<&Gradebook>,
     ) -> Result<Roster, String> {
         // macOS leaves a `._NAME` beside each file that it copies.
-        let litter = items.extract_if(.., |item| item.name.starts_with("._")).collect_vec();
+        let metadata_files = items.extract_if(.., |item| item.name.starts_with("._")).collect_vec();
         let Layout { platform, owners, .. } = layout::decide(&items, chosen, gradebook)?;
-        let (mut hand_ins, mut ignored) = HandIn::latest(items, owners);
-        ignored.extend(litter.into_iter().map(|item| item.name));
+        let (mut submissions, mut ignored) = Submission::latest(items, owners);
+        ignored.extend(metadata_files.into_iter().map(|item| item.name));
         let is_plain = platform.name == PLAIN.name;
-        hand_ins.iter_mut().for_each(|hand_in| hand_in.may_be_a_section = is_plain);
-        if hand_ins.is_empty() {
+        submissions.iter_mut().for_each(|submission| submission.may_be_a_section = is_plain);
+        if submissions.is_empty() {
             return Err("it holds no submissions".to_owned());
         } else if is_a_zip && is_plain && chosen.is_none() {
-            let students = listed(hand_ins.iter().map(|hand_in| &hand_in.owner.name), "; ");
+            let students =
+                listed(submissions.iter().map(|submission| &submission.owner.name), "; ");
             return Err(format!(
                 "it is no download of a platform that triqui knows. With --platform plain its \
                  students would be: {students}. If those are not your students, unpack it and make \
                  one folder for each"
             ));
         }
-        Ok(Roster { platform, hand_ins, students: Vec::new(), ignored })
+        Ok(Roster { platform, submissions, students: Vec::new(), ignored })
     }
 
     /// Adds another download's hand-ins.
@@ -80,19 +81,21 @@ impl Roster {
             let (own, first) = (other.platform.title, self.platform.title);
             return Err(format!("it is {own}, but the first is {first}: mark them apart"));
         }
-        let key = |HandIn { owner, .. }: &HandIn| owner.id.clone().unwrap_or(owner.name.clone());
-        let earlier = self.hand_ins.len();
-        for hand_in in other.hand_ins {
-            match self.hand_ins[..earlier].iter().find(|known| key(known) == key(&hand_in)) {
-                None => self.hand_ins.push(hand_in),
+        let key =
+            |Submission { owner, .. }: &Submission| owner.id.clone().unwrap_or(owner.name.clone());
+        let earlier = self.submissions.len();
+        for submission in other.submissions {
+            match self.submissions[..earlier].iter().find(|known| key(known) == key(&submission)) {
+                None => self.submissions.push(submission),
                 // A platform puts a student who is in two sections in both downloads.
                 Some(known)
-                    if !known.may_be_a_section && known.fingerprint() == hand_in.fingerprint() => {}
+                    if !known.may_be_a_section
+                        && known.fingerprint() == submission.fingerprint() => {}
                 Some(_) => {
                     return Err(format!(
                         "{} is in an earlier download too: keep one of the two, or rename one if \
                          they are two students",
-                        printable(&hand_in.owner.name)
+                        printable(&submission.owner.name)
                     ));
                 }
             }
@@ -102,15 +105,16 @@ impl Roster {
     }
 
     /// Makes the students: one for each hand-in, or with a gradebook for each member of its group.
-    pub(super) fn enrol(&mut self, gradebook: Option<&Gradebook>) -> Result<(), String> {
-        let owners = self.hand_ins.iter().map(|hand_in| &hand_in.owner).collect_vec();
-        let (students, rows) = enrolment::students(&owners, self.platform, gradebook)?;
+    pub(super) fn find_students(&mut self, gradebook: Option<&Gradebook>) -> Result<(), String> {
+        let owners = self.submissions.iter().map(|submission| &submission.owner).collect_vec();
+        let (students, rows) = matching::students(&owners, self.platform, gradebook)?;
         let present: HashSet<_> = students.iter().flat_map(|it| &it.row).map(|it| &it.id).collect();
         let absent = rows.iter().filter(|row| !present.contains(&row.id));
         let absent = absent.map(Student::of_row).collect();
         self.students = [students, absent].concat();
-        self.students
-            .sort_by_cached_key(|it| (it.hand_in.is_none(), it.name.to_lowercase(), it.id.clone()));
+        self.students.sort_by_cached_key(|it| {
+            (it.submission.is_none(), it.name.to_lowercase(), it.id.clone())
+        });
         Ok(())
     }
 
@@ -127,12 +131,13 @@ impl Roster {
 /// is opened. So is any only folder whose entries a platform named.
 fn items_in(path: &Path) -> io::Result<Vec<Item>> {
     let kind = path.metadata()?.file_type();
-    let mut items = match kind.is_dir() {
-        true => Item::on_disk(path.to_owned(), kind).children()?,
-        false => Item::all_in_zip(File::open(path)?)
-            .map_err(|error| io::Error::other(format!("expected a zip or a folder: {error}")))?,
+    let mut items = if kind.is_dir() {
+        Item::on_disk(path.to_owned(), kind).children()?
+    } else {
+        Item::all_in_zip(File::open(path)?)
+            .map_err(|error| io::Error::other(format!("expected a zip or a folder: {error}")))?
     };
-    if let Ok(only) = items.iter().positions(|item| !item.is_paperwork()).exactly_one()
+    if let Ok(only) = items.iter().positions(|item| !item.is_not_a_program()).exactly_one()
         && items[only].is_folder()
         && layout::students_named_by_a_platform(&items) == 0
     {

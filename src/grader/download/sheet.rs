@@ -122,9 +122,10 @@ impl Sheet {
 
     /// `value` as a cell, in quotes if it needs them.
     pub fn cell(&self, value: &str) -> String {
-        match value.contains([self.separator, '"', '\r', '\n']) {
-            true => format!("\"{}\"", value.replace('"', "\"\"")),
-            false => value.to_owned(),
+        if value.contains([self.separator, '"', '\r', '\n']) {
+            format!("\"{}\"", value.replace('"', "\"\""))
+        } else {
+            value.to_owned()
         }
     }
 
@@ -141,9 +142,12 @@ impl Sheet {
         let can_hold =
             |new: &str| new.is_ascii() || !(self.bytes.is_ascii() || self.encoding.encode(new).2);
         let converts = !edits.iter().all(|(_, new)| can_hold(new));
-        let old = |span: Range<usize>| match converts {
-            true => self.decoded(&self.bytes[span]).into_bytes(),
-            false => self.bytes[span].to_vec(),
+        let old = |span: Range<usize>| {
+            if converts {
+                self.decoded(&self.bytes[span]).into_bytes()
+            } else {
+                self.bytes[span].to_vec()
+            }
         };
         let (encoding, start) = if converts { (UTF_8, BOM) } else { (self.encoding, "") };
         let (mut bytes, mut copied) = (Vec::from(start), 0);

@@ -7,24 +7,24 @@ pub struct Student {
     /// The platform's id for the student.
     pub id: Option<String>,
     /// An index into the hand-ins. The members of a group share one.
-    pub hand_in: Option<usize>,
+    pub submission: Option<usize>,
     /// The group's name, if it was the group that handed in.
     pub group: Option<String>,
     pub is_late: bool,
     pub row: Option<Row>,
-    pub proof: Proof,
+    pub row_match: RowMatch,
 }
 
 /// How surely a hand-in's mark belongs in the student's row of the gradebook.
 #[derive(Clone, Default)]
-pub enum Proof {
+pub enum RowMatch {
     /// The id and the name agree, or there is no gradebook.
     #[default]
-    Whole,
+    Certain,
     /// For this reason, the mark is only proposed.
-    Partial(String),
+    Doubtful(String),
     /// For this reason, it takes a decision.
-    Lacking(String),
+    Failed(String),
 }
 
 impl Student {

@@ -19,15 +19,15 @@ fn told(names: &str, platform: &str, gradebook: &str) -> String {
     let chosen = PLATFORMS.iter().find(|known| known.name == platform);
     let items = names.split('|').map(file).collect();
     let roster = Roster::of_download(items, false, chosen, gradebook.as_ref())
-        .and_then(|mut roster| roster.enrol(gradebook.as_ref()).map(|()| roster));
+        .and_then(|mut roster| roster.find_students(gradebook.as_ref()).map(|()| roster));
     roster.map_or_else(std::convert::identity, |roster| {
-        let marked = |student: &Student| match (&student.proof, &student.row) {
-            (Proof::Whole, None) => student.title(),
-            (Proof::Whole, Some(_)) => student.title() + "*",
-            (Proof::Partial(_), _) => student.title() + "?",
-            (Proof::Lacking(_), _) => student.title() + "!",
+        let marked = |student: &Student| match (&student.row_match, &student.row) {
+            (RowMatch::Certain, None) => student.title(),
+            (RowMatch::Certain, Some(_)) => student.title() + "*",
+            (RowMatch::Doubtful(_), _) => student.title() + "?",
+            (RowMatch::Failed(_), _) => student.title() + "!",
         };
-        let students = roster.students.iter().filter(|it| it.hand_in.is_some()).map(marked);
+        let students = roster.students.iter().filter(|it| it.submission.is_some()).map(marked);
         let ignored = roster.ignored.iter().map(|name| format!("-{name}"));
         format!("{}: {}", roster.platform.name, students.chain(ignored).join("; "))
     })

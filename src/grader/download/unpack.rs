@@ -9,10 +9,10 @@ use std::path::PathBuf;
 use itertools::Itertools;
 use tempfile::TempDir;
 
-use super::hand_in::HandIn;
 use super::item::{COMPILED, Content, DOCUMENTS, ENVIRONMENT_MARKERS, Item, OUTPUT_FOLDERS};
 use super::layout;
 use super::names::{safe_file_name, stem_and_extension};
+use super::submission::Submission;
 use crate::grader::GradeError;
 use crate::grader::run::private_folder;
 use crate::text::printable;
@@ -27,7 +27,7 @@ const DOCUMENT_BYTES: u64 = 256 << 10;
 const OTHER_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
 
 /// One student's files, in a temporary folder.
-pub struct Submission {
+pub struct Unpacked {
     pub folder: TempDir,
     /// The paths from its top, with `/` on every system.
     pub files: Vec<String>,
@@ -43,10 +43,10 @@ pub struct Submission {
     open_zips: usize,
 }
 
-impl Submission {
-    pub fn unpack(hand_in: &HandIn, is_code: fn(&str) -> bool) -> Result<Submission, String> {
+impl Unpacked {
+    pub fn unpack(submission: &Submission, is_code: fn(&str) -> bool) -> Result<Unpacked, String> {
         let folder = private_folder().map_err(scratch_error)?;
-        let mut all = Submission {
+        let mut all = Unpacked {
             folder,
             files: Vec::new(),
             unopened: Vec::new(),
@@ -56,10 +56,11 @@ impl Submission {
             copies: 0,
             open_zips: 0,
         };
-        for item in &hand_in.items {
-            match item.name.is_empty() {
-                true => all.add_all(item.children().map_err(unreadable("the folder"))?, &[])?,
-                false => all.add(item, &[])?,
+        for item in &submission.items {
+            if item.name.is_empty() {
+                all.add_all(item.children().map_err(unreadable("the folder"))?, &[])?
+            } else {
+                all.add(item, &[])?
             }
         }
         all.files.sort_by_cached_key(|name| PathBuf::from(name));
@@ -94,9 +95,10 @@ impl Submission {
             self.ignore_folder(name);
         } else if item.is_folder() {
             let children = item.children().map_err(unreadable(name))?;
-            match children.iter().any(|child| ENVIRONMENT_MARKERS.contains(&&*child.name)) {
-                true => self.ignore_folder(name),
-                false => self.add_all(children, &[folders, &[name]].concat())?,
+            if children.iter().any(|child| ENVIRONMENT_MARKERS.contains(&&*child.name)) {
+                self.ignore_folder(name)
+            } else {
+                self.add_all(children, &[folders, &[name]].concat())?
             }
         } else if let Content::Link = item.content {
             self.ignore(format!("{name} (a link or a device)"));

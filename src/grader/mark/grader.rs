@@ -7,16 +7,16 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
+use super::automatic_result::{AutomaticResult, FileDetails, Findings};
+use super::cache::{Cache, CachedRuns};
 use super::choice::{Candidate, Choice, choose};
-use super::marking::{Findings, Inventory, Marking};
-use super::memo::{Cache, Memo};
-use super::repeats::{ProgramRuns, Shared};
-use super::standing::Standing;
-use super::terms::Terms;
+use super::repeats::{ProgramRuns, SharedState};
+use super::scheme::Scheme;
+use super::status::MarkStatus;
 use crate::grader::GradeError;
 use crate::grader::build::{Builder, Encoding, Entry, Files, entries, is_code};
-use crate::grader::download::{HandIn, Submission};
-use crate::grader::interface::Obstacle;
+use crate::grader::download::{Submission, Unpacked};
+use crate::grader::interface::RunError;
 use crate::grader::run::{Program, Runner, locked};
 use crate::text::{excerpt, listed, shorten};
 
@@ -27,7 +27,7 @@ pub const SOURCES_SHOWN: usize = 10;
 pub const SOURCE_CHARS: usize = 10_000;
 
 pub struct Grader<'a> {
-    pub terms: &'a Terms,
+    pub scheme: &'a Scheme,
     pub runner: &'a Runner,
     pub builder: Builder<'a>,
     pub cache: Option<&'a Cache>,
@@ -43,72 +43,77 @@ impl Grader<'_> {
         label: String,
         typed: String,
         program: Program,
-    ) -> Result<Marking, GradeError> {
-        let shared = Shared {
+    ) -> Result<AutomaticResult, GradeError> {
+        let shared = SharedState {
             files: !program.is_confined(),
-            start: false,
+            memory_layout: false,
             hash_seed: program.has_a_hash_seed(),
         };
-        let session = self.runner.session(program, self.terms.timeout);
+        let session = self.runner.session(program, self.scheme.timeout);
         let launch = Box::new(|input: &[u8], request| Ok(session.run(input, request)?));
-        let mut runs = ProgramRuns::new(launch, Memo::default(), shared, self.progress);
-        match self.runner.in_pool(|| runs.assessed_by(&*self.terms.exercise)) {
-            Ok(assessment) => Ok(Marking {
+        let mut runs = ProgramRuns::new(launch, CachedRuns::default(), shared, self.progress);
+        match self.runner.in_pool(|| runs.assessed_by(&*self.scheme.exercise)) {
+            Ok(assessment) => Ok(AutomaticResult {
                 label,
                 program: typed,
-                standing: Standing::Final(self.terms.mark(&assessment)),
+                status: MarkStatus::Final(self.scheme.mark(&assessment)),
                 findings: Some(Findings::Assessed(assessment.into())),
-                inventory: Inventory::default(),
+                details: FileDetails::default(),
             }),
-            Err(Obstacle::Trouble(error)) => Err(error),
-            Err(obstacle) => Ok(Marking {
-                inventory: Inventory { quotes_two_answers: true, ..Inventory::default() },
-                ..Marking::untried(label, obstacle)
+            Err(RunError::System(error)) => Err(error),
+            Err(error) => Ok(AutomaticResult {
+                details: FileDetails { quotes_two_answers: true, ..FileDetails::default() },
+                ..AutomaticResult::not_tried(label, error)
             }),
         }
     }
 
     /// Unpacks, builds and marks a hand-in. `file` picks the program. Fails only if interrupted.
-    pub fn hand_in(&self, hand_in: &HandIn, file: Option<&str>) -> Result<Marking, GradeError> {
-        let mut inventory = Inventory::default();
+    pub fn submission(
+        &self,
+        submission: &Submission,
+        file: Option<&str>,
+    ) -> Result<AutomaticResult, GradeError> {
+        let mut details = FileDetails::default();
         let marked = self.runner.in_pool(|| {
-            let as_saved = self.mark(hand_in, file, Encoding::AsSaved, &mut inventory);
-            match inventory.may_build_as_utf8 {
-                true => self.mark(hand_in, file, Encoding::Utf8, &mut inventory),
-                false => as_saved,
+            let as_saved = self.mark(submission, file, Encoding::AsSaved, &mut details);
+            if details.may_build_as_utf8 {
+                self.mark(submission, file, Encoding::Utf8, &mut details)
+            } else {
+                as_saved
             }
         });
         self.runner.check_not_stopped()?;
-        let (standing, findings) =
-            marked.unwrap_or_else(|reason| (Standing::Undecided(reason.to_string()), None));
-        let program = inventory.chosen.iter().flat_map(|it| it.rsplit('/').next()).collect();
-        Ok(Marking { label: hand_in.label.clone(), program, standing, findings, inventory })
+        let (status, findings) =
+            marked.unwrap_or_else(|reason| (MarkStatus::NeedsDecision(reason.to_string()), None));
+        let program = details.chosen.iter().flat_map(|it| it.rsplit('/').next()).collect();
+        Ok(AutomaticResult { label: submission.label.clone(), program, status, findings, details })
     }
 
     fn mark(
         &self,
-        hand_in: &HandIn,
+        submission: &Submission,
         file: Option<&str>,
         encoding: Encoding,
-        inventory: &mut Inventory,
-    ) -> Result<(Standing, Option<Findings>), GradeError> {
-        *inventory = Inventory::default();
-        let fingerprint = self.cache.map(|_| hand_in.fingerprint()).filter(|it| it.is_whole);
-        let submission = self.runner.undisturbed(|| Submission::unpack(hand_in, is_code));
-        let submission = submission.map_err(GradeError::new)?;
-        inventory.files = submission.names();
-        let read = || Files::read(submission.folder.path(), &submission.files, encoding);
-        let files = self.runner.undisturbed(read).map_err(GradeError::scratch)?;
-        inventory.sources = sources_to_show(&files);
+        details: &mut FileDetails,
+    ) -> Result<(MarkStatus, Option<Findings>), GradeError> {
+        *details = FileDetails::default();
+        let fingerprint = self.cache.map(|_| submission.fingerprint()).filter(|it| it.is_whole);
+        let unpacked = self.runner.between_exclusive_runs(|| Unpacked::unpack(submission, is_code));
+        let unpacked = unpacked.map_err(GradeError::new)?;
+        details.files = unpacked.names();
+        let read = || Files::read(unpacked.folder.path(), &unpacked.files, encoding);
+        let files = self.runner.between_exclusive_runs(read).map_err(GradeError::scratch)?;
+        details.sources = sources_to_show(&files);
 
         let (mut entries, not_run) = match file {
             Some(file) => (picked(&files, file).map_err(GradeError::new)?, Vec::new()),
             None => {
-                (entries(&files.sources), [not_run(&files), submission.unopened.clone()].concat())
+                (entries(&files.sources), [not_run(&files), unpacked.unopened.clone()].concat())
             }
         };
         if entries.is_empty() {
-            return Err(no_program(&inventory.files, &files));
+            return Err(no_program(&details.files, &files));
         }
         let is_past_the_limit = entries.len() > ENTRY_LIMIT;
         entries.truncate(ENTRY_LIMIT);
@@ -118,44 +123,44 @@ impl Grader<'_> {
         let candidates = entries.iter().zip(&cache_files);
         let mut candidates =
             candidates.map(|(it, cached)| self.candidate(&files, it, cached)).collect_vec();
-        let Choice { mut standing, chosen } = choose(&mut candidates, not_run, self.terms);
-        let is_full = matches!(standing, Standing::Final(mark) if mark.is_full());
-        inventory.may_build_as_utf8 = !is_full
+        let Choice { mut status, chosen } = choose(&mut candidates, not_run, self.scheme);
+        let is_full = matches!(status, MarkStatus::Final(mark) if mark.is_full());
+        details.may_build_as_utf8 = !is_full
             && !files.unconverted.is_empty()
             && candidates.iter().any(Candidate::has_failed_to_build);
         if !is_full && !files.converted.is_empty() {
             let names = listed(&files.converted, ", ");
-            standing = standing.doubted(format!("{names} had to be converted to UTF-8 to build"));
+            status = status.doubted(format!("{names} had to be converted to UTF-8 to build"));
         }
-        inventory.quotes_two_answers = candidates.iter().any(|it| it.runs.gave_two_answers);
+        details.quotes_two_answers = candidates.iter().any(|it| it.runs.is_nondeterministic);
 
-        if hand_in.may_be_a_section && file.is_none() {
+        if submission.may_be_a_section && file.is_none() {
             check_is_one_students(&entries, &candidates)?;
         }
         for (candidate, file) in candidates.iter().zip(&cache_files) {
-            update_cache(file, candidate, &standing);
+            update_cache(file, candidate, &status);
         }
         if is_past_the_limit && !is_full {
             let problem =
                 format!("more files could start a program than the limit of {ENTRY_LIMIT}");
             return Err(GradeError::new(problem));
         }
-        let Some((index, findings)) = chosen else { return Ok((standing, None)) };
-        inventory.chosen = Some(candidates.remove(index).name);
-        inventory.others = candidates.iter().map(|other| other.described(self.terms)).collect();
-        Ok((standing, Some(findings)))
+        let Some((index, findings)) = chosen else { return Ok((status, None)) };
+        details.chosen = Some(candidates.remove(index).name);
+        details.others = candidates.iter().map(|other| other.described(self.scheme)).collect();
+        Ok((status, Some(findings)))
     }
 
     fn cache_file(&self, entry: &Entry, fingerprint: &str, encoding: Encoding) -> Option<PathBuf> {
         let cache = self.cache?;
-        let surroundings = self.builder.surroundings(entry).ok()?;
-        let timeout = self.terms.timeout;
+        let cache_key = self.builder.cache_key(entry).ok()?;
+        let timeout = self.scheme.timeout;
         Some(cache.file_for((
             fingerprint,
             encoding,
             &entry.source.name,
             &entry.main,
-            surroundings,
+            cache_key,
             timeout,
         )))
     }
@@ -171,24 +176,27 @@ impl Grader<'_> {
         let launch = Box::new(move |input: &[u8], request| {
             let built = built.get_or_init(|| {
                 let built = self.builder.build(files, entry)?;
-                Ok((self.runner.session(built.program.clone(), self.terms.timeout), built))
+                Ok((self.runner.session(built.program.clone(), self.scheme.timeout), built))
             });
-            let (session, _) = built.as_ref().map_err(Obstacle::clone)?;
+            let (session, _) = built.as_ref().map_err(RunError::clone)?;
             Ok(session.run(input, request)?)
         });
-        let memo = cache_file.as_deref().and_then(Memo::load).unwrap_or_default();
-        let shared =
-            Shared::in_language(self.builder.limits.confined, entry.source.language.is_python());
-        let runs = ProgramRuns::new(launch, memo, shared, self.progress);
+        let cached_runs = cache_file.as_deref().and_then(CachedRuns::load).unwrap_or_default();
+        let shared = SharedState::in_language(
+            self.builder.limits.confined,
+            entry.source.language.is_python(),
+        );
+        let runs = ProgramRuns::new(launch, cached_runs, shared, self.progress);
         Candidate::new(entry.source.name.clone(), runs, entry.source.left_out.clone())
     }
 }
 
 /// Several programs that play may be several students', and then a mark would hide all but one.
 fn check_is_one_students(entries: &[Entry], candidates: &[Candidate]) -> Result<(), GradeError> {
-    let players = entries.iter().zip(candidates).filter(|(_, candidate)| candidate.plays());
-    let players = players.map(|(entry, _)| entry.source).unique_by(|it| &it.text).collect_vec();
-    let programs = players.iter().filter(|it| !players.iter().any(|other| it.uses(other)));
+    let answering =
+        entries.iter().zip(candidates).filter(|(_, candidate)| candidate.gives_answers());
+    let answering = answering.map(|(entry, _)| entry.source).unique_by(|it| &it.text).collect_vec();
+    let programs = answering.iter().filter(|it| !answering.iter().any(|other| it.uses(other)));
     match &programs.map(|source| &source.name).collect_vec()[..] {
         [] | [_] => Ok(()),
         names => Err(GradeError::new(format!(
@@ -200,9 +208,9 @@ fn check_is_one_students(entries: &[Entry], candidates: &[Candidate]) -> Result<
 }
 
 /// Only the runs behind a final mark are kept, since the teacher may mend the machine.
-fn update_cache(file: &Option<PathBuf>, candidate: &Candidate, standing: &Standing) {
+fn update_cache(file: &Option<PathBuf>, candidate: &Candidate, status: &MarkStatus) {
     let _ = match file {
-        Some(file) if standing.is_final() => locked(&candidate.runs.memo).save(file),
+        Some(file) if status.is_final() => locked(&candidate.runs.cached_runs).save(file),
         Some(file) => fs::remove_file(file),
         None => Ok(()),
     };
@@ -235,9 +243,9 @@ fn no_program(names: &[String], files: &Files) -> GradeError {
 }
 
 /// Fails, with the reason, unless `file` names a program of this hand-in.
-pub fn check_file(hand_in: &HandIn, file: &str) -> Result<(), String> {
-    let submission = Submission::unpack(hand_in, is_code)?;
-    let files = Files::read(submission.folder.path(), &submission.files, Encoding::AsSaved);
+pub fn check_file(submission: &Submission, file: &str) -> Result<(), String> {
+    let unpacked = Unpacked::unpack(submission, is_code)?;
+    let files = Files::read(unpacked.folder.path(), &unpacked.files, Encoding::AsSaved);
     picked(&files.map_err(|error| error.to_string())?, file).map(drop)
 }
 

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::memo::Memo;
-use super::repeats::{ProgramRuns, Shared};
+use super::cache::CachedRuns;
+use super::repeats::{ProgramRuns, SharedState};
 use crate::grader::GradeError;
 use crate::grader::build::{Builder, Encoding, Files, Limits, entries, is_code};
-use crate::grader::download::{HandIn, Submission};
-use crate::grader::interface::{Case, Ending, Example, Obstacle, Run, Runs};
+use crate::grader::download::{Submission, Unpacked};
+use crate::grader::interface::{Case, Ending, Example, Run, RunError, Runs};
 use crate::grader::run::Runner;
 use crate::text::{listed, printable};
 
@@ -27,15 +27,16 @@ pub struct Reference<'a> {
 impl Reference<'_> {
     /// Its run on each case. Fails unless each ends well or with an answer, and can be repeated.
     pub fn outputs(&self, cases: &[&Case]) -> Result<Vec<Run>, GradeError> {
-        let hand_in = HandIn::at(self.path)?;
-        let run = |encoding| self.runner.in_pool(|| self.build_and_run(&hand_in, cases, encoding));
-        let outputs = run(Encoding::AsSaved).or_else(|obstacle| match obstacle {
-            Obstacle::BuildFailed(_) => run(Encoding::Utf8),
+        let submission = Submission::at(self.path)?;
+        let run =
+            |encoding| self.runner.in_pool(|| self.build_and_run(&submission, cases, encoding));
+        let outputs = run(Encoding::AsSaved).or_else(|error| match error {
+            RunError::BuildFailed(_) => run(Encoding::Utf8),
             other => Err(other),
         });
-        outputs.map_err(|obstacle| {
-            let problem = match obstacle {
-                Obstacle::BuildFailed(message) => {
+        outputs.map_err(|error| {
+            let problem = match error {
+                RunError::BuildFailed(message) => {
                     format!("it does not build:\n{}", message.lines().map(printable).join("\n"))
                 }
                 other => printable(other.to_string()),
@@ -46,11 +47,11 @@ impl Reference<'_> {
 
     fn build_and_run(
         &self,
-        hand_in: &HandIn,
+        submission: &Submission,
         cases: &[&Case],
         encoding: Encoding,
-    ) -> Result<Vec<Run>, Obstacle> {
-        let unpacked = Submission::unpack(hand_in, is_code).map_err(GradeError::new)?;
+    ) -> Result<Vec<Run>, RunError> {
+        let unpacked = Unpacked::unpack(submission, is_code).map_err(GradeError::new)?;
         let files = Files::read(unpacked.folder.path(), &unpacked.files, encoding);
         let files = files.map_err(GradeError::scratch)?;
         let built = match &entries(&files.sources)[..] {
@@ -63,14 +64,14 @@ impl Reference<'_> {
         };
         let session = self.runner.session(built.program.clone(), self.timeout);
         let launch = Box::new(|input: &[u8], request| Ok(session.run(input, request)?));
-        let shared = Shared { files: !self.limits.confined, ..Shared::default() };
-        outputs(&mut ProgramRuns::new(launch, Memo::default(), shared, &|| ()), cases)
+        let shared = SharedState { files: !self.limits.confined, ..SharedState::default() };
+        outputs(&mut ProgramRuns::new(launch, CachedRuns::default(), shared, &|| ()), cases)
     }
 }
 
-fn outputs(runs: &mut dyn Runs, cases: &[&Case]) -> Result<Vec<Run>, Obstacle> {
+fn outputs(runs: &mut dyn Runs, cases: &[&Case]) -> Result<Vec<Run>, RunError> {
     let inputs = cases.iter().map(|case| &case.input[..]).collect_vec();
-    runs.run_ahead(&inputs)?;
+    runs.prefetch(&inputs)?;
     let mut outputs = Vec::new();
     for case in cases {
         let run = runs.run(&case.input)?;
@@ -90,7 +91,7 @@ fn outputs(runs: &mut dyn Runs, cases: &[&Case]) -> Result<Vec<Run>, Obstacle> {
     }
     // An answer that depends on chance would cost every student, so each case is repeated.
     for some in inputs.chunks(CASES_REPEATED_TOGETHER) {
-        runs.check_steady(some, &|first, again| first.stdout == again.stdout)?;
+        runs.check_deterministic(some, &|first, again| first.stdout == again.stdout)?;
     }
     Ok(outputs)
 }

@@ -3,24 +3,24 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use super::cache::CachedRuns;
 use super::choice::{Candidate, choose};
-use super::memo::Memo;
-use super::repeats::{ProgramRuns, Shared};
+use super::repeats::{ProgramRuns, SharedState};
 use super::*;
-use crate::exercise::playlist::{Comparer, Playlists, Suite};
+use crate::exercise::playlist::{MessageComparer, Playlists, Suite};
 use crate::formatter::Messages;
 use crate::grader::GradeError;
-use crate::grader::interface::{Ending, Obstacle, Run};
-use crate::grader::run::{Manner, Request, Runner};
+use crate::grader::interface::{Ending, Run, RunError};
+use crate::grader::run::{Request, RunMode, Runner};
 use crate::testing::{crash, judged, printing};
 
-fn terms(weights: &[(&'static str, f64)]) -> Terms {
+fn scheme(weights: &[(&'static str, f64)]) -> Scheme {
     let messages = Messages::default();
     let suite = Suite::new(false, 0, 0, &messages);
-    Terms {
-        exercise: Box::new(Playlists::new(suite, Comparer::new(&messages, &[]), false)),
+    Scheme {
+        exercise: Box::new(Playlists::new(suite, MessageComparer::new(&messages, &[]), false)),
         timeout: Duration::from_secs(2),
-        policy: Policy {
+        scoring: Scoring {
             weights: weights.iter().map(|&(name, weight)| (name.to_owned(), weight)).collect(),
             max: 100.0,
             presentation: Some(10.0),
@@ -29,11 +29,11 @@ fn terms(weights: &[(&'static str, f64)]) -> Terms {
 }
 
 /// A program whose name says what it does.
-fn behaviour(name: &str, input: &str) -> Result<Run, Obstacle> {
+fn behaviour(name: &str, input: &str) -> Result<Run, RunError> {
     let right = judged(input);
     let is_a_tie = right.contains("Tie");
     Ok(match name {
-        "broken" => return Err(Obstacle::BuildFailed("error".to_owned())),
+        "broken" => return Err(RunError::BuildFailed("error".to_owned())),
         "no-compiler" => return Err(GradeError::new("it needs gcc").into()),
         "module" => printing(""),
         "crasher" => crash(),
@@ -49,33 +49,38 @@ fn behaviour(name: &str, input: &str) -> Result<Run, Obstacle> {
     })
 }
 
-fn described(standing: &Standing) -> String {
-    match standing {
-        Standing::Final(mark) => format!("{}", mark.out_of(100.0)),
-        Standing::Proposed(it) => format!("proposed {}: {}", it.shown_out_of(100.0), it.reason),
-        Standing::Undecided(reason) => format!("undecided: {reason}"),
+fn described(status: &MarkStatus) -> String {
+    match status {
+        MarkStatus::Final(mark) => format!("{}", mark.out_of(100.0)),
+        MarkStatus::Proposed(it) => format!("proposed {}: {}", it.shown_out_of(100.0), it.reason),
+        MarkStatus::NeedsDecision(reason) => format!("undecided: {reason}"),
     }
 }
 
 /// The standing of a hand-in with these files. A name that ends in `.cs` is not run.
-fn standing_on(terms: &Terms, names: &str) -> String {
+fn standing_on(scheme: &Scheme, names: &str) -> String {
     let (not_run, names): (Vec<_>, Vec<_>) = names.split(' ').partition(|it| it.ends_with(".cs"));
     let candidate = |&name| {
         let launch = move |input: &[u8], _| behaviour(name, str::from_utf8(input).unwrap());
-        let runs = ProgramRuns::new(Box::new(launch), Memo::default(), Shared::default(), &|| ());
+        let runs = ProgramRuns::new(
+            Box::new(launch),
+            CachedRuns::default(),
+            SharedState::default(),
+            &|| (),
+        );
         Candidate::new(String::from(name), runs, Vec::new())
     };
     let mut candidates: Vec<Candidate> = names.iter().map(candidate).collect();
     let not_run = not_run.into_iter().map(String::from).collect();
-    described(&choose(&mut candidates, not_run, terms).standing)
+    described(&choose(&mut candidates, not_run, scheme).status)
 }
 
 #[track_caller]
 fn assert_standings(cases: &[(&str, &str)]) {
-    let terms = terms(&[]);
+    let scheme = scheme(&[]);
     for (names, wanted) in cases {
-        let standing = standing_on(&terms, names);
-        assert!(standing.starts_with(wanted), "{names}: {standing}");
+        let status = standing_on(&scheme, names);
+        assert!(status.starts_with(wanted), "{names}: {status}");
     }
 }
 
@@ -104,9 +109,9 @@ fn any_other_mark_is_proposed() {
 
 #[test]
 fn weights_set_a_mark_but_never_whether_it_is_final() {
-    assert_eq!(standing_on(&terms(&[("tie", 45.0)]), "no-tie"), "10");
-    assert_eq!(standing_on(&terms(&[("tie", 0.0)]), "no-tie"), "99.9");
-    assert!(standing_on(&terms(&[("tie", 45.0)]), "constant").starts_with("proposed 90"));
+    assert_eq!(standing_on(&scheme(&[("tie", 45.0)]), "no-tie"), "10");
+    assert_eq!(standing_on(&scheme(&[("tie", 0.0)]), "no-tie"), "99.9");
+    assert!(standing_on(&scheme(&[("tie", 45.0)]), "constant").starts_with("proposed 90"));
 }
 
 #[test]
@@ -135,23 +140,23 @@ fn nothing_is_proposed_for_what_could_not_be_tried() {
 
 /// The mark of a program that is also told how many runs came before, and how many runs it made.
 fn with_runs(
-    shared: Shared,
-    program: impl Fn(&str, usize, Manner) -> Run + Sync,
-) -> (Result<f64, Obstacle>, usize) {
-    let (terms, count) = (terms(&[]), AtomicUsize::new(0));
-    let launch = |input: &[u8], Request { manner, .. }| {
-        Ok(program(str::from_utf8(input).unwrap(), count.fetch_add(1, Ordering::Relaxed), manner))
+    shared: SharedState,
+    program: impl Fn(&str, usize, RunMode) -> Run + Sync,
+) -> (Result<f64, RunError>, usize) {
+    let (scheme, count) = (scheme(&[]), AtomicUsize::new(0));
+    let launch = |input: &[u8], Request { mode, .. }| {
+        Ok(program(str::from_utf8(input).unwrap(), count.fetch_add(1, Ordering::Relaxed), mode))
     };
-    let mut runs = ProgramRuns::new(Box::new(launch), Memo::default(), shared, &|| ());
+    let mut runs = ProgramRuns::new(Box::new(launch), CachedRuns::default(), shared, &|| ());
     let runner = Runner::new(2, Default::default()).unwrap();
-    let assessed = runner.in_pool(|| runs.assessed_by(&*terms.exercise));
-    (assessed.map(|it| terms.mark(&it).out_of(100.0)), count.load(Ordering::Relaxed))
+    let assessed = runner.in_pool(|| runs.assessed_by(&*scheme.exercise));
+    (assessed.map(|it| scheme.mark(&it).out_of(100.0)), count.load(Ordering::Relaxed))
 }
 
 #[test]
 fn a_right_program_is_run_once_on_each_case() {
     assert_eq!(
-        with_runs(Shared::default(), |input, _, _| printing(judged(input))),
+        with_runs(SharedState::default(), |input, _, _| printing(judged(input))),
         (Ok(100.0), 120)
     );
 }
@@ -162,41 +167,47 @@ fn chance_in_the_messages_gets_no_mark_but_chance_in_a_banner_does() {
         0 => printing(judged(input).replace('X', "O")),
         _ => printing(judged(input)),
     };
-    assert!(matches!(with_runs(Shared::default(), tosses).0, Err(Obstacle::TwoAnswers(_))));
+    assert!(matches!(
+        with_runs(SharedState::default(), tosses).0,
+        Err(RunError::Nondeterministic(_))
+    ));
     let counts = |input: &str, run, _| printing(format!("Run {run}\n{}", judged(input)));
-    assert_eq!(with_runs(Shared::default(), counts).0, Ok(90.0));
+    assert_eq!(with_runs(SharedState::default(), counts).0, Ok(90.0));
 }
 
 #[test]
 fn a_timeout_counts_only_if_it_happens_alone() {
-    let crowded = |input: &str, run: usize, manner| match (run % 40, manner) {
-        (0, Manner::Afresh) => Run::silent(Ending::Timeout),
+    let crowded = |input: &str, run: usize, mode| match (run % 40, mode) {
+        (0, RunMode::NewProcess) => Run::silent(Ending::Timeout),
         _ => printing(judged(input)),
     };
-    assert_eq!(with_runs(Shared::default(), crowded).0, Ok(100.0));
-    assert_eq!(with_runs(Shared::default(), |_, _, _| Run::silent(Ending::Timeout)), (Ok(0.0), 3));
+    assert_eq!(with_runs(SharedState::default(), crowded).0, Ok(100.0));
+    assert_eq!(
+        with_runs(SharedState::default(), |_, _, _| Run::silent(Ending::Timeout)),
+        (Ok(0.0), 3)
+    );
 }
 
 #[test]
 fn runs_that_disturb_each_other_are_made_one_at_a_time() {
-    let collides = |input: &str, run: usize, manner| match (run % 7, manner) {
-        (3, Manner::Afresh) => printing(""),
+    let collides = |input: &str, run: usize, mode| match (run % 7, mode) {
+        (3, RunMode::NewProcess) => printing(""),
         _ => printing(judged(input)),
     };
-    assert_eq!(with_runs(Shared::in_language(false, false), collides).0, Ok(100.0));
+    assert_eq!(with_runs(SharedState::in_language(false, false), collides).0, Ok(100.0));
 }
 
 #[test]
 fn forks_count_only_while_runs_with_a_start_of_their_own_agree() {
     let right = |input: &str, _, _| printing(judged(input));
-    assert_eq!(with_runs(Shared::in_language(true, true), right), (Ok(100.0), 120 + 8));
+    assert_eq!(with_runs(SharedState::in_language(true, true), right), (Ok(100.0), 120 + 8));
     for forks_are_right in [true, false] {
-        let by_address = |input: &str, _, manner| match manner == Manner::Forked {
+        let by_address = |input: &str, _, mode| match mode == RunMode::Forked {
             is_forked if is_forked == forks_are_right => printing(judged(input)),
             _ => printing(judged(input).replace("is: X", "is: O")),
         };
-        let never_forked = with_runs(Shared::default(), by_address).0;
+        let never_forked = with_runs(SharedState::default(), by_address).0;
         assert_eq!(never_forked == Ok(100.0), !forks_are_right);
-        assert_eq!(with_runs(Shared::in_language(true, true), by_address).0, never_forked);
+        assert_eq!(with_runs(SharedState::in_language(true, true), by_address).0, never_forked);
     }
 }

@@ -1,6 +1,6 @@
 //! The one question behind all the marks that wait because no `--compare` was given.
 
-use super::outcome::Outcome;
+use super::student_result::StudentResult;
 use crate::grader::interface::Example;
 use crate::text::{counted, printable};
 
@@ -15,10 +15,10 @@ pub struct ComparisonQuestion {
 
 impl ComparisonQuestion {
     /// The question that this student raises, if any.
-    pub fn of(outcome: &Outcome) -> Option<ComparisonQuestion> {
-        let assessment = outcome.assessment().filter(|_| outcome.proposed_mark(1.0).is_some())?;
+    pub fn of(result: &StudentResult) -> Option<ComparisonQuestion> {
+        let assessment = result.assessment().filter(|_| result.proposed_mark(1.0).is_some())?;
         let (needed, example) = (assessment.comparison_needed?, assessment.presentation.clone()?);
-        Some(ComparisonQuestion { students: 1, needed, student: outcome.name(), example })
+        Some(ComparisonQuestion { students: 1, needed, student: result.name(), example })
     }
 
     /// The example is one that needs the loosest comparison, whoever was marked first.

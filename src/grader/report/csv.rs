@@ -1,42 +1,42 @@
 use itertools::Itertools;
 
-use super::outcome::Outcome;
+use super::student_result::StudentResult;
 use super::typeset::number_cell;
 use crate::grader::download::Student;
-use crate::grader::mark::Terms;
+use crate::grader::mark::Scheme;
 use crate::text::printable;
 
-pub fn header(terms: &Terms, is_for_a_class: bool) -> String {
-    let marks = format!("mark,{},presentation,mistakes", terms.rules().join(","));
-    match is_for_a_class {
-        true => format!(
-            "student,id,status,reason,{marks},file,decided,comment,proposed_mark,max,late\n"
-        ),
-        false => format!("program,{marks},proposed_mark\n"),
+pub fn header(scheme: &Scheme, is_for_a_class: bool) -> String {
+    let marks = format!("mark,{},presentation,mistakes", scheme.rules().join(","));
+    if is_for_a_class {
+        format!("student,id,status,reason,{marks},file,decided,comment,proposed_mark,max,late\n")
+    } else {
+        format!("program,{marks},proposed_mark\n")
     }
 }
 
-pub fn row(outcome: &Outcome) -> Vec<u8> {
-    let Outcome { marking, student, decision, .. } = outcome;
+pub fn row(result: &StudentResult) -> Vec<u8> {
+    let StudentResult { automatic, student, decision, .. } = result;
     let mut cells = match student {
-        None => vec![marking.label.clone()],
+        None => vec![automatic.label.clone()],
         Some(Student { name, id, .. }) => {
-            let (status, reason) = (outcome.status(), outcome.short_reason().unwrap_or_default());
-            vec![name.clone(), id.clone().unwrap_or_default(), status.to_owned(), reason]
+            let (status_word, reason) =
+                (result.status_word(), result.short_reason().unwrap_or_default());
+            vec![name.clone(), id.clone().unwrap_or_default(), status_word.to_owned(), reason]
         }
     };
-    cells.push(number_cell(outcome.mark(outcome.max())));
-    cells.extend(outcome.rule_results());
-    cells.push(outcome.notes().iter().map(|note| &note.text).join(" "));
-    cells.push(outcome.mistakes().iter().map(|mistake| &mistake.text).join(" "));
+    cells.push(number_cell(result.mark(result.max())));
+    cells.extend(result.rule_results());
+    cells.push(result.notes().iter().map(|note| &note.text).join(" "));
+    cells.push(result.mistakes().iter().map(|mistake| &mistake.text).join(" "));
     if student.is_some() {
-        cells.push(marking.inventory.chosen.clone().unwrap_or_default());
-        cells.push(if outcome.is_decided() { "yes" } else { "" }.to_owned());
+        cells.push(automatic.details.chosen.clone().unwrap_or_default());
+        cells.push(if result.is_decided() { "yes" } else { "" }.to_owned());
         cells.push(decision.and_then(|decision| decision.comment.clone()).unwrap_or_default());
     }
-    cells.push(number_cell(outcome.proposed_mark(outcome.max())));
+    cells.push(number_cell(result.proposed_mark(result.max())));
     if let Some(student) = student {
-        cells.push(outcome.max().to_string());
+        cells.push(result.max().to_string());
         cells.push(if student.is_late { "yes" } else { "" }.to_owned());
     }
     let mut writer = csv::Writer::from_writer(Vec::new());

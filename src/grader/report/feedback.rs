@@ -2,11 +2,11 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::outcome::Outcome;
+use super::student_result::StudentResult;
 use super::typeset::{indented, points, readable, titled_table};
 use crate::encoding::text_of;
 use crate::grader::interface::{Assessment, Ending, Example, Mistake, Verdict};
-use crate::grader::mark::Standing;
+use crate::grader::mark::MarkStatus;
 use crate::render::{self, STRONG, styled};
 use crate::text::{self, counted, printable, shorten, visible};
 
@@ -24,52 +24,51 @@ pub enum Reader {
 }
 
 /// The mark, the teacher's comment, each mistake, the presentation notes, and how the mark adds up.
-pub fn styled_text(outcome: &Outcome, reader: Reader) -> String {
+pub fn styled_text(result: &StudentResult, reader: Reader) -> String {
     let assessment =
-        outcome.assessment().filter(|_| reader == Reader::Teacher || !outcome.is_decided());
-    let breakdown = assessment.map(|assessment| breakdown(outcome, assessment));
-    let paragraphs =
-        [opening(outcome, reader), findings(outcome, reader), Vec::from_iter(breakdown)];
+        result.assessment().filter(|_| reader == Reader::Teacher || !result.is_decided());
+    let breakdown = assessment.map(|assessment| breakdown(result, assessment));
+    let paragraphs = [opening(result, reader), findings(result, reader), Vec::from_iter(breakdown)];
     paragraphs.concat().join("\n\n") + "\n"
 }
 
-pub fn plain_text(outcome: &Outcome, reader: Reader) -> String {
-    anstream::adapter::strip_str(&styled_text(outcome, reader)).to_string()
+pub fn plain_text(result: &StudentResult, reader: Reader) -> String {
+    anstream::adapter::strip_str(&styled_text(result, reader)).to_string()
 }
 
 /// What the members of a group may all read, when their marks or comments differ.
-pub fn for_a_group(outcome: &Outcome) -> String {
-    let paragraphs = [vec![FOR_A_GROUP.to_owned()], findings(outcome, Reader::Student)];
+pub fn for_a_group(result: &StudentResult) -> String {
+    let paragraphs = [vec![FOR_A_GROUP.to_owned()], findings(result, Reader::Student)];
     anstream::adapter::strip_str(&(paragraphs.concat().join("\n\n") + "\n")).to_string()
 }
 
 /// The mark as it goes on record, and what the teacher decided.
-fn opening(outcome: &Outcome, reader: Reader) -> Vec<String> {
-    let Outcome { marking, decision, standing, .. } = outcome;
-    let (scale, max) = (outcome.scale(), outcome.max());
+fn opening(result: &StudentResult, reader: Reader) -> Vec<String> {
+    let StudentResult { automatic, decision, status, .. } = result;
+    let (scale, max) = (result.scale(), result.max());
     let on_both_scales = |mark: &dyn Fn(f64) -> Option<f64>| match (mark(scale)?, mark(max)?) {
         (mark, _) if scale == max => Some(format!("{mark} out of {scale}")),
         (mark, other) => Some(format!("{mark} out of {scale} ({other} out of {max})")),
     };
     let decided = decision.and_then(|decision| decision.out_of(scale));
     let title = (decided.map(|mark| format!("Mark: {mark} out of {scale}, given by your teacher")))
-        .or(on_both_scales(&|max| outcome.mark(max)).map(|mark| format!("Mark: {mark}")))
-        .or(on_both_scales(&|max| outcome.proposed_mark(max))
+        .or(on_both_scales(&|max| result.mark(max)).map(|mark| format!("Mark: {mark}")))
+        .or(on_both_scales(&|max| result.proposed_mark(max))
             .map(|it| format!("Proposed mark: {it}")));
     let mut paragraphs = vec![styled(STRONG, title.as_deref().unwrap_or("No mark yet"))];
-    let reason = match (reader, standing) {
-        (Reader::Teacher, Standing::Proposed(proposal)) => Some(&*proposal.reason),
-        (Reader::Teacher, Standing::Undecided(reason)) => Some(&**reason),
-        _ => outcome.reason_for_student(),
+    let reason = match (reader, status) {
+        (Reader::Teacher, MarkStatus::Proposed(proposal)) => Some(&*proposal.reason),
+        (Reader::Teacher, MarkStatus::NeedsDecision(reason)) => Some(&**reason),
+        _ => result.reason_for_student(),
     };
-    match (standing, reason) {
-        _ if outcome.is_decided() => {}
-        (Standing::Final(_), _) => {}
+    match (status, reason) {
+        _ if result.is_decided() => {}
+        (MarkStatus::Final(_), _) => {}
         (_, None) => paragraphs.push("A teacher has the last word.".to_owned()),
-        (Standing::Proposed(_), Some(reason)) => {
+        (MarkStatus::Proposed(_), Some(reason)) => {
             paragraphs.push(format!("A teacher has the last word, because {}.", printable(reason)));
         }
-        (Standing::Undecided(_), Some(reason)) => {
+        (MarkStatus::NeedsDecision(_), Some(reason)) => {
             paragraphs.push(format!("A teacher needs to look at it:\n{}", block_quote(reason)));
         }
     }
@@ -77,46 +76,46 @@ fn opening(outcome: &Outcome, reader: Reader) -> Vec<String> {
         paragraphs.push(format!("Your teacher says:\n{}", block_quote(comment)));
     }
     let is_picked = decision.is_some_and(|decision| decision.file.is_some());
-    let file = marking.inventory.chosen.iter();
-    let file = file.filter(|_| is_picked || !marking.inventory.others.is_empty());
+    let file = automatic.details.chosen.iter();
+    let file = file.filter(|_| is_picked || !automatic.details.others.is_empty());
     paragraphs.extend(file.map(|file| format!("The file that was marked is {}.", printable(file))));
-    let is_overruled = outcome.is_decided() && reader == Reader::Teacher;
-    if let Some(mark) = outcome.automatic_mark(max).filter(|_| is_overruled) {
+    let is_overruled = result.is_decided() && reader == Reader::Teacher;
+    if let Some(mark) = result.automatic_mark(max).filter(|_| is_overruled) {
         paragraphs.push(format!("The automatic check alone gave {mark} out of {max}."));
     }
     paragraphs
 }
 
 /// Paragraphs on the program itself, with no mark and no word of the teacher's.
-fn findings(outcome: &Outcome, reader: Reader) -> Vec<String> {
+fn findings(result: &StudentResult, reader: Reader) -> Vec<String> {
     let mut paragraphs = Vec::new();
     // A teacher who gave more than the program earned does not hold these against it.
-    let scale = outcome.scale();
-    let is_raised = outcome.is_decided() && outcome.mark(scale) > outcome.automatic_mark(scale);
+    let scale = result.scale();
+    let is_raised = result.is_decided() && result.mark(scale) > result.automatic_mark(scale);
     if reader == Reader::Student && is_raised {
         return paragraphs;
     }
-    if let Some(message) = outcome.compiler_message() {
+    if let Some(message) = result.compiler_message() {
         paragraphs.push("The program could not be built. The compiler said:".to_owned());
         paragraphs.push(block_quote(message));
     }
     let may_see = |example: &Example| reader == Reader::Teacher || !example.case.is_hidden;
-    for (number, mistake) in (1..).zip(outcome.mistakes()).filter(|(_, it)| may_see(&it.example)) {
-        paragraphs.push(heading(number, mistake, outcome));
-        paragraphs.extend(what_happened(&mistake.example, outcome));
+    for (number, mistake) in (1..).zip(result.mistakes()).filter(|(_, it)| may_see(&it.example)) {
+        paragraphs.push(heading(number, mistake, result));
+        paragraphs.extend(what_happened(&mistake.example, result));
     }
-    let Some(assessment) = outcome.assessment() else { return paragraphs };
-    let parts = outcome.terms.parts(assessment);
+    let Some(assessment) = result.assessment() else { return paragraphs };
+    let parts = result.scheme.parts(assessment);
     let hidden = parts.filter(|&(it, _, is_earned)| it.is_hidden && !is_earned).count();
     if hidden > 0 {
         let failed = counted(hidden, "hidden case");
         paragraphs.push(styled(STRONG, format!("The program fails {failed}.")));
     }
-    let is_free = outcome.terms.policy.presentation == Some(0.0);
+    let is_free = result.scheme.scoring.presentation == Some(0.0);
     if let Some(example) = assessment.presentation.as_ref().filter(|_| !is_free) {
         // A note may quote an output, where its topic does not.
-        let may_quote = reader == Reader::Teacher || outcome.hidden_faults().next().is_none();
-        let notes = outcome.notes().iter().map(|it| if may_quote { &*it.text } else { it.topic });
+        let may_quote = reader == Reader::Teacher || result.hidden_faults().next().is_none();
+        let notes = result.notes().iter().map(|it| if may_quote { &*it.text } else { it.topic });
         let notes = notes.unique().map(|note| format!("- {}", printable(note)));
         paragraphs.push(format!("{}\n{}", styled(STRONG, PRESENTATION), indented(notes)));
         if may_see(example) && !example.extra_text.is_empty() {
@@ -125,16 +124,16 @@ fn findings(outcome: &Outcome, reader: Reader) -> Vec<String> {
                 .push(format!("Remove whatever prints this, even if it is a prompt:\n{shown}"));
         }
         if may_see(example) {
-            paragraphs.extend(what_happened(example, outcome));
+            paragraphs.extend(what_happened(example, result));
         }
     }
     paragraphs
 }
 
-fn heading(number: usize, mistake: &Mistake, outcome: &Outcome) -> String {
+fn heading(number: usize, mistake: &Mistake, result: &StudentResult) -> String {
     let mut heading = styled(STRONG, format!("Mistake {number}: {}", printable(&mistake.text)));
     for &rule in mistake.rules.iter().filter(|_| !mistake.is_constant) {
-        if let Some(criterion) = outcome.terms.criteria().iter().find(|it| it.name == rule) {
+        if let Some(criterion) = result.scheme.criteria().iter().find(|it| it.name == rule) {
             heading += &format!("\nRule `{rule}`: {}", criterion.sentence);
         }
     }
@@ -142,22 +141,22 @@ fn heading(number: usize, mistake: &Mistake, outcome: &Outcome) -> String {
 }
 
 /// A table of what each rule earned, and why it was lost.
-fn breakdown(outcome: &Outcome, assessment: &Assessment) -> String {
-    let (terms, max) = (outcome.terms, outcome.max());
+fn breakdown(result: &StudentResult, assessment: &Assessment) -> String {
+    let (scheme, max) = (result.scheme, result.max());
     let mut rows = Vec::new();
-    for rule in terms.rules() {
-        let parts = terms.parts(assessment).filter(|(it, ..)| it.rule == rule).collect_vec();
+    for rule in scheme.rules() {
+        let parts = scheme.parts(assessment).filter(|(it, ..)| it.rule == rule).collect_vec();
         let kept = parts.iter().filter(|&&(_, _, is_earned)| is_earned);
         let worth: f64 = parts.iter().map(|(_, worth, _)| worth).sum();
         let earned = kept.clone().fold(0.0, |sum, (_, worth, _)| sum + worth);
         let share = [earned, worth].iter().map(|share| points(max * share)).join(" of ");
-        let result = outcome.rule_result(rule);
-        rows.push(match (&parts[..], outcome.mistake_in(rule)) {
+        let rule_result = result.rule_result(rule);
+        rows.push(match (&parts[..], result.mistake_in(rule)) {
             ([(only, ..)], mistake) if only.name == rule => {
-                let other_reason = if result == "fail" { "presentation" } else { "" };
+                let other_reason = if rule_result == "fail" { "presentation" } else { "" };
                 let why =
                     mistake.map_or(other_reason.into(), |(number, _)| format!("mistake {number}"));
-                vec![rule.into(), result.into(), share, why]
+                vec![rule.into(), rule_result.into(), share, why]
             }
             _ => vec!["cases".into(), format!("{} of {} pass", kept.count(), parts.len()), share],
         });
@@ -166,7 +165,7 @@ fn breakdown(outcome: &Outcome, assessment: &Assessment) -> String {
     if skipped > 0 {
         rows.push(vec!["not run".into(), counted(skipped, "case"), "after timeouts".into()]);
     }
-    let deduction = terms.deduction(assessment);
+    let deduction = scheme.deduction(assessment);
     if deduction > 0.0 {
         rows.push(vec![
             "presentation".into(),
@@ -174,14 +173,14 @@ fn breakdown(outcome: &Outcome, assessment: &Assessment) -> String {
             format!("-{}", points(max * deduction)),
         ]);
     }
-    let total = format!("{} of {max}", terms.mark(assessment).out_of(max));
+    let total = format!("{} of {max}", scheme.mark(assessment).out_of(max));
     rows.push(vec!["total".into(), String::new(), total]);
-    let mark = if outcome.is_decided() { "automatic mark" } else { "mark" };
+    let mark = if result.is_decided() { "automatic mark" } else { "mark" };
     titled_table(&format!("How the {mark} adds up"), rows)
 }
 
 /// Paragraphs on one run: the expected and printed output, any error, and how to repeat it.
-fn what_happened(example: &Example, outcome: &Outcome) -> Vec<String> {
+fn what_happened(example: &Example, result: &StudentResult) -> Vec<String> {
     let mut paragraphs = Vec::new();
     if let Some(diagram) = &example.diagram {
         paragraphs.push(indented([shorten(diagram.caption.clone(), INPUT_CHARS)]));
@@ -189,12 +188,13 @@ fn what_happened(example: &Example, outcome: &Outcome) -> Vec<String> {
     }
     if !matches!(example.ending, Ending::NotStarted(_)) {
         let mut notes = Vec::new();
-        match example.is_output_exact {
-            true => notes.push("What it printed is right.".to_owned()),
-            false => paragraphs.extend(side_by_side(example)),
+        if example.is_output_exact {
+            notes.push("What it printed is right.".to_owned())
+        } else {
+            paragraphs.extend(side_by_side(example))
         }
         notes.extend(example.shows_spaces.then(|| "Each space is shown as ·.".to_owned()));
-        notes.extend(ending(&example.ending, outcome));
+        notes.extend(ending(&example.ending, result));
         notes.extend(example.difference.iter().map(|it| printable(&it.sentence)));
         notes.extend(example.remarks.iter().map(printable));
         paragraphs.extend((!notes.is_empty()).then(|| notes.join("\n")));
@@ -203,12 +203,12 @@ fn what_happened(example: &Example, outcome: &Outcome) -> Vec<String> {
         let errors = indented(readable(&example.errors).lines().tail(LINES_SHOWN));
         paragraphs.push(format!("The end of its error output:\n{errors}"));
     }
-    paragraphs.push(how_to_see(&outcome.marking.program, example));
+    paragraphs.push(how_to_see(&result.automatic.program, example));
     paragraphs
 }
 
-fn ending(ending: &Ending, outcome: &Outcome) -> Option<String> {
-    let limit = outcome.terms.timeout.as_secs_f64();
+fn ending(ending: &Ending, result: &StudentResult) -> Option<String> {
+    let limit = result.scheme.timeout.as_secs_f64();
     Some(match ending {
         Ending::Success | Ending::NotStarted(_) => return None,
         Ending::Status(code) => format!("The program ended with exit status {code}, and not 0."),

@@ -4,28 +4,28 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::feedback::{self, Reader};
-use super::outcome::Outcome;
+use super::student_result::StudentResult;
 use crate::grader::interface::Assessment;
 use crate::text::printable;
 
 /// A proposed mark is the score here, since the student sees it and can hand in again.
-pub fn results(outcome: &Outcome) -> Vec<u8> {
+pub fn results(result: &StudentResult) -> Vec<u8> {
     crate::json::line(&json!({
-        "score": outcome.automatic_mark(outcome.max()),
-        "output": feedback::plain_text(outcome, Reader::Student),
+        "score": result.automatic_mark(result.max()),
+        "output": feedback::plain_text(result, Reader::Student),
         "output_format": "text",
-        "tests": outcome.assessment().map_or(Vec::new(), |assessment| tests(outcome, assessment)),
+        "tests": result.assessment().map_or(Vec::new(), |assessment| tests(result, assessment)),
     }))
 }
 
 /// A Gradescope test for each part of the mark, and one for any deduction.
-fn tests(outcome: &Outcome, assessment: &Assessment) -> Vec<Value> {
-    let max = outcome.max();
+fn tests(result: &StudentResult, assessment: &Assessment) -> Vec<Value> {
+    let max = result.max();
     let mut tests = Vec::new();
     let mut hidden_cases = 0;
-    for (criterion, share, is_earned) in outcome.terms.parts(assessment) {
+    for (criterion, share, is_earned) in result.scheme.parts(assessment) {
         let (sentence, worth) = (criterion.sentence, max * share);
-        let output = match outcome.mistake_in(&criterion.name) {
+        let output = match result.mistake_in(&criterion.name) {
             Some((_, mistake)) if !is_earned && !mistake.example.case.is_hidden => {
                 format!("{sentence}\n{}", mistake.text)
             }
@@ -33,13 +33,14 @@ fn tests(outcome: &Outcome, assessment: &Assessment) -> Vec<Value> {
         };
         let (status, earned) = if is_earned { ("passed", worth) } else { ("failed", 0.0) };
         hidden_cases += usize::from(criterion.is_hidden);
-        let name = match criterion.is_hidden {
-            true => format!("hidden case {hidden_cases}"),
-            false => criterion.name.clone(),
+        let name = if criterion.is_hidden {
+            format!("hidden case {hidden_cases}")
+        } else {
+            criterion.name.clone()
         };
         tests.push(test(&name, status, earned, worth, output));
     }
-    let deduction = outcome.terms.deduction(assessment);
+    let deduction = result.scheme.deduction(assessment);
     if deduction > 0.0 {
         let notes = assessment.notes.iter().map(|note| note.topic).unique().join("\n");
         tests.push(test("presentation", "failed", -max * deduction, 0.0, notes));

@@ -5,9 +5,9 @@ pub mod csv;
 pub mod feedback;
 pub mod gradescope;
 pub mod json;
-mod outcome;
 pub mod page;
+mod student_result;
 pub mod summary;
 mod typeset;
 
-pub use outcome::{Decision, Outcome};
+pub use student_result::{Decision, StudentResult};

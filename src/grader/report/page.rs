@@ -7,8 +7,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::comparison::ComparisonQuestion;
 use super::feedback::{self, Reader};
-use super::outcome::Outcome;
-use super::summary::{Lesson, Summary, Urgency};
+use super::student_result::StudentResult;
+use super::summary::{CommonMistake, Priority, Summary};
 use super::typeset::readable;
 use crate::encoding::text_of;
 use crate::grader::download::Student;
@@ -25,7 +25,7 @@ const ERROR_LINES: usize = 6;
 /// The page, with one [`SLOT`] for the [`card`]s and another for the [`row`]s.
 pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Markup {
     let unfinished = summary.expected - summary.marked() - summary.waiting;
-    let lists = summary.lists.iter().filter(|((urgency, _), _)| *urgency != Urgency::Waiting);
+    let lists = summary.lists.iter().filter(|((priority, _), _)| *priority != Priority::Waiting);
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -71,7 +71,7 @@ pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Marku
                     }
                 }
                 h2 #mistakes { "Commonest mistakes" }
-                div.lessons { @for (title, shown) in summary.lessons() { (lesson(title, shown)) } }
+                div.common_mistakes { @for (title, shown) in summary.common_mistakes() { (common_mistake(title, shown)) } }
                 @let (heading, losses) = summary.losses();
                 @if !losses.is_empty() {
                     article.losses {
@@ -105,56 +105,56 @@ fn comparison(question: &ComparisonQuestion) -> Markup {
 }
 
 /// All that a teacher needs to settle a student who is waiting. Otherwise empty.
-pub fn card(outcome: &Outcome) -> Markup {
-    if !outcome.is_waiting() || outcome.needs_only_a_comparison() {
+pub fn card(result: &StudentResult) -> Markup {
+    if !result.is_waiting() || result.needs_only_a_comparison() {
         return Markup::default();
     }
-    let inventory = &outcome.marking.inventory;
-    let is_proposed = outcome.proposed_mark(outcome.scale()).is_some();
-    let message = outcome.compiler_message().filter(|_| is_proposed);
+    let details = &result.automatic.details;
+    let is_proposed = result.proposed_mark(result.scale()).is_some();
+    let message = result.compiler_message().filter(|_| is_proposed);
     html! {
         article.proposed[is_proposed] {
-            h3 { (outcome.name()) " " (mark(outcome)) }
+            h3 { (result.name()) " " (mark(result)) }
             @match message {
                 Some(message) => { p { "It does not build here:" } pre.output { (readable(message)) } },
-                None => p.reason { (sentence(&outcome.short_reason().unwrap_or_default())) },
+                None => p.reason { (sentence(&result.short_reason().unwrap_or_default())) },
             }
-            @if let Some(mistake) = outcome.mistakes().first() {
+            @if let Some(mistake) = result.mistakes().first() {
                 @if !mistake.is_constant { p { (sentence(&mistake.text)) } }
                 (example(&mistake.example))
             }
             dl {
-                dt { "Handed in" } dd { (printable(&outcome.marking.label)) }
-                @if inventory.files.len() > 1 { dt { "Files" } dd { (listed(&inventory.files, ", ")) } }
-                @if let Some(file) = inventory.chosen.as_ref().filter(|_| inventory.files.len() > 1) {
+                dt { "Handed in" } dd { (printable(&result.automatic.label)) }
+                @if details.files.len() > 1 { dt { "Files" } dd { (listed(&details.files, ", ")) } }
+                @if let Some(file) = details.chosen.as_ref().filter(|_| details.files.len() > 1) {
                     dt { "Marked" } dd { (printable(file)) }
                 }
             }
-            (sources(outcome))
+            (sources(result))
         }
     }
 }
 
 /// A student's row in the table of everyone.
-pub fn row(student: &Student, outcome: Option<&Outcome>) -> Markup {
+pub fn row(student: &Student, result: Option<&StudentResult>) -> Markup {
     let mut status = Vec::from_iter(student.row.as_ref().map(|row| &*row.status));
     status.retain(|status| !status.is_empty());
     // Moodle's status says how late it is.
     status.extend((student.is_late && status.is_empty()).then_some("Late"));
     status.extend(student.row.as_ref().is_some_and(|row| row.is_excused()).then_some("Excused"));
     html! {
-        tr.absent[outcome.is_none()] {
+        tr.absent[result.is_none()] {
             th { (student.title()) @if let Some(group) = &student.group { small { (printable(group)) } } }
-            td { (outcome.map(mark).unwrap_or_default()) }
+            td { (result.map(mark).unwrap_or_default()) }
             td.status { (listed(status, ", ")) }
             td {
-                @match outcome {
-                    Some(outcome) => {
-                        details { summary { (gist(outcome)) } pre { (feedback::plain_text(outcome, Reader::Teacher)) } }
+                @match result {
+                    Some(result) => {
+                        details { summary { (gist(result)) } pre { (feedback::plain_text(result, Reader::Teacher)) } }
                         // Whoever is waiting has theirs on a card.
-                        @if !outcome.is_waiting() { (sources(outcome)) }
+                        @if !result.is_waiting() { (sources(result)) }
                     },
-                    None if student.hand_in.is_none() => "Handed in nothing",
+                    None if student.submission.is_none() => "Handed in nothing",
                     None => "Still to mark",
                 }
             }
@@ -162,17 +162,17 @@ pub fn row(student: &Student, outcome: Option<&Outcome>) -> Markup {
     }
 }
 
-fn sources(outcome: &Outcome) -> Markup {
+fn sources(result: &StudentResult) -> Markup {
     html! {
-        @for (name, text) in &outcome.marking.inventory.sources {
+        @for (name, text) in &result.automatic.details.sources {
             details.source { summary { "Source of " (printable(name)) } pre { (readable(text)) } }
         }
     }
 }
 
-fn mark(outcome: &Outcome) -> Markup {
-    let scale = outcome.scale();
-    match (outcome.mark(scale), outcome.proposed_mark(scale)) {
+fn mark(result: &StudentResult) -> Markup {
+    let scale = result.scale();
+    match (result.mark(scale), result.proposed_mark(scale)) {
         (Some(mark), _) => html! { b { (mark) " of " (scale) } },
         (None, Some(mark)) => html! { strong { (mark) " of " (scale) " proposed" } },
         (None, None) => html! { strong { "Needs a decision" } },
@@ -180,26 +180,26 @@ fn mark(outcome: &Outcome) -> Markup {
 }
 
 /// A few words on where the marks went.
-fn gist(outcome: &Outcome) -> String {
-    let Some(assessment) = outcome.assessment().filter(|_| !outcome.is_decided()) else {
+fn gist(result: &StudentResult) -> String {
+    let Some(assessment) = result.assessment().filter(|_| !result.is_decided()) else {
         let unmarked =
-            if outcome.compiler_message().is_some() { "Does not build" } else { "Not tried" };
-        return if outcome.is_decided() { "Marked by you" } else { unmarked }.to_owned();
+            if result.compiler_message().is_some() { "Does not build" } else { "Not tried" };
+        return if result.is_decided() { "Marked by you" } else { unmarked }.to_owned();
     };
-    let lost = outcome.terms.parts(assessment).filter(|&(_, _, is_earned)| !is_earned);
-    let presentation = (outcome.terms.deduction(assessment) > 0.0).then_some("presentation");
+    let lost = result.scheme.parts(assessment).filter(|&(_, _, is_earned)| !is_earned);
+    let presentation = (result.scheme.deduction(assessment) > 0.0).then_some("presentation");
     match lost.map(|(criterion, ..)| &*criterion.name).chain(presentation).collect_vec() {
         lost if lost.is_empty() => "Right".to_owned(),
         lost => format!("Loses {}", listed(lost, ", ")),
     }
 }
 
-fn lesson(title: &str, lesson: &Lesson) -> Markup {
+fn common_mistake(title: &str, common_mistake: &CommonMistake) -> Markup {
     html! {
         article {
-            p.count { (counted(lesson.students, "student")) }
+            p.count { (counted(common_mistake.students, "student")) }
             h3 { (sentence(title)) }
-            @if let Some((shown, said)) = &lesson.example {
+            @if let Some((shown, said)) = &common_mistake.example {
                 @if said != title { p { "For example: " (sentence(said)) } }
                 (example(shown))
             }

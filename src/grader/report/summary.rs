@@ -3,22 +3,22 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use Urgency::{Note, Waiting, Warning};
+use Priority::{Info, Waiting, Warning};
 use itertools::Itertools;
 
 use super::comparison::ComparisonQuestion;
-use super::outcome::Outcome;
+use super::student_result::StudentResult;
 use super::typeset::{number_cell, points, titled_table};
 use crate::grader::download::Roster;
 use crate::grader::interface::{Example, Verdict};
-use crate::grader::mark::{Marking, Terms};
+use crate::grader::mark::{AutomaticResult, Scheme};
 use crate::render;
 use crate::text::{counted, printable};
 
 /// The histogram's bands, not counting the one for full marks.
 const BANDS: usize = 5;
 const BAR_WIDTH: usize = 40;
-const LESSONS_LISTED: usize = 10;
+const ROWS_LISTED: usize = 10;
 
 /// A class at a glance. It keeps only counts, an example of each mistake, and the lists' rows.
 #[derive(Default)]
@@ -36,15 +36,15 @@ pub struct Summary {
     noun: &'static str,
     losses: BTreeMap<(usize, String), usize>,
     /// By whether it is about presentation, and then by title.
-    lessons: BTreeMap<(bool, String), Lesson>,
+    common_mistakes: BTreeMap<(bool, String), CommonMistake>,
     /// The rows of each list, by its urgency and title.
-    pub lists: BTreeMap<(Urgency, &'static str), BTreeSet<Vec<String>>>,
+    pub lists: BTreeMap<(Priority, &'static str), BTreeSet<Vec<String>>>,
 }
 
 /// The most urgent lists are printed last, where they stay on the screen.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Urgency {
-    Note,
+pub enum Priority {
+    Info,
     Warning,
     /// What is not as it was in the last run.
     Change,
@@ -56,21 +56,21 @@ pub enum Urgency {
 
 /// A mistake, or a fault of presentation, that students share.
 #[derive(Default)]
-pub struct Lesson {
+pub struct CommonMistake {
     pub students: usize,
     /// The shortest run that shows it, and what was said of that run.
     pub example: Option<(Example, String)>,
 }
 
 /// A row for each program, with its mark and each rule, and then what they have in common.
-pub fn of_programs(markings: &[Marking], terms: &Terms) -> String {
-    let titles = ["Program", "Mark"].into_iter().chain(terms.rules());
+pub fn of_programs(programs: &[AutomaticResult], scheme: &Scheme) -> String {
+    let titles = ["Program", "Mark"].into_iter().chain(scheme.rules());
     let mut rows = vec![titles.map(String::from).collect()];
     let mut summary = Summary::default();
-    for outcome in markings.iter().map(|marking| Outcome::alone(marking, terms)) {
-        let mark = number_cell(outcome.mark(outcome.max()));
-        rows.push([vec![outcome.name(), mark], outcome.rule_results()].concat());
-        summary.add(&outcome);
+    for result in programs.iter().map(|automatic| StudentResult::alone(automatic, scheme)) {
+        let mark = number_cell(result.mark(result.max()));
+        rows.push([vec![result.name(), mark], result.rule_results()].concat());
+        summary.add(&result);
     }
     format!("{}\n{}", render::table(&rows).join("\n"), summary.sections())
 }
@@ -82,13 +82,14 @@ impl Summary {
         let scale = in_gradebook.map_or(max, |student| student.scale(max));
         let mut summary = Summary { expected, scale, ..Summary::default() };
         for name in &roster.ignored {
-            summary.list(Note, "Ignored in the download", &[name]);
+            summary.list(Info, "Ignored in the download", &[name]);
         }
-        for student in roster.students.iter().filter(|student| student.hand_in.is_none()) {
-            summary.list(Note, "In the gradebook, but handed in nothing", &[&student.title()]);
+        for student in roster.students.iter().filter(|student| student.submission.is_none()) {
+            summary.list(Info, "In the gradebook, but handed in nothing", &[&student.title()]);
         }
-        for student in roster.students.iter().filter(|student| student.hand_in.is_some()) {
-            let doubt = student.hand_in.and_then(|at| roster.hand_ins[at].owner.doubt.as_ref());
+        for student in roster.students.iter().filter(|student| student.submission.is_some()) {
+            let doubt =
+                student.submission.and_then(|at| roster.submissions[at].owner.doubt.as_ref());
             if let Some(doubt) = doubt.filter(|_| in_gradebook.is_none()) {
                 summary.list(
                     Warning,
@@ -97,7 +98,7 @@ impl Summary {
                 );
             } else if student.row.as_ref().is_some_and(|row| row.is_excused()) {
                 summary.list(
-                    Note,
+                    Info,
                     "Excused in the gradebook, and left so unless you type a mark",
                     &[&student.title()],
                 );
@@ -107,30 +108,30 @@ impl Summary {
     }
 
     /// Adds a row to the list with this title.
-    pub fn list(&mut self, urgency: Urgency, title: &'static str, cells: &[&str]) {
-        let rows = self.lists.entry((urgency, title)).or_default();
+    pub fn list(&mut self, priority: Priority, title: &'static str, cells: &[&str]) {
+        let rows = self.lists.entry((priority, title)).or_default();
         rows.insert(cells.iter().map(printable).collect());
     }
 
-    pub fn add(&mut self, outcome: &Outcome) {
-        let (name, scale) = (outcome.name(), outcome.scale());
-        let (inventory, reason) = (&outcome.marking.inventory, outcome.short_reason());
-        if let Some(file) = inventory.chosen.as_ref().filter(|_| !inventory.others.is_empty()) {
-            self.list(Note, "The file that was marked, of several", &[&name, file]);
+    pub fn add(&mut self, result: &StudentResult) {
+        let (name, scale) = (result.name(), result.scale());
+        let (details, reason) = (&result.automatic.details, result.short_reason());
+        if let Some(file) = details.chosen.as_ref().filter(|_| !details.others.is_empty()) {
+            self.list(Info, "The file that was marked, of several", &[&name, file]);
         }
-        self.learn_from(outcome);
-        let questions = self.comparison.take().into_iter().chain(ComparisonQuestion::of(outcome));
+        self.learn_from(result);
+        let questions = self.comparison.take().into_iter().chain(ComparisonQuestion::of(result));
         self.comparison = questions.reduce(ComparisonQuestion::joined);
-        self.waiting += usize::from(outcome.is_waiting());
+        self.waiting += usize::from(result.is_waiting());
         let shown = |mark| format!("{mark} of {scale}");
-        match (outcome.mark(scale), outcome.proposed_mark(scale), reason.unwrap_or_default()) {
+        match (result.mark(scale), result.proposed_mark(scale), reason.unwrap_or_default()) {
             (Some(mark), _, reason) => {
-                self.bands[outcome.mark(100.0).unwrap_or(0.0) as usize * BANDS / 100] += 1;
-                if outcome.is_decided() {
-                    self.list(Note, "Marked by you", &[&name, &shown(mark)]);
+                self.bands[result.mark(100.0).unwrap_or(0.0) as usize * BANDS / 100] += 1;
+                if result.is_decided() {
+                    self.list(Info, "Marked by you", &[&name, &shown(mark)]);
                 } else if !reason.is_empty() {
                     self.list(
-                        Note,
+                        Info,
                         "Did not build, or did the same on every input",
                         &[&name, &reason],
                     );
@@ -138,7 +139,7 @@ impl Summary {
             }
             (None, Some(mark), reason) => {
                 self.proposed += 1;
-                if !outcome.needs_only_a_comparison() {
+                if !result.needs_only_a_comparison() {
                     self.list(Waiting, "Proposed marks", &[&name, &shown(mark), &reason]);
                 }
             }
@@ -148,17 +149,17 @@ impl Summary {
         }
     }
 
-    fn learn_from(&mut self, outcome: &Outcome) {
-        let Some(assessment) = outcome.assessment() else { return };
+    fn learn_from(&mut self, result: &StudentResult) {
+        let Some(assessment) = result.assessment() else { return };
         if assessment.mistakes.iter().any(|mistake| mistake.is_constant) {
             return;
         }
-        let rubric = outcome.terms.exercise.rubric();
+        let rubric = result.scheme.exercise.rubric();
         let skipped = rubric.cases.iter().zip(&assessment.cases);
         let skipped = skipped.filter(|(_, (verdict, _))| *verdict == Verdict::Skipped);
         let skipped: BTreeSet<&String> = skipped.map(|((name, _), _)| name).collect();
         self.noun = rubric.noun;
-        for (place, (criterion, _, is_earned)) in outcome.terms.parts(assessment).enumerate() {
+        for (place, (criterion, _, is_earned)) in result.scheme.parts(assessment).enumerate() {
             if !is_earned && !skipped.contains(&criterion.name) {
                 *self.losses.entry((place, criterion.name.clone())).or_default() += 1;
             }
@@ -168,11 +169,14 @@ impl Summary {
         if let Some(mistake) = told.min_by_key(|mistake| mistake.id.is_none()) {
             let topic = mistake.topic.clone().unwrap_or_default();
             let example = (mistake.example.clone(), mistake.text.clone());
-            self.lessons.entry((false, topic)).or_default().add_student(Some(example));
+            self.common_mistakes.entry((false, topic)).or_default().add_student(Some(example));
         } else if let Some(note) = assessment.notes.first()
-            && outcome.terms.policy.presentation != Some(0.0)
+            && result.scheme.scoring.presentation != Some(0.0)
         {
-            self.lessons.entry((true, note.topic.to_owned())).or_default().add_student(None);
+            self.common_mistakes
+                .entry((true, note.topic.to_owned()))
+                .or_default()
+                .add_student(None);
         }
     }
 
@@ -195,15 +199,18 @@ impl Summary {
     }
 
     /// The commonest first, with their titles.
-    pub fn lessons(&self) -> impl Iterator<Item = (&String, &Lesson)> {
-        let lessons = self.lessons.iter().map(|((_, title), lesson)| (title, lesson));
-        lessons.sorted_by_key(|(_, lesson)| Reverse(lesson.students)).take(LESSONS_LISTED)
+    pub fn common_mistakes(&self) -> impl Iterator<Item = (&String, &CommonMistake)> {
+        let common_mistakes =
+            self.common_mistakes.iter().map(|((_, title), common_mistake)| (title, common_mistake));
+        common_mistakes
+            .sorted_by_key(|(_, common_mistake)| Reverse(common_mistake.students))
+            .take(ROWS_LISTED)
     }
 
     /// A title, and the criteria that most students lose, each with their number.
     pub fn losses(&self) -> (String, Vec<(usize, &String)>) {
         let losses = self.losses.iter().map(|((_, name), &count)| (count, name));
-        let losses = losses.sorted_by_key(|&(count, _)| Reverse(count)).take(LESSONS_LISTED);
+        let losses = losses.sorted_by_key(|&(count, _)| Reverse(count)).take(ROWS_LISTED);
         (format!("The {}s that most students fail", self.noun), losses.collect())
     }
 
@@ -221,8 +228,11 @@ impl Summary {
         let row = |count: usize, what: &str| vec![count.to_string(), printable(what)];
         let (title, losses) = self.losses();
         let losses = losses.into_iter().map(|(count, name)| row(count, name)).collect_vec();
-        let lessons = self.lessons().map(|(title, lesson)| row(lesson.students, title)).collect();
-        let mut sections = vec![(&*title, losses), ("Commonest mistakes", lessons)];
+        let common_mistakes = self
+            .common_mistakes()
+            .map(|(title, common_mistake)| row(common_mistake.students, title))
+            .collect();
+        let mut sections = vec![(&*title, losses), ("Commonest mistakes", common_mistakes)];
         for ((_, title), rows) in &self.lists {
             sections.push((title, rows.iter().cloned().collect()));
         }
@@ -235,7 +245,7 @@ impl Summary {
     }
 }
 
-impl Lesson {
+impl CommonMistake {
     fn add_student(&mut self, example: Option<(Example, String)>) {
         self.students += 1;
         let examples = self.example.take().into_iter().chain(example);

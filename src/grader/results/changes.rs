@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::class::Class;
-use super::record::{Record, Records, Score, Work, key};
+use super::record::{Records, ScaledMark, StudentRecord, Work, key};
 use crate::grader::download::Student;
-use crate::grader::report::Outcome;
-use crate::grader::report::summary::{Summary, Urgency};
+use crate::grader::report::StudentResult;
+use crate::grader::report::summary::{Priority, Summary};
 use crate::text::listed;
 
 /// The titles of those whose work the last report shows, and who are in no download now. It fails
@@ -15,7 +15,7 @@ pub fn absent_students(records: &mut Records, class: &Class) -> Result<Vec<Strin
     let students: HashMap<&String, &Student> =
         class.roster.students.iter().map(|it| (key(it), it)).collect();
     // Once there is a gradebook, a group's members take the place of the group.
-    let owners = class.roster.hand_ins.iter().map(|hand_in| &hand_in.owner);
+    let owners = class.roster.submissions.iter().map(|submission| &submission.owner);
     let owners =
         owners.map(|it| Student { name: it.name.clone(), id: it.id.clone(), ..Student::default() });
     let owners: HashSet<String> = owners.map(|owner| owner.title()).collect();
@@ -24,10 +24,13 @@ pub fn absent_students(records: &mut Records, class: &Class) -> Result<Vec<Strin
         is_a_student || !owners.contains(&record.title)
     });
 
-    let has_work = |key: &String| students.get(key).is_some_and(|now| now.hand_in.is_some());
-    let is_absent = |(key, record): &(&String, &Record)| match students.contains_key(key) {
-        true => !has_work(key) && record.shown.work != Work::Nothing,
-        false => record.shown.mark.is_some() || record.shown.work != Work::Nothing,
+    let has_work = |key: &String| students.get(key).is_some_and(|now| now.submission.is_some());
+    let is_absent = |(key, record): &(&String, &StudentRecord)| {
+        if students.contains_key(key) {
+            !has_work(key) && record.shown.work != Work::Nothing
+        } else {
+            record.shown.mark.is_some() || record.shown.work != Work::Nothing
+        }
     };
     let absent = Vec::from_iter(records.iter().filter(is_absent).map(|(_, record)| record));
     let marked =
@@ -60,21 +63,21 @@ pub fn list_options(
     };
     for name in before.keys().chain(now.keys()).filter(|&name| before.get(name) != now.get(name)) {
         let change = format!("was {}, now {}", shown(before.get(name)), shown(now.get(name)));
-        summary.list(Urgency::Change, "Options that have changed", &[name, &change]);
+        summary.list(Priority::Change, "Options that have changed", &[name, &change]);
     }
 }
 
 /// Both marks are given on the gradebook's scale.
-pub fn list_mark(before: &Record, now: &Outcome, summary: &mut Summary) {
+pub fn list_mark(before: &StudentRecord, now: &StudentResult, summary: &mut Summary) {
     let (earlier, scale) = (before.shown.mark, now.scale());
     let is_new_to_the_report = earlier.is_none() && before.shown.work == Work::Nothing;
     let is_the_same = earlier.map(|it| it.mark) == now.mark(earlier.map_or(scale, |it| it.max));
     if !is_new_to_the_report && !is_the_same {
-        let rescaled = |Score { mark, max }| (mark / max * scale * 100.0).round() / 100.0;
+        let rescaled = |ScaledMark { mark, max }| (mark / max * scale * 100.0).round() / 100.0;
         let [was, is] = [earlier.map(rescaled), now.mark(scale)]
             .map(|mark| mark.map_or("waiting".to_owned(), |mark| format!("{mark} of {scale}")));
         summary.list(
-            Urgency::Change,
+            Priority::Change,
             "Marks that have changed",
             &[&now.name(), &format!("was {was}, now {is}")],
         );

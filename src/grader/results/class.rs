@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::grader::download::{Gradebook, Roster};
-use crate::grader::mark::Terms;
+use crate::grader::mark::Scheme;
 
 pub struct Class {
     pub roster: Roster,
     pub gradebook: Option<Gradebook>,
-    pub terms: Terms,
+    pub scheme: Scheme,
     /// Whether the teacher confirms the proposed marks.
     pub confirms: bool,
     /// Whether students who have marks, and are in no download now, may be dropped.

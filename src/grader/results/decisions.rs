@@ -59,7 +59,7 @@ impl<'a> Decisions<'a> {
             sheet,
             columns,
             students: &class.roster.students,
-            usual_max: class.terms.policy.max,
+            usual_max: class.scheme.scoring.max,
         })
     }
 
@@ -192,7 +192,8 @@ impl<'a> Decisions<'a> {
     ) -> Vec<u8> {
         let Decisions { sheet, students, columns: [name_at, id_at, _, _, max_at, _], .. } = self;
         let (header, mut edits) = (&sheet.rows[0], Vec::new());
-        let mut lacks_row = students.iter().map(|student| student.hand_in.is_some()).collect_vec();
+        let mut lacks_row =
+            students.iter().map(|student| student.submission.is_some()).collect_vec();
         for row in &sheet.rows[1..] {
             let Ok(index) = self.student_of(row) else { continue };
             lacks_row[index] = false;

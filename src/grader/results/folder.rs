@@ -109,7 +109,7 @@ impl Folder {
 
     /// Fails unless all of `drafts` can be placed. Until they are, the state must be saved with both
     /// fingerprints of each, so that no file looks edited if this run is killed.
-    pub fn announce(&mut self, drafts: &[Draft]) -> Result<(), GradeError> {
+    pub fn prepare_to_replace(&mut self, drafts: &[Draft]) -> Result<(), GradeError> {
         self.check_unedited(drafts.iter().map(|draft| &*draft.name).collect())?;
         // One open file must not leave the others new and itself old.
         drafts.iter().try_for_each(|draft| self.needs_placing(draft).map(drop))?;
@@ -128,7 +128,10 @@ impl Folder {
         }
         for stale in self.state.files.keys().filter(|&name| !files.contains_key(name)) {
             // A damaged state must not delete anything outside the folder.
-            if Path::new(stale).components().all(|part| matches!(part, Component::Normal(_))) {
+            if Path::new(stale)
+                .components()
+                .all(|fragment| matches!(fragment, Component::Normal(_)))
+            {
                 let _ = fs::remove_file(self.path.join(stale));
             }
         }
@@ -162,9 +165,10 @@ impl Folder {
             return Ok(false);
         }
         let is_held = |error: io::Error| error.raw_os_error() == Some(SHARING_VIOLATION);
-        match cfg!(windows) && File::options().write(true).open(&target).is_err_and(is_held) {
-            true => Err(GradeError::file(&target, OPEN)),
-            false => Ok(true),
+        if cfg!(windows) && File::options().write(true).open(&target).is_err_and(is_held) {
+            Err(GradeError::file(&target, OPEN))
+        } else {
+            Ok(true)
         }
     }
 }

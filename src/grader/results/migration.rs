@@ -11,11 +11,11 @@ use unicode_normalization::char::is_combining_mark;
 use super::class::Class;
 use super::decision_row::DecisionRow;
 use super::decisions::{self, Decisions};
-use super::parts::JSON;
-use super::record::{Confirmation, Decided, Record, Records, Score, Shown, Work, key};
+use super::fragments::JSON;
+use super::record::{Confirmation, Decided, Records, ScaledMark, Shown, StudentRecord, Work, key};
 use super::state::State;
 use crate::grader::build::is_code;
-use crate::grader::download::{HandIn, Submission};
+use crate::grader::download::{Submission, Unpacked};
 use crate::grader::report::Decision;
 use crate::grader::{GradeError, fingerprint};
 
@@ -27,7 +27,7 @@ pub struct OldRecord {
     max: f64,
     decided: Option<OldDecision>,
     confirmed: Option<String>,
-    mark: Option<Score>,
+    mark: Option<ScaledMark>,
     #[serde(default)]
     written: Vec<f64>,
     /// The student's cell of the gradebook when their decision came into force, or else last time.
@@ -76,10 +76,11 @@ pub fn upgrade(
     let mut records = Records::new();
     for (name, old) in &state.records {
         let student = class.roster.students.iter().find(|student| key(student) == name);
-        let hand_in = student.and_then(|it| it.hand_in).map(|at| &class.roster.hand_ins[at]);
-        let work = |stored: &str| work_of(stored, hand_in.filter(|_| state.format == 1));
+        let submission =
+            student.and_then(|it| it.submission).map(|at| &class.roster.submissions[at]);
+        let work = |stored: &str| work_of(stored, submission.filter(|_| state.format == 1));
         let result = results.get(name);
-        let score = |mark: Option<f64>| Some(Score { mark: mark?, max: result?.max });
+        let score = |mark: Option<f64>| Some(ScaledMark { mark: mark?, max: result?.max });
         let mark = old.mark.or(score(result.and_then(|it| it.mark)));
         let shown = Shown {
             work: if was_published { work(&old.handed_in) } else { Work::Unknown },
@@ -91,7 +92,7 @@ pub fn upgrade(
         let decided = decided.filter(|(old, row)| old.fingerprint == fingerprint_of(&row.decision));
         let automatic = score(result.and_then(|it| it.decision.as_ref()?.automatic_mark)).or(mark);
         let confirmed = old.confirmed.as_ref().and(automatic);
-        let record = Record {
+        let record = StudentRecord {
             title: old.title.clone(),
             decided: decided.map(|(decided, row)| Decided {
                 row,
@@ -111,16 +112,16 @@ pub fn upgrade(
     Ok(records)
 }
 
-/// Format 1 hashed only what could be unpacked, so its fingerprint is compared with `hand_in`'s.
-fn work_of(stored: &str, hand_in: Option<&HandIn>) -> Work {
-    let as_in_format_1 = |hand_in: &HandIn| {
-        let unpacked = Submission::unpack(hand_in, is_code).ok()?;
+/// Format 1 hashed only what could be unpacked, so its fingerprint is compared with `submission`'s.
+fn work_of(stored: &str, submission: Option<&Submission>) -> Work {
+    let as_in_format_1 = |submission: &Submission| {
+        let unpacked = Unpacked::unpack(submission, is_code).ok()?;
         let paths = unpacked.files.iter().map(|name| unpacked.folder.path().join(name));
         let contents: Vec<String> =
             paths.map(|path| fingerprint::of_file(&path).ok()).collect::<Option<_>>()?;
         Some(fingerprint::of(format!("{:?}", (unpacked.names(), contents))))
     };
-    match hand_in {
+    match submission {
         Some(now) if as_in_format_1(now).unwrap_or_default() == stored => {
             Work::Fingerprint(now.fingerprint().hash)
         }

@@ -9,8 +9,8 @@ mod class;
 mod decision_row;
 mod decisions;
 mod folder;
+mod fragments;
 mod migration;
-mod parts;
 mod publish;
 mod record;
 mod ruling;
@@ -29,18 +29,18 @@ pub use class::Class;
 use decision_row::DecisionRow;
 use decisions::{Decisions, NewRows};
 use folder::{Draft, Folder};
+use fragments::Fragments;
 use itertools::Itertools;
-use parts::Parts;
 use rayon::iter::{ParallelBridge, ParallelIterator};
-use record::{Record, Records, Shown, Work, key};
+use record::{Records, Shown, StudentRecord, Work, key};
 use ruling::{Confirm, Found, Ruling};
 use state::State;
 use uploads::Upload;
 
 use crate::grader::build::{Builder, Limits};
-use crate::grader::mark::{Cache, Grader, Marking, check_file};
-use crate::grader::report::Outcome;
-use crate::grader::report::summary::{Summary, Urgency};
+use crate::grader::mark::{AutomaticResult, Cache, Grader, check_file};
+use crate::grader::report::StudentResult;
+use crate::grader::report::summary::{Priority, Summary};
 use crate::grader::run::{Runner, locked};
 use crate::grader::{GradeError, fingerprint};
 use crate::text::{self, counted};
@@ -58,14 +58,14 @@ pub struct Results<'a> {
     after: Records,
     /// The fingerprint of `decisions.csv` when it was read, to notice a save during the run.
     decisions_fingerprint: Option<String>,
-    parts: Parts<'a>,
+    fragments: Fragments<'a>,
     pub summary: Summary,
 }
 
 /// What to mark. The members of a group share one.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Job {
-    hand_in: Option<usize>,
+    submission: Option<usize>,
     picked_file: Option<String>,
 }
 
@@ -73,7 +73,7 @@ impl<'a> Results<'a> {
     /// Fails if `grade` did not write the folder, a result was edited, a decision is invalid, or a
     /// mark or a decision would be lost.
     pub fn open(path: &Path, class: &'a Class) -> Result<Results<'a>, GradeError> {
-        let Class { roster, terms, .. } = class;
+        let Class { roster, scheme, .. } = class;
         let read_state = || State::read(path, |old| migration::upgrade(old, path, class));
         let folder = Folder::open(path, read_state)?;
         let mut before = folder.state.records.clone();
@@ -84,27 +84,39 @@ impl<'a> Results<'a> {
         note_what_the_teacher_said(&mut before, &file, class)?;
 
         let fingerprints =
-            roster.hand_ins.iter().map(|hand_in| hand_in.fingerprint().hash).collect_vec();
-        let work_of = |hand_in: usize| Work::Fingerprint(fingerprints[hand_in].clone());
+            roster.submissions.iter().map(|submission| submission.fingerprint().hash).collect_vec();
+        let work_of = |submission: usize| Work::Fingerprint(fingerprints[submission].clone());
         let works =
-            roster.students.iter().map(|it| it.hand_in.map_or(Work::Nothing, work_of)).collect();
+            roster.students.iter().map(|it| it.submission.map_or(Work::Nothing, work_of)).collect();
         let expected =
             (0..roster.students.len()).filter(|&index| gets_a_result(index, class, &before));
-        let mut summary = Summary::new(roster, expected.count(), terms.policy.max);
+        let mut summary = Summary::new(roster, expected.count(), scheme.scoring.max);
         for title in absent {
-            summary.list(Urgency::Change, "In the last run, but not in this one", &[&title]);
+            summary.list(Priority::Change, "In the last run, but not in this one", &[&title]);
         }
         for student in &roster.students {
-            let hand_in = student.hand_in.map(|index| &roster.hand_ins[index]);
-            if hand_in.is_some_and(|it| !it.feedback_names.is_empty() && Upload::of(it).is_none()) {
-                summary.list(Urgency::Warning, NO_UPLOAD, &[&student.title()]);
+            let submission = student.submission.map(|index| &roster.submissions[index]);
+            if submission
+                .is_some_and(|it| !it.feedback_names.is_empty() && Upload::of(it).is_none())
+            {
+                summary.list(Priority::Warning, NO_UPLOAD, &[&student.title()]);
             }
         }
         if let Some(options) = &folder.state.options {
             changes::list_options(options, &class.options, &mut summary);
         }
-        let (after, parts) = (with_nobody_marked(&before, class), Parts::new(class, &folder)?);
-        Ok(Results { class, folder, works, before, after, decisions_fingerprint, parts, summary })
+        let (after, fragments) =
+            (with_nobody_marked(&before, class), Fragments::new(class, &folder)?);
+        Ok(Results {
+            class,
+            folder,
+            works,
+            before,
+            after,
+            decisions_fingerprint,
+            fragments,
+            summary,
+        })
     }
 
     /// Marks everyone and writes the results. `progress` is called for each student.
@@ -114,20 +126,20 @@ impl<'a> Results<'a> {
         limits: &Limits,
         progress: impl Fn() + Sync,
     ) -> Result<Summary, GradeError> {
-        let Class { roster, terms, .. } = self.class;
+        let Class { roster, scheme, .. } = self.class;
         let jobs = self.jobs();
         let cache = Cache::new(self.folder.path.join("cache"));
         let builder = Builder::new(runner, limits);
-        let grader = Grader { terms, runner, builder, cache: Some(&cache), progress: &|| () };
+        let grader = Grader { scheme, runner, builder, cache: Some(&cache), progress: &|| () };
         let results = Mutex::new(self);
         let mark = |(job, students): (Job, Vec<usize>)| {
             runner.check_not_stopped()?;
-            let marking = match job.hand_in.map(|index| &roster.hand_ins[index]) {
-                Some(hand_in) => grader.hand_in(hand_in, job.picked_file.as_deref())?,
-                None => Marking::untried(String::new(), "nothing was handed in"),
+            let automatic = match job.submission.map(|index| &roster.submissions[index]) {
+                Some(submission) => grader.submission(submission, job.picked_file.as_deref())?,
+                None => AutomaticResult::not_tried(String::new(), "nothing was handed in"),
             };
             for index in students {
-                locked(&results).add(index, &marking)?;
+                locked(&results).add(index, &automatic)?;
                 progress();
             }
             Ok(())
@@ -147,46 +159,46 @@ impl<'a> Results<'a> {
         };
         let mut jobs: BTreeMap<Job, Vec<usize>> = BTreeMap::new();
         for index in (0..students.len()).filter(|&it| gets_a_result(it, self.class, &self.before)) {
-            let hand_in = students[index].hand_in;
-            let mut group = students.iter().positions(|other| other.hand_in == hand_in);
+            let submission = students[index].submission;
+            let mut group = students.iter().positions(|other| other.submission == submission);
             let picked_file = picked_for(index).or_else(|| group.find_map(picked_for));
-            jobs.entry(Job { hand_in, picked_file }).or_default().push(index);
+            jobs.entry(Job { submission, picked_file }).or_default().push(index);
         }
         jobs
     }
 
-    fn add(&mut self, index: usize, marking: &Marking) -> Result<(), GradeError> {
-        let Class { roster, terms, confirms, .. } = self.class;
+    fn add(&mut self, index: usize, automatic: &AutomaticResult) -> Result<(), GradeError> {
+        let Class { roster, scheme, confirms, .. } = self.class;
         let student = &roster.students[index];
         let before = &self.before[key(student)];
         let found = Found {
             work: &self.works[index],
-            standing: &marking.standing,
-            proof: &student.proof,
+            status: &automatic.status,
+            row_match: &student.row_match,
             cell: student.row.as_ref().map(|row| &*row.mark),
-            scale: student.scale(terms.policy.max),
+            scale: student.scale(scheme.scoring.max),
         };
         let confirm = match (confirms, self.folder.is_new) {
             (false, _) => Confirm::None,
             (true, false) => Confirm::Shown,
             (true, true) => Confirm::All,
         };
-        let Ruling { standing, decision, to_write, record } = ruling::rule(before, &found, confirm);
-        let outcome = Outcome {
-            marking,
-            terms,
+        let Ruling { status, decision, to_write, record } = ruling::rule(before, &found, confirm);
+        let result = StudentResult {
+            automatic,
+            scheme,
             student: Some(student),
-            standing,
+            status,
             decision: decision.as_ref(),
         };
-        self.parts.add(index, &outcome, to_write)?;
-        self.summary.add(&outcome);
-        changes::list_mark(before, &outcome, &mut self.summary);
+        self.fragments.add(index, &result, to_write)?;
+        self.summary.add(&result);
+        changes::list_mark(before, &result, &mut self.summary);
         self.after.insert(key(student).clone(), record);
         // A first run saves its marks as it goes. Doing so at powers of two keeps the cost linear.
-        if self.folder.is_new && self.parts.count().is_power_of_two() {
-            let drafts = self.parts.marks_so_far(&self.folder)?;
-            self.folder.announce(&drafts)?;
+        if self.folder.is_new && self.fragments.count().is_power_of_two() {
+            let drafts = self.fragments.marks_so_far(&self.folder)?;
+            self.folder.prepare_to_replace(&drafts)?;
             self.folder.save_state()?;
             self.folder.replace_results(drafts)?;
         }
@@ -200,7 +212,7 @@ impl<'a> Results<'a> {
         } else {
             self.publish(error.is_none())?;
             let all = counted(self.summary.expected, "student");
-            format!("has the results of {} of {all}", self.parts.count())
+            format!("has the results of {} of {all}", self.fragments.count())
         };
         let Some(error) = error else { return Ok(self.summary) };
         Err(GradeError::new(format!("{error}; {} {contents}", text::name(&self.folder.path))))
@@ -210,10 +222,10 @@ impl<'a> Results<'a> {
         let file = self.folder.path.join(decisions::FILE);
         if fingerprint::of_file(&file).ok() != self.decisions_fingerprint {
             let title = "Saved during this run, so run it again";
-            self.summary.list(Urgency::Stale, title, &[decisions::FILE]);
+            self.summary.list(Priority::Stale, title, &[decisions::FILE]);
         }
-        let drafts = self.parts.all_drafts(&self.folder, &self.summary)?;
-        self.folder.announce(&drafts)?;
+        let drafts = self.fragments.all_drafts(&self.folder, &self.summary)?;
+        self.folder.prepare_to_replace(&drafts)?;
         self.add_rows_to_decisions(&file)?;
         self.folder.state.is_complete = is_complete;
         self.folder.state.options = Some(self.class.options.clone());
@@ -234,7 +246,7 @@ impl<'a> Results<'a> {
             Decisions::read(file, self.class)?
         };
         let place = if is_linked { NewRows::AtTheEnd } else { NewRows::WaitingFirst };
-        let new = old.updated(&self.before, place, |index| self.parts.is_waiting(index));
+        let new = old.updated(&self.before, place, |index| self.fragments.is_waiting(index));
         self.folder.state.blank_decisions = is_blank.then(|| fingerprint::of(&new));
         self.folder.place(self.folder.draft(decisions::FILE, |file| file.write_all(&new))?)
     }
@@ -249,11 +261,11 @@ fn note_what_the_teacher_said(
     if !file.exists() && records.values().any(|record| record.decided.is_some()) {
         return Err(GradeError::file(file, decisions::GONE));
     }
-    let Class { roster, terms, .. } = class;
+    let Class { roster, scheme, .. } = class;
     let rows = Decisions::read(file, class)?.checked_rows(records, |student, picked| match student
-        .hand_in
+        .submission
     {
-        Some(index) => check_file(&roster.hand_ins[index], picked),
+        Some(index) => check_file(&roster.submissions[index], picked),
         None => Err(format!("{} handed in no file", student.title())),
     });
     for (student, row) in roster.students.iter().zip(rows.map_err(|it| GradeError::file(file, it))?)
@@ -262,7 +274,7 @@ fn note_what_the_teacher_said(
         record.title = student.title();
         record.note_row(row);
         student.row.iter().for_each(|row| record.note_cell(&row.mark));
-        let scale = student.scale(terms.policy.max);
+        let scale = student.scale(scheme.scoring.max);
         if !record.scales.contains(&scale) {
             record.scales.push(scale);
         }
@@ -273,7 +285,7 @@ fn note_what_the_teacher_said(
 /// Whether the student has handed in, or has a decision.
 fn gets_a_result(index: usize, class: &Class, records: &Records) -> bool {
     let student = &class.roster.students[index];
-    student.hand_in.is_some() || records[key(student)].decided.is_some()
+    student.submission.is_some() || records[key(student)].decided.is_some()
 }
 
 /// The records for a report that shows nobody's work.
@@ -281,7 +293,7 @@ fn with_nobody_marked(records: &Records, class: &Class) -> Records {
     let mut records = records.clone();
     records.values_mut().for_each(|record| record.shown = Shown::default());
     for student in &class.roster.students {
-        let record: &mut Record = records.entry(key(student).clone()).or_default();
+        let record: &mut StudentRecord = records.entry(key(student).clone()).or_default();
         record.shown.cell = student.row.as_ref().map(|row| row.mark.clone());
     }
     records

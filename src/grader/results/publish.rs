@@ -1,7 +1,7 @@
 //! The order in which results are published, so that a kill at any point is safe.
 
 use super::decision_row::DecisionRow;
-use super::record::{Record, Records, Shown, Work};
+use super::record::{Records, Shown, StudentRecord, Work};
 
 /// A folder of results that has new ones ready.
 pub trait Store {
@@ -24,8 +24,10 @@ pub fn publish<S: Store>(
 ) -> Result<(), S::Error> {
     let mut during = Records::new();
     for (key, new) in &after {
-        during
-            .insert(key.clone(), true_of_both(before.get(key).unwrap_or(&Record::default()), new));
+        during.insert(
+            key.clone(),
+            true_of_both(before.get(key).unwrap_or(&StudentRecord::default()), new),
+        );
     }
     store.save(&during)?;
     store.replace_results()?;
@@ -39,12 +41,12 @@ pub fn publish<S: Store>(
 }
 
 /// The record that holds whichever report is in place. It has all that the teacher has said.
-fn true_of_both(old: &Record, new: &Record) -> Record {
+fn true_of_both(old: &StudentRecord, new: &StudentRecord) -> StudentRecord {
     let is_the_same_work = old.shown.work == new.shown.work;
     let shown = Shown {
         work: if is_the_same_work { old.shown.work.clone() } else { Work::Unknown },
         proposed: old.shown.proposed.filter(|_| old.shown.proposed == new.shown.proposed),
         ..old.shown.clone()
     };
-    Record { shown, written: old.written.clone(), ..new.clone() }
+    StudentRecord { shown, written: old.written.clone(), ..new.clone() }
 }

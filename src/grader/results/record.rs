@@ -10,10 +10,10 @@ use crate::grader::download::gradebook::number;
 use crate::grader::report::Decision;
 
 /// By the student's [`key`].
-pub type Records = BTreeMap<String, Record>;
+pub type Records = BTreeMap<String, StudentRecord>;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Record {
+pub struct StudentRecord {
     pub title: String,
     pub shown: Shown,
     pub decided: Option<Decided>,
@@ -28,8 +28,8 @@ pub struct Record {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shown {
     pub work: Work,
-    pub mark: Option<Score>,
-    pub proposed: Option<Score>,
+    pub mark: Option<ScaledMark>,
+    pub proposed: Option<ScaledMark>,
     /// Their mark in the gradebook that the report was made with, as it is written there.
     pub cell: Option<String>,
 }
@@ -45,7 +45,7 @@ pub enum Work {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Score {
+pub struct ScaledMark {
     pub mark: f64,
     pub max: f64,
 }
@@ -64,12 +64,12 @@ pub struct Decided {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Confirmation {
     pub work: Work,
-    pub score: Score,
+    pub score: ScaledMark,
 }
 
 /// Why a decision no longer holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Lapse {
+pub enum WhyOutdated {
     #[error("what they handed in is not what the report showed when you decided")]
     OtherWork,
     #[error("their mark in the gradebook has changed since your decision")]
@@ -80,7 +80,7 @@ pub fn key(student: &Student) -> &String {
     student.id.as_ref().unwrap_or(&student.name)
 }
 
-impl Record {
+impl StudentRecord {
     /// Takes the student's row of `decisions.csv`. A changed one is about what the report shows.
     pub fn note_row(&mut self, row: Option<DecisionRow>) {
         let is_known = row.as_ref().is_some_and(|row| self.knows(row));
@@ -110,11 +110,11 @@ impl Record {
     }
 
     /// The decision that holds for `work`, if one was typed.
-    pub fn decision(&self, work: &Work) -> Result<Option<&Decision>, Lapse> {
+    pub fn decision(&self, work: &Work) -> Result<Option<&Decision>, WhyOutdated> {
         match &self.decided {
             None => Ok(None),
-            Some(decided) if decided.about != *work => Err(Lapse::OtherWork),
-            Some(decided) if decided.is_superseded => Err(Lapse::Superseded),
+            Some(decided) if decided.about != *work => Err(WhyOutdated::OtherWork),
+            Some(decided) if decided.is_superseded => Err(WhyOutdated::Superseded),
             Some(decided) => Ok(Some(&decided.row.decision)),
         }
     }

@@ -39,7 +39,7 @@ fn first_format() -> u32 {
 }
 
 #[derive(Deserialize)]
-struct Format {
+struct FormatNumber {
     #[serde(default = "first_format")]
     format: u32,
 }
@@ -67,7 +67,7 @@ impl State {
             _ => GradeError::file(&path, error),
         })?;
         let damaged = |error| GradeError::file(&path, format!("it is damaged ({error}). {ADVICE}"));
-        let Format { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        let FormatNumber { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
         if format > FORMAT {
             return Err(GradeError::file(&path, "a newer triqui wrote it: upgrade this one"));
         } else if format == FORMAT {

@@ -6,8 +6,8 @@ use super::decision_row::DecisionRow;
 use super::publish::{Store, publish};
 use super::record::{Records, Work};
 use super::ruling::{Confirm, Found, rule};
-use crate::grader::download::Proof;
-use crate::grader::mark::{Mark, Standing};
+use crate::grader::download::RowMatch;
+use crate::grader::mark::{Mark, MarkStatus};
 use crate::grader::report::Decision;
 use crate::testing::seeded;
 
@@ -17,7 +17,7 @@ const KEY: &str = "ana";
 #[derive(Clone, Debug)]
 enum Action {
     /// 0 is no hand-in, as when a download is left out.
-    HandIn(u8),
+    Submission(u8),
     /// Other cases give the program this mark, which is final or only proposed.
     ChangeCases(u8, bool),
     Decide,
@@ -47,13 +47,13 @@ struct Intent {
 
 #[derive(Clone, Copy, Default)]
 struct Report {
-    hand_in: u8,
+    submission: u8,
     proposed: Option<f64>,
 }
 
 #[derive(Default)]
 struct Week {
-    hand_in: u8,
+    submission: u8,
     earned: u8,
     is_final: bool,
     gradebook: Option<f64>,
@@ -80,7 +80,7 @@ impl Week {
     fn decide(&mut self) {
         self.intent = Some(Intent {
             mark: self.new_mark(),
-            about: self.report.hand_in,
+            about: self.report.submission,
             is_superseded: false,
         });
     }
@@ -99,7 +99,7 @@ impl Week {
 
     fn act(&mut self, action: &Action) {
         match *action {
-            Action::HandIn(hand_in) => self.hand_in = hand_in,
+            Action::Submission(submission) => self.submission = submission,
             Action::ChangeCases(earned, is_final) => {
                 (self.earned, self.is_final) = (earned, is_final)
             }
@@ -121,11 +121,13 @@ impl Week {
     fn run(&mut self, run: Run) -> Option<f64> {
         let mark = Mark::of_share(f64::from(self.earned) / 10.0);
         let earned = mark.out_of(SCALE);
-        let (work, standing) = match (self.hand_in, self.is_final) {
-            (0, _) => (Work::Nothing, Standing::Undecided("nothing".into())),
-            (hand_in, true) => (Work::Fingerprint(hand_in.to_string()), Standing::Final(mark)),
-            (hand_in, false) => {
-                (Work::Fingerprint(hand_in.to_string()), Standing::Final(mark).doubted("?"))
+        let (work, status) = match (self.submission, self.is_final) {
+            (0, _) => (Work::Nothing, MarkStatus::NeedsDecision("nothing".into())),
+            (submission, true) => {
+                (Work::Fingerprint(submission.to_string()), MarkStatus::Final(mark))
+            }
+            (submission, false) => {
+                (Work::Fingerprint(submission.to_string()), MarkStatus::Final(mark).doubted("?"))
             }
         };
         let confirm = match (run.confirms, self.has_been_used) {
@@ -136,9 +138,9 @@ impl Week {
         match confirm {
             Confirm::None => {}
             Confirm::Shown => {
-                self.confirmed.extend(self.report.proposed.map(|it| (self.report.hand_in, it)))
+                self.confirmed.extend(self.report.proposed.map(|it| (self.report.submission, it)))
             }
-            Confirm::All => self.confirmed.push((self.hand_in, earned)),
+            Confirm::All => self.confirmed.push((self.submission, earned)),
         }
         self.has_been_used = true;
 
@@ -149,8 +151,8 @@ impl Week {
         record.note_cell(&cell);
         let found = Found {
             work: &work,
-            standing: &standing,
-            proof: &Proof::Whole,
+            status: &status,
+            row_match: &RowMatch::Certain,
             cell: Some(&cell),
             scale: SCALE,
         };
@@ -159,7 +161,7 @@ impl Week {
             self.assert_is_meant(written, earned);
         }
         let report = Report {
-            hand_in: self.hand_in,
+            submission: self.submission,
             proposed: ruling.record.shown.proposed.map(|it| it.mark),
         };
         let after = Records::from([(KEY.to_owned(), ruling.record)]);
@@ -171,13 +173,16 @@ impl Week {
     fn assert_is_meant(&self, written: f64, earned: f64) {
         if let Some(intent) = self.intent {
             assert_eq!(written, intent.mark, "a decision was passed over");
-            assert_eq!(intent.about, self.hand_in, "a decision is on work that it was not about");
+            assert_eq!(
+                intent.about, self.submission,
+                "a decision is on work that it was not about"
+            );
             assert!(!self.has_a_later_mark_in_the_gradebook(), "a decision replaces a later mark");
             assert!(!intent.is_superseded, "a decision that was superseded is back");
         } else {
             assert_eq!(written, earned);
             assert!(
-                self.is_final || self.confirmed.contains(&(self.hand_in, earned)),
+                self.is_final || self.confirmed.contains(&(self.submission, earned)),
                 "it was not shown"
             );
             assert!(!self.is_teachers_own, "a program's mark replaces the teacher's");
@@ -232,7 +237,7 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
     let step = |chance| prop::option::weighted(chance, 0..4usize);
     let run = (any::<bool>(), step(0.4), step(0.2));
     let action = prop_oneof![
-        3 => (0..3u8).prop_map(Action::HandIn),
+        3 => (0..3u8).prop_map(Action::Submission),
         2 => (1..4u8, prop::bool::weighted(0.3)).prop_map(|(earned, is_final)| Action::ChangeCases(earned, is_final)),
         2 => Just(Action::Decide),
         1 => Just(Action::RemoveDecision),
@@ -250,7 +255,7 @@ proptest! {
 
     #[test]
     fn only_a_mark_that_the_teacher_means_is_written_and_they_can_always_give_one(actions in actions()) {
-        let mut week = Week { hand_in: 1, ..Week::default() };
+        let mut week = Week { submission: 1, ..Week::default() };
         actions.iter().for_each(|action| week.act(action));
 
         week.run(WHOLE_RUN);

@@ -6,7 +6,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::grader::build::is_plain_text;
-use crate::grader::download::{FeedbackName, HandIn, stem_and_extension};
+use crate::grader::download::{FeedbackName, Submission, stem_and_extension};
 
 /// Where a hand-in's feedback goes in the zip, and in what form.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -18,10 +18,10 @@ pub struct Upload {
 impl Upload {
     /// Canvas gives feedback the name of the student's own file, so the content must fit that name.
     /// `None` if it can fit none of them.
-    pub fn of(hand_in: &HandIn) -> Option<Upload> {
+    pub fn of(submission: &Submission) -> Option<Upload> {
         let named = |fits: fn(&str) -> bool| {
             let is_fit = |it: &&FeedbackName| it.becomes.as_deref().is_none_or(fits);
-            hand_in.feedback_names.iter().find(is_fit).map(|it| &it.name)
+            submission.feedback_names.iter().find(is_fit).map(|it| &it.name)
         };
         let as_text =
             named(is_plain_text).map(|name| Upload { name: name.clone(), is_zipped: false });

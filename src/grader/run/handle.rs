@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::inbox::{Arrival, Inbox};
 use super::input::InputFile;
+use super::message_reader::{MessageReader, Received};
 use super::paths;
 use super::program::Program;
 use super::protocol::{Bodies, Ending, Reply, Request, Run, send};
@@ -22,17 +22,17 @@ const STOP_DELAY: Duration = Duration::from_millis(50);
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 /// Dropping it ends the supervisor, which first ends whatever it is running.
-pub struct Handle {
+pub struct SupervisorHandle {
     supervisor: Child,
     /// `None` once the supervisor can make no more runs.
-    replies: Option<Inbox<Reply, ChildStdout>>,
+    replies: Option<MessageReader<Reply, ChildStdout>>,
     input: InputFile,
     /// The scratch folder's contents before any run, and the folder itself.
     scratch: Option<(Listing, TempDir)>,
 }
 
-impl Handle {
-    pub fn start(program: &Program, timeout: Duration) -> io::Result<Handle> {
+impl SupervisorHandle {
+    pub fn start(program: &Program, timeout: Duration) -> io::Result<SupervisorHandle> {
         let mut command = Command::new(env::current_exe()?);
         command.arg(SUPERVISE_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
         let (input, mut program) = (InputFile::new()?, program.clone());
@@ -47,8 +47,8 @@ impl Handle {
         let mut supervisor = command.env("TERM", "dumb").stderr(Stdio::null()).spawn()?;
         let pipe = supervisor.stdout.take().map(BufReader::new);
         let setup = (program, timeout, input.path().into_os_string());
-        let mut handle = Handle { supervisor, replies: None, input, scratch };
-        handle.replies = pipe.map(Inbox::new).transpose()?;
+        let mut handle = SupervisorHandle { supervisor, replies: None, input, scratch };
+        handle.replies = pipe.map(MessageReader::new).transpose()?;
         handle.send(&setup).map(|()| handle)
     }
 
@@ -65,16 +65,16 @@ impl Handle {
         let _ = self.send(&request);
         let (ending, outputs) = match self.reply(check_not_stopped)? {
             Some((Reply::Ended(Ending::NotStarted(why)), _)) if !program.is_submission => {
-                return Err(program.trouble(why));
+                return Err(program.system_error(why));
             }
             Some((Reply::Ended(ending), outputs)) => (ending, outputs),
             Some((Reply::OverLimit(limit), _)) => {
                 self.replies = None;
                 return Ok(Run::silent(Ending::Killed(format!("the limit of {limit}"))));
             }
-            Some((Reply::Trouble(why), _)) => return Err(program.trouble(why)),
+            Some((Reply::System(why), _)) => return Err(program.system_error(why)),
             None if program.is_confined() => {
-                return Err(program.trouble("its supervisor was ended"));
+                return Err(program.system_error("its supervisor was ended"));
             }
             None => {
                 self.replies = None;
@@ -109,18 +109,18 @@ impl Handle {
     ) -> Result<Option<(Reply, Bodies)>, GradeError> {
         let Some(replies) = &mut self.replies else { return Ok(None) };
         loop {
-            let arrival = replies.wait(STOP_DELAY);
+            let received = replies.wait(STOP_DELAY);
             check_not_stopped()?;
-            match arrival {
-                Arrival::Message(reply, outputs) => return Ok(Some((reply, outputs))),
-                Arrival::Closed => return Ok(None),
-                Arrival::Nothing => {}
+            match received {
+                Received::Message(reply, outputs) => return Ok(Some((reply, outputs))),
+                Received::Closed => return Ok(None),
+                Received::Nothing => {}
             }
         }
     }
 }
 
-impl Drop for Handle {
+impl Drop for SupervisorHandle {
     fn drop(&mut self) {
         // It must not block on a reply that nobody reads. `wait` closes its input, which stops it.
         self.replies = None;

@@ -4,8 +4,8 @@
 //! Whatever process is left under a supervisor therefore belongs to the run that just ended.
 
 mod handle;
-mod inbox;
 mod input;
+mod message_reader;
 mod paths;
 mod program;
 mod protocol;
@@ -18,9 +18,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Duration;
 
-use handle::Handle;
+use handle::SupervisorHandle;
 pub use program::{PLACEHOLDER, Program};
-pub use protocol::{Ending, Manner, Request, Run, TEMPLATE_INPUT, TEMPLATE_IS_READY};
+pub use protocol::{Ending, FORK_SERVER_INPUT, FORK_SERVER_IS_READY, Request, Run, RunMode};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use sandbox::{Sandbox, teachers_search_paths};
 pub use scratch::{listing, private_folder};
@@ -34,7 +34,7 @@ pub struct Runner {
     pool: ThreadPool,
     stop: Arc<AtomicBool>,
     /// Every run reads it, but for one that must be alone.
-    machine: RwLock<()>,
+    exclusive_use: RwLock<()>,
 }
 
 impl Runner {
@@ -43,7 +43,7 @@ impl Runner {
         let pool = ThreadPoolBuilder::new().num_threads(jobs).build();
         let pool =
             pool.map_err(|error| GradeError::new(format!("cannot start {jobs} jobs: {error}")))?;
-        Ok(Runner { pool, stop, machine: RwLock::default() })
+        Ok(Runner { pool, stop, exclusive_use: RwLock::default() })
     }
 
     /// Does `work`, whose parallel iterators then share this runner's jobs.
@@ -52,8 +52,8 @@ impl Runner {
     }
 
     /// Does `work` while no run that must be alone is going on, such as one that may fill the disk.
-    pub fn undisturbed<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _shared = self.machine.read();
+    pub fn between_exclusive_runs<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _shared = self.exclusive_use.read();
         work()
     }
 
@@ -62,10 +62,7 @@ impl Runner {
     }
 
     pub fn check_not_stopped(&self) -> Result<(), GradeError> {
-        match self.stop.load(Ordering::Relaxed) {
-            true => Err(GradeError::new("interrupted")),
-            false => Ok(()),
-        }
+        if self.stop.load(Ordering::Relaxed) { Err(GradeError::new("interrupted")) } else { Ok(()) }
     }
 }
 
@@ -74,22 +71,22 @@ pub struct Session<'a> {
     runner: &'a Runner,
     program: Program,
     timeout: Duration,
-    idle: Mutex<Vec<Handle>>,
+    idle: Mutex<Vec<SupervisorHandle>>,
 }
 
 impl Session<'_> {
     pub fn run(&self, input: &[u8], request: Request) -> Result<Run, GradeError> {
         let Session { runner, program, .. } = self;
         // On a disk that runs could fill between them, one would make another fail.
-        let is_cramped =
+        let is_disk_nearly_full =
             program.sandbox.is_some() && !scratch::has_room_for(runner.pool.current_num_threads());
-        let is_alone = is_cramped || request.manner == Manner::Alone;
-        let _shared = (!is_alone).then(|| runner.machine.read());
-        let _alone = is_alone.then(|| runner.machine.write());
+        let is_exclusive = is_disk_nearly_full || request.mode == RunMode::Exclusive;
+        let _shared = (!is_exclusive).then(|| runner.exclusive_use.read());
+        let _exclusive = is_exclusive.then(|| runner.exclusive_use.write());
         runner.check_not_stopped()?;
         let idle = locked(&self.idle).pop();
-        let handle = idle.map_or_else(|| Handle::start(program, self.timeout), Ok);
-        let mut handle = handle.map_err(|error| program.trouble(error))?;
+        let handle = idle.map_or_else(|| SupervisorHandle::start(program, self.timeout), Ok);
+        let mut handle = handle.map_err(|error| program.system_error(error))?;
         let run = handle.run(program, input, request, || runner.check_not_stopped())?;
         if handle.is_reusable() {
             locked(&self.idle).push(handle);

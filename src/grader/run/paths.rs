@@ -14,7 +14,7 @@ const SYSTEM_FOLDERS: [&str; 9] =
 
 /// What becomes of a path under a known folder.
 #[derive(Clone, Copy)]
-enum Shown {
+enum Replacement {
     Relative,
     FileName,
     /// A compiler's temporary files have random names, which would make each report differ.
@@ -27,22 +27,28 @@ pub fn scrub(run: Run, input: &[u8], sandbox: &Sandbox, scratch: &Path) -> Run {
     if !run.stdout.contains(&SEPARATOR) && !run.stderr.contains(&SEPARATOR) {
         return run;
     }
-    let temporary = if sandbox.build_folder.is_some() { Shown::Nameless } else { Shown::Relative };
+    let temporary =
+        if sandbox.build_folder.is_some() { Replacement::Nameless } else { Replacement::Relative };
     let own = sandbox.own.iter();
-    let own =
-        own.map(|path| (&**path, if path.is_dir() { Shown::Relative } else { Shown::FileName }));
-    let shared = sandbox.shared.iter().map(|folder| (&**folder, Shown::FileName));
+    let own = own.map(|path| {
+        (&**path, if path.is_dir() { Replacement::Relative } else { Replacement::FileName })
+    });
+    let shared = sandbox.shared.iter().map(|folder| (&**folder, Replacement::FileName));
     let folders = Vec::from_iter(own.chain([(scratch, temporary)]).chain(shared));
     let without = |text: &[u8], is_hidden: &dyn Fn(&Path) -> bool| {
         let hidden = folders.iter().filter(|(folder, _)| is_hidden(folder));
-        rewritten(text, &Vec::from_iter(hidden.map(|&(folder, shown)| (bytes_of(folder), shown))))
+        rewritten(
+            text,
+            &Vec::from_iter(hidden.map(|&(folder, replacement)| (bytes_of(folder), replacement))),
+        )
     };
     let is_private = |folder: &Path| {
         !SYSTEM_FOLDERS.iter().any(|system| folder.starts_with(system))
             && memchr::memmem::find(input, bytes_of(folder)).is_none()
     };
     let stdout = without(&run.stdout, &|folder| folder.ancestors().any(is_private_folder));
-    let scrubbed_stdout = Some(without(&stdout, &is_private)).filter(|shown| *shown != stdout);
+    let scrubbed_stdout =
+        Some(without(&stdout, &is_private)).filter(|replacement| *replacement != stdout);
     Run { ending: run.ending, stdout, scrubbed_stdout, stderr: without(&run.stderr, &|_| true) }
 }
 
@@ -51,7 +57,7 @@ fn bytes_of(path: &Path) -> &[u8] {
 }
 
 /// Where several of `folders` match, the first wins.
-fn rewritten(text: &[u8], folders: &[(&[u8], Shown)]) -> Vec<u8> {
+fn rewritten(text: &[u8], folders: &[(&[u8], Replacement)]) -> Vec<u8> {
     let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-+@~".contains(byte);
     let (mut result, mut rest) = (Vec::with_capacity(text.len()), text);
     while let Some((&byte, after_byte)) = rest.split_first() {
@@ -61,7 +67,7 @@ fn rewritten(text: &[u8], folders: &[(&[u8], Shown)]) -> Vec<u8> {
         let is_here = |(folder, _): &&(&[u8], _)| {
             rest.starts_with(folder) && !rest.get(folder.len()).is_some_and(is_in_name)
         };
-        let Some((folder, shown)) = may_start.then(|| folders.iter().find(is_here)).flatten()
+        let Some((folder, replacement)) = may_start.then(|| folders.iter().find(is_here)).flatten()
         else {
             result.push(byte);
             rest = after_byte;
@@ -70,10 +76,10 @@ fn rewritten(text: &[u8], folders: &[(&[u8], Shown)]) -> Vec<u8> {
         let below =
             rest[folder.len()..].iter().take_while(|&it| is_in_name(it) || *it == SEPARATOR);
         let (path, after_path) = rest.split_at(folder.len() + below.count());
-        result.extend(match shown {
-            Shown::Relative => path.get(folder.len() + 1..).unwrap_or(b"."),
-            Shown::FileName => path.rsplit(|&byte| byte == SEPARATOR).next().unwrap_or(path),
-            Shown::Nameless => b"(temporary file)",
+        result.extend(match replacement {
+            Replacement::Relative => path.get(folder.len() + 1..).unwrap_or(b"."),
+            Replacement::FileName => path.rsplit(|&byte| byte == SEPARATOR).next().unwrap_or(path),
+            Replacement::Nameless => b"(temporary file)",
         });
         rest = after_path;
     }
@@ -86,10 +92,10 @@ mod tests {
 
     #[test]
     fn known_folders_vanish_and_other_text_stays() {
-        let folders: [(&[u8], Shown); 3] = [
-            (b"/tmp/a b/src", Shown::Relative),
-            (b"/tmp/scratch", Shown::Nameless),
-            (b"/lib", Shown::FileName),
+        let folders: [(&[u8], Replacement); 3] = [
+            (b"/tmp/a b/src", Replacement::Relative),
+            (b"/tmp/scratch", Replacement::Nameless),
+            (b"/lib", Replacement::FileName),
         ];
         let text =
             "\"/tmp/a b/src/p/m.py\" /tmp/a b/src /tmp/scratch/ccX.o: /lib/x/y.py /library a/lib";

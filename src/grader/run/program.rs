@@ -7,7 +7,7 @@ use std::process::Command;
 use clap_lex::OsStrExt;
 use serde::{Deserialize, Serialize};
 
-use super::protocol::TEMPLATE_INPUT;
+use super::protocol::FORK_SERVER_INPUT;
 use super::sandbox::Sandbox;
 use crate::grader::GradeError;
 use crate::{shell, text};
@@ -76,15 +76,15 @@ impl Program {
     }
 
     /// The command that runs can be forked from, if there is one. Each fork reads `input`.
-    pub(super) fn template(&self, input: &Path) -> Option<Command> {
+    pub(super) fn fork_server(&self, input: &Path) -> Option<Command> {
         self.sandbox.as_ref().filter(|sandbox| sandbox.can_fork)?;
         let mut command = self.command(0);
-        command.env(TEMPLATE_INPUT, input).stdin(File::open(input).ok()?);
+        command.env(FORK_SERVER_INPUT, input).stdin(File::open(input).ok()?);
         Some(command)
     }
 
     /// A failure of this machine. Students read it too, so a sandboxed tool's path is left out.
-    pub(super) fn trouble(&self, problem: impl Display) -> GradeError {
+    pub(super) fn system_error(&self, problem: impl Display) -> GradeError {
         let name = Path::new(&self.executable).file_name().filter(|_| self.sandbox.is_some());
         let program = text::name(name.unwrap_or(&self.executable));
         GradeError::new(format!("cannot run {program}: {problem}"))

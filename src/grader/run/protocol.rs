@@ -13,32 +13,32 @@ use serde::{Deserialize, Serialize};
 pub type Bodies = [Vec<u8>; 2];
 
 /// The variable that makes a command a template, and names its forks' input file.
-pub const TEMPLATE_INPUT: &str = "TRIQUI_FORK_INPUT";
+pub const FORK_SERVER_INPUT: &str = "TRIQUI_FORK_INPUT";
 /// What a template prints once runs can be forked from it.
-pub const TEMPLATE_IS_READY: &str = "ready\n";
+pub const FORK_SERVER_IS_READY: &str = "ready\n";
 
 /// How a run is started.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Manner {
+pub enum RunMode {
     /// Beside other runs, and as a fork of the program's template if it has one.
     Forked,
     /// Beside other runs, with a start of its own.
-    Afresh,
+    NewProcess,
     /// With a start of its own, while no other run goes on.
-    Alone,
+    Exclusive,
 }
 
 /// Asks for a run on what is now in the input file.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Request {
-    pub manner: Manner,
+    pub mode: RunMode,
     /// It decides the order of a set in Python. A fork always has 0.
     pub hash_seed: usize,
 }
 
-impl From<Manner> for Request {
-    fn from(manner: Manner) -> Request {
-        Request { manner, hash_seed: 0 }
+impl From<RunMode> for Request {
+    fn from(mode: RunMode) -> Request {
+        Request { mode, hash_seed: 0 }
     }
 }
 
@@ -49,7 +49,7 @@ pub enum Reply {
     /// The run passed the limit so described. Its supervisor cannot measure another.
     OverLimit(String),
     /// The machine is at fault, and not the program.
-    Trouble(String),
+    System(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

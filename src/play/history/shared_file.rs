@@ -89,9 +89,10 @@ fn open_lock(guarded: &Path) -> io::Result<File> {
 fn check_may_rename_over(old: &Metadata, own: &Metadata, folder: &Metadata) -> io::Result<()> {
     use std::os::unix::fs::MetadataExt;
     const STICKY: u32 = 0o1000;
-    match folder.mode() & STICKY == 0 || [0, old.uid(), folder.uid()].contains(&own.uid()) {
-        true => Ok(()),
-        false => Err(io::Error::other("its folder is sticky, so only its owner may replace it")),
+    if folder.mode() & STICKY == 0 || [0, old.uid(), folder.uid()].contains(&own.uid()) {
+        Ok(())
+    } else {
+        Err(io::Error::other("its folder is sticky, so only its owner may replace it"))
     }
 }
 

@@ -34,9 +34,10 @@ pub fn table(records: &[Record], current: Option<&str>, width: Option<usize>) ->
     let mut lines = render::table(&rows).into_iter().map(|line| cut(line, width.saturating_sub(2)));
     let mut table = format!("  {}", styled(STRONG, lines.next().unwrap_or_default()));
     for (line, record) in lines.zip(records) {
-        table += &match current == Some(&record.name) {
-            true => format!("\n> {}", styled(GOOD, line)),
-            false => format!("\n  {line}"),
+        table += &if current == Some(&record.name) {
+            format!("\n> {}", styled(GOOD, line))
+        } else {
+            format!("\n  {line}")
         };
     }
     table

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::scan::Sighting;
+use super::scan::Match;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Flaw {
-    Chatter,
+    ExtraText,
     Case,
     Spacing,
     ZeroForO,
@@ -22,7 +22,7 @@ pub type Flaws = BTreeSet<Flaw>;
 impl Flaw {
     pub fn note(self) -> &'static str {
         match self {
-            Flaw::Chatter => "The output has a prompt, a board or other extra text.",
+            Flaw::ExtraText => "The output has a prompt, a board or other extra text.",
             Flaw::Case => "A message has other upper or lower case.",
             Flaw::Spacing => "The output has other spacing or line breaks.",
             Flaw::ZeroForO => "A message has the digit 0 for the letter O.",
@@ -35,12 +35,13 @@ impl Flaw {
 
 /// The flaws of an `output` that has the right `messages` but is not exact. They were seen in
 /// `text`, which is the output without its colours.
-pub fn all(output: &[u8], text: &str, messages: &[Sighting]) -> Flaws {
+pub fn all(output: &[u8], text: &str, messages: &[Match]) -> Flaws {
     let (mut flaws, mut gaps, mut last_end) = (Flaws::new(), Vec::new(), 0);
     for seen in messages {
-        match seen.is_misspelt {
-            true => flaws.extend([Flaw::Spelling]),
-            false => flaws.extend(in_message(&seen.phrase.text, &text[seen.span.clone()])),
+        if seen.is_misspelt {
+            flaws.extend([Flaw::Spelling])
+        } else {
+            flaws.extend(in_message(&seen.phrase.text, &text[seen.span.clone()]))
         }
         gaps.push(&text[last_end..seen.span.start]);
         last_end = seen.span.end;
@@ -50,7 +51,7 @@ pub fn all(output: &[u8], text: &str, messages: &[Sighting]) -> Flaws {
     let printed = String::from_utf8_lossy(output);
     let has_colours = anstream::adapter::strip_str(&printed).to_string() != printed;
     if has_colours || gaps.iter().any(|gap| !gap.trim().is_empty()) {
-        flaws.insert(Flaw::Chatter);
+        flaws.insert(Flaw::ExtraText);
         return flaws;
     }
     if str::from_utf8(output).is_err() {

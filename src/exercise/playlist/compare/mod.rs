@@ -1,6 +1,6 @@
 //! Is an output right, right but for its presentation, or wrong?
 
-mod chatter;
+mod boilerplate;
 mod flaw;
 mod scan;
 #[cfg(test)]
@@ -9,7 +9,7 @@ mod vocabulary;
 
 pub use flaw::{Flaw, Flaws};
 use itertools::Itertools;
-use scan::{Scan, Sighting, plain_text, without};
+use scan::{Match, Scan, plain_text, without};
 pub use vocabulary::Meaning;
 use vocabulary::Vocabulary;
 
@@ -21,23 +21,23 @@ use crate::input::decode_lines;
 const SPARE_MESSAGES: usize = 250;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Comparison {
+pub enum MessageComparison {
     /// The right messages. With no flaws, the output is exact. Each slip is a message as it should
     /// be, and as it was misspelt.
-    Right { flaws: Flaws, slips: Vec<[String; 2]> },
+    Right { flaws: Flaws, misspellings: Vec<[String; 2]> },
     /// The first message that differs: its place from 1, and each side's text if it has one.
     Wrong { place: usize, expected: Option<String>, got: Option<String> },
 }
 
-pub struct Comparer {
+pub struct MessageComparer {
     messages: Messages,
     vocabulary: Vocabulary,
 }
 
-impl Comparer {
+impl MessageComparer {
     /// The texts of each of the `accepted` wordings pass in place of `messages`. A built-in text
     /// that is not among them is a wrong message.
-    pub fn new(messages: &Messages, accepted: &[Messages]) -> Comparer {
+    pub fn new(messages: &Messages, accepted: &[Messages]) -> MessageComparer {
         let mut vocabulary = Vocabulary::default();
         let wordings = || [messages].into_iter().chain(accepted);
         for wording in wordings() {
@@ -47,7 +47,7 @@ impl Comparer {
         }
         for built_in in [Wording::Statement, Wording::Example].map(Messages::from) {
             for message in Message::ALL {
-                vocabulary.add(built_in.text(message), Meaning::Mistaken);
+                vocabulary.add(built_in.text(message), Meaning::Invalid);
             }
         }
         // "The winner is: None" is a wrong message, not chatter.
@@ -55,11 +55,11 @@ impl Comparer {
             for [x, o] in wordings().map(|wording| pair.map(|message| wording.text(message))) {
                 let stem = x.strip_suffix(" X").filter(|&stem| Some(stem) == o.strip_suffix(" O"));
                 if let Some(stem) = stem.filter(|stem| stem.trim().contains(' ')) {
-                    vocabulary.add(stem, Meaning::Mistaken);
+                    vocabulary.add(stem, Meaning::Invalid);
                 }
             }
         }
-        Comparer { messages: messages.clone(), vocabulary }
+        MessageComparer { messages: messages.clone(), vocabulary }
     }
 
     /// The wording in which outputs are expected.
@@ -79,60 +79,69 @@ impl Comparer {
     }
 
     /// The first messages in `output`, whatever their presentation.
-    pub fn messages_in(&self, output: &[u8], chatter: &[String]) -> Vec<Meaning> {
+    pub fn messages_in(&self, output: &[u8], boilerplate: &[String]) -> Vec<Meaning> {
         let text = plain_text(&decode_lines(output));
-        let seen = Scan::new(&text, &self.vocabulary, chatter).take(SPARE_MESSAGES);
+        let seen = Scan::new(&text, &self.vocabulary, boilerplate).take(SPARE_MESSAGES);
         seen.map(|seen| seen.phrase.meaning).collect()
     }
 
     /// `output` with a line break in place of each of the judge's messages.
-    pub fn without_messages(&self, output: &[u8], chatter: &[String]) -> String {
+    pub fn without_messages(&self, output: &[u8], boilerplate: &[String]) -> String {
         let text = plain_text(&decode_lines(output));
-        let seen = Scan::new(&text, &self.vocabulary, chatter);
-        without(&text, seen.filter(|seen| seen.phrase.meaning != Meaning::Mistaken))
+        let seen = Scan::new(&text, &self.vocabulary, boilerplate);
+        without(&text, seen.filter(|seen| seen.phrase.meaning != Meaning::Invalid))
     }
 
-    /// The texts that a program prints whatever the playlist. See [`chatter::learn`].
-    pub fn learn_chatter<E>(
+    /// The texts that a program prints whatever the playlist. See [`boilerplate::learn`].
+    pub fn learn_boilerplate<E>(
         &self,
         on_empty: &[u8],
         on_a_win: impl FnOnce() -> Result<Option<Vec<u8>>, E>,
     ) -> Result<Vec<String>, E> {
-        chatter::learn(&self.vocabulary, on_empty, on_a_win)
+        boilerplate::learn(&self.vocabulary, on_empty, on_a_win)
     }
 
     /// Each different piece of text in `output`, other than its last `count` messages.
     pub fn extra_text(&self, output: &[u8], count: usize) -> Vec<String> {
-        chatter::extra_text(&self.vocabulary, output, count)
+        boilerplate::extra_text(&self.vocabulary, output, count)
     }
 
     /// How `output` compares, and the messages in it if they are wrong. `expected` has LF after
-    /// each line, and `output` is as the program wrote it. No message counts inside its `chatter`.
+    /// each line, and `output` is as the program wrote it. No message counts inside its `boilerplate`.
     pub fn compare(
         &self,
         expected: &[u8],
         output: &[u8],
-        chatter: &[String],
-    ) -> (Comparison, Vec<Meaning>) {
+        boilerplate: &[String],
+    ) -> (MessageComparison, Vec<Meaning>) {
         let output = decode_lines(output);
         if self.is_exact(expected, &output) {
-            return (Comparison::Right { flaws: Flaws::new(), slips: Vec::new() }, Vec::new());
+            return (
+                MessageComparison::Right { flaws: Flaws::new(), misspellings: Vec::new() },
+                Vec::new(),
+            );
         }
         let (expected, text) = (text_of(expected), plain_text(&output));
-        let wanted = Scan::without_slips(&expected, &self.vocabulary).collect_vec();
-        let seen = Scan::new(&text, &self.vocabulary, chatter);
+        let wanted = Scan::without_misspellings(&expected, &self.vocabulary).collect_vec();
+        let seen = Scan::new(&text, &self.vocabulary, boilerplate);
         let seen = seen.take(wanted.len() + SPARE_MESSAGES).collect_vec();
-        let meaning = |sighting: &Sighting| sighting.phrase.meaning;
+        let meaning = |found: &Match| found.phrase.meaning;
         let alike = wanted.iter().zip(&seen).take_while(|(a, b)| meaning(a) == meaning(b)).count();
         if alike == wanted.len().max(seen.len()) {
             let flaws = flaw::all(&output, &text, &seen);
             let misspelt = seen.iter().filter(|seen| seen.is_misspelt);
-            let slips = misspelt.map(|seen| [seen.phrase.text.clone(), seen.quote(&text)]);
-            return (Comparison::Right { flaws, slips: slips.collect() }, Vec::new());
+            let misspellings = misspelt.map(|seen| [seen.phrase.text.clone(), seen.quote(&text)]);
+            return (
+                MessageComparison::Right { flaws, misspellings: misspellings.collect() },
+                Vec::new(),
+            );
         }
         let expected = wanted.get(alike).map(|wanted| wanted.phrase.text.clone());
         let got = seen.get(alike).map(|seen| seen.quote(&text));
-        (Comparison::Wrong { place: alike + 1, expected, got }, seen.iter().map(meaning).collect())
+        (
+            MessageComparison::Wrong { place: alike + 1, expected, got },
+            seen.iter().map(meaning).collect(),
+        )
     }
 
     /// Whether two texts have the same lines, in any accepted wording. Padding that an editor left

@@ -8,21 +8,21 @@ use super::vocabulary::{Meaning, Phrase, Vocabulary};
 use crate::encoding::text_of;
 
 /// A longer line is not looked at for a slip. This bounds the cost of a scan.
-const SLIP_LIMIT_BYTES: usize = 200;
+const MISSPELT_LINE_BYTES: usize = 200;
 const QUOTE_CHARS: usize = 500;
 
 /// A phrase, and where it was seen.
-pub struct Sighting<'a> {
+pub struct Match<'a> {
     pub phrase: &'a Phrase,
     pub span: Range<usize>,
     pub is_misspelt: bool,
 }
 
-impl Sighting<'_> {
+impl Match<'_> {
     /// The message as written in `text`. A mistaken one runs to the end of its line.
     pub fn quote(&self, text: &str) -> String {
         let rest_of_line = match self.phrase.meaning {
-            Meaning::Mistaken => text[self.span.end..].find('\n').unwrap_or(0),
+            Meaning::Invalid => text[self.span.end..].find('\n').unwrap_or(0),
             _ => 0,
         };
         text[self.span.start..self.span.end + rest_of_line].chars().take(QUOTE_CHARS).collect()
@@ -33,28 +33,30 @@ impl Sighting<'_> {
 pub struct Scan<'a> {
     text: &'a str,
     vocabulary: &'a Vocabulary,
-    chatter: &'a [String],
-    takes_slips: bool,
+    boilerplate: &'a [String],
+    finds_misspellings: bool,
     /// Where the last phrase or piece of chatter ended.
     last_end: usize,
 }
 
 impl<'a> Iterator for Scan<'a> {
-    type Item = Sighting<'a>;
+    type Item = Match<'a>;
 
-    fn next(&mut self) -> Option<Sighting<'a>> {
+    fn next(&mut self) -> Option<Match<'a>> {
         let mut at = self.last_end;
         loop {
-            let chatter = self.chatter_length(&self.text[at..]);
-            let spelt = self.phrase_at(at).filter(|seen| Some(seen.span.end - at) >= chatter);
-            let may_be_slip = self.takes_slips
-                && spelt.as_ref().is_none_or(|seen| seen.phrase.meaning == Meaning::Mistaken);
-            let misspelt = may_be_slip.then(|| self.slip_at(at)).flatten();
-            if let Some(seen) = misspelt.filter(|seen| Some(seen.span.len()) > chatter).or(spelt) {
+            let boilerplate = self.boilerplate_length(&self.text[at..]);
+            let spelt = self.phrase_at(at).filter(|seen| Some(seen.span.end - at) >= boilerplate);
+            let may_be_misspelt = self.finds_misspellings
+                && spelt.as_ref().is_none_or(|seen| seen.phrase.meaning == Meaning::Invalid);
+            let misspelt = may_be_misspelt.then(|| self.misspelling_at(at)).flatten();
+            if let Some(seen) =
+                misspelt.filter(|seen| Some(seen.span.len()) > boilerplate).or(spelt)
+            {
                 self.last_end = seen.span.end;
                 return Some(seen);
             }
-            match chatter {
+            match boilerplate {
                 Some(length) => (self.last_end, at) = (at + length, at + length),
                 None => at += self.text[at..].chars().next()?.len_utf8(),
             }
@@ -63,29 +65,29 @@ impl<'a> Iterator for Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    pub fn new(text: &'a str, vocabulary: &'a Vocabulary, chatter: &'a [String]) -> Scan<'a> {
-        Scan { text, vocabulary, chatter, takes_slips: true, last_end: 0 }
+    pub fn new(text: &'a str, vocabulary: &'a Vocabulary, boilerplate: &'a [String]) -> Scan<'a> {
+        Scan { text, vocabulary, boilerplate, finds_misspellings: true, last_end: 0 }
     }
 
-    pub fn without_slips(text: &'a str, vocabulary: &'a Vocabulary) -> Scan<'a> {
-        Scan { takes_slips: false, ..Scan::new(text, vocabulary, &[]) }
+    pub fn without_misspellings(text: &'a str, vocabulary: &'a Vocabulary) -> Scan<'a> {
+        Scan { finds_misspellings: false, ..Scan::new(text, vocabulary, &[]) }
     }
 
     /// The length of the longest piece of chatter that starts `text`.
-    fn chatter_length(&self, text: &str) -> Option<usize> {
-        self.chatter.iter().filter(|piece| text.starts_with(*piece)).map(String::len).max()
+    fn boilerplate_length(&self, text: &str) -> Option<usize> {
+        self.boilerplate.iter().filter(|piece| text.starts_with(*piece)).map(String::len).max()
     }
 
     /// The longest phrase that starts at `at` and is not part of other words.
-    fn phrase_at(&self, at: usize) -> Option<Sighting<'a>> {
+    fn phrase_at(&self, at: usize) -> Option<Match<'a>> {
         let (before, rest) = (&self.text[self.last_end..at], &self.text[at..]);
         let found = self.vocabulary.at_start_of(rest).into_iter().filter_map(|(phrase, length)| {
             let (written, after) = rest.split_at(length);
             let has_ended = ends_message(written, after, phrase)
-                || self.chatter_length(after).is_some()
+                || self.boilerplate_length(after).is_some()
                 || !self.vocabulary.at_start_of(after).is_empty();
             let (head, tail) = punctuation_around(before, after, phrase);
-            let seen = Sighting { phrase, span: at - head..at + length + tail, is_misspelt: false };
+            let seen = Match { phrase, span: at - head..at + length + tail, is_misspelt: false };
             (has_ended && !is_part_of_prose(before, written, phrase)).then_some((length, seen))
         });
         // Of phrases with the same letters, the one that is written exactly wins, such as `-1` over
@@ -98,15 +100,15 @@ impl<'a> Scan<'a> {
     }
 
     /// The rest of the line from `at`, if it misspells a message and follows a prompt at most.
-    fn slip_at(&self, at: usize) -> Option<Sighting<'a>> {
+    fn misspelling_at(&self, at: usize) -> Option<Match<'a>> {
         let (before, rest) = (&self.text[self.last_end..at], &self.text[at..]);
         if !(rest.starts_with(char::is_alphanumeric) && is_start_of_line(before)) {
             return None;
         }
-        let end = rest.bytes().chain([b'\n']).take(SLIP_LIMIT_BYTES).position(|b| b == b'\n')?;
+        let end = rest.bytes().chain([b'\n']).take(MISSPELT_LINE_BYTES).position(|b| b == b'\n')?;
         let line = rest[..end].trim_end();
         let phrase = self.vocabulary.misspelt_by(line)?;
-        Some(Sighting { phrase, span: at..at + line.len(), is_misspelt: true })
+        Some(Match { phrase, span: at..at + line.len(), is_misspelt: true })
     }
 }
 
@@ -116,9 +118,9 @@ pub fn plain_text(output: &[u8]) -> String {
 }
 
 /// `text` with a line break in place of each of these sightings.
-pub fn without<'a>(text: &str, sightings: impl Iterator<Item = Sighting<'a>>) -> String {
+pub fn without<'a>(text: &str, matches: impl Iterator<Item = Match<'a>>) -> String {
     let (mut rest, mut copied) = (String::new(), 0);
-    for Sighting { span, .. } in sightings {
+    for Match { span, .. } in matches {
         rest.extend([&text[copied..span.start], "\n"]);
         copied = span.end;
     }

@@ -8,20 +8,22 @@ const TIE: &str = "Tie\n";
 const WAITING: &str = "Waiting for play ...\n";
 
 /// Takes either of the exercise's wordings.
-fn either() -> Comparer {
-    Comparer::new(&Wording::Statement.into(), &[Wording::Example.into()])
+fn either() -> MessageComparer {
+    MessageComparer::new(&Wording::Statement.into(), &[Wording::Example.into()])
 }
 
 /// `ok`, `wrong`, or the flaws.
-fn describe((comparison, _): (Comparison, Vec<Meaning>)) -> String {
+fn describe((comparison, _): (MessageComparison, Vec<Meaning>)) -> String {
     match comparison {
-        Comparison::Wrong { .. } => "wrong".into(),
-        Comparison::Right { flaws, .. } if flaws.is_empty() => "ok".into(),
-        Comparison::Right { flaws, .. } => flaws.iter().map(|flaw| format!("{flaw:?}")).join(" "),
+        MessageComparison::Wrong { .. } => "wrong".into(),
+        MessageComparison::Right { flaws, .. } if flaws.is_empty() => "ok".into(),
+        MessageComparison::Right { flaws, .. } => {
+            flaws.iter().map(|flaw| format!("{flaw:?}")).join(" ")
+        }
     }
 }
 
-fn verdict(comparer: &Comparer, expected: &str, output: impl AsRef<[u8]>) -> String {
+fn verdict(comparer: &MessageComparer, expected: &str, output: impl AsRef<[u8]>) -> String {
     describe(comparer.compare(expected.as_bytes(), output.as_ref(), &[]))
 }
 
@@ -34,9 +36,9 @@ fn assert_all(expected: &str, outputs: &[&str], wanted: &str) {
 
 /// The verdict on a program that prints `probes` for no moves and for a win.
 fn after_probes([on_empty, on_a_win]: [&str; 2], expected: &str, output: &str) -> String {
-    let chatter =
-        either().learn_chatter(on_empty.as_bytes(), || Ok::<_, ()>(Some(on_a_win.into())));
-    describe(either().compare(expected.as_bytes(), output.as_bytes(), &chatter.unwrap()))
+    let boilerplate =
+        either().learn_boilerplate(on_empty.as_bytes(), || Ok::<_, ()>(Some(on_a_win.into())));
+    describe(either().compare(expected.as_bytes(), output.as_bytes(), &boilerplate.unwrap()))
 }
 
 #[test]
@@ -53,7 +55,7 @@ fn either_wording_passes_line_by_line_unless_one_is_chosen() {
     let mixed = "X's failed move\nFailed movement of O\n";
     assert_all(expected, &[mixed], "ok");
     assert_all(expected, &["Failed O move\nX's failed move\n"], "wrong");
-    let chosen = Comparer::new(&Wording::Statement.into(), &[]);
+    let chosen = MessageComparer::new(&Wording::Statement.into(), &[]);
     assert_eq!(verdict(&chosen, expected, mixed), "wrong");
     assert_eq!(verdict(&chosen, expected, format!("{expected}Failed O move\n")), "wrong");
 }
@@ -96,7 +98,8 @@ fn punctuation_and_accents_are_presentation() {
     assert_all("X's failed move\n", &["Xs failed move", "X’s failed move"], "Punctuation");
 
     let own = "x_wins = '¡Ganó X!'\ntie = '='\nx_failed = 'a-b'\no_failed = 'a+b'";
-    let own = Comparer::new(&Messages::default().overridden_by(own.as_bytes()).unwrap(), &[]);
+    let own =
+        MessageComparer::new(&Messages::default().overridden_by(own.as_bytes()).unwrap(), &[]);
     assert_eq!(verdict(&own, "¡Ganó X!\n", "Gano X"), "Punctuation Accents");
     assert_eq!(verdict(&own, "¡Ganó X!\n", b"\xa1Gan\xf3 X!"), "Accents");
     assert_eq!(verdict(&own, "¡Ganó X!\n", "¡Gano\u{301} X!"), "Accents");
@@ -131,8 +134,10 @@ fn a_line_near_one_message_is_a_slip() {
     assert_all("Failed movement of O\n", &failed, "Spelling");
 
     let (comparison, _) = either().compare(b"Failed O move\nTie\n", b"Faild O move\n> Tei\n", &[]);
-    let Comparison::Right { slips, .. } = comparison else { panic!("{comparison:?}") };
-    assert_eq!(slips, [["Failed O move", "Faild O move"], ["Tie", "Tei"]]);
+    let MessageComparison::Right { misspellings, .. } = comparison else {
+        panic!("{comparison:?}")
+    };
+    assert_eq!(misspellings, [["Failed O move", "Faild O move"], ["Tie", "Tei"]]);
 }
 
 #[test]
@@ -145,7 +150,7 @@ fn a_slip_excuses_no_wrong_player_and_no_wrong_message() {
     assert_all("Restart the game\n", &["Restart no game"], "wrong");
     let alike =
         Messages::default().with(Message::Tie, "Game over").with(Message::Restart, "Game ever");
-    assert_eq!(verdict(&Comparer::new(&alike, &[]), "Game over\n", "Game aver"), "wrong");
+    assert_eq!(verdict(&MessageComparer::new(&alike, &[]), "Game over\n", "Game aver"), "wrong");
 }
 
 #[test]
@@ -218,7 +223,7 @@ proptest! {
     fn no_output_hides_a_missing_message(
         output in damaged("Hé: Tie\r\n\x1b[1m> Failed O move\x1b[0m\n> Waiting for play ... İ\n"),
     ) {
-        let chatter = either().learn_chatter(&output, || Ok::<_, ()>(None)).unwrap();
-        prop_assert_eq!(describe(either().compare(X_WINS.as_bytes(), &output, &chatter)), "wrong");
+        let boilerplate = either().learn_boilerplate(&output, || Ok::<_, ()>(None)).unwrap();
+        prop_assert_eq!(describe(either().compare(X_WINS.as_bytes(), &output, &boilerplate)), "wrong");
     }
 }

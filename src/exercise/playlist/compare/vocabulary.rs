@@ -20,7 +20,7 @@ const ARTICLE_LETTERS: usize = 3;
 pub enum Meaning {
     Message(Message),
     /// Meant as a message but never right: a wording that is not accepted, or one with no player.
-    Mistaken,
+    Invalid,
 }
 
 #[derive(Clone, Debug)]

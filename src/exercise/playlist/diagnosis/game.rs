@@ -14,13 +14,13 @@ pub const FAILURES: [Message; 2] = [Message::XFailed, Message::OFailed];
 pub struct Game {
     pub moves: Vec<Cell>,
     /// The program's messages, with their presentation left out.
-    pub said: Vec<Meaning>,
+    pub printed: Vec<Meaning>,
     /// Why the program stopped, if its messages are wrong and it did not end normally.
-    pub halt: Option<Halt>,
+    pub bad_end: Option<BadEnd>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Halt {
+pub enum BadEnd {
     /// It crashed, or ended with a failing status and text on standard error.
     Error,
     Timeout,
@@ -28,17 +28,17 @@ pub enum Halt {
 }
 
 /// Plays some moves on the program. `None` means that nothing is known about that game.
-pub type Ask<'a> = dyn FnMut(&[Cell]) -> Option<Game> + 'a;
+pub type PlayGame<'a> = dyn FnMut(&[Cell]) -> Option<Game> + 'a;
 
 /// The program's games on a suite.
 #[derive(Clone, Copy)]
-pub struct Played<'a> {
+pub struct SuiteGames<'a> {
     pub core: &'a [Game],
     /// The cases that a teacher added to the core suite.
     pub more: &'a [Game],
 }
 
-impl<'a> Played<'a> {
+impl<'a> SuiteGames<'a> {
     pub fn all(self) -> impl Iterator<Item = &'a Game> + Clone {
         self.core.iter().chain(self.more)
     }
@@ -46,7 +46,7 @@ impl<'a> Played<'a> {
 
 /// A mistake, the rules that it costs, and a short game that shows it.
 #[derive(Debug)]
-pub struct Diagnosed {
+pub struct Diagnosis {
     pub id: Option<String>,
     pub text: String,
     pub rules: Vec<Rule>,
@@ -58,8 +58,8 @@ impl Game {
     pub fn judged(moves: &[Cell]) -> Game {
         let tally = Tally::of(moves);
         let failures = failed_moves(moves).map(|(player, _)| Message::failed(player));
-        let said = failures.chain(tally.closing_messages()).map(Meaning::Message);
-        Game { moves: moves.to_vec(), said: said.collect(), halt: None }
+        let printed = failures.chain(tally.closing_messages()).map(Meaning::Message);
+        Game { moves: moves.to_vec(), printed: printed.collect(), bad_end: None }
     }
 
     /// The same moves, with the judge's messages.
@@ -68,12 +68,12 @@ impl Game {
     }
 
     pub fn is_right(&self) -> bool {
-        self.said == self.right().said
+        self.printed == self.right().printed
     }
 
     /// Whether triqui had to end the program. Then none of its messages are known.
     pub fn is_endless(&self) -> bool {
-        matches!(self.halt, Some(Halt::Timeout | Halt::Flood))
+        matches!(self.bad_end, Some(BadEnd::Timeout | BadEnd::Flood))
     }
 
     pub fn rule(&self) -> Rule {
@@ -99,13 +99,13 @@ impl Game {
     }
 
     pub fn has(&self, message: Message) -> bool {
-        self.said.contains(&Meaning::Message(message))
+        self.printed.contains(&Meaning::Message(message))
     }
 
     /// The program's messages that are among `kinds`, in order.
     pub fn among(&self, kinds: &[Message]) -> Vec<Message> {
-        let kind = |said| kinds.iter().copied().find(|&kind| Meaning::Message(kind) == said);
-        self.said.iter().copied().filter_map(kind).collect()
+        let kind = |printed| kinds.iter().copied().find(|&kind| Meaning::Message(kind) == printed);
+        self.printed.iter().copied().filter_map(kind).collect()
     }
 }
 
@@ -118,12 +118,12 @@ pub fn failed_moves(moves: &[Cell]) -> impl Iterator<Item = (Player, Cell)> {
 }
 
 /// Words that follow "The program".
-impl fmt::Display for Halt {
+impl fmt::Display for BadEnd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Halt::Error => f.write_str("stops with an error"),
-            Halt::Timeout => f.write_str("runs out of time"),
-            Halt::Flood => f.write_str("prints over 1 MiB"),
+            BadEnd::Error => f.write_str("stops with an error"),
+            BadEnd::Timeout => f.write_str("runs out of time"),
+            BadEnd::Flood => f.write_str("prints over 1 MiB"),
         }
     }
 }

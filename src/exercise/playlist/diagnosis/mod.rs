@@ -1,22 +1,22 @@
 //! Finds a program's mistakes from its answers alone. Nothing here starts a process.
 //!
-//! 1. [`charge`] finds by experiment which rules are broken. It alone sets the mark.
+//! 1. [`broken_rules`] finds by experiment which rules are broken. It alone sets the mark.
 //! 2. [`name`] gives a mistake its general name, if a known fault behaves just like the program.
-//! 3. [`mod@tell`] says what went wrong in one game, for each broken rule that has no name.
+//! 3. [`mod@describe`] says what went wrong in one game, for each broken rule that has no name.
 
-mod charge;
+mod broken_rules;
+mod describe;
 mod faulty;
 mod game;
 mod name;
 mod shrink;
 mod suspects;
-mod tell;
 #[cfg(test)]
 mod tests;
 
-pub use game::{Ask, Diagnosed, Game, Halt, Played};
-pub use shrink::failing_alike;
-pub use tell::tell;
+pub use describe::describe;
+pub use game::{BadEnd, Diagnosis, Game, PlayGame, SuiteGames};
+pub use shrink::shortest_like;
 
 use crate::exercise::playlist::suite::Rule;
 
@@ -31,20 +31,21 @@ const ENDLESS: [(Rule, &str, &str); 3] = [
 ];
 
 /// The program's mistakes, in order of rule. Without `may_name`, no known fault is looked for.
-pub fn diagnose(played: Played, may_name: bool, ask: &mut Ask) -> Vec<Diagnosed> {
-    let charges = charge::charge(played, ask);
-    let named = if may_name && !charges.is_empty() { name::name(played, ask) } else { None };
+pub fn diagnose(games_run: SuiteGames, may_name: bool, play_game: &mut PlayGame) -> Vec<Diagnosis> {
+    let blamed = broken_rules::broken_rules(games_run, play_game);
+    let named =
+        if may_name && !blamed.is_empty() { name::name(games_run, play_game) } else { None };
     let mut mistakes = named.unwrap_or_default();
     // No fault in the table hangs, so none can explain a game that did not end.
-    let is_nameable = |rule: &Rule| charges.get(rule).is_some_and(|game| !game.is_endless());
+    let is_nameable = |rule: &Rule| blamed.get(rule).is_some_and(|game| !game.is_endless());
     mistakes.iter_mut().for_each(|named| named.rules.retain(is_nameable));
     mistakes.retain(|named| !named.rules.is_empty());
 
-    for (rule, game) in charges {
+    for (rule, game) in blamed {
         if let Some(same) = mistakes.iter_mut().find(|m| game.is_endless() && m.example == game) {
             same.rules.push(rule);
         } else if !mistakes.iter().any(|named| named.rules.contains(&rule)) {
-            mistakes.push(unexplained_mistake(rule, game, played, ask));
+            mistakes.push(unexplained_mistake(rule, game, games_run, play_game));
         }
     }
     mistakes.sort_by_key(|mistake| mistake.rules.iter().min().copied());
@@ -57,15 +58,21 @@ pub fn diagnose(played: Played, may_name: bool, ask: &mut Ask) -> Vec<Diagnosed>
 }
 
 /// The mistake in `game`, for a rule that no known fault explains.
-fn unexplained_mistake(rule: Rule, game: Game, played: Played, ask: &mut Ask) -> Diagnosed {
-    let example = failing_alike(game, ask);
+fn unexplained_mistake(
+    rule: Rule,
+    game: Game,
+    games_run: SuiteGames,
+    play_game: &mut PlayGame,
+) -> Diagnosis {
+    let example = shortest_like(game, play_game);
     let endless = ENDLESS.into_iter().find(|row| example.is_endless() && row.0 == example.rule());
-    if let Some(((_, id, game), halt)) = endless.zip(example.halt) {
-        let text = format!("The program {halt} on {game}.");
-        return Diagnosed { id: Some(id.to_owned()), text, rules: vec![rule], example };
+    if let Some(((_, id, game), bad_end)) = endless.zip(example.bad_end) {
+        let text = format!("The program {bad_end} on {game}.");
+        return Diagnosis { id: Some(id.to_owned()), text, rules: vec![rule], example };
     }
-    let sentence = tell(&example, rule);
-    let longer = tell::pattern(&example, rule, played).map(|count| format!("{sentence} {count}"));
+    let sentence = describe(&example, rule);
+    let longer =
+        describe::pattern(&example, rule, games_run).map(|count| format!("{sentence} {count}"));
     let text = longer.filter(|text| text.len() <= TEXT_LIMIT).unwrap_or(sentence);
-    Diagnosed { id: None, text, rules: vec![rule], example }
+    Diagnosis { id: None, text, rules: vec![rule], example }
 }

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::charge::charge;
-use super::faulty::{Fault, Habits, Model, faults};
-use super::game::{Ask, Diagnosed, Game, Played};
+use super::broken_rules::broken_rules;
+use super::faulty::{Design, Fault, Model, faults};
+use super::game::{Diagnosis, Game, PlayGame, SuiteGames};
 use super::shrink::shrink;
 use crate::exercise::playlist::suite::VARIED_PLAYLISTS;
 use crate::rules::Cell;
@@ -23,28 +23,29 @@ const GAMES_PLAYED_ON: usize = 6;
 const RIVAL_LIMIT: usize = 6;
 
 /// The program's mistakes, if they all have a name. Each lists the rules that it would cost alone.
-pub fn name(played: Played, ask: &mut Ask) -> Option<Vec<Diagnosed>> {
-    let mut core: Vec<&Game> = played.core.iter().filter(|game| !game.is_endless()).collect();
+pub fn name(games_run: SuiteGames, play_game: &mut PlayGame) -> Option<Vec<Diagnosis>> {
+    let mut core: Vec<&Game> = games_run.core.iter().filter(|game| !game.is_endless()).collect();
     core.sort_by_cached_key(|game| game.complexity());
     let faults = faults(&core);
     let mut models = fitting_models(&faults, &core);
     for _ in 0..ROUND_LIMIT {
         let best = models.first()?;
         let named = (0..best.faults.len()).map(|index| mistake(best, index, &core));
-        let named: Vec<Diagnosed> = named.collect::<Option<_>>()?;
+        let named: Vec<Diagnosis> = named.collect::<Option<_>>()?;
         // A program that is wrong everywhere fits any two faults that between them show everywhere.
-        let spared = spared_games(best);
-        if spared.is_empty() && best.faults.len() > 1 {
+        let right_games = right_games_of(best);
+        if right_games.is_empty() && best.faults.len() > 1 {
             return None;
         }
         let examples = named.iter().map(|mistake| mistake.example.moves.clone());
-        let fresh = examples.chain(spared).chain(challenges(best, &models));
-        let fresh = fresh.filter_map(|moves| ask(&moves));
-        let mut games = played.more.iter().cloned().chain(fresh);
+        let fresh = examples.chain(right_games).chain(distinguishing_games(best, &models));
+        let fresh = fresh.filter_map(|moves| play_game(&moves));
+        let mut games = games_run.more.iter().cloned().chain(fresh);
         match games.find(|game| !game.is_endless() && !best.fits(game)) {
             Some(refuting) => models.retain(|model| model.fits(&refuting)),
             None => {
-                let was_run = |game: &Game| ask(&game.moves).is_some_and(|run| best.fits(&run));
+                let was_run =
+                    |game: &Game| play_game(&game.moves).is_some_and(|run| best.fits(&run));
                 return named.iter().map(|mistake| &mistake.example).all(was_run).then_some(named);
             }
         }
@@ -65,7 +66,7 @@ fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
         })
     };
     let first_wrong = games.iter().take_while(|game| game.is_right()).count();
-    let faultless = Habits::all().map(|habits| (first_wrong, Model { habits, faults: Vec::new() }));
+    let faultless = Design::all().map(|design| (first_wrong, Model { design, faults: Vec::new() }));
     let mut models = faultless.flat_map(extended).collect_vec();
     if models.iter().all(|&(reached, _)| reached < games.len()) {
         models.sort_by_key(|&(reached, _)| Reverse(reached));
@@ -77,7 +78,7 @@ fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
 }
 
 /// Some games with moves that `model` gets right, the longest first.
-fn spared_games(model: &Model) -> Vec<Vec<Cell>> {
+fn right_games_of(model: &Model) -> Vec<Vec<Cell>> {
     let starts =
         VARIED_PLAYLISTS.iter().flat_map(|moves| (1..=moves.len()).map(|end| &moves[..end]));
     let longest_first = starts.sorted_by_key(|moves| Reverse(moves.len()));
@@ -86,7 +87,7 @@ fn spared_games(model: &Model) -> Vec<Vec<Cell>> {
 }
 
 /// Games on which each fault of `best` shows, and games that tell `best` from its rivals.
-fn challenges(best: &Model, models: &[Model]) -> Vec<Vec<Cell>> {
+fn distinguishing_games(best: &Model, models: &[Model]) -> Vec<Vec<Cell>> {
     let expected: Vec<Game> = VARIED_PLAYLISTS.iter().map(|moves| best.play(moves)).collect();
     let differing = |other: &Model, limit| -> Vec<&Game> {
         expected.iter().filter(|game| !other.fits(game)).take(limit).collect()
@@ -115,28 +116,29 @@ fn challenges(best: &Model, models: &[Model]) -> Vec<Vec<Cell>> {
 }
 
 /// One fault of `model` as a mistake. `None` if no game shows what its sentence says.
-fn mistake(model: &Model, index: usize, core: &[&Game]) -> Option<Diagnosed> {
+fn mistake(model: &Model, index: usize, core: &[&Game]) -> Option<Diagnosis> {
     let fault = model.faults[index];
-    let alone = Model { habits: model.habits, faults: vec![fault] };
+    let alone = Model { design: model.design, faults: vec![fault] };
     // The rules that it costs are those that a referee with only this fault would lose.
     let games: Vec<Game> = core.iter().map(|game| alone.play(&game.moves)).collect();
-    let charges = charge(Played { core: &games, more: &[] }, &mut |moves| Some(alone.play(moves)));
+    let blamed =
+        broken_rules(SuiteGames { core: &games, more: &[] }, &mut |moves| Some(alone.play(moves)));
 
     // An example must show the effect that the sentence tells, and not just a side effect.
     let side_effects = fault.side_effects_alone();
     let (mut without_main_effect, others) = (model.clone(), model.without(index));
     without_main_effect.faults[index] = &side_effects;
     // The best example shows no other fault, and is like a game for which the rules are charged.
-    let merit = |moves: &[Cell]| {
+    let quality = |moves: &[Cell]| {
         let game = model.play(moves);
         (!without_main_effect.fits(&game) && !game.is_right()).then(|| {
-            (others.play(moves).is_right(), charges.values().any(|it| it.rule() == game.rule()))
+            (others.play(moves).is_right(), blamed.values().any(|it| it.rule() == game.rule()))
         })
     };
     let starts = core.iter().map(|game| &game.moves).chain(&*VARIED_PLAYLISTS);
-    let rated = starts.filter_map(|moves| Some((merit(moves)?, moves)));
-    let (best, start) = rated.min_by_key(|&(merit, moves)| (Reverse(merit), moves.len()))?;
-    let example = model.play(&shrink(start.clone(), |moves| merit(moves) >= Some(best)));
+    let rated = starts.filter_map(|moves| Some((quality(moves)?, moves)));
+    let (best, start) = rated.min_by_key(|&(quality, moves)| (Reverse(quality), moves.len()))?;
+    let example = model.play(&shrink(start.clone(), |moves| quality(moves) >= Some(best)));
     let (id, text) = (Some(fault.id.clone()), fault.text.clone());
-    Some(Diagnosed { id, text, rules: charges.into_keys().collect(), example })
+    Some(Diagnosis { id, text, rules: blamed.into_keys().collect(), example })
 }

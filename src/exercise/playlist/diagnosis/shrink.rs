@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::game::{Ask, Game};
+use super::game::{Game, PlayGame};
 use crate::exercise::playlist::suite::Rule;
 use crate::formatter::Message;
 use crate::rules::Cell;
@@ -11,20 +11,20 @@ const TRIAL_LIMIT: usize = 500;
 
 /// A shorter game of the same rule, in which the program lacks and adds the same messages. An
 /// endless game is returned as it is, since each trial would take a whole time limit.
-pub fn failing_alike(game: Game, ask: &mut Ask) -> Game {
+pub fn shortest_like(game: Game, play_game: &mut PlayGame) -> Game {
     if game.is_endless() {
         return game;
     }
     let symptom = |game: &Game| {
         let (right, count) = (game.right(), |game: &Game, message| game.among(&[message]).len());
         let surplus = Message::ALL.map(|message| count(game, message).cmp(&count(&right, message)));
-        (game.is_right(), surplus, game.halt)
+        (game.is_right(), surplus, game.bad_end)
     };
     let shortest = shrink(game.moves.clone(), |moves| {
         Rule::of(moves) == game.rule()
-            && ask(moves).is_some_and(|other| symptom(&other) == symptom(&game))
+            && play_game(moves).is_some_and(|other| symptom(&other) == symptom(&game))
     });
-    ask(&shortest).unwrap_or(game)
+    play_game(&shortest).unwrap_or(game)
 }
 
 /// Drops moves for as long as what is left `still_fails`, or until the trials run out.

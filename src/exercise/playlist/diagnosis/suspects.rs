@@ -7,7 +7,7 @@ use crate::formatter::Message;
 use crate::rules::{Cells, Player, Referee};
 
 /// What the whole core suite shows of a program, which helps to read each of its failures.
-pub struct Background {
+pub struct SuiteEvidence {
     /// What it prints for an unfinished game, if it never prints the waiting message. That is one
     /// mistake, so it is not counted again in each unfinished game.
     pub in_place_of_waiting: Option<Vec<Meaning>>,
@@ -15,22 +15,22 @@ pub struct Background {
     working_wins: Vec<(Message, Cells)>,
 }
 
-impl Background {
+impl SuiteEvidence {
     /// `core` has the simplest games first.
-    pub fn of(core: &[&Game]) -> Background {
+    pub fn of(core: &[&Game]) -> SuiteEvidence {
         let started = core.iter().filter(|game| game.rule() == Waiting && !game.moves.is_empty());
         let never_waits = started.clone().all(|game| game.among(&VERDICTS) != [Message::Waiting]);
         // What it says may depend on whose turn it is, so two games are taken.
-        let instead = started.take(2).flat_map(|game| game.said.clone());
+        let instead = started.take(2).flat_map(|game| game.printed.clone());
         let working = core.iter().filter(|game| game.is_right()).map(|game| win_in(game));
-        Background {
+        SuiteEvidence {
             in_place_of_waiting: never_waits.then(|| instead.collect()),
             working_wins: working.collect(),
         }
     }
 
-    pub fn stands_for_waiting(&self, said: Meaning) -> bool {
-        self.in_place_of_waiting.as_ref().is_some_and(|instead| instead.contains(&said))
+    pub fn stands_for_waiting(&self, printed: Meaning) -> bool {
+        self.in_place_of_waiting.as_ref().is_some_and(|instead| instead.contains(&printed))
     }
 
     /// The rules that could be behind the wrong `game`: at least one, the likeliest first. Its
@@ -40,7 +40,7 @@ impl Background {
         let repeats_last_move = matches!(game.moves[..], [.., before, last] if before == last);
         match Rule::needed_by(&game.moves)[1..] {
             [] => self.in_plain_game(game),
-            [FailedMove] if game.said == [game.right().said, vec![restart]].concat() => {
+            [FailedMove] if game.printed == [game.right().printed, vec![restart]].concat() => {
                 vec![FailedMove, Restart]
             }
             [FailedMove] => vec![FailedMove],

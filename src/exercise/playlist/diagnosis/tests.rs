@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 
-use super::faulty::{Fault, Habits, Model, TABLE};
+use super::faulty::{Design, Fault, Model, TABLE};
 use super::*;
 use crate::exercise::playlist::compare::Meaning;
 use crate::exercise::playlist::suite::{VARIED_PLAYLISTS, core_playlists};
@@ -14,19 +14,19 @@ static CORE: LazyLock<Vec<Vec<Cell>>> =
     LazyLock::new(|| core_playlists().into_iter().map(|(_, moves)| moves).collect());
 
 /// The mistakes on the core suite and `more` cases. A game that gives `None` is skipped.
-fn diagnosed(more: usize, mut program: impl FnMut(&[Cell]) -> Option<Game>) -> Vec<Diagnosed> {
+fn diagnosed(more: usize, mut program: impl FnMut(&[Cell]) -> Option<Game>) -> Vec<Diagnosis> {
     let [core, more] = [&CORE[..], &VARIED_PLAYLISTS[..more]]
         .map(|cases| cases.iter().filter_map(|moves| program(moves)).collect::<Vec<_>>());
-    diagnose(Played { core: &core, more: &more }, true, &mut program)
+    diagnose(SuiteGames { core: &core, more: &more }, true, &mut program)
 }
 
-fn game(moves: &[Cell], said: &[Message]) -> Game {
-    let said = said.iter().copied().map(Meaning::Message).collect();
-    Game { moves: moves.to_vec(), said, halt: None }
+fn game(moves: &[Cell], printed: &[Message]) -> Game {
+    let printed = printed.iter().copied().map(Meaning::Message).collect();
+    Game { moves: moves.to_vec(), printed, bad_end: None }
 }
 
 #[track_caller]
-fn assert_one_mistake(mistakes: &[Diagnosed], id: Option<&str>, rule: Rule, text: &str) {
+fn assert_one_mistake(mistakes: &[Diagnosis], id: Option<&str>, rule: Rule, text: &str) {
     let [mistake] = mistakes else { panic!("{mistakes:?}") };
     assert_eq!(
         (mistake.id.as_deref(), &mistake.rules[..], &*mistake.text),
@@ -37,14 +37,14 @@ fn assert_one_mistake(mistakes: &[Diagnosed], id: Option<&str>, rule: Rule, text
 #[test]
 fn without_faults_every_habit_gives_the_judges_answer() {
     for moves in &VARIED_PLAYLISTS[..100] {
-        let mut models = Habits::all().map(|habits| Model { habits, faults: Vec::new() });
+        let mut models = Design::all().map(|design| Model { design, faults: Vec::new() });
         assert!(models.all(|model| model.play(moves).is_right()), "{moves:?}");
     }
 }
 
 /// The first habits under which `fault` shows in the core suite.
 fn showing(fault: &Fault) -> Option<Model<'_>> {
-    let mut models = Habits::all().map(|habits| Model { habits, faults: vec![fault] });
+    let mut models = Design::all().map(|design| Model { design, faults: vec![fault] });
     models.find(|model| CORE.iter().any(|moves| !model.play(moves).is_right()))
 }
 
@@ -65,7 +65,7 @@ fn each_row_gets_its_name_and_the_experiments_charge_its_rule() {
             let is_named = |fault: Fault| {
                 let model = showing(&fault).unwrap();
                 let mistakes = diagnosed(0, |moves| Some(model.play(moves)));
-                matches!(&mistakes[..], [Diagnosed { id: Some(id), rules, .. }]
+                matches!(&mistakes[..], [Diagnosis { id: Some(id), rules, .. }]
                     if *id == fault.id && rule.is_none_or(|rule| rules.contains(&rule)))
             };
             assert!(known.whole().any(is_named), "{}", known.whole().next().unwrap().id);
@@ -90,7 +90,7 @@ fn a_mistake_that_is_not_modelled_gets_its_rule_and_no_name() {
         let mistakes = diagnosed(0, |moves| {
             let mut game = Game::judged(moves);
             if game.has(dropped) && when(&game) {
-                game.said.retain(|&said| said != Meaning::Message(dropped));
+                game.printed.retain(|&printed| printed != Meaning::Message(dropped));
             }
             Some(game)
         });
@@ -114,14 +114,15 @@ fn a_mistake_that_is_not_modelled_gets_its_rule_and_no_name() {
 /// Each of these shows in games of other rules too.
 #[test]
 fn a_false_win_or_a_crash_on_the_way_costs_one_rule() {
-    let lost = |is_spoilt: fn(Board) -> bool, said: &[Message]| -> Vec<Rule> {
+    let lost = |is_spoilt: fn(Board) -> bool, printed: &[Message]| -> Vec<Rule> {
         let mistakes = diagnosed(200, |moves| {
             let mut prefixes = (0..=moves.len()).map(|length| &moves[..length]);
             let stop = prefixes.find(|prefix| is_spoilt(Tally::of(prefix).referee.board()));
             let Some(prefix) = stop else { return Some(Game::judged(moves)) };
             let failures = Game::judged(prefix).among(&[XFailed, OFailed]);
-            let restart = Vec::from_iter((prefix != moves && !said.is_empty()).then_some(Restart));
-            Some(game(moves, &[&failures, said, &restart].concat()))
+            let restart =
+                Vec::from_iter((prefix != moves && !printed.is_empty()).then_some(Restart));
+            Some(game(moves, &[&failures, printed, &restart].concat()))
         });
         mistakes.into_iter().flat_map(|mistake| mistake.rules).collect()
     };
@@ -136,10 +137,10 @@ fn a_false_win_or_a_crash_on_the_way_costs_one_rule() {
 fn a_line_that_is_seen_late_is_not_called_unseen() {
     // A column's win is noticed only at a later move in the next column.
     let mistakes = diagnosed(0, |moves| {
-        let (mut marks, mut said, mut turn) = ([Cells::default(); 2], Vec::new(), Player::X);
+        let (mut marks, mut printed, mut turn) = ([Cells::default(); 2], Vec::new(), Player::X);
         for (index, &cell) in moves.iter().enumerate() {
             if (marks[0] | marks[1]).contains(cell) {
-                said.push(Message::failed(turn));
+                printed.push(Message::failed(turn));
                 continue;
             }
             marks[turn as usize] = marks[turn as usize].with(cell);
@@ -151,26 +152,27 @@ fn a_line_that_is_seen_late_is_not_called_unseen() {
             let winner = (0..2).find(|&player| marks[player].lines().any(is_seen));
             let tie = (marks[0] | marks[1] == Cells::FULL).then_some(Tie);
             if let Some(verdict) = winner.map(|player| [XWins, OWins][player]).or(tie) {
-                said.extend([verdict].into_iter().chain(moves.get(index + 1).map(|_| Restart)));
-                return Some(game(moves, &said));
+                printed.extend([verdict].into_iter().chain(moves.get(index + 1).map(|_| Restart)));
+                return Some(game(moves, &printed));
             }
         }
-        Some(game(moves, &[said, vec![Waiting]].concat()))
+        Some(game(moves, &[printed, vec![Waiting]].concat()))
     });
-    assert!(matches!(&mistakes[..], [Diagnosed { id: None, .. }]), "{mistakes:?}");
+    assert!(matches!(&mistakes[..], [Diagnosis { id: None, .. }]), "{mistakes:?}");
 }
 
 #[test]
 fn a_program_that_hangs_on_one_rule_loses_only_that_rule() {
-    let halt = Some(Halt::Timeout);
+    let bad_end = Some(BadEnd::Timeout);
     for (rule, id, words) in [
         (Rule::Tie, "tie-never-ends", "a game that ends in a tie"),
         (Rule::Waiting, "unfinished-never-ends", "an unfinished game"),
         (Rule::FailedMove, "failure-never-ends", "a game with a failed move"),
     ] {
-        let hung = CORE.iter().filter(|moves| Rule::of(moves) == rule).min_by_key(|it| it.len());
-        let mistakes = diagnosed(0, |moves| match hung.unwrap() == moves {
-            true => Some(Game { halt, ..game(moves, &[]) }),
+        let timed_out_rules =
+            CORE.iter().filter(|moves| Rule::of(moves) == rule).min_by_key(|it| it.len());
+        let mistakes = diagnosed(0, |moves| match timed_out_rules.unwrap() == moves {
+            true => Some(Game { bad_end, ..game(moves, &[]) }),
             false => (!Rule::needed_by(moves).contains(&rule)).then(|| Game::judged(moves)),
         });
         let text = format!("The program runs out of time on {words}.");
@@ -180,12 +182,12 @@ fn a_program_that_hangs_on_one_rule_loses_only_that_rule() {
 
 #[test]
 fn one_game_is_told_in_its_own_terms() {
-    let told = |moves: &str, said: &[Message], halt| {
+    let told = |moves: &str, printed: &[Message], bad_end| {
         let moves: Vec<Cell> = moves.split_whitespace().map(|cell| cell.parse().unwrap()).collect();
-        tell(&Game { halt, ..game(&moves, said) }, Rule::of(&moves))
+        describe(&Game { bad_end, ..game(&moves, printed) }, Rule::of(&moves))
     };
-    let check = |moves: &str, said: &[Message], happened: &str, does: &str| {
-        assert_eq!(told(moves, said, None), format!("{happened}, but the program {does}."));
+    let check = |moves: &str, printed: &[Message], happened: &str, does: &str| {
+        assert_eq!(told(moves, printed, None), format!("{happened}, but the program {does}."));
     };
     check("", &[], "The playlist has no moves", "does not print the waiting message");
     check("1.1", &[XWins], "X has only 1.1", "says that X wins");
@@ -206,7 +208,7 @@ fn one_game_is_told_in_its_own_terms() {
     check(longer, &[OWins, Restart], &format!("{won} and a move follows"), "says that O wins");
     check(longer, &[XWins, Restart, OFailed], late, "reports a failed move");
     let crashed = format!("{won}, but the program stops with an error.");
-    assert_eq!(told(win, &[], Some(Halt::Error)), crashed);
+    assert_eq!(told(win, &[], Some(BadEnd::Error)), crashed);
 }
 
 proptest! {
@@ -215,12 +217,12 @@ proptest! {
     /// The program says something arbitrary to one game in `rarity`.
     #[test]
     fn more_cases_never_raise_a_mark(
-        said in prop::collection::vec(prop::sample::select(&Message::ALL[..]), 0..3),
+        printed in prop::collection::vec(prop::sample::select(&Message::ALL[..]), 0..3),
         rarity in 2..200usize,
     ) {
         let program = |moves: &[Cell]| {
             let hash = moves.iter().fold(1, |hash, cell| (hash * 31 + cell.index()) % 65_521);
-            Some(if hash % rarity == 0 { game(moves, &said) } else { Game::judged(moves) })
+            Some(if hash % rarity == 0 { game(moves, &printed) } else { Game::judged(moves) })
         };
         let [fewer, more] = [0, 300].map(|more| diagnosed(more, program));
         let is_lost = |rule| more.iter().any(|mistake| mistake.rules.contains(rule));

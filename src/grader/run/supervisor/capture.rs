@@ -24,9 +24,9 @@ impl Capture {
         Ok(Capture { pipes: Pipes::new(stdout, stderr)?, outputs: Default::default() })
     }
 
-    /// Waits up to `patience` for output. Says whether more may come.
-    pub fn take_more(&mut self, patience: Duration) -> io::Result<bool> {
-        self.pipes.read(&mut self.outputs, patience)
+    /// Waits up to `timeout` for output. Says whether more may come.
+    pub fn take_more(&mut self, timeout: Duration) -> io::Result<bool> {
+        self.pipes.read(&mut self.outputs, timeout)
     }
 
     /// Takes what is left in the pipes.

@@ -1,21 +1,21 @@
 //! The process that runs a program for the runner, and cleans up after each run.
 
 mod capture;
-#[cfg_attr(not(target_os = "linux"), path = "no_census.rs")]
-mod census;
 mod clock;
 #[cfg_attr(
     not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
     path = "unconfined.rs"
 )]
 mod confinement;
+#[cfg(unix)]
+mod fork_server;
 #[cfg_attr(not(unix), path = "pipes_windows.rs")]
 mod pipes;
 #[cfg_attr(not(unix), path = "process_tree_windows.rs")]
 mod process_tree;
 mod quota;
-#[cfg(unix)]
-mod template;
+#[cfg_attr(not(target_os = "linux"), path = "no_sampling.rs")]
+mod sampling;
 mod usage;
 
 use std::ffi::OsString;
@@ -32,17 +32,17 @@ use process_tree::Parent;
 use quota::Quota;
 use usage::Usage;
 
-use super::inbox::{Arrival, Inbox};
+use super::message_reader::{MessageReader, Received};
 use super::program::Program;
-use super::protocol::{Bodies, Ending, Manner, Reply, Request, receive, send};
+use super::protocol::{Bodies, Ending, Reply, Request, RunMode, receive, send};
 
 /// The one argument that makes this executable a supervisor.
 pub const SUPERVISE_FLAG: &str = "--internal-supervise";
 
-const EAGER_WAIT: Duration = Duration::from_micros(100);
+const BUSY_WAIT: Duration = Duration::from_micros(100);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 /// How often a run is measured. Most end before the first look.
-const LOOK_INTERVAL: Duration = Duration::from_millis(30);
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(30);
 /// The longest that one run may wait for a processor.
 const WAIT_LIMIT: Duration = Duration::from_secs(120);
 /// EMFILE and ENFILE, which have no [`ErrorKind`].
@@ -54,26 +54,26 @@ pub fn supervise(requests: Stdin, mut replies: impl Write) -> io::Result<()> {
     let ((program, timeout, input), _): ((Program, _, OsString), _) = receive(&mut requests)?;
     let mut parent = Parent::detached(program.sandbox.as_ref());
     let quota = program.sandbox.as_ref().map(Quota::from_now);
-    let requests = Inbox::new(requests)?;
+    let requests = MessageReader::new(requests)?;
     let mut supervisor = Supervisor { program, timeout, input: input.into(), quota, requests };
     let mut replied = Instant::now();
     loop {
         // The next request usually comes at once, and sooner than a sleeping processor wakes.
-        let patience = if replied.elapsed() < EAGER_WAIT { Duration::ZERO } else { WAIT_LIMIT };
-        let request = match supervisor.requests.wait(patience) {
-            Arrival::Message(request, _) => request,
-            Arrival::Nothing => {
+        let timeout = if replied.elapsed() < BUSY_WAIT { Duration::ZERO } else { WAIT_LIMIT };
+        let request = match supervisor.requests.wait(timeout) {
+            Received::Message(request, _) => request,
+            Received::Nothing => {
                 thread::yield_now();
                 continue;
             }
-            Arrival::Closed => return Ok(()),
+            Received::Closed => return Ok(()),
         };
         let ran = match &mut parent {
             Ok(parent) => supervisor.run(parent, request),
             Err(error) => Err(io::Error::other(format!("cannot set its limits: {error}"))),
         };
         let (reply, [stdout, stderr]) =
-            ran.unwrap_or_else(|error| (Reply::Trouble(error.to_string()), Bodies::default()));
+            ran.unwrap_or_else(|error| (Reply::System(error.to_string()), Bodies::default()));
         send(&mut replies, &reply, [&stdout, &stderr])?;
         replied = Instant::now();
     }
@@ -85,19 +85,19 @@ struct Supervisor {
     input: PathBuf,
     /// The user's own command has none.
     quota: Option<Quota>,
-    requests: Inbox<Request, Stdin>,
+    requests: MessageReader<Request, Stdin>,
 }
 
 impl Supervisor {
     fn run(&mut self, parent: &mut Parent, request: Request) -> io::Result<(Reply, Bodies)> {
         let mut command = self.program.command(request.hash_seed);
         command.stdin(File::open(&self.input)?).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let template = (request.manner == Manner::Forked)
-            .then(|| self.program.template(&self.input))
+        let fork_server = (request.mode == RunMode::Forked)
+            .then(|| self.program.fork_server(&self.input))
             .flatten();
-        let (mut tree, mut capture) = match parent.spawn(command, template) {
+        let (mut tree, mut capture) = match parent.spawn(command, fork_server) {
             Ok(started) => started,
-            Err(error) if is_a_shortage(&error) => return Err(error),
+            Err(error) if is_out_of_resources(&error) => return Err(error),
             Err(error) => {
                 let ending = Ending::NotStarted(error.to_string());
                 return Ok((Reply::Ended(ending), Bodies::default()));
@@ -113,15 +113,16 @@ impl Supervisor {
             if let (Some(status), None) = (status, &self.quota) {
                 break ending_of(status);
             }
-            if status.is_none() && !capture.is_flooded() && clock.since_look() < LOOK_INTERVAL {
+            if status.is_none() && !capture.is_flooded() && clock.since_sample() < SAMPLE_INTERVAL {
                 continue;
             }
             // The last look is at whatever the program has left behind.
-            let look = || census::take(tree.roots(), self.quota.is_some());
-            let usage = look();
+            let sample = || sampling::take(tree.roots(), self.quota.is_some());
+            let usage = sample();
             clock.advance(usage.as_ref());
             // Processes that come and go during a look can be counted twice, so a second must agree.
-            if let Some(limit) = self.limit_passed(usage).and_then(|_| self.limit_passed(look())) {
+            if let Some(limit) = self.limit_passed(usage).and_then(|_| self.limit_passed(sample()))
+            {
                 // How much it had printed by now is a matter of chance.
                 return Ok((Reply::OverLimit(limit), Bodies::default()));
             } else if let Some(status) = status {
@@ -132,7 +133,7 @@ impl Supervisor {
                 break tree.try_wait()?.map_or(Ending::Timeout, ending_of);
             } else if clock.waited() > WAIT_LIMIT {
                 return Err(io::Error::other("this machine is too busy"));
-            } else if let Arrival::Closed = self.requests.wait(Duration::ZERO) {
+            } else if let Received::Closed = self.requests.wait(Duration::ZERO) {
                 return Err(ErrorKind::Interrupted.into());
             }
         };
@@ -147,7 +148,7 @@ impl Supervisor {
     }
 }
 
-fn is_a_shortage(error: &io::Error) -> bool {
+fn is_out_of_resources(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::OutOfMemory)
         || error.raw_os_error().is_some_and(|code| cfg!(unix) && OUT_OF_FILES.contains(&code))
 }

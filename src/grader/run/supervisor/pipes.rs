@@ -21,14 +21,14 @@ impl Pipes {
         Ok(Pipes(vec![(0, stdout.into()), (1, stderr.into())]))
     }
 
-    /// Adds to `outputs` what comes within `patience`. Says whether more may come.
-    pub fn read(&mut self, outputs: &mut Bodies, patience: Duration) -> io::Result<bool> {
+    /// Adds to `outputs` what comes within `timeout`. Says whether more may come.
+    pub fn read(&mut self, outputs: &mut Bodies, timeout: Duration) -> io::Result<bool> {
         if self.0.is_empty() {
             return Ok(false);
         }
         let mut polled =
             Vec::from_iter(self.0.iter().map(|(_, it)| PollFd::new(it, PollFlags::IN)));
-        let timeout = patience.try_into().map_err(io::Error::other)?;
+        let timeout = timeout.try_into().map_err(io::Error::other)?;
         retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
         let mut closed = Vec::new();
         for (polled, (output, pipe)) in polled.iter().zip(&self.0) {

@@ -23,9 +23,9 @@ impl Pipes {
         Ok(Pipes(chunks))
     }
 
-    /// Adds to `outputs` what comes within `patience`. Says whether more may come.
-    pub fn read(&mut self, outputs: &mut Bodies, patience: Duration) -> io::Result<bool> {
-        match self.0.recv_timeout(patience) {
+    /// Adds to `outputs` what comes within `timeout`. Says whether more may come.
+    pub fn read(&mut self, outputs: &mut Bodies, timeout: Duration) -> io::Result<bool> {
+        match self.0.recv_timeout(timeout) {
             Ok((output, bytes)) => outputs[output].extend(bytes?),
             Err(error) => return Ok(error == RecvTimeoutError::Timeout),
         }

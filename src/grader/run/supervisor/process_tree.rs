@@ -11,9 +11,9 @@ use rustix::process::{
 };
 
 use super::capture::Capture;
-use super::census;
 use super::confinement::Launcher;
-use super::template::Template;
+use super::fork_server::ForkServer;
+use super::sampling;
 use crate::grader::run::sandbox::Sandbox;
 use crate::grader::run::scratch::SCRATCH_BYTES;
 
@@ -29,8 +29,8 @@ const GENERATION_LIMIT: usize = 1000;
 pub struct Parent {
     /// There is one if programs are confined.
     launcher: Option<Launcher>,
-    template: Option<Template>,
-    has_tried_template: bool,
+    fork_server: Option<ForkServer>,
+    has_tried_fork_server: bool,
 }
 
 /// Dropping it ends every process in it.
@@ -59,16 +59,20 @@ impl Parent {
             limit(Resource::Core, 0)?;
         }
         let launcher = sandbox.filter(|sandbox| sandbox.confined).map(Launcher::start);
-        Ok(Parent { launcher: launcher.transpose()?, template: None, has_tried_template: false })
+        Ok(Parent {
+            launcher: launcher.transpose()?,
+            fork_server: None,
+            has_tried_fork_server: false,
+        })
     }
 
-    /// Starts `command`. If it has a `template` and that works, the run is a fork of it.
+    /// Starts `command`. If it has a `fork_server` and that works, the run is a fork of it.
     pub fn spawn(
         &mut self,
         mut command: Command,
-        template: Option<Command>,
+        fork_server: Option<Command>,
     ) -> io::Result<(ProcessTree<'_>, Capture)> {
-        let (leader, capture) = match template.and_then(|template| self.fork(template)) {
+        let (leader, capture) = match fork_server.and_then(|fork_server| self.fork(fork_server)) {
             Some(forked) => forked,
             None => {
                 let mut child = match &self.launcher {
@@ -86,15 +90,15 @@ impl Parent {
         Ok((ProcessTree { leader, status: None, parent: self }, capture))
     }
 
-    fn fork(&mut self, template: Command) -> Option<(Pid, Capture)> {
+    fn fork(&mut self, fork_server: Command) -> Option<(Pid, Capture)> {
         let launcher = self.launcher.as_ref()?;
-        if !self.has_tried_template {
-            self.has_tried_template = true;
-            self.template = Template::start(template, launcher).ok();
+        if !self.has_tried_fork_server {
+            self.has_tried_fork_server = true;
+            self.fork_server = ForkServer::start(fork_server, launcher).ok();
         }
-        let forked = self.template.as_mut()?.fork(launcher.group());
+        let forked = self.fork_server.as_mut()?.fork(launcher.group());
         if forked.is_err() {
-            self.template = None;
+            self.fork_server = None;
             self.end_orphans();
         }
         forked.ok()
@@ -106,9 +110,9 @@ impl Parent {
 
     /// The children that belong to a run, if the system lists them.
     fn children(&self) -> Option<Vec<i32>> {
-        let lasting = [self.group(), self.template.as_ref().map(Template::id)];
-        let mut children = census::own_children()?;
-        children.retain(|&child| !lasting.contains(&Pid::from_raw(child)));
+        let helpers = [self.group(), self.fork_server.as_ref().map(ForkServer::id)];
+        let mut children = sampling::own_children()?;
+        children.retain(|&child| !helpers.contains(&Pid::from_raw(child)));
         Some(children)
     }
 
@@ -153,10 +157,10 @@ impl ProcessTree<'_> {
         Ok(self.status)
     }
 
-    /// Waits up to `patience` for the program to end, which it most often is about to.
-    pub fn wait_for(&mut self, patience: Duration) -> io::Result<()> {
+    /// Waits up to `timeout` for the program to end, which it most often is about to.
+    pub fn wait_for(&mut self, timeout: Duration) -> io::Result<()> {
         let (started, mut pause) = (Instant::now(), FIRST_PAUSE);
-        while self.try_wait()?.is_none() && started.elapsed() < patience {
+        while self.try_wait()?.is_none() && started.elapsed() < timeout {
             self.pause(pause);
             pause *= 2;
         }

@@ -41,9 +41,9 @@ impl ProcessTree {
     }
 
     /// Gives the program a moment to end, which it most often is about to.
-    pub fn wait_for(&mut self, patience: Duration) -> io::Result<()> {
+    pub fn wait_for(&mut self, timeout: Duration) -> io::Result<()> {
         if self.try_wait()?.is_none() {
-            std::thread::sleep(patience / 10);
+            std::thread::sleep(timeout / 10);
         }
         Ok(())
     }

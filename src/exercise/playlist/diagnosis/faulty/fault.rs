@@ -1,6 +1,6 @@
 //! What a fault is made of: some effects, and the moments at which they apply.
 
-use super::conditions::{Condition, Moment, When};
+use super::conditions::{Condition, GameState, Predicate};
 use crate::formatter::Message;
 use crate::rules::Cells;
 
@@ -49,7 +49,7 @@ pub enum Effect {
 
 /// A message that a fault prints in place of the usual one.
 #[derive(Clone, Copy)]
-pub enum Say {
+pub enum Replacement {
     Usual,
     Fixed(Message),
     /// Something like a message that is none, such as `The winner is: None`.
@@ -62,23 +62,23 @@ pub enum Say {
 
 /// One way to make a mistake. The mistake's sentence describes the first effect.
 #[derive(Clone, Copy)]
-pub struct Way {
+pub struct Variant {
     pub effects: &'static [Effect],
-    says: &'static [Say],
-    when: When,
+    replacements: &'static [Replacement],
+    when: Predicate,
 }
 
-pub const fn does(effects: &'static [Effect]) -> Way {
-    Way { effects, says: &[], when: |_| true }
+pub const fn does(effects: &'static [Effect]) -> Variant {
+    Variant { effects, replacements: &[], when: |_| true }
 }
 
-impl Way {
-    pub const fn saying(self, says: &'static [Say]) -> Way {
-        Way { says, ..self }
+impl Variant {
+    pub const fn printing(self, replacements: &'static [Replacement]) -> Variant {
+        Variant { replacements, ..self }
     }
 
-    pub const fn when(self, when: When) -> Way {
-        Way { when, ..self }
+    pub const fn when(self, when: Predicate) -> Variant {
+        Variant { when, ..self }
     }
 }
 
@@ -86,13 +86,17 @@ impl Way {
 pub struct KnownMistake {
     id: &'static str,
     text: &'static str,
-    ways: &'static [Way],
+    variants: &'static [Variant],
     /// Each gives one more fault: the first way, applied only under that condition.
     conditions: &'static [Condition],
 }
 
-pub const fn known(id: &'static str, text: &'static str, ways: &'static [Way]) -> KnownMistake {
-    KnownMistake { id, text, ways, conditions: &[] }
+pub const fn known(
+    id: &'static str,
+    text: &'static str,
+    variants: &'static [Variant],
+) -> KnownMistake {
+    KnownMistake { id, text, variants, conditions: &[] }
 }
 
 impl KnownMistake {
@@ -101,13 +105,13 @@ impl KnownMistake {
     }
 
     pub fn whole(&self) -> impl Iterator<Item = Fault> {
-        self.ways.iter().map(|&way| Fault::new(self.id, self.text, way))
+        self.variants.iter().map(|&variant| Fault::new(self.id, self.text, variant))
     }
 
     pub fn narrowed(&self) -> impl Iterator<Item = Fault> {
         self.conditions.iter().map(|&Condition(id, words, when)| {
             let (id, text) = (format!("{}/{id}", self.id), format!("{} when {words}", self.text));
-            Fault { only: Some(when), ..Fault::new(&id, &text, self.ways[0]) }
+            Fault { only: Some(when), ..Fault::new(&id, &text, self.variants[0]) }
         })
     }
 }
@@ -118,16 +122,23 @@ pub struct Fault {
     pub text: String,
     /// Its place among all the faults. The lower, the likelier.
     pub rank: usize,
-    pub way: Way,
+    pub variant: Variant,
     /// The condition to which it is narrowed, if any.
-    pub only: Option<When>,
+    pub only: Option<Predicate>,
     /// If set, it applies only to these lines of X and of O.
     pub lines: Option<[Vec<Cells>; 2]>,
 }
 
 impl Fault {
-    fn new(id: &str, text: &str, way: Way) -> Fault {
-        Fault { id: id.to_owned(), text: format!("{text}."), rank: 0, way, only: None, lines: None }
+    fn new(id: &str, text: &str, variant: Variant) -> Fault {
+        Fault {
+            id: id.to_owned(),
+            text: format!("{text}."),
+            rank: 0,
+            variant,
+            only: None,
+            lines: None,
+        }
     }
 
     pub fn never_seeing(lines: [Vec<Cells>; 2], text: &str) -> Fault {
@@ -140,15 +151,18 @@ impl Fault {
 
     /// This fault without its first effect, which is the one that its sentence describes.
     pub fn side_effects_alone(&self) -> Fault {
-        Fault { way: Way { effects: &self.way.effects[1..], ..self.way }, ..self.clone() }
+        Fault {
+            variant: Variant { effects: &self.variant.effects[1..], ..self.variant },
+            ..self.clone()
+        }
     }
 
     /// What it prints for `effect`, if it has that effect now.
-    pub fn applied(&self, effect: Effect, now: &Moment) -> Option<&'static [Say]> {
-        let applies = self.way.effects.contains(&effect)
-            && (self.way.when)(now)
-            && self.only.is_none_or(|only| only(now))
-            && self.lines.as_ref().is_none_or(|of| of[now.holder as usize].contains(&now.line));
-        applies.then_some(self.way.says)
+    pub fn applied(&self, effect: Effect, state: &GameState) -> Option<&'static [Replacement]> {
+        let applies = self.variant.effects.contains(&effect)
+            && (self.variant.when)(state)
+            && self.only.is_none_or(|only| only(state))
+            && self.lines.as_ref().is_none_or(|of| of[state.holder as usize].contains(&state.line));
+        applies.then_some(self.variant.replacements)
     }
 }

@@ -7,19 +7,19 @@ mod table;
 
 pub use fault::Fault;
 use itertools::Itertools;
-pub use play::Habits;
+pub use play::Design;
 #[cfg(test)]
 pub use table::TABLE;
 
+use super::describe::in_words;
 use super::game::Game;
-use super::tell::in_words;
 use crate::exercise::playlist::suite::Rule;
 use crate::rules::{Cell, Cells, Player};
 
 /// A referee with these habits and these faults.
 #[derive(Clone)]
 pub struct Model<'a> {
-    pub habits: Habits,
+    pub design: Design,
     pub faults: Vec<&'a Fault>,
 }
 
@@ -27,13 +27,13 @@ impl<'a> Model<'a> {
     pub fn play(&self, moves: &[Cell]) -> Game {
         Game {
             moves: moves.to_vec(),
-            said: play::messages(self.habits, &self.faults, moves),
-            halt: None,
+            printed: play::messages(self.design, &self.faults, moves),
+            bad_end: None,
         }
     }
 
     pub fn fits(&self, game: &Game) -> bool {
-        play::messages(self.habits, &self.faults, &game.moves) == game.said
+        play::messages(self.design, &self.faults, &game.moves) == game.printed
     }
 
     /// This model with one more fault. `None` if two faults would be narrowed, or have the same

@@ -2,20 +2,20 @@
 
 use itertools::iproduct;
 
-use super::conditions::Moment;
+use super::conditions::GameState;
 use super::fault::Effect::{self, *};
-use super::fault::{Fault, Say};
+use super::fault::{Fault, Replacement};
 use crate::exercise::playlist::compare::Meaning;
 use crate::formatter::Message;
 use crate::rules::{Cell, Cells, Outcome, Player};
 
 /// Choices on which right programs differ. They decide how a mistake shows in the output.
 #[derive(Clone, Copy)]
-pub struct Habits {
+pub struct Design {
     timing: Timing,
     /// After a move, it looks for both players' lines and not only the mover's.
     tests_both: bool,
-    is_full: fn(&Moment) -> bool,
+    is_full: fn(&GameState) -> bool,
     /// It looks for the end of the game after a failed move too.
     checks_failures: bool,
 }
@@ -30,56 +30,59 @@ enum Timing {
     Recomputed,
 }
 
-impl Habits {
-    pub fn all() -> impl Iterator<Item = Habits> {
+impl Design {
+    pub fn all() -> impl Iterator<Item = Design> {
         use Timing::*;
-        let tests_for_full: [fn(&Moment) -> bool; 3] =
-            [|now| now.count == 9, |now| now.count >= 9, |now| now.taken() == Cells::FULL];
+        let tests_for_full: [fn(&GameState) -> bool; 3] = [
+            |state| state.count == 9,
+            |state| state.count >= 9,
+            |state| state.taken() == Cells::FULL,
+        ];
         let timings = [BothAtOnce, VerdictAtOnce, BothAtStar, Recomputed];
-        let habits = |(checks_failures, is_full, tests_both, timing)| Habits {
+        let design = |(checks_failures, is_full, tests_both, timing)| Design {
             timing,
             tests_both,
             is_full,
             checks_failures,
         };
-        iproduct!([false, true], tests_for_full, [false, true], timings).map(habits)
+        iproduct!([false, true], tests_for_full, [false, true], timings).map(design)
     }
 }
 
 /// A faulty referee, in the middle of a playlist.
 struct Play<'a> {
-    habits: Habits,
+    design: Design,
     faults: &'a [&'a Fault],
     /// A bit for each effect that the faults have, so that `does` rejects the others quickly.
     effects: u64,
-    now: Moment,
-    said: Vec<Meaning>,
+    state: GameState,
+    printed: Vec<Meaning>,
     has_said_verdict: bool,
     /// The moves after the end that it has counted, and how many of them it has answered.
     restarts_due: usize,
     restarts_said: usize,
 }
 
-pub fn messages(habits: Habits, faults: &[&Fault], moves: &[Cell]) -> Vec<Meaning> {
-    let mut play = Play::new(habits, faults, moves.len());
+pub fn messages(design: Design, faults: &[&Fault], moves: &[Cell]) -> Vec<Meaning> {
+    let mut play = Play::new(design, faults, moves.len());
     if play.does(StartsWithO) {
-        play.now.turn = Player::O;
+        play.state.turn = Player::O;
     }
     for (index, cell) in moves.iter().copied().map(Some).chain([None]).enumerate() {
-        (play.now.index, play.now.previous, play.now.cell) = (index, play.now.cell, cell);
+        (play.state.index, play.state.previous, play.state.cell) = (index, play.state.cell, cell);
         match cell {
             _ if play.does(Stops) => break,
-            Some(_) if play.does(SkipsMove) => play.now.has_just_failed = false,
+            Some(_) if play.does(SkipsMove) => play.state.has_just_failed = false,
             Some(cell) => play.read(cell),
             None => play.finish(),
         }
     }
-    play.said
+    play.printed
 }
 
 impl<'a> Play<'a> {
-    fn new(habits: Habits, faults: &'a [&'a Fault], length: usize) -> Play<'a> {
-        let now = Moment {
+    fn new(design: Design, faults: &'a [&'a Fault], length: usize) -> Play<'a> {
+        let state = GameState {
             marks: Default::default(),
             turn: Player::X,
             count: 0,
@@ -94,21 +97,21 @@ impl<'a> Play<'a> {
             line: Cells::default(),
             holder: Player::X,
         };
-        let effects = faults.iter().flat_map(|fault| fault.way.effects);
+        let effects = faults.iter().flat_map(|fault| fault.variant.effects);
         Play {
-            habits,
+            design,
             faults,
             effects: effects.fold(0, |bits, &effect| bits | 1 << effect as u32),
-            now,
-            said: Vec::new(),
+            state,
+            printed: Vec::new(),
             has_said_verdict: false,
             restarts_due: 0,
             restarts_said: 0,
         }
     }
 
-    fn applied(&self, effect: Effect) -> Option<&'static [Say]> {
-        self.faults.iter().find_map(|fault| fault.applied(effect, &self.now))
+    fn applied(&self, effect: Effect) -> Option<&'static [Replacement]> {
+        self.faults.iter().find_map(|fault| fault.applied(effect, &self.state))
     }
 
     #[inline]
@@ -118,40 +121,42 @@ impl<'a> Play<'a> {
 
     /// Prints `usual`, or what a fault with `effect` prints instead.
     fn say(&mut self, usual: Option<Message>, effect: Effect) {
-        let turn = self.now.turn;
-        for say in self.applied(effect).unwrap_or(&[Say::Usual]) {
+        let turn = self.state.turn;
+        for say in self.applied(effect).unwrap_or(&[Replacement::Usual]) {
             let message = match *say {
-                Say::Garbled => {
-                    self.said.push(Meaning::Mistaken);
+                Replacement::Garbled => {
+                    self.printed.push(Meaning::Invalid);
                     continue;
                 }
-                Say::Usual => usual,
-                Say::Fixed(message) => Some(message),
-                Say::LastMoverWins => Some(win(!turn)),
-                Say::NextPlayerWins => Some(win(turn)),
-                Say::OwnerFailed if self.now.is_on(self.now.marks_of(turn)) => usual,
-                Say::OwnerFailed | Say::OpponentFailed => Some(Message::failed(!turn)),
+                Replacement::Usual => usual,
+                Replacement::Fixed(message) => Some(message),
+                Replacement::LastMoverWins => Some(win(!turn)),
+                Replacement::NextPlayerWins => Some(win(turn)),
+                Replacement::OwnerFailed if self.state.is_on(self.state.marks_of(turn)) => usual,
+                Replacement::OwnerFailed | Replacement::OpponentFailed => {
+                    Some(Message::failed(!turn))
+                }
             };
-            self.said.extend(message.map(Meaning::Message));
+            self.printed.extend(message.map(Meaning::Message));
         }
     }
 
     fn read(&mut self, cell: Cell) {
-        let mover = self.now.turn;
-        if self.now.is_unfinished() && self.does(ChecksBeforeMove) {
+        let mover = self.state.turn;
+        if self.state.is_unfinished() && self.does(ChecksBeforeMove) {
             self.check(!mover);
         }
-        if self.now.is_over() {
+        if self.state.is_over() {
             return self.read_after_end(cell);
         }
-        if self.now.is_on(self.now.taken()) && !self.does(MissesTakenCell) {
+        if self.state.is_on(self.state.taken()) && !self.does(MissesTakenCell) {
             return self.fail(cell);
         }
         self.place(cell);
         if !self.does(ChecksBeforeMove) {
             self.check(mover);
         }
-        self.now.has_just_failed = false;
+        self.state.has_just_failed = false;
         if self.does(SpeaksAfterMove) {
             self.say(None, SpeaksAfterMove);
         }
@@ -159,24 +164,25 @@ impl<'a> Play<'a> {
 
     fn place(&mut self, cell: Cell) {
         self.mark(cell);
-        self.now.count += 1;
+        self.state.count += 1;
         if !self.does(KeepsTurn) {
-            self.now.turn = !self.now.turn;
+            self.state.turn = !self.state.turn;
         }
     }
 
     fn mark(&mut self, cell: Cell) {
-        let turn = self.now.turn;
-        let cells = match self.does(MarksWholeColumn) {
-            true => Cells::COLUMNS[usize::from(cell.column()) - 1],
-            false => Cells::default().with(cell),
+        let turn = self.state.turn;
+        let cells = if self.does(MarksWholeColumn) {
+            Cells::COLUMNS[usize::from(cell.column()) - 1]
+        } else {
+            Cells::default().with(cell)
         };
-        self.now.marks[turn as usize] = self.now.marks_of(turn) | cells;
-        self.now.marks[!turn as usize] = self.now.marks_of(!turn).without(cells);
+        self.state.marks[turn as usize] = self.state.marks_of(turn) | cells;
+        self.state.marks[!turn as usize] = self.state.marks_of(!turn).without(cells);
     }
 
     fn fail(&mut self, cell: Cell) {
-        let mover = self.now.turn;
+        let mover = self.state.turn;
         self.say(Some(Message::failed(mover)), RewordsFailure);
         // Every condition is asked about the move as it came, before any effect changes that.
         let [overwrites, passes, counts] =
@@ -184,21 +190,21 @@ impl<'a> Play<'a> {
         if overwrites {
             self.mark(cell);
         }
-        self.now.turn = if passes { !mover } else { mover };
-        self.now.count += usize::from(counts);
-        self.now.failures[mover as usize] += 1;
-        self.now.has_just_failed = true;
-        if self.habits.checks_failures {
+        self.state.turn = if passes { !mover } else { mover };
+        self.state.count += usize::from(counts);
+        self.state.failures[mover as usize] += 1;
+        self.state.has_just_failed = true;
+        if self.design.checks_failures {
             self.check(mover);
         }
     }
 
     fn read_after_end(&mut self, cell: Cell) {
-        let (mover, is_taken) = (self.now.turn, self.now.is_on(self.now.taken()));
+        let (mover, is_taken) = (self.state.turn, self.state.is_on(self.state.taken()));
         let fails = is_taken && self.does(FailsAfterEnd);
         let is_counted = !(self.does(OmitsRestart) || fails && self.does(FailureIsNoExtra));
         self.restarts_due += usize::from(is_counted);
-        if self.habits.timing == Timing::BothAtOnce {
+        if self.design.timing == Timing::BothAtOnce {
             self.say_restarts();
         }
         if fails {
@@ -207,8 +213,8 @@ impl<'a> Play<'a> {
             let plays_this_move = self.does(PlaysAfterEnd);
             self.say_verdict_once();
             self.say_restarts();
-            let said = std::mem::take(&mut self.said);
-            *self = Play { said, ..Play::new(self.habits, self.faults, self.now.length) };
+            let printed = std::mem::take(&mut self.printed);
+            *self = Play { printed, ..Play::new(self.design, self.faults, self.state.length) };
             if plays_this_move {
                 self.place(cell);
             }
@@ -217,42 +223,42 @@ impl<'a> Play<'a> {
             self.place(cell);
             self.check(mover);
         } else if self.does(ExtraPassesTurn) {
-            self.now.turn = !mover;
+            self.state.turn = !mover;
         }
-        self.now.extras += 1;
+        self.state.extras += 1;
     }
 
     /// Looks for the end of the game after a move by `mover`.
     fn check(&mut self, mover: Player) {
         let tested = if self.does(TestsNextPlayer) { !mover } else { mover };
-        let Some(end) = self.outcome(tested, self.habits.tests_both) else { return };
-        if end == Outcome::Tie && self.now.is_won() {
+        let Some(end) = self.outcome(tested, self.design.tests_both) else { return };
+        if end == Outcome::Tie && self.state.is_won() {
             return;
         }
-        self.now.end = Some(end);
-        if matches!(self.habits.timing, Timing::BothAtOnce | Timing::VerdictAtOnce) {
+        self.state.end = Some(end);
+        if matches!(self.design.timing, Timing::BothAtOnce | Timing::VerdictAtOnce) {
             self.say_verdict();
         }
         if self.does(ForgetsEnd) {
-            (self.now.end, self.has_said_verdict) = (None, false);
+            (self.state.end, self.has_said_verdict) = (None, false);
         }
     }
 
     fn outcome(&mut self, mover: Player, tests_both: bool) -> Option<Outcome> {
         let players: &[Player] = if tests_both { &Player::BOTH } else { &[mover] };
         for (line, &player) in iproduct!(Cells::LINES, players) {
-            (self.now.line, self.now.holder) = (line, player);
-            let is_line = self.now.marks_of(player).covers(line);
+            (self.state.line, self.state.holder) = (line, player);
+            let is_line = self.state.marks_of(player).covers(line);
             if is_line && !self.does(MissesLine) || self.does(ImaginesLine) {
                 return Some(Outcome::Win(player));
             }
         }
-        let is_full = (self.habits.is_full)(&self.now);
+        let is_full = (self.design.is_full)(&self.state);
         (is_full && !self.does(MissesTie) || self.does(TiesEarly)).then_some(Outcome::Tie)
     }
 
     fn say_verdict(&mut self) {
-        let verdict = match self.now.end {
+        let verdict = match self.state.end {
             Some(Outcome::Win(player)) => win(player),
             Some(Outcome::Tie) => Message::Tie,
             None => Message::Waiting,
@@ -271,13 +277,13 @@ impl<'a> Play<'a> {
         let limit = if self.does(RestartsEachTime) { usize::MAX } else { 1 };
         while self.restarts_said < self.restarts_due.min(limit) {
             self.restarts_said += 1;
-            self.said.push(Meaning::Message(Message::Restart));
+            self.printed.push(Meaning::Message(Message::Restart));
         }
     }
 
     fn finish(&mut self) {
-        if self.habits.timing == Timing::Recomputed && !self.does(ChecksBeforeMove) {
-            self.now.end = self.outcome(self.now.turn, true);
+        if self.design.timing == Timing::Recomputed && !self.does(ChecksBeforeMove) {
+            self.state.end = self.outcome(self.state.turn, true);
         }
         self.say_verdict_once();
         self.say_restarts();
@@ -289,24 +295,24 @@ impl<'a> Play<'a> {
     fn rearrange(&mut self) {
         let [by_x, by_o, restart] =
             [Message::XFailed, Message::OFailed, Message::Restart].map(Meaning::Message);
-        let is_failure = |said: &Meaning| [by_x, by_o].contains(said);
+        let is_failure = |printed: &Meaning| [by_x, by_o].contains(printed);
         for (effect, last) in [(GroupsFailuresXFirst, by_o), (GroupsFailuresOFirst, by_x)] {
             if self.does(effect) {
-                self.said.sort_by_key(|said| (!is_failure(said), *said == last));
+                self.printed.sort_by_key(|printed| (!is_failure(printed), *printed == last));
             }
         }
         if self.does(KeepsLastFailure) {
-            let failures = self.said.iter().take_while(|said| is_failure(said)).count();
-            self.said.drain(..failures.saturating_sub(1));
+            let failures = self.printed.iter().take_while(|printed| is_failure(printed)).count();
+            self.printed.drain(..failures.saturating_sub(1));
         }
         if self.does(FailuresComeLast) {
-            self.said.sort_by_key(|said| (*said == restart, is_failure(said)));
+            self.printed.sort_by_key(|printed| (*printed == restart, is_failure(printed)));
         }
         if self.does(RestartBeforeVerdict) {
-            self.said.sort_by_key(|said| (!is_failure(said), *said != restart));
+            self.printed.sort_by_key(|printed| (!is_failure(printed), *printed != restart));
         }
         if self.does(RestartComesFirst) {
-            self.said.sort_by_key(|said| *said != restart);
+            self.printed.sort_by_key(|printed| *printed != restart);
         }
     }
 }

@@ -15,29 +15,29 @@ use std::{env, thread};
 use rustix::process::{Pid, getpid};
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, set_capabilities};
 
-use super::census;
+use super::sampling;
 use crate::grader::run::sandbox::Sandbox;
 
 /// Whether this system can confine a program, and measure it. A spare thread tries.
 pub fn can_confine() -> bool {
     let trial = thread::Builder::new().spawn(|| enter(&Sandbox::default(), getpid()));
-    matches!(trial.map(|trial| trial.join()), Ok(Ok(Ok(())))) && census::own_children().is_some()
+    matches!(trial.map(|trial| trial.join()), Ok(Ok(Ok(())))) && sampling::own_children().is_some()
 }
 
 pub struct Launcher {
     commands: Sender<Command>,
     children: Receiver<io::Result<Child>>,
-    anchor: Anchor,
+    leader: GroupLeader,
 }
 
 /// A dead child that is not yet waited for. It keeps a process group in being between runs, so the
 /// filter can name that group as the only one. One signal then ends a run, however fast it forks.
-struct Anchor(Child);
+struct GroupLeader(Child);
 
 impl Launcher {
     pub fn start(sandbox: &Sandbox) -> io::Result<Launcher> {
-        let anchor = Anchor::new()?;
-        let (sandbox, group) = (sandbox.clone(), Pid::from_child(&anchor.0));
+        let leader = GroupLeader::new()?;
+        let (sandbox, group) = (sandbox.clone(), Pid::from_child(&leader.0));
         let (commands, wanted) = mpsc::channel::<Command>();
         let (started, children) = mpsc::channel();
         let (report, entered) = mpsc::channel();
@@ -49,7 +49,7 @@ impl Launcher {
             }
         })?;
         entered.recv().map_err(io::Error::other)??;
-        Ok(Launcher { commands, children, anchor })
+        Ok(Launcher { commands, children, leader })
     }
 
     pub fn spawn(&self, command: Command) -> io::Result<Child> {
@@ -59,20 +59,20 @@ impl Launcher {
 
     /// The only group that a process can be started in, or move to.
     pub fn group(&self) -> Pid {
-        Pid::from_child(&self.anchor.0)
+        Pid::from_child(&self.leader.0)
     }
 }
 
-impl Anchor {
-    fn new() -> io::Result<Anchor> {
+impl GroupLeader {
+    fn new() -> io::Result<GroupLeader> {
         let mut command = Command::new(env::current_exe()?);
         command.stdin(Stdio::null()).stdout(Stdio::null()).process_group(0);
-        let mut anchor = Anchor(command.spawn()?);
-        anchor.0.kill().map(|()| anchor)
+        let mut leader = GroupLeader(command.spawn()?);
+        leader.0.kill().map(|()| leader)
     }
 }
 
-impl Drop for Anchor {
+impl Drop for GroupLeader {
     fn drop(&mut self) {
         let _ = self.0.wait();
     }

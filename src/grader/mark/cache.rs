@@ -18,21 +18,21 @@ const MEMORY_BYTES: usize = 512 << 10;
 const SAVED_BYTES: u64 = 16 << 20;
 
 /// One program's runs, by their input and their `attempt`, which is 0 for an input's first run.
-pub struct Memo {
+pub struct CachedRuns {
     runs: SpooledTempFile,
     /// Where each run starts in `runs`, by [`key`].
     offsets: HashMap<String, u64>,
     has_new_runs: bool,
 }
 
-impl Default for Memo {
-    fn default() -> Memo {
+impl Default for CachedRuns {
+    fn default() -> CachedRuns {
         let runs = SpooledTempFile::new(MEMORY_BYTES);
-        Memo { runs, offsets: HashMap::new(), has_new_runs: false }
+        CachedRuns { runs, offsets: HashMap::new(), has_new_runs: false }
     }
 }
 
-impl Memo {
+impl CachedRuns {
     pub fn get(&mut self, input: &[u8], attempt: usize) -> io::Result<Option<Run>> {
         let Some(&place) = self.offsets.get(&key(input, attempt)) else { return Ok(None) };
         self.runs.seek(SeekFrom::Start(place))?;
@@ -60,16 +60,17 @@ impl Memo {
     }
 
     /// `None` if the file is missing or damaged.
-    pub fn load(file: &Path) -> Option<Memo> {
+    pub fn load(file: &Path) -> Option<CachedRuns> {
         let bytes = fs::read(file).ok()?;
         let (sum, content) = bytes.split_at_checked(fingerprint::LENGTH)?;
         if sum != checksum(file, content).as_bytes() {
             return None;
         }
         let (offsets, mut runs) = content.split_at(memchr::memchr(b'\n', content)? + 1);
-        let mut memo = Memo { offsets: serde_json::from_slice(offsets).ok()?, ..Memo::default() };
-        io::copy(&mut runs, &mut memo.runs).ok()?;
-        Some(memo)
+        let mut cached_runs =
+            CachedRuns { offsets: serde_json::from_slice(offsets).ok()?, ..CachedRuns::default() };
+        io::copy(&mut runs, &mut cached_runs.runs).ok()?;
+        Some(cached_runs)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::game::{self, FAILURES, Game, Played, VERDICTS};
+use super::game::{self, FAILURES, Game, SuiteGames, VERDICTS};
 use crate::exercise::playlist::compare::Meaning;
 use crate::exercise::playlist::suite::Rule;
 use crate::formatter::Message;
@@ -16,33 +16,34 @@ const FEWEST_CASES: usize = 3;
 type Clauses = (String, &'static str);
 
 /// One sentence on what is wrong in `game`. It is about the messages of `rule`, if those are.
-pub fn tell(game: &Game, rule: Rule) -> String {
+pub fn describe(game: &Game, rule: Rule) -> String {
     let topics: [fn(&Game) -> Option<Clauses>; 3] = match rule {
         Rule::FailedMove => [failed_moves, verdict, restart],
         Rule::Restart => [restart, verdict, failed_moves],
         _ => [verdict, failed_moves, restart],
     };
-    let right = game.right().said;
+    let right = game.right().printed;
     let (happened, does) = match topics.iter().find_map(|topic| topic(game)) {
         Some(clauses) => clauses,
-        None if game.said.len() > right.len() => {
+        None if game.printed.len() > right.len() => {
             (position(game), "also prints a message that does not belong")
         }
         None => (position(game), "prints its messages in the wrong order"),
     };
-    match game.halt.filter(|_| right.starts_with(&game.said)) {
-        Some(halt) => format!("{happened}, but the program {halt}."),
+    match game.bad_end.filter(|_| right.starts_with(&game.printed)) {
+        Some(bad_end) => format!("{happened}, but the program {bad_end}."),
         None => format!("{happened}, but the program {does}."),
     }
 }
 
 /// A sentence that counts the cases like `example`, if the program gets all of them wrong.
-pub fn pattern(example: &Game, rule: Rule, played: Played) -> Option<String> {
+pub fn pattern(example: &Game, rule: Rule, games_run: SuiteGames) -> Option<String> {
     // After a timeout some cases are skipped, and so cannot be counted.
-    if played.all().any(Game::is_endless) {
+    if games_run.all().any(Game::is_endless) {
         return None;
     }
-    let (right, wrong): (Vec<&Game>, Vec<&Game>) = played.all().partition(|case| case.is_right());
+    let (right, wrong): (Vec<&Game>, Vec<&Game>) =
+        games_run.all().partition(|case| case.is_right());
     let counts = |cases: &[&Game]| cases.iter().flat_map(|case| kinds(case, rule)).counts();
     let (right_counts, wrong_counts) = (counts(&right), counts(&wrong));
     let (count, kind) = (kinds(example, rule).into_iter())
@@ -82,14 +83,14 @@ fn kinds(game: &Game, rule: Rule) -> Vec<String> {
 
 fn verdict(game: &Game) -> Option<Clauses> {
     use Message::{OWins, Tie, Waiting, XWins};
-    let (said, right) = (game.among(&VERDICTS), game.verdict());
-    let other = said.iter().copied().find(|&message| message != right);
+    let (printed, right) = (game.among(&VERDICTS), game.verdict());
+    let other = printed.iter().copied().find(|&message| message != right);
     let does = match (other, game.has(right)) {
-        (None, true) if said.len() == 1 => return None,
+        (None, true) if printed.len() == 1 => return None,
         (None, true) => "prints the verdict more than once",
         (None, false) if right == Waiting => "does not print the waiting message",
         (None, false) if right == Tie => "does not print the tie message",
-        (None, false) if game.said.contains(&Meaning::Mistaken) => "does not name the winner",
+        (None, false) if game.printed.contains(&Meaning::Invalid) => "does not name the winner",
         (None, false) => "does not print the winner's message",
         (Some(XWins), false) => "says that X wins",
         (Some(XWins), true) => "also says that X wins",
@@ -102,43 +103,43 @@ fn verdict(game: &Game) -> Option<Clauses> {
         (Some(_), true) => "also prints the waiting message",
     };
     let happened = match (right, other) {
-        (Tie | Waiting, Some(XWins)) => holdings(game, Player::X),
-        (Tie | Waiting, Some(OWins)) => holdings(game, Player::O),
+        (Tie | Waiting, Some(XWins)) => marks_without_a_line(game, Player::X),
+        (Tie | Waiting, Some(OWins)) => marks_without_a_line(game, Player::O),
         _ => position(game),
     };
     Some((happened, does))
 }
 
 fn failed_moves(game: &Game) -> Option<Clauses> {
-    let (said, right) = (game.among(&FAILURES), game.right().among(&FAILURES));
+    let (printed, right) = (game.among(&FAILURES), game.right().among(&FAILURES));
     let failed = game::failed_moves(&game.moves).collect_vec();
     let taken = |&(player, cell): &(Player, Cell)| format!("{player} plays {cell}, which is taken");
     let count = format!("The game has {}", counted(failed.len(), "failed move"));
-    let is_reordered = said.iter().counts() == right.iter().counts();
+    let is_reordered = printed.iter().counts() == right.iter().counts();
     Some(match &failed[..] {
-        _ if said == right => return None,
+        _ if printed == right => return None,
         [] => (last_move(game), "reports a failed move"),
-        [only] if said.is_empty() => (taken(only), "does not report it"),
-        _ if said.is_empty() => (count, "reports none"),
-        _ if said.len() < right.len() => (count, "reports fewer"),
-        _ if said.len() > right.len() => (count, "reports more"),
+        [only] if printed.is_empty() => (taken(only), "does not report it"),
+        _ if printed.is_empty() => (count, "reports none"),
+        _ if printed.len() < right.len() => (count, "reports fewer"),
+        _ if printed.len() > right.len() => (count, "reports more"),
         _ if is_reordered => (count, "names their players in another order"),
         _ => {
-            let first = (0..said.len()).find(|&index| said[index] != right[index])?;
+            let first = (0..printed.len()).find(|&index| printed[index] != right[index])?;
             (taken(&failed[first]), "blames the other player")
         }
     })
 }
 
 fn restart(game: &Game) -> Option<Clauses> {
-    let (tally, said) = (game.tally(), game.among(&[Message::Restart]).len());
+    let (tally, printed) = (game.tally(), game.among(&[Message::Restart]).len());
     let happened = match (tally.referee.status(), tally.extra_moves) {
         (Status::ToMove(_), _) => position(game),
         (Status::Over(end), 0) => format!("No move follows {}", end_in_words(end)),
         (Status::Over(end), 1) => format!("A move follows {}", end_in_words(end)),
         (Status::Over(end), moves) => format!("{moves} moves follow {}", end_in_words(end)),
     };
-    match (tally.extra_moves, said) {
+    match (tally.extra_moves, printed) {
         (0, 0) | (1.., 1) => None,
         (0, _) => Some((happened, "prints the restart message")),
         (_, 0) => Some((happened, "does not print the restart message")),
@@ -164,7 +165,7 @@ fn position(game: &Game) -> String {
 }
 
 /// A clause on the marks of a player who has no line.
-fn holdings(game: &Game, player: Player) -> String {
+fn marks_without_a_line(game: &Game, player: Player) -> String {
     let marks = game.board().marks(player);
     let holds = match marks.count() {
         0 => format!("{player} has no marks"),

@@ -37,7 +37,7 @@ pub fn learn<E>(
     let (harmless, mut suspect): (Vec<&str>, _) = pieces
         .map(str::trim)
         .filter(|piece| (1..=PIECE_LIMIT_BYTES).contains(&piece.len()))
-        .partition(|piece| Scan::without_slips(piece, vocabulary).next().is_none());
+        .partition(|piece| Scan::without_misspellings(piece, vocabulary).next().is_none());
     suspect.retain(|piece| has_words_of_its_own(vocabulary, piece));
     suspect.truncate(PIECE_LIMIT / 2);
     if !suspect.is_empty() {
@@ -54,7 +54,7 @@ pub fn learn<E>(
 
 /// Whether `piece` has letters outside its messages. If not, it is a message and no banner.
 fn has_words_of_its_own(vocabulary: &Vocabulary, piece: &str) -> bool {
-    let messages = Scan::without_slips(piece, vocabulary).collect_vec();
+    let messages = Scan::without_misspellings(piece, vocabulary).collect_vec();
     piece
         .char_indices()
         .any(|(at, c)| c.is_alphabetic() && !messages.iter().any(|found| found.span.contains(&at)))

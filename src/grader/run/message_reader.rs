@@ -7,52 +7,52 @@ use serde::de::DeserializeOwned;
 
 use super::protocol::{Bodies, receive};
 
-pub enum Arrival<T> {
+pub enum Received<T> {
     Message(T, Bodies),
     Nothing,
     Closed,
 }
 
 #[cfg(unix)]
-pub struct Inbox<T, R>(BufReader<R>, std::marker::PhantomData<T>);
+pub struct MessageReader<T, R>(BufReader<R>, std::marker::PhantomData<T>);
 
 #[cfg(unix)]
-impl<T: DeserializeOwned, R: Read + std::os::fd::AsFd> Inbox<T, R> {
+impl<T: DeserializeOwned, R: Read + std::os::fd::AsFd> MessageReader<T, R> {
     pub fn new(pipe: BufReader<R>) -> io::Result<Self> {
-        Ok(Inbox(pipe, std::marker::PhantomData))
+        Ok(MessageReader(pipe, std::marker::PhantomData))
     }
 
-    pub fn wait(&mut self, patience: Duration) -> Arrival<T> {
+    pub fn wait(&mut self, timeout: Duration) -> Received<T> {
         use rustix::event::{PollFd, PollFlags, poll};
-        let timeout = patience.try_into().unwrap_or_default();
+        let timeout = timeout.try_into().unwrap_or_default();
         let mut polled = [PollFd::new(self.0.get_ref(), PollFlags::IN)];
         if self.0.buffer().is_empty() && poll(&mut polled, Some(&timeout)) != Ok(1) {
-            return Arrival::Nothing;
+            return Received::Nothing;
         }
         receive(&mut self.0)
-            .map_or(Arrival::Closed, |(header, bodies)| Arrival::Message(header, bodies))
+            .map_or(Received::Closed, |(header, bodies)| Received::Message(header, bodies))
     }
 }
 
 /// Windows cannot wait for a pipe with a time limit, so a thread reads it.
 #[cfg(not(unix))]
-pub struct Inbox<T, R>(std::sync::mpsc::Receiver<(T, Bodies)>, std::marker::PhantomData<R>);
+pub struct MessageReader<T, R>(std::sync::mpsc::Receiver<(T, Bodies)>, std::marker::PhantomData<R>);
 
 #[cfg(not(unix))]
-impl<T: DeserializeOwned + Send + 'static, R: Read + Send + 'static> Inbox<T, R> {
+impl<T: DeserializeOwned + Send + 'static, R: Read + Send + 'static> MessageReader<T, R> {
     pub fn new(mut pipe: BufReader<R>) -> io::Result<Self> {
         let (sender, messages) = std::sync::mpsc::channel();
         std::thread::Builder::new().spawn(move || {
             std::iter::from_fn(|| receive(&mut pipe).ok()).try_for_each(|it| sender.send(it))
         })?;
-        Ok(Inbox(messages, std::marker::PhantomData))
+        Ok(MessageReader(messages, std::marker::PhantomData))
     }
 
-    pub fn wait(&mut self, patience: Duration) -> Arrival<T> {
-        match self.0.recv_timeout(patience) {
-            Ok((header, bodies)) => Arrival::Message(header, bodies),
-            Err(std::sync::mpsc::RecvTimeoutError::Timeout) => Arrival::Nothing,
-            Err(_) => Arrival::Closed,
+    pub fn wait(&mut self, timeout: Duration) -> Received<T> {
+        match self.0.recv_timeout(timeout) {
+            Ok((header, bodies)) => Received::Message(header, bodies),
+            Err(std::sync::mpsc::RecvTimeoutError::Timeout) => Received::Nothing,
+            Err(_) => Received::Closed,
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Finds a run's processes in Linux's `/proc`, and measures them.
 
-mod holdings;
+mod held_memory;
 
 use std::time::Duration;
 
-use holdings::Holdings;
+use held_memory::HeldMemory;
 use procfs::process::Process;
 
 use super::usage::Usage;
@@ -22,7 +22,7 @@ pub fn own_children() -> Option<Vec<i32>> {
 }
 
 /// Measures `roots` and their descendants. Memory and files cost more, so they are optional.
-pub fn take(roots: Option<Vec<i32>>, with_holdings: bool) -> Option<Usage> {
+pub fn take(roots: Option<Vec<i32>>, with_memory: bool) -> Option<Usage> {
     let mut unseen = Vec::from_iter(roots?.into_iter().map(|id| (id, None)));
     let (mut usage, mut states, mut holders) = (Usage::default(), Vec::new(), Vec::new());
     while usage.threads < THREADS_SEEN
@@ -52,10 +52,10 @@ pub fn take(roots: Option<Vec<i32>>, with_holdings: bool) -> Option<Usage> {
     // ended, which is no sign that it slept.
     usage.is_asleep = !states.iter().any(|state| matches!(state, 'R' | 'D'))
         && states.iter().any(|&state| state != 'Z');
-    if with_holdings {
-        let holdings = Holdings::of(&holders);
-        usage.memory_bytes = holdings.memory_bytes().max(holdings::peak_of_ended_bytes());
-        usage.deleted_bytes = holdings.deleted_bytes();
+    if with_memory {
+        let held_memory = HeldMemory::of(&holders);
+        usage.memory_bytes = held_memory.memory_bytes().max(held_memory::peak_of_ended_bytes());
+        usage.deleted_bytes = held_memory.deleted_bytes();
     }
     Some(usage)
 }

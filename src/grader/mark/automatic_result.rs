@@ -1,17 +1,17 @@
 //! All that the grader found of one command or hand-in.
 
-use super::standing::Standing;
+use super::status::MarkStatus;
 use crate::grader::interface::Assessment;
 
-pub struct Marking {
+pub struct AutomaticResult {
     /// What reports call it: the hand-in's path, or else the command.
     pub label: String,
     /// What a student runs to see the same: a file's name, or a command.
     pub program: String,
-    pub standing: Standing,
+    pub status: MarkStatus,
     /// `None` where the program could not be tried.
     pub findings: Option<Findings>,
-    pub inventory: Inventory,
+    pub details: FileDetails,
 }
 
 #[derive(Clone)]
@@ -23,7 +23,7 @@ pub enum Findings {
 
 /// What a hand-in held, and what was done with it. It is empty for a command.
 #[derive(Default)]
-pub struct Inventory {
+pub struct FileDetails {
     /// The names of all that was handed in.
     pub files: Vec<String>,
     /// The file that the findings are about.
@@ -38,14 +38,14 @@ pub struct Inventory {
     pub sources: Vec<(String, String)>,
 }
 
-impl Marking {
-    pub fn untried(label: String, reason: impl ToString) -> Marking {
-        Marking {
+impl AutomaticResult {
+    pub fn not_tried(label: String, reason: impl ToString) -> AutomaticResult {
+        AutomaticResult {
             label,
             program: String::new(),
-            standing: Standing::Undecided(reason.to_string()),
+            status: MarkStatus::NeedsDecision(reason.to_string()),
             findings: None,
-            inventory: Inventory::default(),
+            details: FileDetails::default(),
         }
     }
 

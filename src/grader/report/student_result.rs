@@ -4,8 +4,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::grader::download::Student;
-use crate::grader::interface::{Assessment, Ending, Mistake, Note, Verdict};
-use crate::grader::mark::{Findings, Marking, Standing, Terms};
+use crate::grader::interface::{Assessment, Ending, Mistake, PresentationNote, Verdict};
+use crate::grader::mark::{AutomaticResult, Findings, MarkStatus, Scheme};
 use crate::text::{printable, shorten};
 
 const REASON_CHARS: usize = 500;
@@ -28,23 +28,23 @@ impl Decision {
     }
 }
 
-pub struct Outcome<'a> {
-    pub marking: &'a Marking,
-    pub terms: &'a Terms,
+pub struct StudentResult<'a> {
+    pub automatic: &'a AutomaticResult,
+    pub scheme: &'a Scheme,
     pub student: Option<&'a Student>,
     /// The marking's standing, after what the teacher has confirmed and what the class has shown.
-    pub standing: Standing,
+    pub status: MarkStatus,
     pub decision: Option<&'a Decision>,
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> StudentResult<'a> {
     /// A program that is marked by itself, outside any class.
-    pub fn alone(marking: &'a Marking, terms: &'a Terms) -> Outcome<'a> {
-        Outcome {
-            marking,
-            terms,
+    pub fn alone(automatic: &'a AutomaticResult, scheme: &'a Scheme) -> StudentResult<'a> {
+        StudentResult {
+            automatic,
+            scheme,
             student: None,
-            standing: marking.standing.clone(),
+            status: automatic.status.clone(),
             decision: None,
         }
     }
@@ -52,28 +52,30 @@ impl<'a> Outcome<'a> {
     /// The mark that goes on record: the teacher's, or else triqui's if that is final.
     pub fn mark(&self, max: f64) -> Option<f64> {
         let decided = self.decision.and_then(|decision| decision.out_of(max));
-        match self.standing {
-            Standing::Final(mark) => decided.or(Some(mark.out_of(max))),
+        match self.status {
+            MarkStatus::Final(mark) => decided.or(Some(mark.out_of(max))),
             _ => decided,
         }
     }
 
     /// The mark that waits to be confirmed, if there is one.
     pub fn proposed_mark(&self, max: f64) -> Option<f64> {
-        match &self.standing {
-            Standing::Proposed(proposal) if !self.is_decided() => Some(proposal.shown_out_of(max)),
+        match &self.status {
+            MarkStatus::Proposed(proposal) if !self.is_decided() => {
+                Some(proposal.shown_out_of(max))
+            }
             _ => None,
         }
     }
 
     /// What the program earns, whether or not that is final.
     pub fn automatic_mark(&self, max: f64) -> Option<f64> {
-        self.marking.standing.earned(max)
+        self.automatic.status.earned(max)
     }
 
     /// `--max`.
     pub fn max(&self) -> f64 {
-        self.terms.policy.max
+        self.scheme.scoring.max
     }
 
     /// The gradebook's maximum, or else `--max`.
@@ -87,14 +89,14 @@ impl<'a> Outcome<'a> {
     }
 
     pub fn is_waiting(&self) -> bool {
-        !self.is_decided() && !self.standing.is_final()
+        !self.is_decided() && !self.status.is_final()
     }
 
-    pub fn status(&self) -> &'static str {
-        match (&self.standing, self.compiler_message()) {
+    pub fn status_word(&self) -> &'static str {
+        match (&self.status, self.compiler_message()) {
             _ if self.is_decided() => "marked",
-            (Standing::Final(_) | Standing::Proposed(_), Some(_)) => "build-failed",
-            (Standing::Final(_), None) => "marked",
+            (MarkStatus::Final(_) | MarkStatus::Proposed(_), Some(_)) => "build-failed",
+            (MarkStatus::Final(_), None) => "marked",
             _ => "needs-review",
         }
     }
@@ -102,37 +104,39 @@ impl<'a> Outcome<'a> {
     /// Why the mark waits, or why the program earns nothing from its answers.
     pub fn reason(&self) -> Option<String> {
         let constant = self.mistakes().iter().find(|mistake| mistake.is_constant);
-        match (&self.standing, self.compiler_message(), constant) {
-            (Standing::Undecided(reason), ..) => Some(reason.clone()),
+        match (&self.status, self.compiler_message(), constant) {
+            (MarkStatus::NeedsDecision(reason), ..) => Some(reason.clone()),
             (_, Some(message), _) => Some(message.to_owned()),
             (_, _, Some(mistake)) => Some(format!("{}{}", mistake.text, cause_of(mistake))),
-            (Standing::Proposed(proposal), ..) => Some(proposal.reason.clone()),
-            (Standing::Final(_), ..) => None,
+            (MarkStatus::Proposed(proposal), ..) => Some(proposal.reason.clone()),
+            (MarkStatus::Final(_), ..) => None,
         }
     }
 
     /// Whether all that keeps the mark waiting is that no `--compare` was given.
     pub fn needs_only_a_comparison(&self) -> bool {
         !self.is_decided()
-            && matches!(&self.standing, Standing::Proposed(it) if it.needs_only_a_comparison)
+            && matches!(&self.status, MarkStatus::Proposed(it) if it.needs_only_a_comparison)
     }
 
     /// The verdict on each hidden case that was not exactly right.
     pub fn hidden_faults(&self) -> impl Iterator<Item = Verdict> {
         let verdicts = self.assessment().into_iter().flat_map(|it| &it.cases).map(|&(it, _)| it);
-        let hidden = self.terms.criteria().iter().zip(verdicts).filter(|(it, _)| it.is_hidden);
+        let hidden = self.scheme.criteria().iter().zip(verdicts).filter(|(it, _)| it.is_hidden);
         hidden.map(|(_, verdict)| verdict).filter(|&verdict| verdict != Verdict::Ok)
     }
 
     /// Why the mark waits, in words that give no hidden case away. `None` if there are none.
     pub fn reason_for_student(&self) -> Option<&str> {
-        let has_hidden_cases = self.terms.criteria().iter().any(|it| it.is_hidden);
-        let may_quote_one = has_hidden_cases && self.marking.inventory.quotes_two_answers;
-        match &self.standing {
-            Standing::Final(_) => None,
-            Standing::Undecided(_) if may_quote_one => Some("it gave two answers to one input"),
-            Standing::Undecided(reason) => Some(reason),
-            Standing::Proposed(proposal) => {
+        let has_hidden_cases = self.scheme.criteria().iter().any(|it| it.is_hidden);
+        let may_quote_one = has_hidden_cases && self.automatic.details.quotes_two_answers;
+        match &self.status {
+            MarkStatus::Final(_) => None,
+            MarkStatus::NeedsDecision(_) if may_quote_one => {
+                Some("it gave two answers to one input")
+            }
+            MarkStatus::NeedsDecision(reason) => Some(reason),
+            MarkStatus::Proposed(proposal) => {
                 let may_tell_of_one = may_quote_one || self.hidden_faults().next().is_some();
                 (proposal.needs_only_a_comparison || !may_tell_of_one).then_some(&proposal.reason)
             }
@@ -147,15 +151,15 @@ impl<'a> Outcome<'a> {
     }
 
     pub fn name(&self) -> String {
-        self.student.map_or_else(|| printable(&self.marking.label), Student::title)
+        self.student.map_or_else(|| printable(&self.automatic.label), Student::title)
     }
 
     pub fn assessment(&self) -> Option<&'a Assessment> {
-        self.marking.assessment()
+        self.automatic.assessment()
     }
 
     pub fn compiler_message(&self) -> Option<&'a str> {
-        match &self.marking.findings {
+        match &self.automatic.findings {
             Some(Findings::BuildFailed(message)) => Some(message),
             _ => None,
         }
@@ -165,7 +169,7 @@ impl<'a> Outcome<'a> {
         self.assessment().map_or(&[], |assessment| &assessment.mistakes)
     }
 
-    pub fn notes(&self) -> &'a [Note] {
+    pub fn notes(&self) -> &'a [PresentationNote] {
         self.assessment().map_or(&[], |assessment| &assessment.notes)
     }
 
@@ -177,10 +181,10 @@ impl<'a> Outcome<'a> {
     /// `pass` or `fail`, or empty where the program could not be tried.
     pub fn rule_result(&self, rule: &str) -> &'static str {
         let is_kept = |assessment| {
-            let mut own = self.terms.parts(assessment).filter(|(it, ..)| it.rule == rule);
+            let mut own = self.scheme.parts(assessment).filter(|(it, ..)| it.rule == rule);
             own.all(|(_, _, is_earned)| is_earned)
         };
-        match &self.marking.findings {
+        match &self.automatic.findings {
             Some(Findings::Assessed(assessment)) if is_kept(assessment) => "pass",
             Some(_) => "fail",
             None => "",
@@ -188,7 +192,7 @@ impl<'a> Outcome<'a> {
     }
 
     pub fn rule_results(&self) -> Vec<String> {
-        self.terms.rules().into_iter().map(|rule| self.rule_result(rule).to_owned()).collect()
+        self.scheme.rules().into_iter().map(|rule| self.rule_result(rule).to_owned()).collect()
     }
 }
 

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::game::{Ask, FAILURES, Game, Played};
-use super::shrink::failing_alike;
-use super::suspects::Background;
+use super::game::{FAILURES, Game, PlayGame, SuiteGames};
+use super::shrink::shortest_like;
+use super::suspects::SuiteEvidence;
 use crate::exercise::playlist::compare::Meaning;
 use crate::exercise::playlist::suite::Rule;
 use crate::formatter::Message;
 use crate::rules::{Cell, Event, Tally};
 
 /// Each broken rule, with a game that shows it.
-type Charges = BTreeMap<Rule, Game>;
+type BrokenRules = BTreeMap<Rule, Game>;
 
 /// A wrong game, and the rules that could be behind it.
 struct Failure {
@@ -22,47 +22,49 @@ struct Failure {
 
 /// The broken rules. The core suite is traced first, and each further case against its result
 /// alone. So more cases can add a broken rule, but never remove one.
-pub fn charge(played: Played, ask: &mut Ask) -> Charges {
-    let mut core: Vec<&Game> = played.core.iter().collect();
+pub fn broken_rules(games_run: SuiteGames, play_game: &mut PlayGame) -> BrokenRules {
+    let mut core: Vec<&Game> = games_run.core.iter().collect();
     core.sort_by_cached_key(|game| (is_long(game), game.complexity()));
-    let mut tracer = Tracer { ask, broken: Charges::new(), background: Background::of(&core) };
-    if tracer.background.in_place_of_waiting.is_some() {
+    let mut tracer =
+        Tracer { play_game, broken: BrokenRules::new(), evidence: SuiteEvidence::of(&core) };
+    if tracer.evidence.in_place_of_waiting.is_some() {
         let started =
             core.iter().find(|game| game.rule() == Rule::Waiting && !game.moves.is_empty());
         tracer.broken.extend(started.map(|&game| (Rule::Waiting, game.clone())));
     }
-    while let Some((rule, game)) = tracer.next_charge(&core) {
+    while let Some((rule, game)) = tracer.next_broken_rule(&core) {
         tracer.broken.insert(rule, game);
     }
 
-    let mut charges = without_side_effects(&tracer.broken, tracer.ask);
+    let mut blamed = without_side_effects(&tracer.broken, tracer.play_game);
     for rule in Rule::ALL {
-        if !charges.contains_key(&rule) && !mostly_works(rule, &core) {
+        if !blamed.contains_key(&rule) && !mostly_works(rule, &core) {
             // If every case of the rule was skipped, a game that did not end is to blame.
-            let own =
-                core.iter().find(|game| game.rule() == rule && !shows_at_work(game, rule, &core));
-            let shown = own.copied().or_else(|| played.all().find(|game| game.is_endless()));
-            charges.extend(shown.map(|game| (rule, game.clone())));
+            let own = core
+                .iter()
+                .find(|game| game.rule() == rule && !shows_rule_working(game, rule, &core));
+            let shown = own.copied().or_else(|| games_run.all().find(|game| game.is_endless()));
+            blamed.extend(shown.map(|game| (rule, game.clone())));
         }
     }
-    tracer.broken.extend(charges.clone());
-    for failure in played.more.iter().filter_map(|game| tracer.trace(game, &[])) {
-        charges.entry(failure.suspects[0]).or_insert(failure.game);
+    tracer.broken.extend(blamed.clone());
+    for failure in games_run.more.iter().filter_map(|game| tracer.trace(game, &[])) {
+        blamed.entry(failure.suspects[0]).or_insert(failure.game);
     }
-    charges
+    blamed
 }
 
 /// Traces wrong games to the rules behind them.
 struct Tracer<'a, 'b> {
-    ask: &'a mut Ask<'b>,
-    broken: Charges,
-    background: Background,
+    play_game: &'a mut PlayGame<'b>,
+    broken: BrokenRules,
+    evidence: SuiteEvidence,
 }
 
 impl Tracer<'_, '_> {
     /// The next rule to count as broken, while some failure is unexplained. Failures with one
     /// suspect come first, since one with several is explained once any of them is broken.
-    fn next_charge(&mut self, core: &[&Game]) -> Option<(Rule, Game)> {
+    fn next_broken_rule(&mut self, core: &[&Game]) -> Option<(Rule, Game)> {
         let mut ambiguous: Vec<Failure> = Vec::new();
         for game in core {
             match self.trace(game, &ambiguous) {
@@ -74,14 +76,15 @@ impl Tracer<'_, '_> {
         }
         let simplest = ambiguous.iter().min_by_key(|failure| failure.game.moves.len())?;
         // A false win is shrunk, so that its remaining marks show which kind of line it is like.
-        let game = match simplest.suspects.iter().all(|rule| rule.is_about_lines()) {
-            true => failing_alike(simplest.game.clone(), self.ask),
-            false => simplest.game.clone(),
+        let game = if simplest.suspects.iter().all(|rule| rule.is_about_lines()) {
+            shortest_like(simplest.game.clone(), self.play_game)
+        } else {
+            simplest.game.clone()
         };
         let explains =
             |rule| ambiguous.iter().filter(|failure| failure.suspects.contains(&rule)).count();
         // A rule that never works is the likeliest, and then one that explains the most failures.
-        let mut likely = self.background.suspects(&game);
+        let mut likely = self.evidence.suspects(&game);
         likely.retain(|rule| !self.broken.contains_key(rule));
         let rule = likely.into_iter().min_by_key(|&r| Reverse((never_works(r, core), explains(r))));
         Some((rule.unwrap_or(simplest.suspects[0]), game))
@@ -101,7 +104,7 @@ impl Tracer<'_, '_> {
     }
 
     fn unexplained(&self, game: Game, known: &[Failure]) -> Option<Failure> {
-        let suspects = self.background.suspects(&game);
+        let suspects = self.evidence.suspects(&game);
         let is_explained = suspects.iter().any(|rule| self.broken.contains_key(rule))
             || known.iter().any(|failure| failure.suspects == suspects);
         (!is_explained).then_some(Failure { game, suspects })
@@ -137,42 +140,43 @@ impl Tracer<'_, '_> {
     }
 
     fn wrong_game(&mut self, moves: &[Cell]) -> Option<Game> {
-        (self.ask)(moves).filter(|game| self.is_wrong(game))
+        (self.play_game)(moves).filter(|game| self.is_wrong(game))
     }
 
     /// Whether `game` is wrong, leaving aside a waiting or restart message whose rule is charged.
     fn is_wrong(&self, game: &Game) -> bool {
         let is_unfinished = game.verdict() == Message::Waiting;
-        let counts = |said: &&Meaning| match said {
-            _ if is_unfinished && self.background.stands_for_waiting(**said) => false,
+        let counts = |printed: &&Meaning| match printed {
+            _ if is_unfinished && self.evidence.stands_for_waiting(**printed) => false,
             Meaning::Message(Message::Waiting) => !self.broken.contains_key(&Rule::Waiting),
             Meaning::Message(Message::Restart) => !self.broken.contains_key(&Rule::Restart),
             _ => true,
         };
         // A program that prints the waiting message elsewhere but not here may have stopped early.
         let fails_to_wait = is_unfinished
-            && self.background.in_place_of_waiting.is_none()
+            && self.evidence.in_place_of_waiting.is_none()
             && !game.has(Message::Waiting);
         game.is_endless()
             || fails_to_wait
-            || !game.said.iter().filter(counts).eq(game.right().said.iter().filter(counts))
+            || !game.printed.iter().filter(counts).eq(game.right().printed.iter().filter(counts))
     }
 }
 
 /// `broken` without the later rules that one mistake in reading the playlist spoils: failing past
 /// nine moves, or reading a move late. Both kinds of line are always kept.
-fn without_side_effects(broken: &Charges, ask: &mut Ask) -> Charges {
-    let mut charges = Charges::new();
+fn without_side_effects(broken: &BrokenRules, play_game: &mut PlayGame) -> BrokenRules {
+    let mut blamed = BrokenRules::new();
     for (&rule, game) in broken {
         let is_side_effect = !rule.is_about_lines()
-            && charges.values().any(|first| {
-                is_long(first) && is_long(game) || reads_late(game, ask) && reads_late(first, ask)
+            && blamed.values().any(|first| {
+                is_long(first) && is_long(game)
+                    || reads_late(game, play_game) && reads_late(first, play_game)
             });
         if !is_side_effect {
-            charges.insert(rule, game.clone());
+            blamed.insert(rule, game.clone());
         }
     }
-    charges
+    blamed
 }
 
 /// Whether `game` has more moves than the board has cells, which a program may not expect.
@@ -181,25 +185,25 @@ fn is_long(game: &Game) -> bool {
 }
 
 /// Whether the program takes no notice of the last move until another follows it.
-fn reads_late(game: &Game, ask: &mut Ask) -> bool {
+fn reads_late(game: &Game, play_game: &mut PlayGame) -> bool {
     let Some((&last, before)) = game.moves.split_last() else { return false };
-    game.said == Game::judged(before).said
-        && ask(&[&game.moves[..], &[last]].concat())
-            .is_some_and(|longer| longer.said.starts_with(&game.right().said))
+    game.printed == Game::judged(before).printed
+        && play_game(&[&game.moves[..], &[last]].concat())
+            .is_some_and(|longer| longer.printed.starts_with(&game.right().printed))
 }
 
 /// Whether the rule's message is right in most of its own cases.
 fn mostly_works(rule: Rule, core: &[&Game]) -> bool {
     let own = core.iter().filter(|game| game.rule() == rule);
-    2 * own.clone().filter(|game| shows_at_work(game, rule, core)).count() > own.count()
+    2 * own.clone().filter(|game| shows_rule_working(game, rule, core)).count() > own.count()
 }
 
 fn never_works(rule: Rule, core: &[&Game]) -> bool {
-    !core.iter().any(|game| shows_at_work(game, rule, core))
+    !core.iter().any(|game| shows_rule_working(game, rule, core))
 }
 
 /// Whether `game` has the rule's message in its place, and the program does not always print it.
-fn shows_at_work(game: &Game, rule: Rule, core: &[&Game]) -> bool {
+fn shows_rule_working(game: &Game, rule: Rule, core: &[&Game]) -> bool {
     let kinds: &[Message] = match rule {
         Rule::FailedMove => &FAILURES,
         Rule::Restart => &[Message::Restart],

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::gradebook::{Gradebook, Row};
 use super::names::{as_moodle_writes, is_same_person};
 use super::platform::{Owner, Platform};
-use super::student::{Proof, Student};
+use super::student::{RowMatch, Student};
 
 const ANONYMOUS: &str = "it is anonymous, and Canvas's gradebook has no anonymous ids, so it \
     cannot be filled in: leave out --gradebook, or download again once the names are shown";
@@ -23,7 +23,7 @@ enum Names {
     /// Groups', as in this column.
     Groups(usize),
     /// Moodle's word for a participant.
-    Hidden,
+    Anonymous,
 }
 
 /// The students behind `owners`, and all the gradebook's rows with their names.
@@ -35,7 +35,7 @@ pub fn students(
     let unmatched = owners.iter().enumerate().map(|(index, owner)| Student {
         name: owner.name.clone(),
         id: owner.id.clone(),
-        hand_in: Some(index),
+        submission: Some(index),
         is_late: owner.is_late,
         ..Student::default()
     });
@@ -69,9 +69,12 @@ pub fn students(
 fn name_moodles_rows(owners: &[&Owner], rows: &mut [Row]) -> Option<Names> {
     let beside_ids = |column: usize| {
         // Any other column may be the groups', where a sign tells `C++` from `C#`.
-        let has_name = |owner: &Owner, row: &Row| match row.name_column == Some(column) {
-            true => is_same_person(&owner.name, &row.cells[column]),
-            false => as_moodle_writes(&owner.name) == as_moodle_writes(&row.cells[column]),
+        let has_name = |owner: &Owner, row: &Row| {
+            if row.name_column == Some(column) {
+                is_same_person(&owner.name, &row.cells[column])
+            } else {
+                as_moodle_writes(&owner.name) == as_moodle_writes(&row.cells[column])
+            }
         };
         let agrees =
             |owner: &Owner, row: &Row| owner.id.as_ref() == Some(&row.id) && has_name(owner, row);
@@ -94,7 +97,7 @@ fn name_moodles_rows(owners: &[&Owner], rows: &mut [Row]) -> Option<Names> {
         counts.values().filter(|&&count| count == 1).count() * 2 < rows.len()
     };
     let names = match (beside_ids(people), as_groups(groups)) {
-        _ if owners.iter().all(is_hidden) => Names::Hidden,
+        _ if owners.iter().all(is_hidden) => Names::Anonymous,
         (0, 0) => return None,
         (0, _) => Names::Groups(groups),
         (by_id, by_group) if groups == people && (is_shared(groups) || 2 * by_id <= by_group) => {
@@ -111,22 +114,27 @@ fn name_moodles_rows(owners: &[&Owner], rows: &mut [Row]) -> Option<Names> {
 
 fn with_own_row(student: Student, rows: &[Row], names: Names, is_canvas: bool) -> Student {
     let is_named =
-        |row: &&Row| matches!(names, Names::Hidden) || is_same_person(&student.name, &row.name);
+        |row: &&Row| matches!(names, Names::Anonymous) || is_same_person(&student.name, &row.name);
     let with_id = rows.iter().filter(|row| student.id.as_ref() == Some(&row.id));
     let Some(row) = with_id.find_or_first(is_named) else { return without_row(student, NO_ROW) };
-    let proof = if is_named(&row) {
-        proof_of_submission(row)
+    let row_match = if is_named(&row) {
+        match_of_row(row)
     } else if is_canvas && !rows.iter().any(|other| is_named(&other)) {
         let group = Some(student.name.clone());
-        let proof = Proof::Partial(CANVAS_GROUP.to_owned());
-        return Student { group, row: Some(row.clone()), proof, ..student };
+        let row_match = RowMatch::Doubtful(CANVAS_GROUP.to_owned());
+        return Student { group, row: Some(row.clone()), row_match, ..student };
     } else {
         let Row { id, name, .. } = row;
-        Proof::Lacking(format!(
+        RowMatch::Failed(format!(
             "the gradebook has {name} for the id {id}: a mark that you type goes there"
         ))
     };
-    Student { is_late: student.is_late || row.is_late(), row: Some(row.clone()), proof, ..student }
+    Student {
+        is_late: student.is_late || row.is_late(),
+        row: Some(row.clone()),
+        row_match,
+        ..student
+    }
 }
 
 /// The members of a Moodle group. Its id says nothing of the participant who has the same number.
@@ -134,11 +142,11 @@ fn members(group: Student, owners: &[&Owner], rows: &[Row], column: usize) -> Ve
     let is_its_name = |name: &str| as_moodle_writes(name) == as_moodle_writes(&group.name);
     let members = rows.iter().filter(|row| is_its_name(&row.cells[column])).collect_vec();
     let namesakes = owners.iter().filter(|owner| is_its_name(&owner.name)).count();
-    let hand_in = group.hand_in;
+    let submission = group.submission;
     let unmatched = |reason| {
         let name = format!("{} {}", group.name, group.id.as_deref().unwrap_or_default());
         vec![without_row(
-            Student { name: name.trim().to_owned(), hand_in, ..Student::default() },
+            Student { name: name.trim().to_owned(), submission, ..Student::default() },
             reason,
         )]
     };
@@ -148,26 +156,26 @@ fn members(group: Student, owners: &[&Owner], rows: &[Row], column: usize) -> Ve
         return unmatched("two groups have this name: rename one in Moodle, and download again");
     }
     let member = |row: &Row| Student {
-        hand_in,
+        submission,
         group: Some(row.cells[column].clone()),
         is_late: row.is_late(),
-        proof: proof_of_submission(row),
+        row_match: match_of_row(row),
         ..Student::of_row(row)
     };
     members.into_iter().map(member).collect()
 }
 
-fn proof_of_submission(row: &Row) -> Proof {
-    if row.is_draft() { Proof::Partial(DRAFT.to_owned()) } else { Proof::Whole }
+fn match_of_row(row: &Row) -> RowMatch {
+    if row.is_draft() { RowMatch::Doubtful(DRAFT.to_owned()) } else { RowMatch::Certain }
 }
 
 fn without_row(student: Student, reason: &str) -> Student {
-    Student { row: None, proof: Proof::Lacking(reason.to_owned()), ..student }
+    Student { row: None, row_match: RowMatch::Failed(reason.to_owned()), ..student }
 }
 
 /// Where several hand-ins have one id, the row is only for one whose name agrees.
 fn with_one_claim_on_each_row(students: Vec<Student>) -> Vec<Student> {
-    let is_sure = |student: &Student| matches!(student.proof, Proof::Whole);
+    let is_sure = |student: &Student| matches!(student.row_match, RowMatch::Certain);
     let claims = students.iter().filter_map(|it| Some((it.row.as_ref()?.id.clone(), is_sure(it))));
     let claims = claims.into_group_map();
     let settled = |student: Student| match student.row.as_ref().map(|row| &claims[&row.id]) {

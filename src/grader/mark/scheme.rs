@@ -7,13 +7,13 @@ use itertools::Itertools;
 
 use crate::grader::interface::{Assessment, Criterion, Exercise, Verdict};
 
-pub struct Terms {
+pub struct Scheme {
     pub exercise: Box<dyn Exercise>,
     pub timeout: Duration,
-    pub policy: Policy,
+    pub scoring: Scoring,
 }
 
-pub struct Policy {
+pub struct Scoring {
     /// By the name of a criterion. One that is not here weighs 1.
     pub weights: BTreeMap<String, f64>,
     pub max: f64,
@@ -53,7 +53,7 @@ impl Mark {
     }
 }
 
-impl Policy {
+impl Scoring {
     pub fn weight(&self, criterion: &Criterion) -> f64 {
         self.weights.get(&criterion.name).copied().unwrap_or(1.0)
     }
@@ -64,7 +64,7 @@ impl Policy {
     }
 }
 
-impl Terms {
+impl Scheme {
     pub fn criteria(&self) -> &[Criterion] {
         &self.exercise.rubric().criteria
     }
@@ -78,7 +78,7 @@ impl Terms {
         &'a self,
         assessment: &'a Assessment,
     ) -> impl Iterator<Item = (&'a Criterion, f64, bool)> {
-        let weight = |criterion: &Criterion| self.policy.weight(criterion);
+        let weight = |criterion: &Criterion| self.scoring.weight(criterion);
         let total: f64 = self.criteria().iter().map(weight).sum();
         let parts = self.criteria().iter().zip(&assessment.earned);
         parts.map(move |(criterion, &is_earned)| (criterion, weight(criterion) / total, is_earned))
@@ -86,7 +86,7 @@ impl Terms {
 
     /// The share of the whole that presentation takes off.
     pub fn deduction(&self, assessment: &Assessment) -> f64 {
-        self.policy.presentation.filter(|_| !assessment.notes.is_empty()).unwrap_or(0.0) / 100.0
+        self.scoring.presentation.filter(|_| !assessment.notes.is_empty()).unwrap_or(0.0) / 100.0
     }
 
     pub fn mark(&self, assessment: &Assessment) -> Mark {

@@ -1,16 +1,16 @@
 //! The one rule for a final mark: the program was seen to work.
 
-use super::terms::{Mark, Terms};
+use super::scheme::{Mark, Scheme};
 use crate::grader::interface::{Assessment, Ending, Verdict};
 use crate::text::{counted, excerpt, listed};
 
 /// How far triqui's own mark can be trusted.
 #[derive(Clone)]
-pub enum Standing {
+pub enum MarkStatus {
     Final(Mark),
     Proposed(Proposal),
     /// Nothing is proposed, for this reason. Only a teacher can give a mark.
-    Undecided(String),
+    NeedsDecision(String),
 }
 
 /// A mark that counts only once a teacher has confirmed it.
@@ -29,41 +29,41 @@ impl Proposal {
     }
 }
 
-impl Standing {
+impl MarkStatus {
     /// The standing of an assessed program. `not_run` names what else may be the program.
-    pub fn of(assessment: &Assessment, not_run: &[String], terms: &Terms) -> Standing {
-        let mark = terms.mark(assessment);
-        let too_low = (!mark.is_full()).then(|| why_too_low(assessment, not_run, terms)).flatten();
+    pub fn of(assessment: &Assessment, not_run: &[String], scheme: &Scheme) -> MarkStatus {
+        let mark = scheme.mark(assessment);
+        let too_low = (!mark.is_full()).then(|| why_too_low(assessment, not_run, scheme)).flatten();
         let mut reasons = Vec::from_iter(too_low.into_iter().chain(assessment.doubt.clone()));
         let needs_only_a_comparison = reasons.is_empty();
         reasons.extend(assessment.comparison_needed.map(why_a_comparison_is_needed));
         match reasons.join("; and ") {
-            reason if reason.is_empty() => Standing::Final(mark),
-            reason => Standing::Proposed(Proposal { mark, reason, needs_only_a_comparison }),
+            reason if reason.is_empty() => MarkStatus::Final(mark),
+            reason => MarkStatus::Proposed(Proposal { mark, reason, needs_only_a_comparison }),
         }
     }
 
     /// This standing, but at best proposed.
-    pub fn doubted(self, reason: impl Into<String>) -> Standing {
+    pub fn doubted(self, reason: impl Into<String>) -> MarkStatus {
         match self {
-            Standing::Final(mark) => Standing::Proposed(Proposal {
+            MarkStatus::Final(mark) => MarkStatus::Proposed(Proposal {
                 mark,
                 reason: reason.into(),
                 needs_only_a_comparison: false,
             }),
             // This reason would else be lost among all those who wait for a comparison.
-            Standing::Proposed(proposal) if proposal.needs_only_a_comparison => {
+            MarkStatus::Proposed(proposal) if proposal.needs_only_a_comparison => {
                 let reason = format!("{}; and {}", reason.into(), proposal.reason);
-                Standing::Final(proposal.mark).doubted(reason)
+                MarkStatus::Final(proposal.mark).doubted(reason)
             }
             waiting => waiting,
         }
     }
 
     /// This standing once the teacher has confirmed whatever is proposed.
-    pub fn confirmed(self) -> Standing {
+    pub fn confirmed(self) -> MarkStatus {
         match self {
-            Standing::Proposed(proposal) => Standing::Final(proposal.mark),
+            MarkStatus::Proposed(proposal) => MarkStatus::Final(proposal.mark),
             other => other,
         }
     }
@@ -71,15 +71,15 @@ impl Standing {
     /// What the program earns out of `max`, whether or not that is final.
     pub fn earned(&self, max: f64) -> Option<f64> {
         match self {
-            Standing::Final(mark) | Standing::Proposed(Proposal { mark, .. }) => {
+            MarkStatus::Final(mark) | MarkStatus::Proposed(Proposal { mark, .. }) => {
                 Some(mark.out_of(max))
             }
-            Standing::Undecided(_) => None,
+            MarkStatus::NeedsDecision(_) => None,
         }
     }
 
     pub fn is_final(&self) -> bool {
-        matches!(self, Standing::Final(_))
+        matches!(self, MarkStatus::Final(_))
     }
 }
 
@@ -91,8 +91,8 @@ fn why_a_comparison_is_needed(name: &str) -> String {
 }
 
 /// Why a mark below full may be unfair to the student.
-fn why_too_low(assessment: &Assessment, not_run: &[String], terms: &Terms) -> Option<String> {
-    let noun = terms.exercise.rubric().noun;
+fn why_too_low(assessment: &Assessment, not_run: &[String], scheme: &Scheme) -> Option<String> {
+    let noun = scheme.exercise.rubric().noun;
     let kept = assessment.earned.iter().filter(|&&is_earned| is_earned).count();
     let skipped = assessment.cases.iter().filter(|(it, _)| *it == Verdict::Skipped).count();
     if !not_run.is_empty() {
@@ -101,11 +101,11 @@ fn why_too_low(assessment: &Assessment, not_run: &[String], terms: &Terms) -> Op
             listed(not_run, ", ")
         ))
     } else if skipped > 0 {
-        let (limit, skipped) = (terms.timeout.as_secs_f64(), counted(skipped, "case"));
+        let (limit, skipped) = (scheme.timeout.as_secs_f64(), counted(skipped, "case"));
         Some(format!("it took over {limit} s (see --timeout), so triqui did not run {skipped}"))
     } else if let Some(ending) = strange_ending(assessment).filter(|_| kept > 0) {
         Some(format!("a run that fails {ending}, and no passing run does"))
-    } else if let Some(text) = &assessment.strange_text {
+    } else if let Some(text) = &assessment.unexpected_text {
         Some(format!("a run that fails prints `{}`, and no passing run does", excerpt(text)))
     } else {
         let all = assessment.earned.len();

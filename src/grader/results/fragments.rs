@@ -17,7 +17,7 @@ use crate::grader::GradeError;
 use crate::grader::download::sheet::BOM;
 use crate::grader::download::{Student, safe_file_name};
 use crate::grader::report::summary::Summary;
-use crate::grader::report::{Outcome, csv, feedback, json, page};
+use crate::grader::report::{StudentResult, csv, feedback, json, page};
 
 pub const JSON: &str = "results.jsonl";
 const MARKS: &str = "marks.csv";
@@ -29,7 +29,7 @@ const NAME_BYTES: usize = 160;
 
 /// One student's share of a result file.
 #[derive(Clone, Copy, Debug)]
-enum Part {
+enum Fragment {
     Feedback,
     /// The feedback without what is only for this member.
     GroupFeedback,
@@ -41,7 +41,7 @@ enum Part {
     Card,
 }
 
-pub struct Parts<'a> {
+pub struct Fragments<'a> {
     class: &'a Class,
     students: &'a [Student],
     feedback_files: Vec<String>,
@@ -56,36 +56,45 @@ struct Finished {
     mark_to_write: Option<f64>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> Fragments<'a> {
     /// Fails if a result file was edited.
-    pub fn new(class: &'a Class, folder: &Folder) -> Result<Parts<'a>, GradeError> {
+    pub fn new(class: &'a Class, folder: &Folder) -> Result<Fragments<'a>, GradeError> {
         let students = &class.roster.students;
         let feedback_files = feedback_files(students);
         let names = [JSON, MARKS, GRADEBOOK, UPLOADS, PAGE].into_iter();
         folder.check_unedited(names.chain(feedback_files.iter().map(String::as_str)).collect())?;
         let place = folder.drafts.path().to_owned();
-        let parts = Parts { class, students, feedback_files, place, finished: BTreeMap::new() };
+        let fragments =
+            Fragments { class, students, feedback_files, place, finished: BTreeMap::new() };
         for (index, student) in students.iter().enumerate() {
-            parts.save(index, Part::Row, page::row(student, None).into_string())?;
+            fragments.save(index, Fragment::Row, page::row(student, None).into_string())?;
         }
-        Ok(parts)
+        Ok(fragments)
     }
 
     pub fn add(
         &mut self,
         index: usize,
-        outcome: &Outcome,
+        result: &StudentResult,
         mark_to_write: Option<f64>,
     ) -> Result<(), GradeError> {
-        self.save(index, Part::Feedback, feedback::plain_text(outcome, feedback::Reader::Student))?;
-        self.save(index, Part::GroupFeedback, feedback::for_a_group(outcome))?;
-        self.save(index, Part::Json, json::row(outcome))?;
-        self.save(index, Part::Csv, csv::row(outcome))?;
-        self.save(index, Part::Row, page::row(&self.students[index], Some(outcome)).into_string())?;
-        self.save(index, Part::Card, page::card(outcome).into_string())?;
+        self.save(
+            index,
+            Fragment::Feedback,
+            feedback::plain_text(result, feedback::Reader::Student),
+        )?;
+        self.save(index, Fragment::GroupFeedback, feedback::for_a_group(result))?;
+        self.save(index, Fragment::Json, json::row(result))?;
+        self.save(index, Fragment::Csv, csv::row(result))?;
+        self.save(
+            index,
+            Fragment::Row,
+            page::row(&self.students[index], Some(result)).into_string(),
+        )?;
+        self.save(index, Fragment::Card, page::card(result).into_string())?;
         let finished = Finished {
-            is_waiting: outcome.is_waiting(),
-            has_a_decision: outcome.decision.is_some(),
+            is_waiting: result.is_waiting(),
+            has_a_decision: result.decision.is_some(),
             mark_to_write,
         };
         self.finished.insert(index, finished);
@@ -105,13 +114,14 @@ impl<'a> Parts<'a> {
     pub fn marks_so_far(&self, folder: &Folder) -> Result<Vec<Draft>, GradeError> {
         let finished = self.finished.keys().copied().collect_vec();
         let feedback = finished.iter().map(|&at| {
-            folder.draft(&self.feedback_files[at], |file| self.join(&[at], Part::Feedback, file))
+            folder
+                .draft(&self.feedback_files[at], |file| self.join(&[at], Fragment::Feedback, file))
         });
         let marks = folder.draft(MARKS, |file| {
-            write!(file, "{BOM}{}", csv::header(&self.class.terms, true))?;
-            self.join(&finished, Part::Csv, file)
+            write!(file, "{BOM}{}", csv::header(&self.class.scheme, true))?;
+            self.join(&finished, Fragment::Csv, file)
         });
-        let json = folder.draft(JSON, |file| self.join(&finished, Part::Json, file));
+        let json = folder.draft(JSON, |file| self.join(&finished, Fragment::Json, file));
         feedback.chain([marks, json]).collect()
     }
 
@@ -126,8 +136,8 @@ impl<'a> Parts<'a> {
             drafts.push(folder.draft(GRADEBOOK, |file| file.write_all(&gradebook.filled(marks)))?);
         }
         let uploads = self.finished.keys().filter_map(|&index| {
-            let hand_in = &self.class.roster.hand_ins[self.students[index].hand_in?];
-            Some((Upload::of(hand_in).filter(|_| hand_in.owner.doubt.is_none())?, index))
+            let submission = &self.class.roster.submissions[self.students[index].submission?];
+            Some((Upload::of(submission).filter(|_| submission.owner.doubt.is_none())?, index))
         });
         let mut uploads = uploads.into_group_map().into_iter().sorted().collect_vec();
         uploads.retain(|(_, members)| members.iter().any(|&index| !self.is_waiting(index)));
@@ -141,9 +151,9 @@ impl<'a> Parts<'a> {
         let page = page::page(&self.class.title, summary, &self.class.settings).into_string();
         let (top, middle, bottom) = page.split(page::SLOT).collect_tuple().unwrap_or_default();
         to.write_all(top.as_bytes())?;
-        self.join(&self.finished.keys().copied().collect_vec(), Part::Card, to)?;
+        self.join(&self.finished.keys().copied().collect_vec(), Fragment::Card, to)?;
         to.write_all(middle.as_bytes())?;
-        self.join(&Vec::from_iter(0..self.students.len()), Part::Row, to)?;
+        self.join(&Vec::from_iter(0..self.students.len()), Fragment::Row, to)?;
         to.write_all(bottom.as_bytes())
     }
 
@@ -158,28 +168,35 @@ impl<'a> Parts<'a> {
 
     /// A whole group reads its upload, so that has only what is the same for every member.
     fn upload_for(&self, members: &[usize]) -> io::Result<Vec<u8>> {
-        let common = |part| -> io::Result<_> {
-            let texts = members.iter().map(|&index| fs::read(self.path_of(index, part)));
+        let common = |fragment| -> io::Result<_> {
+            let texts = members.iter().map(|&index| fs::read(self.path_of(index, fragment)));
             texts.process_results(|mut texts| texts.all_equal_value().ok())
         };
         // Canvas names only one member of a group, so a decision about that one is private.
         let is_private = matches!(*members, [only]
             if self.students[only].group.is_some() && self.finished[&only].has_a_decision);
-        let whole = common(Part::Feedback)?.filter(|_| !is_private);
-        Ok(whole.or(common(Part::GroupFeedback)?).unwrap_or(feedback::FOR_A_GROUP.into()))
+        let whole = common(Fragment::Feedback)?.filter(|_| !is_private);
+        Ok(whole.or(common(Fragment::GroupFeedback)?).unwrap_or(feedback::FOR_A_GROUP.into()))
     }
 
-    fn path_of(&self, index: usize, part: Part) -> PathBuf {
-        self.place.join(format!("{index}.{part:?}"))
+    fn path_of(&self, index: usize, fragment: Fragment) -> PathBuf {
+        self.place.join(format!("{index}.{fragment:?}"))
     }
 
-    fn save(&self, index: usize, part: Part, content: impl AsRef<[u8]>) -> Result<(), GradeError> {
-        let saved = fs::write(self.path_of(index, part), content);
+    fn save(
+        &self,
+        index: usize,
+        fragment: Fragment,
+        content: impl AsRef<[u8]>,
+    ) -> Result<(), GradeError> {
+        let saved = fs::write(self.path_of(index, fragment), content);
         saved.map_err(|error| GradeError::file(&self.place, error))
     }
 
-    fn join(&self, students: &[usize], part: Part, to: &mut File) -> io::Result<()> {
-        students.iter().try_for_each(|&index| to.write_all(&fs::read(self.path_of(index, part))?))
+    fn join(&self, students: &[usize], fragment: Fragment, to: &mut File) -> io::Result<()> {
+        students
+            .iter()
+            .try_for_each(|&index| to.write_all(&fs::read(self.path_of(index, fragment))?))
     }
 }
 

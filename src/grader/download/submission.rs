@@ -15,7 +15,7 @@ use crate::grader::fingerprint::{self, Hasher};
 const ITEMS_HASHED: usize = 5000;
 const BYTES_HASHED: u64 = 200 << 20;
 
-pub struct HandIn {
+pub struct Submission {
     /// The file or folder in the download. If there are several, it is the first that may be code.
     pub label: String,
     pub owner: Owner,
@@ -34,16 +34,16 @@ pub struct Fingerprint {
     pub is_whole: bool,
 }
 
-impl HandIn {
+impl Submission {
     /// One student's source file, folder or zip.
-    pub fn at(path: &Path) -> Result<HandIn, GradeError> {
+    pub fn at(path: &Path) -> Result<Submission, GradeError> {
         let kind = path.metadata().map_err(|error| GradeError::file(path, error))?.file_type();
         let mut item = Item::on_disk(path.to_owned(), kind);
         if item.is_folder() {
             item.name.clear();
         }
         let label = path.display().to_string();
-        Ok(HandIn {
+        Ok(Submission {
             label,
             owner: Owner::default(),
             feedback_names: Vec::new(),
@@ -56,7 +56,7 @@ impl HandIn {
     pub(super) fn latest(
         items: Vec<Item>,
         owners: Vec<Option<Owner>>,
-    ) -> (Vec<HandIn>, Vec<String>) {
+    ) -> (Vec<Submission>, Vec<String>) {
         let mut by_owner: BTreeMap<_, Vec<(Item, Owner)>> = BTreeMap::new();
         let mut ignored = Vec::new();
         for (item, owner) in items.into_iter().zip(owners) {
@@ -65,17 +65,17 @@ impl HandIn {
                 None => ignored.push(item.name),
             }
         }
-        let hand_ins = by_owner.into_values().filter_map(|mut owned| {
+        let submissions = by_owner.into_values().filter_map(|mut owned| {
             let latest = owned.iter().map(|(_, owner)| owner.attempt.clone()).max()?;
             let earlier = owned.extract_if(.., |(_, owner)| owner.attempt != latest);
             ignored.extend(earlier.map(|(item, _)| format!("{} (an earlier attempt)", item.name)));
-            HandIn::of(&owned)
+            Submission::of(&owned)
         });
-        (hand_ins.collect(), ignored)
+        (submissions.collect(), ignored)
     }
 
     /// Joins one owner's items. `None` if there are none.
-    fn of(owned: &[(Item, Owner)]) -> Option<HandIn> {
+    fn of(owned: &[(Item, Owner)]) -> Option<Submission> {
         let mut items = Vec::new();
         for (item, Owner { file, alias, .. }) in owned {
             // The rest of the program may know a renamed file by either name, so it gets both.
@@ -87,13 +87,13 @@ impl HandIn {
                 items.push(Item { name: name.clone(), content: item.content.clone() });
             }
         }
-        let code_first = owned.iter().sorted_by_key(|(item, _)| item.is_paperwork());
+        let code_first = owned.iter().sorted_by_key(|(item, _)| item.is_not_a_program());
         let feedback_names =
             code_first.filter_map(|(_, owner)| owner.feedback_name.clone()).collect();
-        let (first, owner) = owned.iter().find_or_first(|(item, _)| !item.is_paperwork())?;
+        let (first, owner) = owned.iter().find_or_first(|(item, _)| !item.is_not_a_program())?;
         let doubt = owned.iter().find_map(|(_, owner)| owner.doubt.clone());
         let owner = Owner { doubt, ..owner.clone() };
-        Some(HandIn {
+        Some(Submission {
             label: first.name.clone(),
             owner,
             feedback_names,

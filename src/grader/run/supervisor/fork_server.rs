@@ -15,29 +15,29 @@ use rustix::process::{Pid, Signal, kill_process, setpgid};
 
 use super::capture::Capture;
 use super::confinement::Launcher;
-use crate::grader::run::protocol::TEMPLATE_IS_READY;
+use crate::grader::run::protocol::FORK_SERVER_IS_READY;
 
 /// After this long without an answer, runs are started the usual way.
-const PATIENCE: Duration = Duration::from_secs(10);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Dropping it ends the interpreter.
-pub struct Template {
+pub struct ForkServer {
     process: Child,
     /// Both of its outputs. It reads its requests there too.
     channel: BufReader<UnixStream>,
 }
 
-impl Template {
+impl ForkServer {
     /// It stays out of the runs' group, which is ended after each of them.
-    pub fn start(mut command: Command, launcher: &Launcher) -> io::Result<Template> {
+    pub fn start(mut command: Command, launcher: &Launcher) -> io::Result<ForkServer> {
         let (ours, theirs) = UnixStream::pair()?;
-        ours.set_read_timeout(Some(PATIENCE))?;
+        ours.set_read_timeout(Some(ANSWER_TIMEOUT))?;
         let theirs = OwnedFd::from(theirs);
         command.stdout(theirs.try_clone()?).stderr(theirs);
         let process = launcher.spawn(command)?;
-        let mut template = Template { process, channel: BufReader::new(ours) };
-        let is_ready = template.line()? == TEMPLATE_IS_READY;
-        is_ready.then_some(template).ok_or(ErrorKind::InvalidData.into())
+        let mut fork_server = ForkServer { process, channel: BufReader::new(ours) };
+        let is_ready = fork_server.line()? == FORK_SERVER_IS_READY;
+        is_ready.then_some(fork_server).ok_or(ErrorKind::InvalidData.into())
     }
 
     pub fn id(&self) -> Pid {
@@ -71,7 +71,7 @@ impl Template {
     }
 }
 
-impl Drop for Template {
+impl Drop for ForkServer {
     fn drop(&mut self) {
         // These fail only if the process is gone already.
         let _ = self.process.kill();

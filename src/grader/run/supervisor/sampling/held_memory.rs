@@ -14,22 +14,22 @@ const BUFFER_BYTES: u64 = 256 * KIB;
 
 /// What several processes can share is kept by its inode, so that it counts once.
 #[derive(Default)]
-pub struct Holdings {
+pub struct HeldMemory {
     private_bytes: u64,
     shared: HashMap<u64, u64>,
     deleted: HashMap<u64, u64>,
 }
 
-impl Holdings {
+impl HeldMemory {
     /// `threads` has a living thread of each process.
-    pub fn of(threads: &[i32]) -> Holdings {
-        let mut holdings = Holdings::default();
+    pub fn of(threads: &[i32]) -> HeldMemory {
+        let mut held_memory = HeldMemory::default();
         for &thread in threads {
-            holdings.private_bytes += private_bytes(thread, threads.len() > 1).unwrap_or(0);
-            holdings.add_shared_mappings(thread);
-            holdings.add_open_files(thread);
+            held_memory.private_bytes += private_bytes(thread, threads.len() > 1).unwrap_or(0);
+            held_memory.add_shared_mappings(thread);
+            held_memory.add_open_files(thread);
         }
-        holdings
+        held_memory
     }
 
     pub fn memory_bytes(&self) -> u64 {

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::compare::{Comparer, Comparison, Flaw, Flaws, Meaning};
-use super::diagnosis::{Game, Halt};
+use super::compare::{Flaw, Flaws, Meaning, MessageComparer, MessageComparison};
+use super::diagnosis::{BadEnd, Game};
 use super::suite::Playlist;
 use crate::exercise::verdict::{Answer, has_ended, verdict};
 use crate::grader::interface::{Diagram, Ending, Example, Run, Tile, Verdict};
@@ -12,21 +12,27 @@ use crate::rules::{Cell, Tally};
 use crate::text::excerpt;
 
 #[derive(Clone)]
-pub struct Observation {
+pub struct PlaylistResult {
     pub example: Example,
     pub moves: Option<Vec<Cell>>,
     /// `None` unless the program started, and ended by itself.
-    pub comparison: Option<Comparison>,
+    pub comparison: Option<MessageComparison>,
     /// The messages that it printed, if they were not the right ones.
     pub wrong_messages: Vec<Meaning>,
 }
 
-impl Observation {
-    pub fn new(playlist: &Playlist, run: &Run, comparer: &Comparer, chatter: &[String]) -> Self {
+impl PlaylistResult {
+    pub fn new(
+        playlist: &Playlist,
+        run: &Run,
+        comparer: &MessageComparer,
+        boilerplate: &[String],
+    ) -> Self {
         // The comparison quotes what is no message, and a path is part of none.
-        let compared = || comparer.compare(&playlist.case.expected, run.shown_stdout(), chatter);
+        let compared =
+            || comparer.compare(&playlist.case.expected, run.shown_stdout(), boilerplate);
         let (comparison, wrong_messages) = has_ended(&run.ending).then(compared).unzip();
-        Observation {
+        PlaylistResult {
             example: Example::of(&playlist.case, run),
             moves: playlist.moves.clone(),
             comparison,
@@ -43,57 +49,57 @@ impl Observation {
     }
 
     pub fn has_right_messages(&self) -> bool {
-        matches!(self.comparison, Some(Comparison::Right { .. }))
+        matches!(self.comparison, Some(MessageComparison::Right { .. }))
     }
 
     /// The faults of presentation in its output. Only right messages have any.
     pub fn flaws(&self) -> Flaws {
         match &self.comparison {
-            Some(Comparison::Right { flaws, .. }) => flaws.clone(),
+            Some(MessageComparison::Right { flaws, .. }) => flaws.clone(),
             _ => Flaws::new(),
         }
     }
 
     pub fn verdict(&self, must_be_exact: bool) -> Verdict {
         let answer = match &self.comparison {
-            Some(Comparison::Right { flaws, .. }) if flaws.is_empty() => Answer::Exact,
-            Some(Comparison::Right { .. }) => Answer::Flawed,
+            Some(MessageComparison::Right { flaws, .. }) if flaws.is_empty() => Answer::Exact,
+            Some(MessageComparison::Right { .. }) => Answer::Flawed,
             _ => Answer::Wrong,
         };
         verdict(&self.example.ending, self.example.has_crashed(), answer, must_be_exact)
     }
 
-    pub fn halt(&self) -> Option<Halt> {
+    pub fn bad_end(&self) -> Option<BadEnd> {
         match self.example.ending {
-            Ending::Timeout => Some(Halt::Timeout),
-            Ending::Flood => Some(Halt::Flood),
-            _ => self.example.has_crashed().then_some(Halt::Error),
+            Ending::Timeout => Some(BadEnd::Timeout),
+            Ending::Flood => Some(BadEnd::Flood),
+            _ => self.example.has_crashed().then_some(BadEnd::Error),
         }
     }
 
     /// The game as the program played it. `None` if the playlist is not one game.
-    pub fn game(&self, comparer: &Comparer) -> Option<Game> {
+    pub fn game(&self, comparer: &MessageComparer) -> Option<Game> {
         let right = Game::judged(self.moves.as_ref()?);
         if self.has_right_messages() {
             return Some(right);
         }
-        let mut said = self.wrong_messages.clone();
+        let mut printed = self.wrong_messages.clone();
         // Of two messages that have the same text, a program is taken to mean the right one.
-        for (got, wanted) in said.iter_mut().zip(right.said) {
+        for (got, wanted) in printed.iter_mut().zip(right.printed) {
             if comparer.reads_alike(*got, wanted) {
                 *got = wanted;
             }
         }
-        Some(Game { moves: right.moves, said, halt: self.halt() })
+        Some(Game { moves: right.moves, printed, bad_end: self.bad_end() })
     }
 
     /// The run, with all that a report should say of it.
-    pub fn explained(&self, comparer: &Comparer) -> Example {
+    pub fn explained(&self, comparer: &MessageComparer) -> Example {
         let Example { case, output, .. } = &self.example;
         let flaws = self.flaws();
         let mut remarks = Vec::from_iter(self.difference());
         let mut extra_text = Vec::new();
-        if flaws.contains(&Flaw::Chatter) {
+        if flaws.contains(&Flaw::ExtraText) {
             let messages = case.expected.iter().filter(|&&byte| byte == b'\n').count();
             extra_text = comparer.extra_text(output.as_bytes(), messages);
             if extra_text.is_empty() {
@@ -114,7 +120,7 @@ impl Observation {
     }
 
     fn difference(&self) -> Option<String> {
-        let Some(Comparison::Wrong { place, expected, got }) = &self.comparison else {
+        let Some(MessageComparison::Wrong { place, expected, got }) = &self.comparison else {
             return None;
         };
         Some(match (expected.as_ref().map(excerpt), got.as_ref().map(excerpt)) {

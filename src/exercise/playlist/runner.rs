@@ -1,0 +1,129 @@
+//! Plays playlists on a program, and spares it those that are like one that has timed out.
+
+use std::collections::{BTreeSet, HashMap};
+
+use itertools::Itertools;
+
+use super::compare::MessageComparer;
+use super::diagnosis::Game;
+use super::playlist_result::PlaylistResult;
+use super::suite::{Playlist, Rule};
+use crate::grader::interface::{Ending, Run, RunError, Runs, Verdict};
+use crate::rules::Cell;
+
+/// X wins on the top row.
+const A_WIN: [Cell; 5] = [Cell::ALL[0], Cell::ALL[3], Cell::ALL[1], Cell::ALL[4], Cell::ALL[2]];
+
+pub struct PlaylistRunner<'a> {
+    pub runs: &'a mut dyn Runs,
+    pub comparer: &'a MessageComparer,
+    /// The banners and prompts that the program prints in every game.
+    pub boilerplate: Vec<String>,
+    /// The rules of the playlists that have timed out.
+    timed_out_rules: BTreeSet<Rule>,
+    played: HashMap<Vec<Cell>, PlaylistResult>,
+    /// What stopped a game that [`PlaylistRunner::play_game`] was asked for.
+    error: Option<RunError>,
+}
+
+impl<'a> PlaylistRunner<'a> {
+    /// Learns what the program prints besides its messages.
+    pub fn new(
+        runs: &'a mut dyn Runs,
+        comparer: &'a MessageComparer,
+    ) -> Result<PlaylistRunner<'a>, RunError> {
+        let on_empty = runs.run(&Playlist::input_of(&[]))?;
+        let boilerplate = comparer.learn_boilerplate(on_empty.shown_stdout(), || {
+            let run = runs.run(&Playlist::input_of(&A_WIN))?;
+            let has_ended = !matches!(run.ending, Ending::Timeout | Ending::Flood);
+            Ok::<_, RunError>(has_ended.then(|| run.shown_stdout().to_vec()))
+        })?;
+        let (timed_out_rules, played) = (BTreeSet::new(), HashMap::new());
+        Ok(PlaylistRunner { runs, comparer, boilerplate, timed_out_rules, played, error: None })
+    }
+
+    /// What the program does on each playlist, or `None` where it is skipped. The first has no moves.
+    pub fn run_all(
+        &mut self,
+        playlists: &[&Playlist],
+    ) -> Result<Vec<Option<PlaylistResult>>, RunError> {
+        // An unlike game tells a program that always hangs from one that hangs on one rule.
+        if self.play(&[])?.is_some_and(|empty| empty.example.ending == Ending::Timeout)
+            && self.play(&A_WIN)?.is_some_and(|win| win.example.ending == Ending::Timeout)
+        {
+            self.timed_out_rules.extend(Rule::ALL);
+        }
+        let mut results = Vec::new();
+        let mut ahead_since = None;
+        for (index, playlist) in playlists.iter().enumerate() {
+            if ahead_since.replace(self.timed_out_rules.len()) != Some(self.timed_out_rules.len()) {
+                let to_run = playlists[index..].iter().filter(|it| !self.is_skipped(it));
+                let inputs =
+                    to_run.filter(|it| self.known(it).is_none()).map(|it| &it.case.input[..]);
+                self.runs.prefetch(&inputs.collect_vec())?;
+            }
+            results.push(self.run_playlist(playlist)?);
+        }
+        Ok(results)
+    }
+
+    pub fn read(&self, playlist: &Playlist, run: &Run) -> PlaylistResult {
+        PlaylistResult::new(playlist, run, self.comparer, &self.boilerplate)
+    }
+
+    /// One more game. `None` if it is skipped.
+    pub fn play(&mut self, moves: &[Cell]) -> Result<Option<PlaylistResult>, RunError> {
+        let playlist_result =
+            self.run_playlist(&Playlist::judged(moves, self.comparer.messages()))?;
+        self.played.extend(playlist_result.clone().map(|result| (moves.to_vec(), result)));
+        Ok(playlist_result)
+    }
+
+    /// [`PlaylistRunner::play`] for the diagnosis, which knows of no obstacle. The first one waits for
+    /// [`PlaylistRunner::check_no_error`].
+    pub fn play_game(&mut self, moves: &[Cell]) -> Option<Game> {
+        if self.error.is_none() && !self.played.contains_key(moves) {
+            self.error = self.play(moves).err();
+        }
+        self.played.get(moves)?.game(self.comparer)
+    }
+
+    pub fn check_no_error(&mut self) -> Result<(), RunError> {
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    /// Fails if the program gives other messages when some of its faulty runs are repeated.
+    pub fn check_deterministic(&mut self, results: &[&PlaylistResult]) -> Result<(), RunError> {
+        let faulty = results.iter().filter(|result| result.verdict(false) != Verdict::Ok);
+        let faulty = faulty.sorted_by_key(|result| result.verdict(false));
+        let unlike =
+            faulty.clone().unique_by(|result| (result.verdict(false), &result.wrong_messages));
+        let inputs = unlike.chain(faulty).map(|result| result.input()).unique().collect_vec();
+        let messages = |run: &Run| self.comparer.messages_in(run.shown_stdout(), &self.boilerplate);
+        self.runs.check_deterministic(&inputs, &|first, again| messages(first) == messages(again))
+    }
+
+    fn run_playlist(&mut self, playlist: &Playlist) -> Result<Option<PlaylistResult>, RunError> {
+        if self.is_skipped(playlist) {
+            return Ok(None);
+        }
+        let run = self.runs.run(&playlist.case.input)?;
+        let result = self.read(playlist, &run);
+        if let (Ending::Timeout, Some(moves)) = (&run.ending, &playlist.moves) {
+            self.timed_out_rules.insert(Rule::of(moves));
+            self.played.insert(moves.clone(), result.clone());
+        }
+        Ok(Some(result))
+    }
+
+    fn known(&self, playlist: &Playlist) -> Option<&PlaylistResult> {
+        self.played.get(playlist.moves.as_ref()?)
+    }
+
+    /// Whether it needs a rule on which the program has timed out.
+    fn is_skipped(&self, playlist: &Playlist) -> bool {
+        let needed = playlist.moves.iter().flat_map(|moves| Rule::needed_by(moves));
+        { needed }.any(|rule| self.timed_out_rules.contains(&rule))
+            && self.known(playlist).is_none()
+    }
+}
