@@ -25,7 +25,7 @@ pub fn quoted(text: &str) -> Vec<u8> {
 }
 
 /// Builds a JSON object by hand, for rows that come by the million. serde scans every key for
-/// characters to escape, which was measured to triple the judge's work.
+/// characters to escape, which takes longer than judging the game.
 #[derive(Default)]
 pub struct Object(Vec<u8>);
 

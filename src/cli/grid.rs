@@ -4,8 +4,9 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use std::ops::Range;
 use std::path::Path;
 
+use super::format::Format;
 use super::open::{is_typed, open};
-use super::{CommandError, Exit, Format};
+use super::{CommandError, Exit};
 use crate::grid::{self, Form, GridError, GridErrorKind, Options, Progress, Symbols, WIDTHS};
 use crate::json::{Object, quoted};
 use crate::rules::Board;
@@ -127,7 +128,7 @@ impl Answers<'_> {
         let name = text::name(file);
         self.file = quoted(&file.to_string_lossy());
         grid::read(
-            open(file, HOW_TO_TYPE)?,
+            open(file, HOW_TO_TYPE, std::convert::identity)?,
             &Options { is_typed: is_typed(file), ..options.clone() },
             #[inline(always)]
             |item| match item {

@@ -2,13 +2,10 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::Cli;
-
-const RELEASE_DATE: &str = "2026-12-29";
 /// The sections that clap knows nothing of, in roff.
 const LAST_SECTIONS: &str = r".SH ENVIRONMENT
 .IP TRIQUI_HISTORY
@@ -29,11 +26,12 @@ Stays beside a history, so that games save in turn.
 ";
 
 /// Prints one page, in which each subcommand is a section.
-pub fn man() -> io::Result<()> {
-    let mut cli = Cli::command().disable_help_subcommand(true);
+pub fn man(cli: Command) -> io::Result<()> {
+    let mut cli = cli.disable_help_subcommand(true);
     cli.build();
-    let (man, mut page) = (Man::new(cli.clone()).title("TRIQUI").date(RELEASE_DATE), Vec::new());
-    man.render_title(&mut page)?;
+    let (man, mut page) = (Man::new(cli.clone()), Vec::new());
+    // The version stands for the date, which a build cannot know.
+    writeln!(page, r#".TH TRIQUI 1 "" "triqui {}""#, env!("CARGO_PKG_VERSION"))?;
     man.render_name_section(&mut page)?;
     page.extend(sections(&man)?.bytes());
     for command in cli.get_subcommands() {
@@ -54,9 +52,9 @@ fn sections(man: &Man) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&roff).replace(".SH EXTRA\n", ".SH NOTES\n.nf\n"))
 }
 
-pub fn completions(shell: Shell) -> io::Result<()> {
+pub fn completions(mut cli: Command, shell: Shell) -> io::Result<()> {
     // The generator panics on a failed write, so it gets a buffer.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "triqui", &mut script);
+    clap_complete::generate(shell, &mut cli, "triqui", &mut script);
     io::stdout().write_all(&script)
 }

@@ -1,8 +1,9 @@
 use std::ffi::{OsStr, OsString};
 use std::io::{self, BufWriter};
 
-use super::open::{is_typed, open};
-use super::{CommandError, Exit, Format, wording};
+use super::format::Format;
+use super::open::{Subcommands, is_typed, open};
+use super::{CommandError, Exit, wording};
 use crate::formatter::explain::Explainer;
 use crate::formatter::json::JsonFormatter;
 use crate::formatter::{Formatter, TextFormatter, Update};
@@ -63,21 +64,27 @@ pub struct Args {
     explain: bool,
 }
 
-pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
+pub fn run(args: &Args, subcommands: Subcommands, exit: &mut Exit) -> Result<(), CommandError> {
     let messages = args.wording.messages()?;
     let out = io::stdout().lock();
     match (args.format, args.explain) {
-        (Format::Text, false) => {
-            judge_files(args, TextFormatter::new(out, messages, args.with_filename), exit)
-        }
+        (Format::Text, false) => judge_files(
+            args,
+            subcommands,
+            TextFormatter::new(out, messages, args.with_filename),
+            exit,
+        ),
         (Format::Text, true) => {
             let out = anstream::AutoStream::auto(out);
             let text = TextFormatter::new(out, messages, args.with_filename);
-            judge_files(args, Explainer::new(text), exit)
+            judge_files(args, subcommands, Explainer::new(text), exit)
         }
-        (Format::Json, false) => {
-            judge_files(args, JsonFormatter::new(BufWriter::with_capacity(64 << 10, out)), exit)
-        }
+        (Format::Json, false) => judge_files(
+            args,
+            subcommands,
+            JsonFormatter::new(BufWriter::with_capacity(64 << 10, out)),
+            exit,
+        ),
         (Format::Json, true) => {
             Err(CommandError::trouble("--explain is for people: drop it or --format json"))
         }
@@ -86,6 +93,7 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
 
 fn judge_files(
     args: &Args,
+    subcommands: Subcommands,
     mut formatter: impl Formatter,
     exit: &mut Exit,
 ) -> Result<(), CommandError> {
@@ -96,7 +104,7 @@ fn judge_files(
         .keep_going(args.keep_going);
     let stdin = args.files.is_empty().then(|| OsString::from("-"));
     for file in args.files.iter().chain(&stdin) {
-        match judge_file(file, options, &mut formatter, exit) {
+        match judge_file(file, subcommands, options, &mut formatter, exit) {
             Err(unreadable @ CommandError::Trouble(_)) if args.keep_going => {
                 exit.report(unreadable)
             }
@@ -108,6 +116,7 @@ fn judge_files(
 
 fn judge_file(
     file: &OsStr,
+    subcommands: Subcommands,
     options: Options,
     formatter: &mut impl Formatter,
     exit: &mut Exit,
@@ -117,7 +126,8 @@ fn judge_file(
     let mut report = |error| exit.report(invalid(error));
     formatter.show(Update::Input(file)).map_err(CommandError::Output)?;
     let options = options.typed(is_typed(file));
-    let judged = judge_input(open(file, HOW_TO_TYPE)?, options, formatter, &mut report);
+    let judged =
+        judge_input(open(file, HOW_TO_TYPE, subcommands)?, options, formatter, &mut report);
     judged.map_err(|error| match error {
         JudgeError::Invalid(error) => invalid(error),
         JudgeError::Read(error) => CommandError::Trouble(format!("{name}: {error}")),

@@ -7,6 +7,7 @@ mod check;
 #[cfg(feature = "grade")]
 mod exercise;
 mod exit;
+mod format;
 #[cfg(feature = "grade")]
 mod grade;
 mod grid;
@@ -33,7 +34,7 @@ mod wording;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use exit::{CommandError, Exit};
 
 /// A tic-tac-toe referee
@@ -105,15 +106,6 @@ Examples:
     Man,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    /// Plain lines
-    #[default]
-    Text,
-    /// One JSON object a line
-    Json,
-}
-
 /// Runs the `triqui` command.
 pub fn run() -> ExitCode {
     #[cfg(feature = "grade")]
@@ -145,7 +137,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), CommandError> {
     match cli.command {
-        None => judge::run(&cli.judge, exit),
+        None => judge::run(&cli.judge, Command::augment_subcommands, exit),
         Some(Command::Grid(args)) => grid::run(&args, exit),
         #[cfg(feature = "grade")]
         Some(Command::Cases(args)) => cases::run(&args, exit),
@@ -158,8 +150,8 @@ fn dispatch(cli: Cli, exit: &mut Exit) -> Result<(), CommandError> {
         #[cfg(feature = "play")]
         Some(Command::Scores(args)) => play::scores(&args, exit),
         Some(Command::Completions { shell }) => {
-            help::completions(shell).map_err(CommandError::Output)
+            help::completions(Cli::command(), shell).map_err(CommandError::Output)
         }
-        Some(Command::Man) => help::man().map_err(CommandError::Output),
+        Some(Command::Man) => help::man(Cli::command()).map_err(CommandError::Output),
     }
 }

@@ -8,7 +8,8 @@ use etcetera::BaseStrategy;
 use terminal_size::{Width, terminal_size_of};
 
 use super::exit::tell;
-use super::{CommandError, Exit, Format};
+use super::format::Format;
+use super::{CommandError, Exit};
 use crate::play::history::{self, History};
 use crate::play::{self, Console, Level, Screen, Settings, Stop, answer};
 use crate::rules::Player;

@@ -1,6 +1,6 @@
 //! A progress bar on standard error, when that is a terminal.
 //!
-//! indicatif is not used: the maths library that it links slows every start by 8 to 10%.
+//! indicatif is not used: the maths library that it links slows the start of every command.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -1,10 +1,13 @@
-//! What the exercises share in which each of a teacher's cases counts alone.
+//! Code for the exercises in which every test case is worth a share of the mark: a teacher's own
+//! cases, whether or not they are playlists.
 
 use itertools::Itertools;
 
-use crate::grader::interface::{Case, Criterion, Ending, Rubric, Run, RunError, Runs, Verdict};
+use crate::grader::interface::{
+    Case, CaseLabel, CaseResult, Criterion, Ending, Rubric, Run, RunError, Runs, Verdict,
+};
 
-/// The one rule, which every case is a criterion of.
+/// Reports have a column for each rule. These exercises have only this one.
 pub const RULE: &str = "custom";
 const FAILURES_SHOWN: usize = 3;
 const TIMEOUT_LIMIT: usize = 3;
@@ -20,33 +23,35 @@ pub fn rubric<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> Rubric {
     Rubric {
         criteria: cases.clone().map(criterion).collect(),
         noun: "case",
-        cases: cases.map(|case| (case.name.clone(), RULE)).collect(),
+        cases: cases.map(|case| CaseLabel { name: case.name.clone(), rule: RULE }).collect(),
     }
 }
 
-/// What `take` makes of each case's run. After a few timeouts, the rest are left out.
+/// Runs the cases in order, and keeps what `summarize` makes of each index and run. It stops after
+/// a few timeouts, so there may be fewer results than cases.
 pub fn run_each<'a, T>(
     runs: &mut dyn Runs,
     cases: impl Iterator<Item = &'a Case>,
-    mut take: impl FnMut(usize, Run) -> T,
+    mut summarize: impl FnMut(usize, Run) -> T,
 ) -> Result<Vec<T>, RunError> {
     let inputs = cases.map(|case| &case.input[..]).collect_vec();
-    let mut taken = Vec::new();
+    let mut results = Vec::new();
     let mut timeouts = 0;
-    let mut is_ahead = false;
+    runs.prefetch(&inputs)?;
     for (index, input) in inputs.iter().enumerate() {
-        if !is_ahead {
-            runs.prefetch(&inputs[index..])?;
-        }
         let run = runs.run(input)?;
-        is_ahead = run.ending != Ending::Timeout;
-        timeouts += usize::from(!is_ahead);
-        taken.push(take(index, run));
-        if timeouts == TIMEOUT_LIMIT {
-            break;
+        let has_timed_out = run.ending == Ending::Timeout;
+        results.push(summarize(index, run));
+        if has_timed_out {
+            timeouts += 1;
+            if timeouts == TIMEOUT_LIMIT {
+                break;
+            }
+            // Prefetching stopped at this timeout.
+            runs.prefetch(&inputs[index + 1..])?;
         }
     }
-    Ok(taken)
+    Ok(results)
 }
 
 /// The first few failures that a student may see, and then the first few for the teacher alone.
@@ -58,17 +63,13 @@ pub fn failures_to_show<T>(
     [public, hidden].into_iter().flat_map(|some| some.into_iter().take(FAILURES_SHOWN)).collect()
 }
 
-/// The result of each of `count` cases, from those of the first ones, which were run.
-pub fn with_skipped(
-    results: impl Iterator<Item = (Verdict, Ending)>,
-    count: usize,
-) -> Vec<(Verdict, Option<Ending>)> {
-    let ran = results.map(|(verdict, ending)| (verdict, Some(ending)));
-    ran.pad_using(count, |_| (Verdict::Skipped, None)).collect()
+/// `results`, and then as many skipped cases as make `count`.
+pub fn with_skipped(results: impl Iterator<Item = CaseResult>, count: usize) -> Vec<CaseResult> {
+    results.pad_using(count, |_| CaseResult::SKIPPED).collect()
 }
 
-pub fn earned(cases: &[(Verdict, Option<Ending>)], must_be_exact: bool) -> Vec<bool> {
+pub fn earned(cases: &[CaseResult], must_be_exact: bool) -> Vec<bool> {
     let earns =
         |verdict: Verdict| if must_be_exact { verdict == Verdict::Ok } else { verdict.is_right() };
-    cases.iter().map(|&(verdict, _)| earns(verdict)).collect()
+    cases.iter().map(|case| earns(case.verdict)).collect()
 }

@@ -16,7 +16,8 @@ pub fn has_ended(ending: &Ending) -> bool {
     matches!(ending, Ending::Success | Ending::Status(_) | Ending::Killed(_))
 }
 
-/// Where the program `needs_success`, any exit status but 0 is a crash.
+/// With `needs_success`, any exit status but 0 is a crash. Without it, a right answer that is followed
+/// by a bad ending is only a fault of presentation.
 pub fn verdict(ending: &Ending, has_crashed: bool, answer: Answer, needs_success: bool) -> Verdict {
     let has_ended_well = *ending == Ending::Success;
     match (ending, answer) {

@@ -1,7 +1,7 @@
 //! Buffers whole lines of output.
 //!
 //! `BufWriter` calls `memcpy` for each line, which then branches on the line's length. A copy of a
-//! fixed size does neither. With `BufWriter`, the benchmark's LF file takes 18% longer.
+//! fixed size does neither.
 
 use std::io::{self, Write};
 

@@ -28,12 +28,13 @@ impl GradeError {
 /// Why a program could not be assessed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RunError {
-    /// With the compiler's message.
+    /// It does not compile. The text is the compiler's message.
     #[error("{0}")]
     BuildFailed(String),
-    /// It answered one input in two ways, as described.
+    /// It gave two different answers to one input. The text quotes both.
     #[error("{0}")]
     Nondeterministic(String),
+    /// The machine or triqui's own input is at fault, and not the program.
     #[error("{0}")]
     System(#[from] GradeError),
 }

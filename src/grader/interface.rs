@@ -1,5 +1,8 @@
-//! Where the grader meets an exercise. The grader offers [`Runs`] of a program, and the exercise
-//! gives back an [`Assessment`], which is plain data.
+//! The boundary between the grader and an exercise.
+//!
+//! The grader knows how to run programs, and an [`Exercise`] knows what they should print. The
+//! grader hands the exercise a way to run one program ([`Runs`]). The exercise runs its test cases
+//! and returns an [`Assessment`]: the verdicts, and the mistakes to report.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -17,7 +20,8 @@ const ERROR_LINE_CHARS: usize = 300;
 pub trait Exercise: Sync {
     fn rubric(&self) -> &Rubric;
 
-    /// Whether this is an attempt at the exercise at all. It tells a program from its helpers.
+    /// Whether the program prints anything that counts as an answer to this exercise. In a
+    /// submission of several files, that tells the student's solution from its helper files.
     fn gives_answers(&self, runs: &mut dyn Runs) -> Result<bool, RunError>;
 
     fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, RunError>;
@@ -26,15 +30,15 @@ pub trait Exercise: Sync {
 /// Says whether two runs on one input give the same answer.
 pub type SameAnswer<'a> = dyn Fn(&Run, &Run) -> bool + 'a;
 
-/// Something that can be run. Asking twice for one input gives the same run.
+/// One program, ready to run. Runs are cached, so asking twice for one input runs it once.
 pub trait Runs {
     fn run(&mut self, input: &[u8]) -> Result<Run, RunError>;
 
-    /// A hint that these inputs will be asked for in this order, unless one of them times out.
+    /// Runs these inputs in parallel, so that `run` finds them cached. It stops at a timeout.
     fn prefetch(&mut self, inputs: &[&[u8]]) -> Result<(), RunError>;
 
-    /// Fails if the answers depend on chance. `failed` are the inputs whose runs were at fault,
-    /// the most telling first.
+    /// Repeats some runs, and fails if an answer changes. `failed` are the inputs of the cases that
+    /// did not pass, which are repeated in this order.
     fn check_deterministic(
         &mut self,
         failed: &[&[u8]],
@@ -42,7 +46,7 @@ pub trait Runs {
     ) -> Result<(), RunError>;
 }
 
-/// An input and the output that it must give, with LF line ends.
+/// A test case: an input and the output that it must give, with LF line ends.
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pub name: String,
@@ -52,31 +56,37 @@ pub struct Case {
     pub file: Option<PathBuf>,
     /// Its student is told only that it failed.
     pub is_hidden: bool,
-    /// The exit status of the teacher's own solution, which is then as good as 0.
+    /// The exit status of the teacher's solution on this case. A student's program may have it too.
     pub exit_status: i32,
 }
 
 impl Case {
-    /// `run`, as a success if it ended as the teacher's solution does.
+    /// Counts `run` as a success if it has the same exit status as the teacher's solution.
     pub fn with_status_excused(&self, run: Run) -> Run {
         let is_excused = run.ending == Ending::Status(self.exit_status) && !run.has_crashed();
         if is_excused { Run { ending: Ending::Success, ..run } } else { run }
     }
 }
 
-/// What an exercise marks.
+/// What an exercise gives marks for.
 pub struct Rubric {
     pub criteria: Vec<Criterion>,
-    /// What the criteria are: `rule` or `case`.
+    /// What reports call a criterion: `rule` in the playlist exercise, and `case` in the others.
     pub noun: &'static str,
-    /// Each case's name, and the rule that it tests.
-    pub cases: Vec<(String, &'static str)>,
+    pub cases: Vec<CaseLabel>,
 }
 
-/// A part of the mark. It is earned whole or not at all.
+pub struct CaseLabel {
+    pub name: String,
+    /// The rule that the case tests.
+    pub rule: &'static str,
+}
+
+/// A part of the mark, which is earned whole or not at all. It is one of the playlist exercise's
+/// six rules, or one test case of any other exercise.
 pub struct Criterion {
     pub name: String,
-    /// The name under which it is weighed and reported. Several criteria may share one.
+    /// Its column in CSV and its key in JSON. A teacher's own cases all share the rule `custom`.
     pub rule: &'static str,
     /// What the rule asks for.
     pub sentence: &'static str,
@@ -84,34 +94,59 @@ pub struct Criterion {
     pub is_hidden: bool,
 }
 
-/// What a program earned, and why not the rest.
+/// What an exercise has found of one program.
 #[derive(Clone, Default)]
 pub struct Assessment {
-    /// For each of the rubric's criteria.
+    /// Whether it earned each of the rubric's criteria.
     pub earned: Vec<bool>,
-    /// For each of the rubric's cases. One that was skipped has no ending.
-    pub cases: Vec<(Verdict, Option<Ending>)>,
+    /// The result of each of the rubric's cases.
+    pub cases: Vec<CaseResult>,
     pub mistakes: Vec<Mistake>,
-    /// The faults of presentation, and a run that shows them.
     pub notes: Vec<PresentationNote>,
-    pub presentation: Option<Example>,
-    /// Something that a failing run printed, which is no answer and is in no passing run.
+    /// A run that shows what the notes are about.
+    pub presentation_example: Option<Example>,
+    /// A line that only failing runs print, and that is no answer. It may be an error message.
     pub unexpected_text: Option<String>,
-    /// Why only a person can tell that the mark is right.
+    /// A reason for a teacher to check the mark before it counts.
     pub doubt: Option<String>,
-    /// The teacher has named no comparison, and the mark depends on it. This one gives the mark.
+    /// Set if the teacher gave no `--compare` and the mark depends on it. It names the comparison
+    /// by which the program earns this mark.
     pub comparison_needed: Option<&'static str>,
 }
 
-/// The result of one case. The variants are in order, the most useful to show first.
+#[derive(Clone)]
+pub struct CaseResult {
+    pub verdict: Verdict,
+    /// `None` if the case was skipped.
+    pub ending: Option<Ending>,
+}
+
+impl CaseResult {
+    pub const SKIPPED: CaseResult = CaseResult { verdict: Verdict::Skipped, ending: None };
+}
+
+impl Assessment {
+    pub fn verdicts(&self) -> impl Iterator<Item = Verdict> + Clone {
+        self.cases.iter().map(|case| case.verdict)
+    }
+
+    pub fn skipped_cases(&self) -> usize {
+        self.verdicts().filter(|&verdict| verdict == Verdict::Skipped).count()
+    }
+}
+
+/// How a program did on one case. Reports pick their examples in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Wrong,
     Crash,
     Timeout,
+    /// It passed the limit on output.
     Flood,
+    /// The answer is right, and its presentation is not.
     Format,
+    /// It was not run, since other cases timed out.
     Skipped,
     Ok,
 }
@@ -123,12 +158,13 @@ impl Verdict {
     }
 }
 
+/// Something that the feedback tells the student is wrong.
 #[derive(Clone)]
 pub struct Mistake {
-    /// Its general name, if it has one.
+    /// The id of a known mistake, such as `unseen-line`.
     pub id: Option<String>,
     pub text: String,
-    /// What it is called among a class's mistakes, if it belongs there.
+    /// Its title in the class's list of common mistakes. `None` leaves it out of that list.
     pub topic: Option<String>,
     /// The program does the same whatever the input, so no case is to blame.
     pub is_constant: bool,
@@ -137,11 +173,11 @@ pub struct Mistake {
     pub example: Example,
 }
 
-/// A fault of presentation.
+/// A fault in how a right answer is presented, such as a prompt or a missing capital.
 #[derive(Clone, PartialEq, Eq)]
 pub struct PresentationNote {
     pub text: String,
-    /// What it is called among a class's mistakes.
+    /// The same without any quotation of the output, for the class's list of common mistakes.
     pub topic: &'static str,
 }
 
@@ -181,7 +217,7 @@ pub struct Difference {
 }
 
 impl Example {
-    /// A run with nothing yet said of it.
+    /// An example with no explanation yet.
     pub fn of(case: &Case, run: &Run) -> Example {
         Example::with_output(case, run, text_of(&decode_lines(run.shown_stdout())))
     }
@@ -214,7 +250,7 @@ impl Example {
     }
 }
 
-/// A picture of an input.
+/// A picture of an input, such as the board that a playlist leads to.
 #[derive(Clone)]
 pub struct Diagram {
     /// The input on one line.
@@ -228,7 +264,7 @@ pub struct Diagram {
 #[derive(Clone, Default)]
 pub struct Tile {
     pub label: String,
-    /// Set small beside the label.
+    /// A small number beside the label, such as that of the move.
     pub index: Option<usize>,
     pub is_highlighted: bool,
 }

@@ -5,7 +5,7 @@ use std::mem::take;
 /// Turns UTF-16 with a byte-order mark into UTF-8.
 ///
 /// Other input passes as it is. Its readers need the bytes that are not UTF-8, such as the no-break
-/// space of Windows-1252, and decoding UTF-8 was measured to add 17% to the judge's instructions.
+/// space of Windows-1252, and decoding UTF-8 would slow the judge.
 pub struct Decoder<R> {
     source: R,
     awaits_bom: bool,
@@ -42,4 +42,12 @@ impl<R: Read> Read for Decoder<R> {
         }
         self.decoded.read(buffer)
     }
+}
+
+/// `text` without the byte-order marks that start a file, or a line where files were joined.
+pub fn strip_boms(mut text: &[u8]) -> &[u8] {
+    while let Some(rest) = text.strip_prefix("\u{feff}".as_bytes()) {
+        text = rest;
+    }
+    text
 }

@@ -1,8 +1,7 @@
 use std::io::{self, ErrorKind, Read};
 use std::mem::take;
 
-use super::decoder::Decoder;
-use super::strip_boms;
+use super::decoder::{Decoder, strip_boms};
 
 const LINE_LIMIT: usize = 1 << 20;
 const READ_SIZE: usize = 64 << 10;

@@ -7,6 +7,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use decoder::Decoder;
+pub use decoder::strip_boms;
 pub use lines::{LineError, Lines};
 
 use crate::text;
@@ -87,12 +88,4 @@ fn end_lines_with_lf(bytes: &[u8]) -> Vec<u8> {
         clean.push(b'\n');
     }
     clean
-}
-
-/// `text` without the byte-order marks that start a file, or a line where files were joined.
-pub fn strip_boms(mut text: &[u8]) -> &[u8] {
-    while let Some(rest) = text.strip_prefix("\u{feff}".as_bytes()) {
-        text = rest;
-    }
-    text
 }

@@ -6,11 +6,13 @@ mod console;
 pub mod history;
 mod round;
 mod search;
+mod settings;
 
 pub use computer::Level;
 pub use console::{Console, Screen, Stop};
 use history::History;
 use round::Round;
+pub use settings::Settings;
 
 use rand::SeedableRng;
 use rand_pcg::Pcg32;
@@ -23,16 +25,6 @@ Give a name, then a letter and a size such as x 3x3. Sizes go from 3 to 20.
 The rules follow once the board is chosen. Type quit to leave.";
 const AGAIN: &str = "Would you like to go for another round or just end this game? (yes/no)";
 const AGAIN_HELP: &str = "Answer yes to play again, or no to see the table and leave.";
-
-/// What the command line has settled for every round.
-pub struct Settings {
-    pub name: Option<String>,
-    pub letter: Option<Player>,
-    pub size: Option<u8>,
-    pub level: Level,
-    pub computer_first: bool,
-    pub seed: u64,
-}
 
 /// Plays rounds until the person has had enough. Calls `on_wait` if another game delays a save.
 pub fn play(

@@ -142,12 +142,16 @@ impl<'a> Round<'a> {
         let (yours, its) = (self.moves_of(self.seat), self.moves_of(!self.seat));
         // The sentence for a loss leaves no room on a terminal's line.
         let gap = if self.console.screen.is_terminal { '\n' } else { ' ' };
+        // A larger board always fills, so the number of moves says nothing there.
+        let (how_you_won, how_it_won) = if self.board.first_line_wins() {
+            (format!("in just {yours} moves"), format!("in {its} moves"))
+        } else {
+            (format!("{player} to {computer}"), format!("{computer} to {player}"))
+        };
         let result = match player.cmp(&computer) {
-            Ordering::Greater => {
-                format!("Congratulations! You won the game in just {yours} moves. ")
-            }
+            Ordering::Greater => format!("Congratulations! You won the game {how_you_won}. "),
             Ordering::Less => {
-                format!("Unfortunately, you lost the game! The computer won in {its} moves.{gap}")
+                format!("Unfortunately, you lost the game! The computer won {how_it_won}.{gap}")
             }
             Ordering::Equal => "It's a draw. ".to_owned(),
         };

@@ -222,3 +222,28 @@ fn the_teachers_own_libraries_are_found_and_compiled() {
     }
     assert!(site.join("course/__pycache__").is_dir());
 }
+
+#[test]
+fn a_mark_is_only_proposed_if_the_run_lacked_a_file_that_the_program_may_open() {
+    if !has_tool("python3") {
+        return;
+    }
+    let status = |file: &str, content: &[u8], opened: &str| {
+        let source = format!(
+            "n = int(input())\ntry:\n    if n == 3: open({opened})\n    print(n)\nexcept OSError:\n    print(0)\n"
+        );
+        let folder = Folder::new().with("work/a.py", source).with(format!("work/{file}"), content);
+        let folder = ["1", "2", "3"].into_iter().fold(folder, |folder, n| {
+            folder.with(format!("own/{n}.in"), n).with(format!("own/{n}.out"), n)
+        });
+        let args = ["check", "work", "--cases", "own", "--compare", "text", "--format", "json"];
+        let result = json_lines(&folder.run(&args, "")).remove(0);
+        format!("{} {}", result["mark"], result["reason"])
+    };
+    let lacking = |name| format!("null \"it was run without {name}, which it may need\"");
+    assert_eq!(status(".config", b"", "'.config'"), lacking(".config"));
+    assert_eq!(status("logs/.gitkeep", b"", "'logs/a', 'w'"), lacking("logs"));
+    assert_eq!(status("t3.dat", &vec![0; 9 << 20], "f't{n}.dat'"), lacking("t3.dat"));
+    assert_eq!(status("t3.dat", &vec![0; 300 << 10], "f't{n}.dat'"), "100.0 null");
+    assert_eq!(status(".config", b"", "'other'"), "66.7 null");
+}

@@ -105,7 +105,7 @@ fn a_picked_file_is_marked_until_the_student_hands_in_again() {
     assert_eq!(results(&folder)["a"]["decision"]["automatic_mark"], 100.0);
 
     fs::remove_file(folder.path("class/b/new.c")).unwrap();
-    grade(&folder, &args).code(1).stdout(contains("b  what they handed in is not what the report"));
+    grade(&folder, &args).code(1).stdout(contains("b  your decision was about other work"));
 }
 
 #[test]

@@ -108,7 +108,7 @@ fn a_coin_is_caught_whatever_it_is_made_of() {
 }
 
 #[test]
-fn a_run_that_signals_the_template_spoils_no_other() {
+fn a_run_that_signals_the_fork_server_spoils_no_other() {
     for signal in ["SIGKILL", "SIGSTOP", "SIGINT"].into_iter().filter(|_| has_tool("python3")) {
         let program = format!(
             r#"import glob, signal

@@ -74,13 +74,12 @@ fn the_grader_knows_no_game_and_an_exercise_only_the_interface() {
 }
 
 #[test]
-fn no_files_of_the_grader_or_the_exercises_import_each_other_in_a_circle() {
+fn no_files_import_each_other_in_a_circle() {
     let modules = modules();
-    let checked =
-        modules.iter().filter(|(it, _)| it.starts_with("grader") || it.starts_with("exercise"));
-    let imports = checked.map(|(module, code)| {
-        let own = Regex::new(r"(?m)^use (\w+)::").unwrap();
-        let children = own.captures_iter(code).map(|found| format!("{module}::{}", &found[1]));
+    let first_names = Regex::new(r"(?:^|[^:\w])(\w+)::").unwrap();
+    let imports = modules.iter().map(|(module, code)| {
+        let children =
+            first_names.captures_iter(code).map(|found| format!("{module}::{}", &found[1]));
         let children = Vec::from_iter(children.filter(|child| modules.contains_key(child)));
         let others = paths(module, code).into_iter().filter_map(|path| home(&path, &modules));
         (module, BTreeSet::from_iter(others.chain(children).filter(|other| other != module)))
@@ -94,5 +93,11 @@ fn no_files_of_the_grader_or_the_exercises_import_each_other_in_a_circle() {
     }) {
         left.remove(outside);
     }
-    assert!(left.is_empty(), "{:#?}", left.keys());
+    let mutual = left.iter().flat_map(|(&module, imports)| {
+        let imports_it = |other: &&String| left.get(other).is_some_and(|it| it.contains(module));
+        Vec::from_iter(
+            imports.iter().filter(imports_it).map(|other| format!("{module} and {other}")),
+        )
+    });
+    assert!(left.is_empty(), "{:#?}, among {:?}", Vec::from_iter(mutual), left.keys());
 }

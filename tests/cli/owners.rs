@@ -35,7 +35,7 @@ fn upload(folder: &Folder, name: &str) -> String {
 }
 
 #[test]
-fn a_cell_is_written_only_on_proof_or_on_a_decision() {
+fn a_cell_is_written_only_on_a_certain_match_or_on_a_decision() {
     if !has_tool("gcc") {
         return;
     }
@@ -46,7 +46,7 @@ fn a_cell_is_written_only_on_proof_or_on_a_decision() {
     let folder = students.iter().fold(with_one_case().with("book.csv", book), |folder, student| {
         folder.with(format!("class/{student}_assignsubmission_file/a.c"), WAITS)
     });
-    grade(&folder, &ARGS).code(1).stdout(contains("has 1.00, which triqui did not write"));
+    grade(&folder, &ARGS).code(1).stdout(contains("has 1.00, which may be your own mark"));
     assert_eq!(cells(&folder), "5.00|1.00|||5.00");
     assert!(
         folder
@@ -153,11 +153,11 @@ fn decided_class() -> Folder {
 }
 
 #[test]
-fn a_decision_is_about_one_hand_in() {
+fn a_decision_is_about_one_submission() {
     let folder = decided_class().with("class/ana.rar", "second");
     for _ in 0..2 {
         grade(&folder, &["class", "--confirm"])
-            .stdout(contains("is not what the report showed when you decided"));
+            .stdout(contains("your decision was about other work"));
         assert!(results(&folder)["ana"]["mark"].is_null());
     }
     let folder = folder.with("marks/decisions.csv", format!("{HEADER}ana,,,50,100,The same\n"));
@@ -271,7 +271,7 @@ fn a_folder_of_several_programs_may_be_a_section() {
         .with("class/eva/copy/game.py", waits);
     grade(&folder, &["class", "--cases", "own", "--confirm"])
         .code(1)
-        .stdout(contains("may be a section, since it holds several programs that play: ana.py"));
+        .stdout(contains("may be a section, since it holds several different solutions: ana.py"));
     assert_eq!(results(&folder)["eva"]["mark"], 100.0);
     grade(&folder, &["class/A", "--cases", "own", "--forget"]).code(0);
 }

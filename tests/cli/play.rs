@@ -53,6 +53,12 @@ fn rounds_over_pipes_end_with_the_right_result_and_are_saved() {
         let moves = |letter| board.iter().filter(|&&mark| mark == letter).count();
         let result = match mine.cmp(&theirs) {
             std::cmp::Ordering::Equal => "It's a draw.".to_owned(),
+            _ if size > 3 && mine > theirs => {
+                format!("Congratulations! You won the game {mine} to {theirs}.")
+            }
+            _ if size > 3 => {
+                format!("Unfortunately, you lost the game! The computer won {theirs} to {mine}.")
+            }
             _ if mine > theirs => {
                 format!("Congratulations! You won the game in just {} moves.", moves('O'))
             }

@@ -135,3 +135,35 @@ fn feedback_does_not_contradict_the_teacher() {
     assert_eq!(folder.read("marks/feedback/Ana_1.txt"), expected);
     assert!(folder.read("marks/report.html").contains("The automatic check alone gave 75"));
 }
+
+#[test]
+fn a_mark_that_comes_back_to_the_gradebook_is_the_teachers() {
+    let Some(folder) = format_2() else { return };
+    let folder = changed(folder, "worksheet.csv", "Ana,1,", "Ana,7,");
+    grade(&folder, &ARGS).code(1);
+    let folder = changed(folder, "worksheet.csv", "Ana,7,", "Ana,1,");
+    grade(&folder, &ARGS).code(1).stdout(contains("has changed since your decision"));
+    assert_eq!(cells(&folder), "1|4|8|");
+    assert!(!folder.read("marks/feedback/Ana_1.txt").contains("decision"));
+
+    let without_gradebook = &ARGS[..3];
+    grade(&folder, without_gradebook).code(2).stderr(contains("in the gradebook: Ana (1)"));
+}
+
+#[test]
+fn a_decision_that_was_typed_with_no_gradebook_replaces_no_mark_there() {
+    let Some(folder) = format_2() else { return };
+    grade(&folder, &ARGS[..3]).code(1);
+    let folder = changed(folder, "marks/decisions.csv", "7,8,Хорошо", "6,8,Хорошо");
+    grade(&folder, &ARGS).code(1);
+    assert_eq!(cells(&folder), "1|4|8|");
+}
+
+#[test]
+fn a_state_from_an_earlier_run_is_named_as_the_cause() {
+    let Some(folder) = format_2() else { return };
+    let state = folder.read("marks/.triqui/state.json");
+    grade(&folder, &CONFIRM).success();
+    let folder = folder.with("marks/.triqui/state.json", state);
+    grade(&folder, &ARGS).code(2).stderr(contains("state.json: it is from another run"));
+}

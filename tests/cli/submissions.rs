@@ -121,7 +121,7 @@ fn what_was_not_run_may_be_the_program() {
     }
     let (wrong, doubt): ((_, &[u8]), _) = (
         ("a.c", b"int main() { puts(\"Tie\"); }"),
-        "needs-review, proposed 0.0: something else that may be the program was not run…",
+        "needs-review, proposed 0.0: the real program may be one that was not run…",
     );
     let paperwork: [(_, &[u8]); 4] = [
         wrong,

@@ -34,6 +34,7 @@ impl Comparison {
 
 /// An output that passes some comparison.
 pub struct Pass {
+    /// The strictest comparison that it passes.
     pub strictest: Comparison,
     /// The numbers that come before the right values. They may be an echo of the input, or a fault.
     pub extra_numbers: Option<String>,
@@ -47,7 +48,7 @@ pub struct Comparer {
 
 impl Comparer {
     pub fn new<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Comparer {
-        let answers = cases.into_iter().map(|case| composed(&case.expected)).collect();
+        let answers = cases.into_iter().map(|case| normalized(&case.expected)).collect();
         Comparer { answers, values: OnceLock::new() }
     }
 
@@ -104,7 +105,7 @@ impl Comparer {
 }
 
 /// An answer or an output as text. An accent is the same whether or not it is stored apart.
-pub fn composed(bytes: &[u8]) -> String {
+pub fn normalized(bytes: &[u8]) -> String {
     let text = text_of(&decode_lines(bytes));
     if text.is_ascii() { text } else { text.nfc().collect() }
 }

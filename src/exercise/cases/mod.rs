@@ -1,4 +1,8 @@
-//! Any exercise that reads input and prints an answer. The teacher says how the two are compared.
+//! Any exercise that reads input and prints an answer. Each test case is worth a share of the mark.
+//!
+//! The teacher says with `--compare` how an output is compared with the expected one. If they do
+//! not, the loosest comparison gives the mark, and it is final only if the strictest would give it
+//! too.
 
 mod compare;
 mod difference;
@@ -9,7 +13,7 @@ mod tokens;
 mod values;
 
 pub use compare::Comparison;
-use compare::{Comparer, Pass, composed};
+use compare::{Comparer, Pass, normalized};
 use difference::in_words;
 use itertools::Itertools;
 use numbers::Tolerance;
@@ -17,8 +21,8 @@ use numbers::Tolerance;
 use super::each_case::{self, RULE};
 use super::verdict::{Answer, has_ended, note_on_ending, verdict};
 use crate::grader::interface::{
-    Assessment, Case, Ending, Example, Exercise, Mistake, PresentationNote, Rubric, Run, RunError,
-    Runs, Verdict,
+    Assessment, Case, CaseResult, Ending, Example, Exercise, Mistake, PresentationNote, Rubric,
+    Run, RunError, Runs, Verdict,
 };
 
 const OTHER_SPACING: &str = "The output has other spacing or line breaks.";
@@ -30,11 +34,11 @@ const NUMBERED_LABELS: &str = "a case fails only for the numbers in labels such 
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
-    /// With none, a mark is final only if the three comparisons agree.
+    /// `None` if the teacher gave no `--compare`.
     pub comparison: Option<Comparison>,
     /// By how much numbers may differ, absolutely or relatively.
     pub tolerance: Option<f64>,
-    /// The marks are final, as a command's are, so a case that is in doubt fails.
+    /// No teacher will review these marks, as under `check -- COMMAND`. So a doubtful case fails.
     pub is_final: bool,
     /// A wrong exit status fails its case.
     pub needs_success: bool,
@@ -48,7 +52,7 @@ pub struct Cases {
 }
 
 /// What is kept of a case's run. The output is not, since it may be large.
-struct CaseResult {
+struct ComparedRun {
     index: usize,
     verdict: Verdict,
     ending: Ending,
@@ -71,16 +75,17 @@ impl Cases {
         self.options.tolerance.map_or(Tolerance::None, Tolerance::Within)
     }
 
+    /// `None` if the run fails the case of this index.
     fn pass(&self, index: usize, run: &Run, by: Comparison, tolerance: Tolerance) -> Option<Pass> {
         let is_silent_crash = run.has_crashed() && run.stdout.trim_ascii().is_empty();
         if !has_ended(&run.ending) || is_silent_crash {
             return None;
         }
-        let pass = self.comparer.pass(index, &composed(&run.stdout), by, tolerance)?;
+        let pass = self.comparer.pass(index, &normalized(&run.stdout), by, tolerance)?;
         (pass.extra_numbers.is_none() || !self.options.is_final).then_some(pass)
     }
 
-    fn result(&self, index: usize, run: Run) -> CaseResult {
+    fn result(&self, index: usize, run: Run) -> ComparedRun {
         let run = self.cases[index].with_status_excused(run);
         let pass = self.pass(index, &run, self.comparison(), self.tolerance());
         let answer = match pass {
@@ -89,7 +94,7 @@ impl Cases {
             None => Answer::Wrong,
         };
         let has_crashed = run.has_crashed();
-        CaseResult {
+        ComparedRun {
             index,
             verdict: verdict(&run.ending, has_crashed, answer, self.options.needs_success),
             note_on_ending: note_on_ending(&run.ending, has_crashed),
@@ -99,10 +104,10 @@ impl Cases {
     }
 
     /// The run of `result` as a report shows it. `runs` remembers it, so it is not made again.
-    fn example(&self, result: &CaseResult, runs: &mut dyn Runs) -> Result<Example, RunError> {
+    fn example(&self, result: &ComparedRun, runs: &mut dyn Runs) -> Result<Example, RunError> {
         let (index, case) = (result.index, &self.cases[result.index]);
         let run = case.with_status_excused(runs.run(&case.input)?);
-        let printed = composed(run.shown_stdout());
+        let printed = normalized(run.shown_stdout());
         let strictest = result.pass.as_ref().map(|pass| pass.strictest);
         let failed = if strictest.is_some() { Comparison::Text } else { self.comparison() };
         let difference = self.comparer.difference(index, &printed, failed, self.tolerance());
@@ -116,10 +121,10 @@ impl Cases {
         Ok(example)
     }
 
-    /// Why the mark may be wrong, whatever the teacher's comparison.
+    /// Why a teacher should check the mark, even with `--compare`.
     fn doubt(
         &self,
-        results: &[CaseResult],
+        results: &[ComparedRun],
         runs: &mut dyn Runs,
     ) -> Result<Option<String>, RunError> {
         let extra = results
@@ -132,19 +137,17 @@ impl Cases {
                 self.cases[index].name
             )));
         }
-        let (mut failures, mut roundings) = (0, 0);
-        for &CaseResult { index, .. } in results.iter().filter(|result| result.pass.is_none()) {
+        let failures = results.iter().filter(|result| result.pass.is_none()).collect_vec();
+        let mut may_all_be_rounding = !failures.is_empty() && self.options.tolerance.is_none();
+        for &ComparedRun { index, .. } in failures {
             let run = runs.run(&self.cases[index].input)?;
             if self.differs_only_in_labels(index, &run) {
                 return Ok(Some(NUMBERED_LABELS.to_owned()));
             }
-            let may_be_rounding = roundings == failures
-                && self.options.tolerance.is_none()
+            may_all_be_rounding = may_all_be_rounding
                 && self.pass(index, &run, self.comparison(), Tolerance::LastDecimal).is_some();
-            failures += 1;
-            roundings += usize::from(may_be_rounding);
         }
-        Ok((failures > 0 && roundings == failures).then(|| ROUNDING.to_owned()))
+        Ok(may_all_be_rounding.then(|| ROUNDING.to_owned()))
     }
 
     fn differs_only_in_labels(&self, index: usize, run: &Run) -> bool {
@@ -153,14 +156,14 @@ impl Cases {
             && has_ended(&run.ending)
             && self.comparer.values().agree_outside_labels(
                 expected,
-                &composed(&run.stdout),
+                &normalized(&run.stdout),
                 self.tolerance(),
             )
     }
 
     /// Whether two runs on one input give the same answer.
     fn is_same_answer(&self, first: &Run, again: &Run) -> bool {
-        in_words(&composed(&first.stdout), &composed(&again.stdout), self.tolerance()).is_none()
+        in_words(&normalized(&first.stdout), &normalized(&again.stdout), self.tolerance()).is_none()
     }
 }
 
@@ -180,7 +183,7 @@ impl Exercise for Cases {
 
     fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, RunError> {
         let results = each_case::run_each(runs, self.cases.iter(), |at, run| self.result(at, run))?;
-        let case_of = |result: &CaseResult| &self.cases[result.index];
+        let case_of = |result: &ComparedRun| &self.cases[result.index];
         let faulty = results.iter().filter(|result| result.verdict != Verdict::Ok);
         let faulty = faulty.sorted_by_key(|it| (it.verdict, case_of(it).input.len())).collect_vec();
         let inputs = faulty.iter().map(|result| &case_of(result).input[..]).collect_vec();
@@ -191,21 +194,27 @@ impl Exercise for Cases {
         let shown = each_case::failures_to_show(wrong, |result| case_of(result).is_hidden);
         let mistakes =
             shown.into_iter().map(|it| self.example(it, runs).map(mistake)).try_collect()?;
+        // The example is one that a student may see, and that is the furthest from the exact text.
         let presentation = flawed
             .iter()
             .min_by_key(|it| (case_of(it).is_hidden, std::cmp::Reverse(it.strictest())));
         let notes = flawed.iter().flat_map(|it| [it.note_on_output(), it.note_on_ending.clone()]);
-        let loosest = results.iter().filter_map(CaseResult::strictest).max();
+        let loosest = results.iter().filter_map(ComparedRun::strictest).max();
         let needed =
             loosest.filter(|&it| it > Comparison::Text && self.options.comparison.is_none());
-        let verdicts = results.iter().map(|result| (result.verdict, result.ending.clone()));
+        let verdicts = results.iter().map(|result| CaseResult {
+            verdict: result.verdict,
+            ending: Some(result.ending.clone()),
+        });
         let cases = each_case::with_skipped(verdicts, self.cases.len());
         Ok(Assessment {
             earned: each_case::earned(&cases, false),
             cases,
             mistakes,
             notes: notes.flatten().unique_by(|note| note.topic).collect(),
-            presentation: presentation.map(|result| self.example(result, runs)).transpose()?,
+            presentation_example: presentation
+                .map(|result| self.example(result, runs))
+                .transpose()?,
             unexpected_text: None,
             doubt: self.doubt(&results, runs)?,
             comparison_needed: needed.map(Comparison::name),
@@ -213,7 +222,7 @@ impl Exercise for Cases {
     }
 }
 
-impl CaseResult {
+impl ComparedRun {
     fn strictest(&self) -> Option<Comparison> {
         self.pass.as_ref().map(|pass| pass.strictest)
     }
@@ -227,8 +236,8 @@ impl CaseResult {
     }
 }
 
-/// The first case whose answer is not its `outputs`' entry, with a sentence on how they differ.
-/// With no comparison named, the words must be the same.
+/// Checks a reference's `outputs` against the cases' own answers. It gives the index of the first
+/// case where they differ, and a sentence on how. With no `--compare`, the words must be the same.
 pub fn disagreement(
     cases: &[Case],
     outputs: &[&[u8]],
@@ -238,7 +247,7 @@ pub fn disagreement(
     let comparison = options.comparison.unwrap_or(Comparison::Words);
     let tolerance = options.tolerance.map_or(Tolerance::None, Tolerance::Within);
     outputs.iter().enumerate().find_map(|(index, output)| {
-        let printed = composed(output);
+        let printed = normalized(output);
         if comparer.pass(index, &printed, comparison, tolerance).is_some() {
             return None;
         }

@@ -184,7 +184,7 @@ fn a_program_may_end_as_the_reference_does() {
     let case =
         Case { input: "0".into(), expected: "no\n".into(), exit_status: 1, ..Case::default() };
     let exercise = Cases::new(vec![case], Options::default());
-    let verdict = |run: Run| assessed(&exercise, |_| run.clone()).cases[0].0;
+    let verdict = |run: Run| assessed(&exercise, |_| run.clone()).cases[0].verdict;
     assert_eq!(verdict(printing("no")), Verdict::Ok);
     assert_eq!(verdict(Run { ending: Ending::Status(1), ..printing("no") }), Verdict::Ok);
     assert_eq!(verdict(Run { ending: Ending::Status(2), ..printing("no") }), Verdict::Format);

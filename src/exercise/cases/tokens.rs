@@ -10,7 +10,7 @@ use super::numbers::Tolerance;
 /// Each of these ends a question or a label, such as `Mark 1:`.
 const LABEL_ENDS: [char; 3] = [':', '>', '?'];
 
-/// A text in the form in which it is compared.
+/// A text in lower case, without accents or colour codes.
 pub struct Folded<'a> {
     original: &'a str,
     text: String,

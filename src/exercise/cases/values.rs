@@ -1,11 +1,18 @@
-//! `--compare values`: the numbers and key words of an output, whatever stands around them.
+//! `--compare values`: compares the numbers and key words of an output, and ignores the text around
+//! them.
+//!
+//! If the expected outputs are `The number 7 is prime` and `The number 8 is even`, the key words
+//! are `prime` and `even`, since they tell the answers apart. So `7: prime!` passes the first case.
+//!
+//! The numbers in a prompt, such as `Enter mark 1:`, are no part of an answer. But a prompt cannot
+//! always be told from an answer, so an output is compared both with and without them.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use itertools::Itertools;
 
-use super::difference::difference;
+use super::difference::{Place, difference};
 use super::numbers::Tolerance;
 use super::tokens::{Folded, Token};
 use crate::grader::interface::Difference;
@@ -53,12 +60,12 @@ impl Values {
 
     pub fn compare(&self, expected: &str, printed: &str, tolerance: Tolerance) -> ValueMatch {
         let texts = Texts::new(expected, printed, self);
-        let readings = self.readings(&texts, tolerance);
-        let (wanted, got) = readings.pairs()[0];
+        let value_lists = self.value_lists(&texts, tolerance);
+        let (wanted, got) = value_lists.pairs()[0];
         if wanted.is_empty() {
             return ValueMatch::Different;
         }
-        if readings.pairs().iter().any(|(wanted, got)| are_same(wanted, got, tolerance)) {
+        if value_lists.pairs().iter().any(|(wanted, got)| are_same(wanted, got, tolerance)) {
             return ValueMatch::Same;
         }
         let (extra, end) = got.split_at(got.len().saturating_sub(wanted.len()));
@@ -78,7 +85,7 @@ impl Values {
         tolerance: Tolerance,
     ) -> bool {
         let texts = Texts::new(expected, printed, self);
-        let Readings { mut answer, unlabelled, .. } = self.readings(&texts, tolerance);
+        let ValueLists { mut answer, unlabelled, .. } = self.value_lists(&texts, tolerance);
         answer.retain(|token| !(token.is_number && token.is_in_a_label));
         !answer.is_empty() && are_same(&answer, &unlabelled, tolerance)
     }
@@ -91,12 +98,12 @@ impl Values {
         tolerance: Tolerance,
     ) -> Option<Difference> {
         let texts = Texts::new(expected, printed, self);
-        let readings = self.readings(&texts, tolerance);
-        let [(wanted, got), ..] = readings.pairs();
+        let value_lists = self.value_lists(&texts, tolerance);
+        let [(wanted, got), ..] = value_lists.pairs();
         // The output may start with an echo of the input, which is then not the fault.
         let echo = got.iter().take(got.len().saturating_sub(wanted.len()));
         let after_echo = &got[echo.take_while(|token| token.is_number).count()..];
-        let pairs = readings.pairs().into_iter().chain([(wanted, after_echo)]);
+        let pairs = value_lists.pairs().into_iter().chain([(wanted, after_echo)]);
         let likeliest =
             pairs.filter(|(wanted, _)| !wanted.is_empty()).rev().max_by_key(|(wanted, got)| {
                 (length_alike(wanted, got, tolerance), wanted.len() == got.len())
@@ -105,17 +112,21 @@ impl Values {
         let index = length_alike(wanted, got, tolerance);
         let wanted = wanted.get(index).map(|&token| texts.expected.place_of(token));
         let got = got.get(index).map(|&token| texts.printed.place_of(token));
-        difference("value", (expected, wanted), (printed, got))
+        difference(
+            "value",
+            Place { text: expected, range: wanted },
+            Place { text: printed, range: got },
+        )
     }
 
-    fn readings<'a>(&self, texts: &'a Texts, tolerance: Tolerance) -> Readings<'a> {
+    fn value_lists<'a>(&self, texts: &'a Texts, tolerance: Tolerance) -> ValueLists<'a> {
         let is_a_value = |it: &Token| it.is_number || self.key_words.contains(&hash(it.value));
         let answer = texts.expected.tokens(tolerance).filter(is_a_value).collect_vec();
         let output = texts.printed.tokens(tolerance).filter(is_a_value).collect_vec();
         let without_numbers = |tokens: &[Token<'a>], is_skipped: &dyn Fn(&Token) -> bool| {
             tokens.iter().filter(|it| !(it.is_number && is_skipped(it))).copied().collect()
         };
-        Readings {
+        ValueLists {
             wanted: without_numbers(&answer, &|token| token.start < texts.prompt_end),
             unlabelled: without_numbers(&output, &|token| token.is_in_a_label),
             answer,
@@ -127,7 +138,7 @@ impl Values {
 struct Texts<'a> {
     expected: Folded<'a>,
     printed: Folded<'a>,
-    /// In the folded answer.
+    /// Where the opening prompt ends in `expected`.
     prompt_end: usize,
 }
 
@@ -140,17 +151,19 @@ impl<'a> Texts<'a> {
 }
 
 /// The values of an answer and of an output, each with and without the numbers of its prompts.
-struct Readings<'a> {
+struct ValueLists<'a> {
     answer: Vec<Token<'a>>,
+    /// `answer` without the numbers of the prompt that starts every answer.
     wanted: Vec<Token<'a>>,
     output: Vec<Token<'a>>,
+    /// `output` without the numbers in labels such as `Mark 1:`.
     unlabelled: Vec<Token<'a>>,
 }
 
-impl<'a> Readings<'a> {
+impl<'a> ValueLists<'a> {
     /// The output passes if any of these pairs is equal.
     fn pairs(&self) -> [(&[Token<'a>], &[Token<'a>]); 3] {
-        let Readings { answer, wanted, output, unlabelled } = self;
+        let ValueLists { answer, wanted, output, unlabelled } = self;
         [(wanted, output), (answer, output), (wanted, unlabelled)]
     }
 }
@@ -166,7 +179,8 @@ fn length_alike(wanted: &[Token], got: &[Token], tolerance: Tolerance) -> usize 
     wanted.iter().zip(got).take_while(is_alike).count()
 }
 
-/// What starts all the answers, up to its last sign. Answers that are all the same show no prompt.
+/// The length of the prompt: the text that starts all the answers, up to its last `:`, `>`, `?` or
+/// `=`. If the answers are all the same, nothing shows what is a prompt, and this is 0.
 fn prompt_length(answers: &[&str]) -> usize {
     let [first, others @ ..] = answers else { return 0 };
     let shared =

@@ -1,4 +1,5 @@
-//! The exercise's own suite, marked rule by rule.
+//! The playlist exercise with its built-in suite. The mark is by rule and not by case, so that one
+//! mistake costs the same however many cases it spoils.
 
 use itertools::Itertools;
 
@@ -9,11 +10,12 @@ use super::playlist_result::PlaylistResult;
 use super::runner::PlaylistRunner;
 use super::suite::{Playlist, Rule, Suite};
 use crate::grader::interface::{
-    Assessment, Criterion, Exercise, Mistake, Rubric, RunError, Runs, Verdict,
+    Assessment, CaseLabel, CaseResult, Criterion, Exercise, Mistake, Rubric, RunError, Runs,
+    Verdict,
 };
 use crate::rules::Tally;
 
-/// How many games show whether a file plays.
+/// How many games are tried to see whether a file prints any of the messages.
 const TRIAL_GAMES: usize = 4;
 
 pub struct Playlists {
@@ -27,8 +29,8 @@ pub struct Playlists {
 
 impl Playlists {
     pub fn new(suite: Suite, comparer: MessageComparer, must_be_exact: bool) -> Playlists {
-        // Each rule is first tried with no other in the way. Core cases come first, so that no
-        // added case can get one skipped.
+        // The simplest cases come first, so that a timeout is blamed on the right rule. The core
+        // suite comes before any added case, so that adding cases cannot get a core case skipped.
         let order = (0..suite.playlists.len()).sorted_by_cached_key(|&index| {
             let moves = suite.playlists[index].moves.as_deref().unwrap_or_default();
             let marks = Tally::of(moves).referee.board().taken().count();
@@ -46,7 +48,7 @@ impl Playlists {
             cases: suite
                 .playlists
                 .iter()
-                .map(|it| (it.case.name.clone(), rule_of(&it.moves).name()))
+                .map(|it| CaseLabel { name: it.case.name.clone(), rule: rule_of(&it.moves).name() })
                 .collect(),
         };
         Playlists { order: order.collect(), suite, comparer, must_be_exact, rubric }
@@ -64,10 +66,11 @@ impl Playlists {
         runner: &mut PlaylistRunner,
     ) -> Result<Vec<Mistake>, RunError> {
         let games = ran.iter().filter_map(|result| result.game(&self.comparer)).collect_vec();
-        let (core, more) = games.split_at(core);
+        let (core, added) = games.split_at(core);
         let answer =
             |game: &'_ Game| (game.printed.clone(), game.bad_end.filter(|_| game.is_endless()));
-        if core.iter().map(answer).all_equal() {
+        let ignores_its_input = core.iter().map(answer).all_equal();
+        if ignores_its_input {
             let lost = Rule::ALL.into_iter().filter(|&rule| {
                 let own = games.iter().filter(|game| game.rule() == rule).collect_vec();
                 own.is_empty() || own.iter().any(|game| !game.is_right())
@@ -77,7 +80,7 @@ impl Playlists {
         }
         let may_name = self.comparer.can_tell_messages_apart();
         let diagnosed =
-            diagnose(SuiteGames { core, more }, may_name, &mut |moves| runner.play_game(moves));
+            diagnose(SuiteGames { core, added }, may_name, &mut |moves| runner.play_game(moves));
         runner.check_no_error()?;
         let mut mistakes = Vec::new();
         for Diagnosis { id, text, rules, example } in diagnosed {
@@ -123,11 +126,10 @@ impl Exercise for Playlists {
         let is_earned = |rule: Rule| {
             !inexact.contains(&rule) && !mistakes.iter().any(|it| it.rules.contains(&rule.name()))
         };
-        let mut cases = vec![(Verdict::Skipped, None); results.len()];
+        let mut cases = vec![CaseResult::SKIPPED; results.len()];
         for (&index, result) in self.order.iter().zip(&results) {
             if let Some(result) = result {
-                cases[index] =
-                    (result.verdict(self.must_be_exact), Some(result.example.ending.clone()));
+                cases[index] = result.case_result(self.must_be_exact);
             }
         }
         let earned = Rule::ALL.map(is_earned).into();
@@ -139,21 +141,29 @@ fn rule_of(moves: &Option<Vec<crate::rules::Cell>>) -> Rule {
     Rule::of(moves.as_deref().unwrap_or_default())
 }
 
-/// The rules lost to presentation, when output must be exact. A flawed case costs its rule, unless
-/// it needs a rule that is already lost and its own rule has an exact case. Only the first `core`
-/// cases excuse others, so more cases never raise a mark.
+/// The rules that faults of presentation cost, when the output must be exact.
+///
+/// Such a case costs its rule, unless a rule that is already lost explains it. For example, a
+/// misspelt `Tie` spoils a case of `restart` that ends in a tie. If other cases of `restart` are
+/// exact, only `tie` is lost. Only the first `core` cases can excuse others, so added cases never
+/// raise a mark.
 fn inexact_rules(ran: &[&PlaylistResult], core: usize) -> Vec<Rule> {
     let exact = ran[..core].iter().filter(|result| result.verdict(true) == Verdict::Ok);
     let ever_exact = exact.map(|result| rule_of(&result.moves)).collect_vec();
-    let (mut lost_in_core, mut lost_in_more) = (Vec::new(), Vec::new());
+    let (mut lost_in_core, mut lost_in_added) = (Vec::new(), Vec::new());
     for (index, result) in ran.iter().enumerate() {
         let rule = rule_of(&result.moves);
         let needed = Rule::needed_by(result.moves.as_deref().unwrap_or_default());
         let is_excused =
             needed.iter().any(|rule| lost_in_core.contains(rule)) && ever_exact.contains(&rule);
-        if result.verdict(false) == Verdict::Format && !is_excused {
-            if index < core { &mut lost_in_core } else { &mut lost_in_more }.push(rule);
+        if result.lenient_verdict() != Verdict::Format || is_excused {
+            continue;
+        }
+        if index < core {
+            lost_in_core.push(rule);
+        } else {
+            lost_in_added.push(rule);
         }
     }
-    [lost_in_core, lost_in_more].concat()
+    [lost_in_core, lost_in_added].concat()
 }

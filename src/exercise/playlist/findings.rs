@@ -1,4 +1,5 @@
-//! What is said of a program's playlists, whether it is marked by rule or by case.
+//! The parts of an assessment that both playlist exercises make alike: the notes on presentation,
+//! any unexpected text, and the mistake of a program that ignores its input.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
@@ -22,12 +23,13 @@ pub fn has_messages(result: &PlaylistResult) -> bool {
     result.has_right_messages() || !result.wrong_messages.is_empty()
 }
 
-/// An assessment of these runs with its notes and strange text, and nothing else filled in.
+/// An assessment with only its notes, their example and its unexpected text filled in.
 pub fn on_presentation(
     ran: &[&PlaylistResult],
     runner: &mut PlaylistRunner,
 ) -> Result<Assessment, RunError> {
-    let flawed = ran.iter().filter(|result| result.verdict(false) == Verdict::Format);
+    let flawed = ran.iter().filter(|result| result.lenient_verdict() == Verdict::Format);
+    // The example is one that a student may see, with the most faults and then the fewest moves.
     let quality = |result: &&&PlaylistResult| {
         let faults = result.flaws().len() + usize::from(result.example.ending != Ending::Success);
         (
@@ -40,7 +42,7 @@ pub fn on_presentation(
     let shown = flawed.clone().min_by_key(quality);
     Ok(Assessment {
         notes: notes(flawed.copied()),
-        presentation: shown
+        presentation_example: shown
             .map(|result| Example { diagram: None, ..result.explained(runner.comparer) }),
         unexpected_text: unexpected_text(ran, runner)?,
         ..Assessment::default()
@@ -58,7 +60,7 @@ fn notes<'a>(flawed: impl Iterator<Item = &'a PlaylistResult> + Clone) -> Vec<Pr
         _ => &[],
     });
     let misspellings = misspellings.sorted().dedup().take(MISSPELLINGS_QUOTED).map(|misspelling| {
-        let [message, written] = misspelling.each_ref().map(excerpt);
+        let (message, written) = (excerpt(&misspelling.expected), excerpt(&misspelling.printed));
         let text = format!("A message is misspelt: it should be `{message}`, not `{written}`.");
         PresentationNote { text, topic: Flaw::Spelling.note() }
     });
@@ -69,8 +71,9 @@ fn notes<'a>(flawed: impl Iterator<Item = &'a PlaylistResult> + Clone) -> Vec<Pr
         .collect()
 }
 
-/// A line of a failing run that is no message, and is not like any line of a passing run. Lines
-/// are alike if each two words in a row are, since prompts and boards recombine from game to game.
+/// A line of a failing run that may be an error message: it is none of the judge's messages, and no
+/// passing run prints anything like it. Whole lines cannot be compared, since a printed board
+/// differs from game to game. So a line is expected if passing runs have each pair of its words.
 fn unexpected_text(
     ran: &[&PlaylistResult],
     runner: &mut PlaylistRunner,

@@ -1,4 +1,5 @@
-//! A teacher's own playlists. Each counts alone, and no mistake is named.
+//! The playlist exercise with a teacher's own cases. Each case is worth a share of the mark, and a
+//! failure is described without being traced to a rule.
 
 use itertools::Itertools;
 
@@ -24,7 +25,8 @@ pub struct OwnPlaylists {
     rubric: Rubric,
 }
 
-/// What the judge has against `case`, in words that follow "the judge".
+/// How the case's expected output differs from the judge's, if it does. The words follow "the
+/// judge".
 pub fn disagreement(case: &Case, comparer: &MessageComparer) -> Option<String> {
     match judges_output(&case.input, comparer.messages()) {
         Ok(output) if comparer.is_exact(&case.expected, &output) => None,
@@ -48,7 +50,7 @@ impl OwnPlaylists {
         OwnPlaylists { playlists, comparer, must_be_exact, rubric }
     }
 
-    fn run_playlist(&self, runner: &mut PlaylistRunner) -> Result<Vec<PlaylistResult>, RunError> {
+    fn run_cases(&self, runner: &mut PlaylistRunner) -> Result<Vec<PlaylistResult>, RunError> {
         let cases = self.playlists.iter().map(|playlist| &playlist.case);
         let PlaylistRunner { runs, comparer, boilerplate, .. } = runner;
         each_case::run_each(*runs, cases, |index, run| {
@@ -66,14 +68,14 @@ impl OwnPlaylists {
         }
         let failures = (ran.iter().filter(|result| !result.has_right_messages()))
             .sorted_by_key(|result| {
-                (result.verdict(false), result.moves.is_none(), result.input().len())
+                (result.lenient_verdict(), result.moves.is_none(), result.input().len())
             })
             .unique_by(|result| {
                 let messages = match &result.comparison {
                     Some(MessageComparison::Wrong { expected, got, .. }) => Some((expected, got)),
                     _ => None,
                 };
-                (result.verdict(false), messages, result.example.case.is_hidden)
+                (result.lenient_verdict(), messages, result.example.case.is_hidden)
             });
         let failures =
             each_case::failures_to_show(failures, |result| result.example.case.is_hidden);
@@ -106,18 +108,17 @@ impl Exercise for OwnPlaylists {
 
     fn gives_answers(&self, runs: &mut dyn Runs) -> Result<bool, RunError> {
         Ok(self
-            .run_playlist(&mut PlaylistRunner::new(runs, &self.comparer)?)?
+            .run_cases(&mut PlaylistRunner::new(runs, &self.comparer)?)?
             .iter()
             .any(has_messages))
     }
 
     fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, RunError> {
         let mut runner = PlaylistRunner::new(runs, &self.comparer)?;
-        let results = self.run_playlist(&mut runner)?;
+        let results = self.run_cases(&mut runner)?;
         let ran = results.iter().collect_vec();
         runner.check_deterministic(&ran)?;
-        let results =
-            ran.iter().map(|it| (it.verdict(self.must_be_exact), it.example.ending.clone()));
+        let results = ran.iter().map(|result| result.case_result(self.must_be_exact));
         let cases = each_case::with_skipped(results, self.playlists.len());
         Ok(Assessment {
             earned: each_case::earned(&cases, self.must_be_exact),
@@ -128,8 +129,8 @@ impl Exercise for OwnPlaylists {
     }
 }
 
-/// A shorter game that fails alike. `None` unless the case is one game that still fails when it is
-/// written in the exercise's own form.
+/// A shorter game that fails in the same way. `None` unless the case is one game, and still fails
+/// when it is written with one move on each line.
 fn shrunk(
     failure: &PlaylistResult,
     runner: &mut PlaylistRunner,

@@ -6,7 +6,7 @@ use super::compare::{Flaw, Flaws, Meaning, MessageComparer, MessageComparison};
 use super::diagnosis::{BadEnd, Game};
 use super::suite::Playlist;
 use crate::exercise::verdict::{Answer, has_ended, verdict};
-use crate::grader::interface::{Diagram, Ending, Example, Run, Tile, Verdict};
+use crate::grader::interface::{CaseResult, Diagram, Ending, Example, Run, Tile, Verdict};
 use crate::render;
 use crate::rules::{Cell, Tally};
 use crate::text::excerpt;
@@ -28,7 +28,8 @@ impl PlaylistResult {
         comparer: &MessageComparer,
         boilerplate: &[String],
     ) -> Self {
-        // The comparison quotes what is no message, and a path is part of none.
+        // Reports quote this comparison, so it gets the output without this machine's paths. No
+        // message has a path in it, so the verdict is the same.
         let compared =
             || comparer.compare(&playlist.case.expected, run.shown_stdout(), boilerplate);
         let (comparison, wrong_messages) = has_ended(&run.ending).then(compared).unzip();
@@ -58,6 +59,18 @@ impl PlaylistResult {
             Some(MessageComparison::Right { flaws, .. }) => flaws.clone(),
             _ => Flaws::new(),
         }
+    }
+
+    pub fn case_result(&self, must_be_exact: bool) -> CaseResult {
+        CaseResult {
+            verdict: self.verdict(must_be_exact),
+            ending: Some(self.example.ending.clone()),
+        }
+    }
+
+    /// The verdict if an exit status other than 0 is only a fault of presentation.
+    pub fn lenient_verdict(&self) -> Verdict {
+        self.verdict(false)
     }
 
     pub fn verdict(&self, must_be_exact: bool) -> Verdict {

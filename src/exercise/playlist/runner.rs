@@ -1,4 +1,5 @@
-//! Plays playlists on a program, and spares it those that are like one that has timed out.
+//! Runs playlists on one program. Once a playlist has timed out, the others that need its rule are
+//! skipped, since each would take the whole time limit.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -22,7 +23,7 @@ pub struct PlaylistRunner<'a> {
     /// The rules of the playlists that have timed out.
     timed_out_rules: BTreeSet<Rule>,
     played: HashMap<Vec<Cell>, PlaylistResult>,
-    /// What stopped a game that [`PlaylistRunner::play_game`] was asked for.
+    /// The first error that [`PlaylistRunner::play_game`] met.
     error: Option<RunError>,
 }
 
@@ -42,27 +43,24 @@ impl<'a> PlaylistRunner<'a> {
         Ok(PlaylistRunner { runs, comparer, boilerplate, timed_out_rules, played, error: None })
     }
 
-    /// What the program does on each playlist, or `None` where it is skipped. The first has no moves.
+    /// What the program does on each playlist, or `None` where it is skipped.
     pub fn run_all(
         &mut self,
         playlists: &[&Playlist],
     ) -> Result<Vec<Option<PlaylistResult>>, RunError> {
-        // An unlike game tells a program that always hangs from one that hangs on one rule.
-        if self.play(&[])?.is_some_and(|empty| empty.example.ending == Ending::Timeout)
-            && self.play(&A_WIN)?.is_some_and(|win| win.example.ending == Ending::Timeout)
-        {
+        // A program that times out on two such different games will do so on any.
+        if self.times_out_on(&[])? && self.times_out_on(&A_WIN)? {
             self.timed_out_rules.extend(Rule::ALL);
         }
+        self.prefetch(playlists)?;
         let mut results = Vec::new();
-        let mut ahead_since = None;
         for (index, playlist) in playlists.iter().enumerate() {
-            if ahead_since.replace(self.timed_out_rules.len()) != Some(self.timed_out_rules.len()) {
-                let to_run = playlists[index..].iter().filter(|it| !self.is_skipped(it));
-                let inputs =
-                    to_run.filter(|it| self.known(it).is_none()).map(|it| &it.case.input[..]);
-                self.runs.prefetch(&inputs.collect_vec())?;
-            }
+            let rules_before = self.timed_out_rules.len();
             results.push(self.run_playlist(playlist)?);
+            let has_a_new_timeout = self.timed_out_rules.len() > rules_before;
+            if has_a_new_timeout {
+                self.prefetch(&playlists[index + 1..])?;
+            }
         }
         Ok(results)
     }
@@ -71,7 +69,7 @@ impl<'a> PlaylistRunner<'a> {
         PlaylistResult::new(playlist, run, self.comparer, &self.boilerplate)
     }
 
-    /// One more game. `None` if it is skipped.
+    /// Runs a game that need not be in the suite. `None` if it is skipped.
     pub fn play(&mut self, moves: &[Cell]) -> Result<Option<PlaylistResult>, RunError> {
         let playlist_result =
             self.run_playlist(&Playlist::judged(moves, self.comparer.messages()))?;
@@ -79,8 +77,8 @@ impl<'a> PlaylistRunner<'a> {
         Ok(playlist_result)
     }
 
-    /// [`PlaylistRunner::play`] for the diagnosis, which knows of no obstacle. The first one waits for
-    /// [`PlaylistRunner::check_no_error`].
+    /// Like [`PlaylistRunner::play`], for the diagnosis, which does not handle errors. After an
+    /// error no new game is run, and [`PlaylistRunner::check_no_error`] returns that error.
     pub fn play_game(&mut self, moves: &[Cell]) -> Option<Game> {
         if self.error.is_none() && !self.played.contains_key(moves) {
             self.error = self.play(moves).err();
@@ -94,13 +92,26 @@ impl<'a> PlaylistRunner<'a> {
 
     /// Fails if the program gives other messages when some of its faulty runs are repeated.
     pub fn check_deterministic(&mut self, results: &[&PlaylistResult]) -> Result<(), RunError> {
-        let faulty = results.iter().filter(|result| result.verdict(false) != Verdict::Ok);
-        let faulty = faulty.sorted_by_key(|result| result.verdict(false));
+        let faulty = results.iter().filter(|result| result.lenient_verdict() != Verdict::Ok);
+        let faulty = faulty.sorted_by_key(|result| result.lenient_verdict());
+        // One run of each kind of failure is repeated before a second of any.
         let unlike =
-            faulty.clone().unique_by(|result| (result.verdict(false), &result.wrong_messages));
+            faulty.clone().unique_by(|result| (result.lenient_verdict(), &result.wrong_messages));
         let inputs = unlike.chain(faulty).map(|result| result.input()).unique().collect_vec();
         let messages = |run: &Run| self.comparer.messages_in(run.shown_stdout(), &self.boilerplate);
         self.runs.check_deterministic(&inputs, &|first, again| messages(first) == messages(again))
+    }
+
+    fn times_out_on(&mut self, moves: &[Cell]) -> Result<bool, RunError> {
+        let result = self.play(moves)?;
+        Ok(result.is_some_and(|result| result.example.ending == Ending::Timeout))
+    }
+
+    /// Prefetching stops at a timeout, so it has to be started again after one.
+    fn prefetch(&mut self, playlists: &[&Playlist]) -> Result<(), RunError> {
+        let to_run = playlists.iter().filter(|it| !self.is_skipped(it) && self.known(it).is_none());
+        let inputs = to_run.map(|playlist| &playlist.case.input[..]).collect_vec();
+        self.runs.prefetch(&inputs)
     }
 
     fn run_playlist(&mut self, playlist: &Playlist) -> Result<Option<PlaylistResult>, RunError> {
@@ -122,8 +133,7 @@ impl<'a> PlaylistRunner<'a> {
 
     /// Whether it needs a rule on which the program has timed out.
     fn is_skipped(&self, playlist: &Playlist) -> bool {
-        let needed = playlist.moves.iter().flat_map(|moves| Rule::needed_by(moves));
-        { needed }.any(|rule| self.timed_out_rules.contains(&rule))
-            && self.known(playlist).is_none()
+        let mut needed = playlist.moves.iter().flat_map(|moves| Rule::needed_by(moves));
+        needed.any(|rule| self.timed_out_rules.contains(&rule)) && self.known(playlist).is_none()
     }
 }

@@ -83,7 +83,7 @@ fn lost(assessment: &Assessment) -> String {
 }
 
 #[test]
-fn every_mistake_of_the_family_is_caught_told_and_charged_once() {
+fn every_mistake_of_the_family_is_caught_described_and_blamed_once() {
     for (rules, bugs) in MISTAKES {
         for bug in bugs.split(' ') {
             let assessment = assessed(of_family(bug));
@@ -167,7 +167,9 @@ fn shared_rows_are_named() {
 #[test]
 fn presentation_costs_no_rule_unless_the_output_must_be_exact() {
     let prompts = assessed(of_family("prompts"));
-    assert!(lost(&prompts).is_empty() && prompts.cases.iter().all(|it| it.0 == Verdict::Format));
+    assert!(
+        lost(&prompts).is_empty() && prompts.cases.iter().all(|it| it.verdict == Verdict::Format)
+    );
     assert_eq!(lost(&assessed(of_family("prompts-and-no-tie"))), "tie");
     let exactly = |bug| lost(&exercise(0, true).assess(&mut Scripted(of_family(bug))).unwrap());
     assert_eq!(exactly("zero-for-o"), "diagonals straight-lines");
@@ -216,7 +218,7 @@ fn a_hang_costs_its_rule_and_spares_the_program_what_needs_it() {
     let (on_a_tie, hangs) = hangs_on("Tie");
     assert_eq!((&*lost(&on_a_tie), hangs), ("tie", 1));
     assert_eq!(on_a_tie.mistakes[0].id.as_deref(), Some("tie-never-ends"));
-    assert!(on_a_tie.cases.contains(&(Verdict::Skipped, None)));
+    assert!(on_a_tie.skipped_cases() > 0);
     let (always, hangs) = hangs_on("");
     assert_eq!((always.earned, hangs), (vec![false; 6], 2));
 }

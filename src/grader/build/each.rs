@@ -1,4 +1,4 @@
-//! A teacher's command, run on each student's file as a submission is run.
+//! `check --each`: a teacher's own command, which runs each student's file in a sandbox.
 
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
@@ -27,7 +27,7 @@ struct Tool {
 impl EachCommand {
     pub fn new(typed: &Program, limits: &Limits) -> Result<EachCommand, GradeError> {
         let mut command = typed.clone();
-        let Tool { path: tool, readable, settings: reported_text } =
+        let Tool { path: tool, readable, settings: from_toolchain } =
             if typed.executable.to_string_lossy().contains(PLACEHOLDER) {
                 Tool { path: None, readable: readable_with(&[]), settings: Vec::new() }
             } else {
@@ -55,7 +55,7 @@ impl EachCommand {
         let settings = settings.filter(|(_, value)| !value.contains('{'));
         let settings = settings.map(|&(name, value)| (name.into(), value.into()));
         let settings =
-            settings.chain(reported_text.into_iter().map(|(name, value)| (name, value.into())));
+            settings.chain(from_toolchain.into_iter().map(|(name, value)| (name, value.into())));
         let sandbox = Sandbox {
             shared: [readable, limits.also_readable.clone()].concat(),
             environment: settings.chain([("PATH".into(), search_path(tool.as_deref()))]).collect(),
@@ -70,23 +70,28 @@ impl EachCommand {
 
     /// Fails for a link, which a student could have pointed at a file of the teacher's.
     pub fn for_submission(&self, path: &Path) -> Result<Program, GradeError> {
-        let whole = path::absolute(path).map_err(|error| GradeError::file(path, error))?;
-        let whole = PathBuf::from_iter(whole.components());
-        let target = whole.canonicalize().ok().filter(|_| whole.is_symlink());
+        let absolute = path::absolute(path).map_err(|error| GradeError::file(path, error))?;
+        let absolute = PathBuf::from_iter(absolute.components());
+        let target = absolute.canonicalize().ok().filter(|_| absolute.is_symlink());
         if self.sandbox.confined && target.is_some_and(|it| !is_under(&it, &self.sandbox.shared)) {
             return Err(GradeError::new("it is a link: name its target, or --allow-read it"));
         }
         let (typed, mut program) =
-            (self.command.for_submission(path), self.command.for_submission(&whole));
-        // A word such as `build/{}` is a path only as it was typed.
-        let mend = |word: &mut OsString, typed: &OsString| {
+            (self.command.for_submission(path), self.command.for_submission(&absolute));
+        // `build/{}` with an absolute path in it names nothing. So a word that names a file as it
+        // was typed is made absolute as a whole.
+        let make_absolute = |word: &mut OsString, typed: &OsString| {
             if word != typed && Path::new(typed).exists() {
                 *word = path::absolute(typed).map_or(word.clone(), OsString::from);
             }
         };
-        mend(&mut program.executable, &typed.executable);
-        program.arguments.iter_mut().zip(&typed.arguments).for_each(|(it, typed)| mend(it, typed));
-        Ok(program.within(Sandbox { own: vec![whole], ..self.sandbox.clone() }))
+        make_absolute(&mut program.executable, &typed.executable);
+        program
+            .arguments
+            .iter_mut()
+            .zip(&typed.arguments)
+            .for_each(|(it, typed)| make_absolute(it, typed));
+        Ok(program.within(Sandbox { own: vec![absolute], ..self.sandbox.clone() }))
     }
 }
 

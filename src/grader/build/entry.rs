@@ -14,7 +14,7 @@ pub struct Entry<'a> {
     pub main: String,
 }
 
-/// Every way to start the submission, the least nested first. Running them tells which one plays.
+/// Every way to start the submission, the least nested first. Running them shows which is the solution.
 pub fn entries<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Vec<Entry<'a>> {
     sources
         .into_iter()
@@ -36,9 +36,13 @@ fn mains(source: &Source) -> Vec<String> {
 }
 
 impl<'a> Entry<'a> {
-    /// The sets of sources to try building, each with the entry first. It comes with the files that
-    /// it names, then those that declare what it uses, then all, then none. So a broken file that
-    /// the program does not need costs no mark.
+    /// The sets of sources to try building, so that a broken file which the program does not need
+    /// costs no mark. Each starts with the entry, and then has:
+    ///
+    /// 1. the files whose names it mentions;
+    /// 2. the files that declare a name which it uses;
+    /// 3. all the files;
+    /// 4. no other file.
     pub fn source_sets(&self, files: &'a Files) -> Vec<Vec<&'a Source>> {
         let helpers = self.helpers(files);
         let named =
@@ -67,8 +71,15 @@ impl<'a> Entry<'a> {
         helpers.sort_by_key(|other| distance(&self.source.path, &other.path));
         let mut names = HashSet::from([file_name(&self.source.path)]);
         let mut texts = HashSet::from([&self.source.text]);
-        helpers.retain(|other| names.insert(file_name(&other.path)) & texts.insert(&other.text));
-        helpers
+        let mut nearest = Vec::new();
+        for helper in helpers {
+            let has_a_new_name = names.insert(file_name(&helper.path));
+            let has_a_new_text = texts.insert(&helper.text);
+            if has_a_new_name && has_a_new_text {
+                nearest.push(helper);
+            }
+        }
+        nearest
     }
 
     /// The helpers that have a name which is used in the entry, in a header, or in another such
@@ -99,10 +110,7 @@ fn declared_names(source: &Source) -> Vec<String> {
     match source.language.family {
         Family::Script => Vec::new(),
         Family::Java => outline::java(&source.text, source.stem()).classes,
-        Family::C => {
-            let functions = outline::functions(&source.text).into_iter();
-            functions.filter(|&(_, is_declared)| is_declared).map(|(name, _)| name.into()).collect()
-        }
+        Family::C => outline::declared_functions(&source.text).into_iter().map_into().collect(),
     }
 }
 

@@ -1,4 +1,12 @@
-//! From a submission's files to a command, or to the reason why there is none.
+//! Builds a submission's files into a [`Program`] that can be run.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `source` | Sorts the files into sources, headers and data |
+//! | `entry` | Finds the files that could start a program |
+//! | `languages`, `toolchain` | Each language's commands, and where its compiler is |
+//! | `project` | Fills in those commands for one program |
+//! | `each` | The same for a teacher's own command, under `check --each` |
 
 mod bytecode;
 mod each;
@@ -47,7 +55,7 @@ pub struct Builder<'a> {
     runner: &'a Runner,
     pub limits: &'a Limits,
     toolchains: [OnceLock<Toolchain>; LANGUAGES.len()],
-    /// The state of each toolchain's libraries, and of what `--allow-read` adds to them.
+    /// For each language, a digest of the libraries that a program could import.
     libraries: [OnceLock<u64>; LANGUAGES.len()],
     python_can_fork: OnceLock<bool>,
     python_libraries_compiled: Once,
@@ -102,7 +110,8 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        // A linker's complaint may only mean that this set of sources was not the right one.
+        // A message with a line number is the compiler's. One without is the linker's, and may only
+        // mean that the wrong set of sources was tried.
         let cites_a_line = |message: &String| regex!(r":[0-9]+:").is_match(message);
         let message = messages.into_iter().find_or_first(cites_a_line).unwrap_or_default();
         let lines = message.trim_end().lines().take(MESSAGE_LINES);
@@ -136,7 +145,7 @@ impl<'a> Builder<'a> {
                 .get_or_init(|| python_start::can_fork(&toolchain.tool, &toolchain.settings))
     }
 
-    /// Finds the language's tools once. A failure is not remembered, since it may be passing.
+    /// Finds the language's tools once. A failure is not remembered, since it may be temporary.
     fn toolchain(&self, language: &Language) -> Result<&Toolchain, GradeError> {
         let index = index_of(language);
         if let Some(known) = self.toolchains[index].get() {

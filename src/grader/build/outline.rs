@@ -1,5 +1,6 @@
 //! Just enough reading of C, C++ and Java to find what a file declares.
 
+use itertools::Itertools;
 use unicode_normalization::char::is_combining_mark;
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -14,13 +15,14 @@ pub fn has_main_function(source: &str) -> bool {
     tokens(source).windows(2).any(|pair| pair == ["main", "("])
 }
 
-/// Each name that comes before a bracket, and whether a type before it makes that a declaration.
-pub fn functions(source: &str) -> Vec<(&str, bool)> {
+/// The names that have a type before them and a bracket after them.
+pub fn declared_functions(source: &str) -> Vec<&str> {
     let is_word = |token: &str| token.starts_with(is_in_word);
     let is_type = |token: &str| is_word(token) && !["return", "else", "do", "new"].contains(&token);
-    let tokens = tokens(source);
-    let functions = tokens.windows(3).filter(|three| is_word(three[1]) && three[2] == "(");
-    functions.map(|three| (three[1], is_type(three[0]))).collect()
+    let triples = tokens(source).into_iter().tuple_windows();
+    let declarations =
+        triples.filter(|&(before, name, after)| is_type(before) && is_word(name) && after == "(");
+    declarations.map(|(_, name, _)| name).collect()
 }
 
 /// Outlines a Java file. A `main` outside any class is in a class named `stem`, as its file is.
@@ -28,7 +30,9 @@ pub fn java(source: &str, stem: &str) -> JavaOutline {
     let tokens = tokens(source);
     let (mut outline, mut package) = (JavaOutline::default(), String::new());
     // For each open brace, the class that it opens, if any.
-    let (mut open, mut declared): (Vec<Option<&str>>, _) = (Vec::new(), None);
+    let mut open: Vec<Option<&str>> = Vec::new();
+    // The class whose opening brace comes next.
+    let mut declared = None;
     let mut statement_start = 0;
     let mut instance_mains = Vec::new();
     for (index, &token) in tokens.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! One program's files, and the commands that a language's templates give for them.
+//! Fills in the commands of `languages.rs` for one program, and sets up their sandboxes.
 
 use std::env;
 use std::ffi::OsString;
@@ -14,13 +14,13 @@ use crate::grader::run::{Program, Sandbox, User};
 /// A build gets at least this much memory, whatever a run gets.
 const BUILD_MEMORY_BYTES: u64 = 1 << 30;
 
-/// The terms on which submissions are built and run.
+/// What a submission may use when it is built and run.
 #[derive(Debug, Default)]
 pub struct Limits {
     pub memory_bytes: u64,
     pub confined: bool,
     pub also_readable: Vec<PathBuf>,
-    /// What would give the answers away. It is never readable.
+    /// The paths that would give the answers away, such as the cases. They are never readable.
     pub closed: Vec<PathBuf>,
     pub user: Option<User>,
 }
@@ -58,7 +58,7 @@ impl Project<'_> {
         let settings = self.entry.source.language.environment.iter().map(|&(name, word)| {
             (name.into(), self.expanded(word, memory_bytes).pop().unwrap_or_default())
         });
-        let reported_text =
+        let from_toolchain =
             self.toolchain.settings.iter().map(|(name, value)| (name.clone(), value.into()));
         let search_path = search_path(Some(&self.toolchain.tool));
         // Messages give paths from the deepest folder that holds all the code.
@@ -69,7 +69,7 @@ impl Project<'_> {
             own: vec![top.into(), root.into(), self.out.into()],
             shared: [&self.toolchain.readable[..], &self.limits.also_readable].concat(),
             environment: settings
-                .chain(reported_text)
+                .chain(from_toolchain)
                 .chain([("PATH".into(), search_path)])
                 .collect(),
             memory_bytes,

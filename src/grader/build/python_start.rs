@@ -1,5 +1,5 @@
-//! Python's start-up file. It lets runs be forked from one start, which is most of the time that
-//! a case takes.
+//! Installs `sitecustomize.py`, which makes Python a fork server. Starting Python is most of the
+//! time that a case takes, and a fork saves that.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -7,8 +7,8 @@ use std::{fs, io};
 
 use crate::grader::run::{FORK_SERVER_INPUT, FORK_SERVER_IS_READY, private_folder};
 
-/// Whether `python` takes the start-up file and prints nothing else. One that passed it over would
-/// run the student's script where no limit is kept.
+/// Whether `python` loads that file, and prints nothing else. One that did not would run the
+/// student's script in the fork server itself, where no limit is enforced.
 pub fn can_fork(python: &Path, settings: &[(String, String)]) -> bool {
     let tried = || {
         let folder = private_folder().ok()?;

@@ -2,7 +2,7 @@
 
 Python imports this as the last step of its start. Each fork returns from that
 import, so the interpreter goes on to run the student's script as it always does.
-`run/supervisor/template.rs` is at the other end of the standard streams.
+`run/supervisor/fork_server.rs` is at the other end of the standard streams.
 """
 
 import _thread

@@ -1,5 +1,7 @@
-//! A submission's files by what they are for, with its sources saved as their tools need them.
+//! Sorts a submission's files into sources, headers and others. A source that its compiler would
+//! refuse for its name or its encoding is saved again.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -9,11 +11,14 @@ use super::languages::{Family, HEADER_EXTENSIONS, LANGUAGES, Language, OTHER_EXT
 use super::{outline, python};
 use crate::encoding::{text_of, text_of_mixed};
 use crate::grader::download::stem_and_extension;
+use crate::grader::run::DataFile;
 use crate::text::excerpt;
 
+/// A larger file is not read to see whether it is a program.
+const SMALL_FILE_BYTES: u64 = 256 << 10;
 /// Limits on the data files that are copied for a run although no source names them.
-const DATA_FILE_BYTES: u64 = 256 << 10;
-const DATA_FILE_LIMIT: usize = 20;
+const DATA_FILE_LIMIT: usize = 100;
+const DATA_BYTES_LIMIT: u64 = 8 << 20;
 /// Files that may quote code without being a program.
 const PROSE_EXTENSIONS: [&str; 2] = ["md", "rst"];
 /// What a student typed or pasted into Moodle's text box.
@@ -26,7 +31,7 @@ pub struct Source {
     pub path: PathBuf,
     pub language: &'static Language,
     pub text: String,
-    /// Each part of it that cannot be run here, in words.
+    /// The lines that had to be left out, such as a notebook's `!ls`, as a report names them.
     pub left_out: Vec<String>,
 }
 
@@ -51,8 +56,9 @@ pub struct Files {
     pub sources: Vec<Source>,
     pub headers: Vec<OtherFile>,
     pub others: Vec<OtherFile>,
-    /// The names of the code files that are not in UTF-8: those that were converted, and the rest.
+    /// The names of the code files that were converted to UTF-8.
     pub converted: Vec<String>,
+    /// The names of those that are in another encoding, and were left so.
     pub unconverted: Vec<String>,
 }
 
@@ -138,27 +144,37 @@ impl Files {
         })
     }
 
-    /// The files to copy into the folder where `entry` runs, with their paths there. An editor may
-    /// start a program in its own folder or in the project's, so each goes where it was in the
-    /// nearest folder that holds both.
-    pub fn data_for(&self, entry: &Source) -> Vec<(PathBuf, PathBuf)> {
+    /// What a run of `entry` lacks and the program may open: a data file that is past the limits, or
+    /// one of the `omitted` names if the code has it in a quoted path.
+    pub fn missing_for(&self, entry: &Source, omitted: &BTreeSet<String>) -> Vec<String> {
+        let copies = self.data_for(entry);
+        let is_copied = |file: &&OtherFile| copies.iter().any(|copy| copy.original == file.path);
+        let not_copied = self.others.iter().filter(|file| !is_copied(file)).map(|file| &file.name);
+        let quoted = regex!(r#""[^"\n]*"|'[^'\n]*'"#);
+        let texts = self.code().flat_map(|(_, code)| quoted.find_iter(code));
+        let names = texts.flat_map(|text| text.as_str().split(['"', '\'', '/', '\\']));
+        let named = names.filter_map(|name| omitted.get(name));
+        not_copied.chain(named).unique().cloned().collect()
+    }
+
+    /// The files to copy into the folder where `entry` runs: all that the code names, and others
+    /// within limits. An editor may start a program in its own folder or in the project's, so each file
+    /// keeps its path from the nearest folder that holds both it and `entry`.
+    pub fn data_for(&self, entry: &Source) -> Vec<DataFile> {
         let is_named = |path: &&Path| self.code().any(|(_, code)| code.contains(file_name(path)));
         // A script may run or read another by its name.
         let sources = self.sources.iter().map(|source| &*source.path).filter(is_named);
         let paths = self.others.iter().map(|file| &*file.path).chain(sources);
         let (named, rest): (Vec<_>, Vec<_>) =
             paths.sorted_by_key(|path| distance(&entry.path, path)).partition(is_named);
-        let rest = rest.into_iter().filter(|path| is_small(path)).take(DATA_FILE_LIMIT);
-        let mut copies: Vec<(PathBuf, PathBuf)> = Vec::new();
+        let rest = within_the_limits(rest);
+        let mut copies: Vec<DataFile> = Vec::new();
         for path in named.into_iter().chain(rest) {
-            let there =
-                entry.path.ancestors().skip(1).find_map(|folder| path.strip_prefix(folder).ok());
-            if let Some(there) = there
-                && !copies
-                    .iter()
-                    .any(|(_, used)| used.starts_with(there) || there.starts_with(used))
-            {
-                copies.push((path.to_owned(), there.to_owned()));
+            let mut folders = entry.path.ancestors().skip(1);
+            let Some(name) = folders.find_map(|it| path.strip_prefix(it).ok()) else { continue };
+            let clashes = |it: &DataFile| it.name.starts_with(name) || name.starts_with(&it.name);
+            if !copies.iter().any(clashes) {
+                copies.push(DataFile { original: path.to_owned(), name: name.to_owned() });
             }
         }
         copies
@@ -232,8 +248,20 @@ fn is_header(name: &str) -> bool {
     HEADER_EXTENSIONS.contains(&&*stem_and_extension(name).1)
 }
 
+fn within_the_limits(paths: Vec<&Path>) -> Vec<&Path> {
+    let (mut taken, mut bytes_left) = (Vec::new(), DATA_BYTES_LIMIT);
+    for path in paths {
+        let size = fs::metadata(path).map_or(0, |file| file.len());
+        if size <= bytes_left && taken.len() < DATA_FILE_LIMIT {
+            bytes_left -= size;
+            taken.push(path);
+        }
+    }
+    taken
+}
+
 fn is_small(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| file.len() <= DATA_FILE_BYTES)
+    fs::metadata(path).is_ok_and(|file| file.len() <= SMALL_FILE_BYTES)
 }
 
 pub fn file_name(path: &Path) -> &str {

@@ -57,7 +57,7 @@ pub struct Toolchain {
     pub readable: Vec<PathBuf>,
     /// The tool, and the files and folders that a program can import.
     pub libraries: Vec<PathBuf>,
-    /// Variables by which the tool finds those.
+    /// Environment variables by which the tool finds those.
     pub settings: Vec<(String, String)>,
     /// [`ZEROING_FLAG`] if the compiler knows it, or else empty.
     pub extra_flag: &'static str,
@@ -77,11 +77,11 @@ impl Toolchain {
     ///
     /// Only what the tool says of itself is opened. The folders around `found` may be anyone's.
     pub fn behind(found: PathBuf, language: &Language, user: Option<User>) -> Option<Toolchain> {
-        let reported_text =
+        let answer =
             output(&found, language.locate.arguments, user).filter(|it| it.status.success())?;
-        let reported_text = text_of(&[reported_text.stdout, reported_text.stderr].concat());
+        let answer = text_of(&[answer.stdout, answer.stderr].concat());
         let pattern = Regex::new(language.locate.pattern).ok()?;
-        let lines = Vec::from_iter(reported_text.lines().filter_map(|line| pattern.captures(line)));
+        let lines = Vec::from_iter(answer.lines().filter_map(|line| pattern.captures(line)));
         let reported = |kind: &str| {
             let paths = lines.iter().filter_map(|line| line.name(kind));
             let paths = paths.map(|path| PathBuf::from(path.as_str()));

@@ -1,4 +1,5 @@
-//! Pairs each input with its answer, and refuses a file that may be a part of a case unread.
+//! Pairs each input file with its answer file. A file that is neither, but seems to belong to a
+//! case, is an error, since ignoring it could make the case unfair.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -98,7 +99,8 @@ fn sides_of(names: &[Name], needs_answers: bool) -> Vec<Option<Side>> {
             *side = Some(Side::Input);
         }
     }
-    // The words are no chance if they make at least one pair.
+    // A word like `solution` may be in a name by chance. The words are trusted only if they pair up
+    // at least one input with an answer.
     let paired_keys = &answer_keys & &keys_on(Side::Input, &sides);
     let is_paired_by_a_word = |(name, side): (&Name, &Option<Side>)| {
         name.sure_side != *side && paired_keys.contains(&name.key)
@@ -146,7 +148,7 @@ fn check_no_pairs_by_number<'a>(
     for (pattern, files) in series(unsure) {
         let numbers = BTreeSet::from_iter(files.keys());
         let mut others =
-            inputs.iter().filter(|(other, _)| other.0 == pattern.0 && **other != pattern);
+            inputs.iter().filter(|(other, _)| other.folder == pattern.folder && **other != pattern);
         let partners =
             others.find(|(_, partners)| numbers.iter().all(|&it| partners.contains_key(it)));
         if let (Some((_, partners)), Some((number, file))) = (partners, files.first_key_value()) {
@@ -161,8 +163,12 @@ fn check_no_pairs_by_number<'a>(
     Ok(())
 }
 
-/// A folder, and a name in it without its numbers.
-type Pattern<'a> = (Option<&'a Path>, String);
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Pattern<'a> {
+    folder: Option<&'a Path>,
+    /// With `#` for each number, as in `q#.txt`.
+    name: String,
+}
 
 /// The files that have numbers in their names, by pattern and then by those numbers.
 fn series<'a>(
@@ -175,7 +181,10 @@ fn series<'a>(
         let numbers =
             number.find_iter(&name).map(|it| it.as_str().trim_start_matches('0')).join(" ");
         if number.is_match(&name) {
-            let pattern = (file.parent(), number.replace_all(&name, "#").to_lowercase());
+            let pattern = Pattern {
+                folder: file.parent(),
+                name: number.replace_all(&name, "#").to_lowercase(),
+            };
             series.entry(pattern).or_default().insert(numbers, file);
         }
     }

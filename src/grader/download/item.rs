@@ -30,8 +30,13 @@ pub const COMPILED: [&str; 11] =
     ["class", "jar", "o", "obj", "exe", "out", "dll", "so", "pyc", "pdb", "iml"];
 
 type Archive = Arc<Mutex<ZipArchive<BufReader<File>>>>;
-/// The path and the index of each entry under a folder of a zip.
-type Members = Vec<(String, usize)>;
+
+/// An entry of a zip, as seen from one of its folders.
+#[derive(Clone)]
+pub struct ZipEntry {
+    path_in_folder: String,
+    index: usize,
+}
 
 #[derive(Clone)]
 pub struct Item {
@@ -44,7 +49,7 @@ pub enum Content {
     File(PathBuf),
     Folder(PathBuf),
     ZippedFile(Archive, usize),
-    ZippedFolder(Archive, Members),
+    ZippedFolder(Archive, Vec<ZipEntry>),
     /// A link or a device, which is never opened.
     Link,
 }
@@ -69,8 +74,10 @@ impl Item {
             Err(_) => decode_string_complete_table(path, &DECODING_TABLE_CP850).replace('\\', "/"),
         });
         // Dropbox writes an entry for the top folder itself.
-        let members = paths.zip(0..).filter(|(path, _)| path != "/").collect();
-        Ok(grouped(&Arc::new(Mutex::new(archive)), &members))
+        let entries =
+            paths.enumerate().map(|(index, path_in_folder)| ZipEntry { path_in_folder, index });
+        let entries = entries.filter(|entry| entry.path_in_folder != "/").collect_vec();
+        Ok(grouped(&Arc::new(Mutex::new(archive)), &entries))
     }
 
     pub fn is_folder(&self) -> bool {
@@ -85,7 +92,7 @@ impl Item {
                 let entries = entries.iter().sorted_by_key(|entry| entry.file_name());
                 entries.map(|entry| Ok(Item::on_disk(entry.path(), entry.file_type()?))).collect()
             }
-            Content::ZippedFolder(archive, members) => Ok(grouped(archive, members)),
+            Content::ZippedFolder(archive, entries) => Ok(grouped(archive, entries)),
             _ => Ok(Vec::new()),
         }
     }
@@ -127,8 +134,8 @@ impl Item {
     /// Whether it cannot be a program by itself, as a document, a table or a hidden file cannot.
     pub fn is_not_a_program(&self) -> bool {
         let extension = self.stem_and_extension().1;
-        let mut paperwork = DOCUMENTS.iter().chain(&COMPILED).chain(&["txt", "csv", "ods"]);
-        self.is_hidden() || paperwork.any(|known| *known == extension)
+        let mut other_kinds = DOCUMENTS.iter().chain(&COMPILED).chain(&["txt", "csv", "ods"]);
+        self.is_hidden() || other_kinds.any(|known| *known == extension)
     }
 
     /// A folder has no extension, and that of `a.py.txt` is `py`.
@@ -141,14 +148,16 @@ impl Item {
     }
 }
 
-/// Groups `members` by the first part of their paths, which is empty in an absolute path.
-fn grouped(archive: &Archive, members: &Members) -> Vec<Item> {
-    let mut folders: BTreeMap<&str, Members> = BTreeMap::new();
+/// Groups `entries` by the first part of their paths, which is empty in an absolute path.
+fn grouped(archive: &Archive, entries: &[ZipEntry]) -> Vec<Item> {
+    let mut folders: BTreeMap<&str, Vec<ZipEntry>> = BTreeMap::new();
     let mut items = Vec::new();
-    for &(ref path, index) in members {
-        let path = path.trim_start_matches("./");
+    for entry in entries {
+        let index = entry.index;
+        let path = entry.path_in_folder.trim_start_matches("./");
         if let Some((folder, below)) = path.split_once('/') {
-            folders.entry(folder).or_default().push((below.trim_start_matches('/').into(), index));
+            let path_in_folder = below.trim_start_matches('/').to_owned();
+            folders.entry(folder).or_default().push(ZipEntry { path_in_folder, index });
         } else if !path.is_empty() {
             let is_link = locked(archive).by_index_data(index).is_ok_and(|file| file.is_symlink());
             let content =
@@ -156,9 +165,9 @@ fn grouped(archive: &Archive, members: &Members) -> Vec<Item> {
             items.push(Item { name: path.to_owned(), content });
         }
     }
-    items.extend(folders.into_iter().map(|(name, members)| Item {
+    items.extend(folders.into_iter().map(|(name, entries)| Item {
         name: name.to_owned(),
-        content: Content::ZippedFolder(archive.clone(), members),
+        content: Content::ZippedFolder(archive.clone(), entries),
     }));
     items.sort_by(|a, b| a.name.cmp(&b.name));
     items

@@ -1,4 +1,4 @@
-//! Which platform's download this is. It is decided once, by all the items together.
+//! Works out which platform a download is from, by the names of all its items together.
 
 use itertools::{Itertools, izip};
 
@@ -7,7 +7,7 @@ use super::item::Item;
 use super::platform::{Owner, PLAIN, PLATFORMS, Platform};
 use crate::text::printable;
 
-/// One platform's reading of the download.
+/// The download as it would be if this platform had made it.
 pub struct Layout<'a> {
     pub platform: &'static Platform,
     items: &'a [Item],
@@ -36,14 +36,15 @@ pub fn decide<'a>(
     let advice = format!("say --platform {name} or --platform plain");
     match layout.mismatch() {
         _ if chosen.is_some() => {
-            // What is not of the platform's form is then a student of its own.
+            // The teacher has named the platform, so an item with another kind of name is one more
+            // student.
             for (owner, stray, item) in izip!(&mut layout.owners, plain.owners, items) {
                 *owner = owner.take().or(stray.filter(|_| !item.is_not_a_program()));
             }
             Ok(layout)
         }
         Some(mismatch) if is_expected || layout.is_certain() => {
-            Err(format!("it looks like {title}, but {mismatch}: mend that, or {advice}"))
+            Err(format!("it looks like {title}, but {mismatch}: correct that, or {advice}"))
         }
         Some(_) => Ok(plain),
         None if !is_expected && layout.may_fit_by_chance(&plain) => {
@@ -58,7 +59,8 @@ pub fn students_named_by_a_platform(items: &[Item]) -> usize {
     likeliest(items, None, None).filter(Layout::is_certain).map_or(0, |it| it.students())
 }
 
-/// Of the platforms that recognise some name, the `expected` one, or else the hardest to imitate.
+/// Of the platforms that recognise some name: the `expected` one, or else one whose names cannot
+/// turn up by chance.
 fn likeliest<'a>(
     items: &'a [Item],
     expected: Option<&str>,
@@ -88,7 +90,8 @@ impl<'a> Layout<'a> {
                 && self.students() > self.unmatched_items().count().max(1))
     }
 
-    /// Whether the fit may be chance: two files share a serial, or the class becomes one student.
+    /// Names like `ana_1_2_main.py` fit Canvas by chance. Two signs of that are a file number that
+    /// occurs twice, and a whole class that turns into one student.
     fn may_fit_by_chance(&self, plain: &Layout) -> bool {
         let mut serials = self.owners.iter().flatten().flat_map(|owner| &owner.serial);
         self.platform.is_easily_imitated

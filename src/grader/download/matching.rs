@@ -1,4 +1,5 @@
-//! Whose row in the gradebook a hand-in is. The proof is that the id and the name both agree.
+//! Matches each submission to its row in the gradebook. A match is certain only if the id and the
+//! name both agree.
 
 use itertools::Itertools;
 
@@ -13,16 +14,16 @@ const OTHER_ASSIGNMENT: &str = "no column of the gradebook has the download's na
     ids, or its groups: is it for another assignment?";
 const NO_ROW: &str = "it matches no row of the gradebook";
 const DRAFT: &str = "it is a draft that was never submitted";
-const CANVAS_GROUP: &str = "its file has a student's id but not their name, as a group's does";
+const CANVAS_GROUP: &str = "its file has a student's id but another name, so it may be a group's";
 
-/// What a download's names are, in the gradebook.
+/// What the names in a download stand for.
 #[derive(Clone, Copy)]
 enum Names {
-    /// Students', as in each row's `name`.
+    /// Students.
     People,
-    /// Groups', as in this column.
+    /// Groups, which the gradebook names in this column.
     Groups(usize),
-    /// Moodle's word for a participant.
+    /// Nothing: marking is anonymous, so every name is Moodle's word for a participant.
     Anonymous,
 }
 
@@ -64,52 +65,64 @@ pub fn students(
     Ok((with_one_claim_on_each_row(students), rows))
 }
 
-/// Finds by their contents which column has the download's names, and gives each row its name.
-/// `None` if no column has them.
+/// Works out whether a Moodle download is named by student or by group. A worksheet's headings are
+/// in the site's language, so this looks for the column whose cells have the download's names.
+/// If those are students, it gives each row its name. `None` if no column has them.
 fn name_moodles_rows(owners: &[&Owner], rows: &mut [Row]) -> Option<Names> {
-    let beside_ids = |column: usize| {
-        // Any other column may be the groups', where a sign tells `C++` from `C#`.
-        let has_name = |owner: &Owner, row: &Row| {
-            if row.name_column == Some(column) {
-                is_same_person(&owner.name, &row.cells[column])
-            } else {
-                as_moodle_writes(&owner.name) == as_moodle_writes(&row.cells[column])
-            }
-        };
-        let agrees =
-            |owner: &Owner, row: &Row| owner.id.as_ref() == Some(&row.id) && has_name(owner, row);
-        owners.iter().filter(|owner| rows.iter().any(|row| agrees(owner, row))).count()
-    };
-    let as_groups = |column: usize| {
-        let groups = rows.iter().map(|row| as_moodle_writes(&row.cells[column])).counts();
-        owners.iter().filter(|owner| groups.contains_key(&as_moodle_writes(&owner.name))).count()
-    };
     let first = rows.first()?;
-    let columns = (0..first.cells.len()).rev();
-    let people = columns.clone().max_by_key(|&column| beside_ids(column))?;
-    // Another assignment's worksheet has the same names with other ids, and they are no groups.
-    let groups =
-        columns.filter(|&it| Some(it) != first.name_column).max_by_key(|&it| as_groups(it))?;
-    let is_hidden = |owner: &&Owner| is_same_person(&owner.name, &first.word_for_a_participant);
-    // A group's id may happen to be a member's. Most people's names occur once.
-    let is_shared = |column: usize| {
-        let counts = rows.iter().map(|row| &row.cells[column]).counts();
-        counts.values().filter(|&&count| count == 1).count() * 2 < rows.len()
-    };
-    let names = match (beside_ids(people), as_groups(groups)) {
-        _ if owners.iter().all(is_hidden) => Names::Anonymous,
-        (0, 0) => return None,
-        (0, _) => Names::Groups(groups),
-        (by_id, by_group) if groups == people && (is_shared(groups) || 2 * by_id <= by_group) => {
-            Names::Groups(groups)
-        }
-        (by_id, by_group) if groups != people && by_group > by_id => Names::Groups(groups),
-        _ => Names::People,
-    };
-    if let Names::People = names {
-        rows.iter_mut().for_each(|row| row.name = row.cells[people].clone());
+    if owners.iter().all(|owner| is_same_person(&owner.name, &first.word_for_a_participant)) {
+        return Some(Names::Anonymous);
     }
-    Some(names)
+    let columns = (0..first.cells.len()).rev();
+    let people_column = columns.clone().max_by_key(|&it| count_as_people(owners, rows, it))?;
+    // Another assignment's worksheet has the same students with other ids. They are no groups.
+    let other_columns = columns.filter(|&column| Some(column) != first.name_column);
+    let group_column = other_columns.max_by_key(|&it| count_as_groups(owners, rows, it))?;
+    let people = count_as_people(owners, rows, people_column);
+    let groups = count_as_groups(owners, rows, group_column);
+    let are_groups = match (people, groups) {
+        (0, 0) => return None,
+        (0, _) => true,
+        // A group's id may by chance be that of one of its members, which then counts as a person.
+        _ if group_column == people_column => {
+            has_mostly_shared_values(rows, group_column) || 2 * people <= groups
+        }
+        _ => groups > people,
+    };
+    if are_groups {
+        return Some(Names::Groups(group_column));
+    }
+    for row in rows {
+        row.name = row.cells[people_column].clone();
+    }
+    Some(Names::People)
+}
+
+/// How many owners have a row with their id, and their name in `column`.
+fn count_as_people(owners: &[&Owner], rows: &[Row], column: usize) -> usize {
+    let has_name = |owner: &Owner, row: &Row| {
+        if row.name_column == Some(column) {
+            is_same_person(&owner.name, &row.cells[column])
+        } else {
+            // This may be the column of groups, where `C++` and `C#` are different names.
+            as_moodle_writes(&owner.name) == as_moodle_writes(&row.cells[column])
+        }
+    };
+    let agrees =
+        |owner: &Owner, row: &Row| owner.id.as_ref() == Some(&row.id) && has_name(owner, row);
+    owners.iter().filter(|owner| rows.iter().any(|row| agrees(owner, row))).count()
+}
+
+/// How many owners have their name anywhere in `column`.
+fn count_as_groups(owners: &[&Owner], rows: &[Row], column: usize) -> usize {
+    let groups = rows.iter().map(|row| as_moodle_writes(&row.cells[column])).counts();
+    owners.iter().filter(|owner| groups.contains_key(&as_moodle_writes(&owner.name))).count()
+}
+
+/// A group's name is in several rows, and a person's most often in one.
+fn has_mostly_shared_values(rows: &[Row], column: usize) -> bool {
+    let counts = rows.iter().map(|row| &row.cells[column]).counts();
+    counts.values().filter(|&&count| count == 1).count() * 2 < rows.len()
 }
 
 fn with_own_row(student: Student, rows: &[Row], names: Names, is_canvas: bool) -> Student {
@@ -137,7 +150,7 @@ fn with_own_row(student: Student, rows: &[Row], names: Names, is_canvas: bool) -
     }
 }
 
-/// The members of a Moodle group. Its id says nothing of the participant who has the same number.
+/// The members of a Moodle group. They are found by the group's name, since its id is no student's.
 fn members(group: Student, owners: &[&Owner], rows: &[Row], column: usize) -> Vec<Student> {
     let is_its_name = |name: &str| as_moodle_writes(name) == as_moodle_writes(&group.name);
     let members = rows.iter().filter(|row| is_its_name(&row.cells[column])).collect_vec();
@@ -173,20 +186,20 @@ fn without_row(student: Student, reason: &str) -> Student {
     Student { row: None, row_match: RowMatch::Failed(reason.to_owned()), ..student }
 }
 
-/// Where several hand-ins have one id, the row is only for one whose name agrees.
+/// Where several submissions have one id, only a single certain match keeps the row.
 fn with_one_claim_on_each_row(students: Vec<Student>) -> Vec<Student> {
-    let is_sure = |student: &Student| matches!(student.row_match, RowMatch::Certain);
-    let claims = students.iter().filter_map(|it| Some((it.row.as_ref()?.id.clone(), is_sure(it))));
-    let claims = claims.into_group_map();
-    let settled = |student: Student| match student.row.as_ref().map(|row| &claims[&row.id]) {
-        Some(all)
-            if all.len() > 1
-                && !(is_sure(&student) && all.iter().filter(|&&it| it).count() == 1) =>
-        {
-            let name = student.title();
-            without_row(Student { name, id: None, ..student }, "another hand-in has the same id")
+    let row_id = |student: &Student| student.row.as_ref().map(|row| row.id.clone());
+    let is_certain = |student: &Student| matches!(student.row_match, RowMatch::Certain);
+    let claims = students.iter().filter_map(row_id).counts();
+    let certain_claims = students.iter().filter(|it| is_certain(it)).filter_map(row_id).counts();
+    let settled = |student: Student| {
+        let keeps_its_row = row_id(&student)
+            .is_none_or(|id| claims[&id] == 1 || is_certain(&student) && certain_claims[&id] == 1);
+        if keeps_its_row {
+            return student;
         }
-        _ => student,
+        let name = student.title();
+        without_row(Student { name, id: None, ..student }, "another submission has the same id")
     };
     students.into_iter().map(settled).collect()
 }

@@ -1,4 +1,14 @@
-//! From platforms' downloads, or one submission, to students with files. It only reads.
+//! Reads a class's download and its gradebook, and finds each student's submission. It changes
+//! neither.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `roster` | The whole step. Start here |
+//! | `item` | A file or a folder, on disk or in a zip |
+//! | `platform`, `layout` | How each platform names its files, and which platform this download is from |
+//! | `submission`, `unpack` | One student's items, and a copy of them in a temporary folder |
+//! | `gradebook`, `sheet` | The gradebook, and the CSV under it |
+//! | `matching`, `student` | Which row of the gradebook each submission belongs to |
 
 pub mod gradebook;
 mod item;

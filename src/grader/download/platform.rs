@@ -14,7 +14,7 @@ pub struct Platform {
     pub name: &'static str,
     /// The download in words.
     pub title: &'static str,
-    /// Whether a name of its form could be anyone's by chance.
+    /// Whether a file could get a name of this platform's form by chance.
     pub is_easily_imitated: bool,
     /// Each item's owner, or `None` where its name is not of this platform's form.
     pub read: fn(&[Item], Option<&Gradebook>) -> Vec<Option<Owner>>,
@@ -45,7 +45,7 @@ pub const PLAIN: Platform = Platform {
     read: |items, _| items.iter().map(|item| plain(item, items)).collect(),
 };
 
-/// The owner of an item, and what else its name tells.
+/// Whose an item is, and what else its name tells.
 #[derive(Clone, Debug, Default)]
 pub struct Owner {
     /// A student's name or a group's.
@@ -117,13 +117,13 @@ fn canvas(items: &[Item], gradebook: Option<&Gradebook>) -> Vec<Option<Owner>> {
     let size = |owner: &Owner| owner.serial.clone().map(|serial| (serial.len(), serial));
     let owners = readings.into_iter().zip(items).map(|(readings, item)| {
         let largest = readings.iter().map(size).max();
-        // An earlier piece of evidence outweighs all the later ones.
+        // Arrays are compared in order, so each test counts more than all those after it.
         let likeliest = readings.into_iter().max_set_by_key(|owner| {
             [
                 owner.is_late,
                 row(owner).is_some_and(|row| is_same_person(&owner.name, &row.name)),
                 sure_users.contains(&owner.person()),
-                // The likeliest user may have left the class, which is no reason to take another.
+                // A student who has left the class has no row, so the likeliest reading needs none.
                 gradebook.is_none() || row(owner).is_some() || Some(size(owner)) == largest,
             ]
         });
@@ -146,6 +146,7 @@ fn readings_on_canvas(name: &str) -> Vec<Owner> {
     places.into_iter().filter_map(|at| with_user_at(&fields, at)).collect()
 }
 
+/// The owner, if the field at index `at` is the user's id.
 fn with_user_at(fields: &[&str], at: usize) -> Option<Owner> {
     let (before, [id, after @ ..]) = fields.split_at_checked(at)? else { return None };
     let (serial, file) = match after {

@@ -1,4 +1,4 @@
-//! Who handed in what: the items of downloads become hand-ins, and those become students.
+//! The class: each student, with their submission and their row of the gradebook.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -47,7 +47,7 @@ impl Roster {
         Ok(roster)
     }
 
-    /// The hand-ins of one download, with no students yet.
+    /// The submissions of one download, with no students yet.
     pub(super) fn of_download(
         mut items: Vec<Item>,
         is_a_zip: bool,
@@ -75,7 +75,7 @@ impl Roster {
         Ok(Roster { platform, submissions, students: Vec::new(), ignored })
     }
 
-    /// Adds another download's hand-ins.
+    /// Adds another download's submissions.
     fn join(&mut self, other: Roster) -> Result<(), String> {
         if other.platform.name != self.platform.name {
             let (own, first) = (other.platform.title, self.platform.title);
@@ -104,7 +104,7 @@ impl Roster {
         Ok(())
     }
 
-    /// Makes the students: one for each hand-in, or with a gradebook for each member of its group.
+    /// Makes the students: one for each submission, or with a gradebook for each member of its group.
     pub(super) fn find_students(&mut self, gradebook: Option<&Gradebook>) -> Result<(), String> {
         let owners = self.submissions.iter().map(|submission| &submission.owner).collect_vec();
         let (students, rows) = matching::students(&owners, self.platform, gradebook)?;
@@ -127,8 +127,8 @@ impl Roster {
     }
 }
 
-/// What is at the top of a download. Zipping a folder wraps the class in it, so a zip's only folder
-/// is opened. So is any only folder whose entries a platform named.
+/// The items at the top of a download. If there is just one folder, the class may be inside it.
+/// That folder is opened if the download is a zip, or if a platform named the entries in it.
 fn items_in(path: &Path) -> io::Result<Vec<Item>> {
     let kind = path.metadata()?.file_type();
     let mut items = if kind.is_dir() {

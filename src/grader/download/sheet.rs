@@ -36,8 +36,10 @@ pub struct Field {
     pub span: Range<usize>,
 }
 
-/// A part of the file, and what to write in its place.
-pub type Edit = (Range<usize>, String);
+pub struct Edit {
+    pub span: Range<usize>,
+    pub replacement: String,
+}
 
 pub fn read(path: &Path) -> Result<Vec<u8>, GradeError> {
     let mut file = Vec::new();
@@ -132,16 +134,19 @@ impl Sheet {
     /// Puts `number` in `field`, with quotes if the field had them.
     pub fn replacing(&self, field: &Field, number: &str) -> Edit {
         let was_quoted = self.bytes[field.span.clone()].starts_with(b"\"");
-        (field.span.clone(), if was_quoted { format!("\"{number}\"") } else { self.cell(number) })
+        let replacement = if was_quoted { format!("\"{number}\"") } else { self.cell(number) };
+        Edit { span: field.span.clone(), replacement }
     }
 
     /// The file with these edits: in its own encoding if that can hold them, or else in UTF-8.
     pub fn edited(&self, mut edits: Vec<Edit>) -> Vec<u8> {
-        edits.sort_by_key(|(span, _)| span.start);
+        edits.sort_by_key(|edit| edit.span.start);
         // An ASCII file shows no encoding, so new text that is not ASCII makes it UTF-8.
-        let can_hold =
-            |new: &str| new.is_ascii() || !(self.bytes.is_ascii() || self.encoding.encode(new).2);
-        let converts = !edits.iter().all(|(_, new)| can_hold(new));
+        let can_hold = |new: &str| {
+            let (_, _, has_unmappable) = self.encoding.encode(new);
+            new.is_ascii() || !self.bytes.is_ascii() && !has_unmappable
+        };
+        let converts = !edits.iter().all(|edit| can_hold(&edit.replacement));
         let old = |span: Range<usize>| {
             if converts {
                 self.decoded(&self.bytes[span]).into_bytes()
@@ -151,9 +156,9 @@ impl Sheet {
         };
         let (encoding, start) = if converts { (UTF_8, BOM) } else { (self.encoding, "") };
         let (mut bytes, mut copied) = (Vec::from(start), 0);
-        for (span, new) in &edits {
+        for Edit { span, replacement } in &edits {
             bytes.extend(old(copied..span.start));
-            bytes.extend(&*encoding.encode(new).0);
+            bytes.extend(&*encoding.encode(replacement).0);
             copied = span.end;
         }
         bytes.extend(old(copied..self.bytes.len()));

@@ -1,3 +1,5 @@
+//! A student, with their submission and their row of the gradebook.
+
 use super::gradebook::Row;
 use crate::text::printable;
 
@@ -6,7 +8,7 @@ pub struct Student {
     pub name: String,
     /// The platform's id for the student.
     pub id: Option<String>,
-    /// An index into the hand-ins. The members of a group share one.
+    /// An index into the roster's submissions. The members of a group share one.
     pub submission: Option<usize>,
     /// The group's name, if it was the group that handed in.
     pub group: Option<String>,
@@ -15,15 +17,15 @@ pub struct Student {
     pub row_match: RowMatch,
 }
 
-/// How surely a hand-in's mark belongs in the student's row of the gradebook.
+/// How surely a submission's mark belongs in the student's row of the gradebook.
 #[derive(Clone, Default)]
 pub enum RowMatch {
     /// The id and the name agree, or there is no gradebook.
     #[default]
     Certain,
-    /// For this reason, the mark is only proposed.
+    /// The row is probably right. The mark is only proposed, for this reason.
     Doubtful(String),
-    /// For this reason, it takes a decision.
+    /// No row is known to be right, for this reason. Only a typed mark settles the student.
     Failed(String),
 }
 

@@ -30,7 +30,7 @@ pub struct Submission {
 #[derive(PartialEq)]
 pub struct Fingerprint {
     pub hash: String,
-    /// It covers every file, since the hand-in is within the limits and could be read.
+    /// It covers every file, since the submission is within the limits and could be read.
     pub is_whole: bool,
 }
 
@@ -52,7 +52,7 @@ impl Submission {
         })
     }
 
-    /// A hand-in for each owner's latest attempt, and the names of the other items.
+    /// A submission for each owner's latest attempt, and the names of the other items.
     pub(super) fn latest(
         items: Vec<Item>,
         owners: Vec<Option<Owner>>,

@@ -2,6 +2,7 @@
 //!
 //! No error names a path of this machine, since the student will read it.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
@@ -35,7 +36,9 @@ pub struct Unpacked {
     pub unopened: Vec<String>,
     /// The names of compiled files, links and the like.
     ignored: Vec<String>,
-    /// Tells which names are worth taking from a folder that a build fills.
+    /// The name of each file and folder that is not in the copy, hidden ones too.
+    pub omitted: BTreeSet<String>,
+    /// In a folder like `build`, only the files that this accepts are unpacked.
     is_code: fn(&str) -> bool,
     /// How many bytes and files have been copied, zips too.
     bytes: u64,
@@ -51,6 +54,7 @@ impl Unpacked {
             files: Vec::new(),
             unopened: Vec::new(),
             ignored: Vec::new(),
+            omitted: BTreeSet::new(),
             is_code,
             bytes: 0,
             copies: 0,
@@ -81,7 +85,16 @@ impl Unpacked {
     }
 
     fn add_all(&mut self, items: Vec<Item>, folders: &[&str]) -> Result<(), String> {
-        items.iter().filter(|item| !item.is_hidden()).try_for_each(|item| self.add(item, folders))
+        for item in items {
+            let files_before = self.files.len();
+            if !item.is_hidden() {
+                self.add(&item, folders)?;
+            }
+            if self.files.len() == files_before && self.omitted.len() < FILE_LIMIT {
+                self.omitted.insert(item.name);
+            }
+        }
+        Ok(())
     }
 
     /// `folders` lead from the top of the submission to `item`.

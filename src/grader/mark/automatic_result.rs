@@ -1,10 +1,10 @@
-//! All that the grader found of one command or hand-in.
+//! What triqui finds of one submission or command by itself, before any decision of the teacher's.
 
 use super::status::MarkStatus;
 use crate::grader::interface::Assessment;
 
 pub struct AutomaticResult {
-    /// What reports call it: the hand-in's path, or else the command.
+    /// What reports call it: the submission's path, or else the command.
     pub label: String,
     /// What a student runs to see the same: a file's name, or a command.
     pub program: String,
@@ -21,21 +21,27 @@ pub enum Findings {
     BuildFailed(String),
 }
 
-/// What a hand-in held, and what was done with it. It is empty for a command.
+/// The files of a submission, and which of them was marked. It is empty for a command.
 #[derive(Default)]
 pub struct FileDetails {
     /// The names of all that was handed in.
     pub files: Vec<String>,
-    /// The file that the findings are about.
+    /// The file that was marked.
     pub chosen: Option<String>,
     /// What came of each other file that was tried, as a sentence.
     pub others: Vec<String>,
-    /// A program did not build, and some code is in another encoding.
+    /// A program did not build and some source is not in UTF-8, so converting it is worth a try.
     pub may_build_as_utf8: bool,
-    /// A program gave two answers to one input, and the reasons quote them.
+    /// The reason for the status quotes an input and two outputs, which may give a hidden case
+    /// away.
     pub quotes_two_answers: bool,
-    /// The name and the start of each source.
-    pub sources: Vec<(String, String)>,
+    pub sources: Vec<SourceExcerpt>,
+}
+
+/// The start of a source file, for the teacher to read.
+pub struct SourceExcerpt {
+    pub name: String,
+    pub text: String,
 }
 
 impl AutomaticResult {

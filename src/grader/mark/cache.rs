@@ -1,4 +1,5 @@
-//! Keeps each program's runs, in a memo while it is marked and in the cache between markings.
+//! Keeps each program's runs: in [`CachedRuns`] while it is being marked, and in the [`Cache`]
+//! folder from one `triqui grade` to the next.
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
@@ -78,12 +79,13 @@ fn key(input: &[u8], attempt: usize) -> String {
     format!("{}-{attempt}", fingerprint::of(input))
 }
 
-/// It covers the file's name too, so one program's runs cannot pass for another's.
+/// It covers the file's name too, so that a file which was copied over another is not trusted.
 fn checksum(file: &Path, content: &[u8]) -> String {
     fingerprint::of([file.file_name().unwrap_or_default().as_encoded_bytes(), content].concat())
 }
 
-/// A folder of memos. Trouble with one is no error, since the program can be run again.
+/// A folder with one file of runs for each program. A file that cannot be read or written is no
+/// error, since the program can be run again.
 pub struct Cache {
     folder: PathBuf,
     /// Part of every key, since another build of triqui may run programs or store runs otherwise.

@@ -1,4 +1,7 @@
-//! Which of a hand-in's files is the program: the one that plays.
+//! Chooses which file of a submission is marked.
+//!
+//! Every file that could start a program is a [`Candidate`], and is tried on some cases. The one
+//! that prints answers is marked. If several do and their marks differ, a teacher has to choose.
 
 use itertools::Itertools;
 
@@ -16,15 +19,17 @@ pub struct Candidate<'a> {
     /// The parts of it that had to be left out, such as a notebook's magics.
     pub left_out: Vec<String>,
     role: Role,
-    /// `None` until it has been assessed, or has failed to be.
+    /// `None` until it has been assessed. The error says why it could not be.
     result: Option<Result<Findings, String>>,
 }
 
-/// The likeliest to be the program comes first.
+/// What a trial has shown of a file. The likeliest to be the student's solution comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
+    /// It prints answers to the exercise, right or wrong.
     Answers,
-    /// It fails or answers nothing, which a right program may do here.
+    /// It fails or prints no answer. It may still be the solution, if this machine lacks what it
+    /// needs.
     Unknown,
     /// It ends well and prints the same for every input, as a module or a greeting does.
     IgnoresInput,
@@ -32,8 +37,13 @@ enum Role {
 
 pub struct Choice {
     pub status: MarkStatus,
-    /// The index of the candidate that was marked, and what was found of it.
-    pub chosen: Option<(usize, Findings)>,
+    pub chosen: Option<Chosen>,
+}
+
+/// The candidate that was marked.
+pub struct Chosen {
+    pub index: usize,
+    pub findings: Findings,
 }
 
 impl<'a> Candidate<'a> {
@@ -67,7 +77,7 @@ impl<'a> Candidate<'a> {
         });
     }
 
-    /// Its name and what came of it.
+    /// A clause such as `old.py gets 50 of 100`.
     pub fn described(&self, scheme: &Scheme) -> String {
         let max = scheme.scoring.max;
         let result = match &self.result {
@@ -90,54 +100,61 @@ fn stopped_by(error: RunError) -> Result<Findings, String> {
     }
 }
 
-/// Marks the candidate that plays, or says why a person must choose. `not_run` names the other
-/// files that may be programs.
-pub fn choose(candidates: &mut [Candidate], not_run: Vec<String>, scheme: &Scheme) -> Choice {
-    candidates.iter_mut().for_each(|candidate| candidate.find_role(scheme));
+/// `not_run` names the files that may be programs and are no candidates, as in another language.
+pub fn choose(candidates: &mut [Candidate], mut not_run: Vec<String>, scheme: &Scheme) -> Choice {
+    for candidate in candidates.iter_mut() {
+        candidate.find_role(scheme);
+    }
     let likeliest = (0..candidates.len()).min_set_by_key(|&index| candidates[index].role);
-    likeliest.iter().for_each(|&index| candidates[index].assess(scheme));
-    let not_tried = |reason| Choice { status: MarkStatus::NeedsDecision(reason), chosen: None };
-    let (index, findings) = match agreed_findings(candidates, &likeliest, scheme) {
-        Ok(agreed) => agreed,
-        Err(reason) => return not_tried(reason),
+    for &index in &likeliest {
+        candidates[index].assess(scheme);
+    }
+    let no_choice = |reason| Choice { status: MarkStatus::NeedsDecision(reason), chosen: None };
+    let chosen = match one_of_equals(candidates, &likeliest, scheme) {
+        Ok(chosen) => chosen,
+        Err(reason) => return no_choice(reason),
     };
 
-    let chosen = &candidates[index];
-    let unknown =
-        candidates.iter().filter(|other| chosen.gives_answers() && other.role == Role::Unknown);
-    let unknown = unknown.map(|other| other.described(scheme));
-    let not_run = not_run.into_iter().chain(chosen.left_out.clone()).chain(unknown).collect_vec();
-    let earns_anything = findings.assessment().is_some_and(|it| it.earned.contains(&true));
-    if !chosen.gives_answers() && !earns_anything && !not_run.is_empty() {
-        let (described, not_run) = (chosen.described(scheme), listed(not_run, ", "));
-        return not_tried(format!("{described}, and this could not be run: {not_run}"));
+    let candidate = &candidates[chosen.index];
+    not_run.extend(candidate.left_out.clone());
+    if candidate.gives_answers() {
+        let unknown = candidates.iter().filter(|other| other.role == Role::Unknown);
+        not_run.extend(unknown.map(|other| other.described(scheme)));
     }
-    let status = match &findings {
+    let earns_anything = chosen.findings.assessment().is_some_and(|it| it.earned.contains(&true));
+    if !candidate.gives_answers() && !earns_anything && !not_run.is_empty() {
+        let (described, not_run) = (candidate.described(scheme), listed(not_run, ", "));
+        return no_choice(format!("{described}, and this could not be run: {not_run}"));
+    }
+    let status = match &chosen.findings {
         Findings::Assessed(assessment) => MarkStatus::of(assessment, &not_run, scheme),
         Findings::BuildFailed(_) => MarkStatus::Final(Mark::ZERO).doubted("it does not build here"),
     };
-    Choice { status, chosen: Some((index, findings)) }
+    Choice { status, chosen: Some(chosen) }
 }
 
-/// One of the `likeliest` with its findings, if they all earn the same.
-fn agreed_findings(
+/// One of the candidates at these `indices`. It fails unless they all earn the same.
+fn one_of_equals(
     candidates: &[Candidate],
-    likeliest: &[usize],
+    indices: &[usize],
     scheme: &Scheme,
-) -> Result<(usize, Findings), String> {
-    let results = likeliest.iter().filter_map(|&at| Some((at, candidates[at].result.clone()?)));
-    let all: Vec<(usize, Findings)> =
-        results.map(|(at, it)| it.map(|it| (at, it))).try_collect()?;
-    let marks = all.iter().map(|(_, findings)| {
-        let assessment = findings.assessment().filter(|it| it.earned.contains(&true))?;
-        Some((&assessment.earned, scheme.mark(assessment)))
-    });
-    if !{ marks }.all_equal() {
-        let each = listed(likeliest.iter().map(|&at| candidates[at].described(scheme)), "; ");
+) -> Result<Chosen, String> {
+    let mut assessed = Vec::new();
+    for &index in indices {
+        if let Some(result) = &candidates[index].result {
+            assessed.push(Chosen { index, findings: result.clone()? });
+        }
+    }
+    let are_equal = assessed
+        .iter()
+        .map(|one| one.findings.assessment().filter(|it| it.earned.contains(&true)))
+        .map(|assessment| assessment.map(|it| (&it.earned, scheme.mark(it))))
+        .all_equal();
+    if !are_equal {
+        let each = listed(indices.iter().map(|&index| candidates[index].described(scheme)), "; ");
         return Err(format!("there are several programs, and they differ: {each}"));
     }
-    // A compiler's message tells more than the crash of a file that imports the broken one.
-    let most_telling =
-        all.into_iter().find_or_first(|(_, findings)| findings.assessment().is_none());
-    most_telling.ok_or_else(|| "no program".to_owned())
+    // A compiler's message helps more than the crash of a file that imports the broken one.
+    let has_failed_to_build = |one: &Chosen| one.findings.assessment().is_none();
+    assessed.into_iter().find_or_first(has_failed_to_build).ok_or_else(|| "no program".to_owned())
 }

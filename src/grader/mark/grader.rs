@@ -1,4 +1,5 @@
-//! Joins the stages, for one command or one hand-in.
+//! Takes one submission through every step: unpack it, find its programs, build and run them, and
+//! choose the one to mark. A command skips all but the running.
 
 use std::fs;
 use std::path::PathBuf;
@@ -7,9 +8,9 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use super::automatic_result::{AutomaticResult, FileDetails, Findings};
+use super::automatic_result::{AutomaticResult, FileDetails, Findings, SourceExcerpt};
 use super::cache::{Cache, CachedRuns};
-use super::choice::{Candidate, Choice, choose};
+use super::choice::{Candidate, Choice, Chosen, choose};
 use super::repeats::{ProgramRuns, SharedState};
 use super::scheme::Scheme;
 use super::status::MarkStatus;
@@ -20,9 +21,9 @@ use crate::grader::interface::RunError;
 use crate::grader::run::{Program, Runner, locked};
 use crate::text::{excerpt, listed, shorten};
 
-/// How many of a hand-in's files are built and tried.
+/// How many of a submission's files are built and tried.
 const ENTRY_LIMIT: usize = 20;
-/// How much of a hand-in a teacher is shown.
+/// How much of a submission a teacher is shown.
 pub const SOURCES_SHOWN: usize = 10;
 pub const SOURCE_CHARS: usize = 10_000;
 
@@ -36,8 +37,8 @@ pub struct Grader<'a> {
 }
 
 impl Grader<'_> {
-    /// Marks `program`, which a student would start as `typed`. Its mark is final, unless it gives
-    /// two answers to one input.
+    /// Marks a command. Reports call it `label`, and tell a student to run `typed`. Its mark is
+    /// final, unless it gives two answers to one input.
     pub fn command(
         &self,
         label: String,
@@ -68,7 +69,7 @@ impl Grader<'_> {
         }
     }
 
-    /// Unpacks, builds and marks a hand-in. `file` picks the program. Fails only if interrupted.
+    /// Unpacks, builds and marks a submission. `file` picks the program. Fails only if interrupted.
     pub fn submission(
         &self,
         submission: &Submission,
@@ -145,7 +146,12 @@ impl Grader<'_> {
                 format!("more files could start a program than the limit of {ENTRY_LIMIT}");
             return Err(GradeError::new(problem));
         }
-        let Some((index, findings)) = chosen else { return Ok((status, None)) };
+        let Some(Chosen { index, findings }) = chosen else { return Ok((status, None)) };
+        let missing = files.missing_for(entries[index].source, &unpacked.omitted);
+        if !is_full && !missing.is_empty() {
+            let names = listed(missing, ", ");
+            status = status.doubted(format!("it was run without {names}, which it may need"));
+        }
         details.chosen = Some(candidates.remove(index).name);
         details.others = candidates.iter().map(|other| other.described(self.scheme)).collect();
         Ok((status, Some(findings)))
@@ -191,23 +197,24 @@ impl Grader<'_> {
     }
 }
 
-/// Several programs that play may be several students', and then a mark would hide all but one.
+/// In a plain folder, an entry with several solutions may be a whole section's work. Marking it as
+/// one student's would hide all the others.
 fn check_is_one_students(entries: &[Entry], candidates: &[Candidate]) -> Result<(), GradeError> {
-    let answering =
-        entries.iter().zip(candidates).filter(|(_, candidate)| candidate.gives_answers());
-    let answering = answering.map(|(entry, _)| entry.source).unique_by(|it| &it.text).collect_vec();
-    let programs = answering.iter().filter(|it| !answering.iter().any(|other| it.uses(other)));
-    match &programs.map(|source| &source.name).collect_vec()[..] {
+    let solutions = entries.iter().zip(candidates).filter(|(_, it)| it.gives_answers());
+    let solutions = solutions.map(|(entry, _)| entry.source).unique_by(|it| &it.text).collect_vec();
+    let separate = solutions.iter().filter(|it| !solutions.iter().any(|other| it.uses(other)));
+    match &separate.map(|source| &source.name).collect_vec()[..] {
         [] | [_] => Ok(()),
         names => Err(GradeError::new(format!(
-            "it may be a section, since it holds several programs that play: {}. If so, give each \
-             section to `triqui grade` as a download",
+            "it may be a section, since it holds several different solutions: {}. If so, give \
+             each section to `triqui grade` as a download",
             listed(names, ", ")
         ))),
     }
 }
 
-/// Only the runs behind a final mark are kept, since the teacher may mend the machine.
+/// Only the runs behind a final mark are kept. Any other mark may come from the machine, as from a
+/// missing library, and the teacher may fix that before the next run.
 fn update_cache(file: &Option<PathBuf>, candidate: &Candidate, status: &MarkStatus) {
     let _ = match file {
         Some(file) if status.is_final() => locked(&candidate.runs.cached_runs).save(file),
@@ -216,21 +223,27 @@ fn update_cache(file: &Option<PathBuf>, candidate: &Candidate, status: &MarkStat
     };
 }
 
-fn sources_to_show(files: &Files) -> Vec<(String, String)> {
+fn sources_to_show(files: &Files) -> Vec<SourceExcerpt> {
     let sources = files.sources.iter().map(|source| (&source.name, &source.text));
     let others = files.unknown_programs().chain(&files.headers).map(|it| (&it.name, &it.text));
     let shown = sources.chain(others).take(SOURCES_SHOWN);
-    shown.map(|(name, text)| (name.clone(), shorten(text.clone(), SOURCE_CHARS))).collect()
+    shown
+        .map(|(name, text)| SourceExcerpt {
+            name: name.clone(),
+            text: shorten(text.clone(), SOURCE_CHARS),
+        })
+        .collect()
 }
 
-/// The files that may be a program, and that no entry could be built from.
+/// The files that may be a program, but that triqui cannot run: those in another language, and
+/// those in a language in which no file has an entry point.
 fn not_run(files: &Files) -> Vec<String> {
     let languages = entries(&files.sources).iter().map(|it| it.source.language.name).collect_vec();
-    let stranded = files.sources.iter().filter(|source| {
+    let without_an_entry = files.sources.iter().filter(|source| {
         !languages.contains(&source.language.name) && !source.text.trim().is_empty()
     });
     let unknown = files.unknown_programs().map(|file| &file.name);
-    unknown.chain(stranded.map(|source| &source.name)).cloned().collect()
+    unknown.chain(without_an_entry.map(|source| &source.name)).cloned().collect()
 }
 
 fn no_program(names: &[String], files: &Files) -> GradeError {
@@ -242,7 +255,7 @@ fn no_program(names: &[String], files: &Files) -> GradeError {
     })
 }
 
-/// Fails, with the reason, unless `file` names a program of this hand-in.
+/// Fails, with the reason, unless `file` names a program of this submission.
 pub fn check_file(submission: &Submission, file: &str) -> Result<(), String> {
     let unpacked = Unpacked::unpack(submission, is_code)?;
     let files = Files::read(unpacked.folder.path(), &unpacked.files, Encoding::AsSaved);

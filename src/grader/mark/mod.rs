@@ -1,5 +1,5 @@
-//! Marks one command or hand-in: chooses the program, has it assessed, and says how far the mark
-//! can be trusted.
+//! Marks one submission or command: finds the program, has the exercise assess it, and says whether
+//! the mark is final. `grader.rs` is the place to start.
 
 mod automatic_result;
 mod cache;
@@ -18,5 +18,5 @@ pub use grader::{Grader, SOURCE_CHARS, SOURCES_SHOWN, check_file};
 pub use reference::Reference;
 #[cfg(test)]
 pub use scheme::Mark;
-pub use scheme::{Scheme, Scoring};
+pub use scheme::{Scheme, Score, Scoring};
 pub use status::MarkStatus;

@@ -1,4 +1,4 @@
-//! The teacher's own solution, built and run as a student's is, for its answers.
+//! Builds and runs the teacher's solution (`--reference`), whose outputs become the expected ones.
 
 use std::path::Path;
 use std::time::Duration;
@@ -14,7 +14,7 @@ use crate::grader::interface::{Case, Ending, Example, Run, RunError, Runs};
 use crate::grader::run::Runner;
 use crate::text::{listed, printable};
 
-/// These share the usual eight repeats.
+/// One check for randomness makes eight repeats, so each case of such a group is repeated twice.
 const CASES_REPEATED_TOGETHER: usize = 4;
 
 pub struct Reference<'a> {

@@ -1,8 +1,9 @@
-//! One program's [`Runs`]. This is the only place that decides when a run is repeated:
+//! Runs one program, and decides when a run has to be repeated:
 //!
-//! - a timeout, once and alone, in case the machine was busy;
-//! - some failures, in case chance decides them;
-//! - every run, if what the runs share seems to have changed an answer.
+//! - a timeout is repeated once with the machine to itself, in case the machine was busy;
+//! - a few cases are repeated to see whether the program's answers are random;
+//! - if an answer did change, and the runs were sharing something that could have changed it, the
+//!   program is assessed again with runs that share nothing.
 
 use std::collections::HashSet;
 use std::sync::Mutex;
@@ -17,14 +18,14 @@ use crate::grader::interface::{Assessment, Ending, Exercise, Run, RunError, Runs
 use crate::grader::run::{Request, RunMode, locked};
 use crate::grader::{GradeError, fingerprint};
 
-/// How many runs test for chance. A coin toss passes them all once in 256 times.
+/// How many runs check for randomness. A program that tosses a coin gets through once in 256 times.
 const REPEATS: usize = 8;
 const QUOTE_CHARS: usize = 80;
 
 /// Runs a program once, on an input.
 pub type Launch<'a> = dyn Fn(&[u8], Request) -> Result<Run, RunError> + Send + Sync + 'a;
 
-/// What a program's runs have in common, which could change their answers.
+/// What a program's runs have in common in the fastest mode. Each could change an answer.
 #[derive(Clone, Copy, Default)]
 pub struct SharedState {
     /// They are not confined, so they can reach each other, as through a file.
@@ -48,7 +49,7 @@ impl SharedState {
         if self.memory_layout { RunMode::Forked } else { RunMode::NewProcess }
     }
 
-    /// A run in this manner shares nothing.
+    /// A run in this mode cannot be affected by another.
     fn isolated_mode(self) -> RunMode {
         if self.files { RunMode::Exclusive } else { RunMode::NewProcess }
     }
@@ -61,12 +62,19 @@ pub struct ProgramRuns<'a> {
     pub cached_runs: Mutex<CachedRuns>,
     shared: SharedState,
     mode: RunMode,
-    /// It has timed out with the machine to itself, so its timeouts are its own.
+    /// It has timed out with the machine to itself, so later timeouts need no second try.
     is_known_to_hang: AtomicBool,
     pub is_nondeterministic: bool,
-    /// The first few inputs that were asked for, and the different results of all.
+    /// The first few different inputs, to repeat if every case passes.
     inputs: Vec<Vec<u8>>,
-    results: HashSet<(Ending, String)>,
+    /// Up to two different results, which is enough to tell whether all are the same.
+    results: HashSet<RunDigest>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct RunDigest {
+    ending: Ending,
+    stdout_fingerprint: String,
 }
 
 impl<'a> ProgramRuns<'a> {
@@ -104,7 +112,7 @@ impl<'a> ProgramRuns<'a> {
 
     /// Whether every run so far ended well and printed the same, as a module or a greeting does.
     pub fn has_ignored_its_input(&self) -> bool {
-        matches!(self.results.iter().exactly_one(), Ok((Ending::Success, _)))
+        self.results.iter().exactly_one().is_ok_and(|only| only.ending == Ending::Success)
     }
 
     /// Whether what the runs share could have changed an answer so far.
@@ -116,7 +124,8 @@ impl<'a> ProgramRuns<'a> {
         }
     }
 
-    /// The run of `input` with this number, from the memo if it has been made.
+    /// One run of `input`, from the cache if it is there. `number` is 0 for the first run of an
+    /// input, and counts up in its repeats.
     fn attempt(&self, input: &[u8], number: usize, mode: RunMode) -> Result<Run, RunError> {
         if let Some(run) =
             locked(&self.cached_runs).get(input, number).map_err(GradeError::scratch)?
@@ -140,14 +149,16 @@ impl Runs for ProgramRuns<'_> {
             self.inputs.push(input.to_vec());
         }
         if self.results.len() < 2 {
-            self.results.insert((run.ending.clone(), fingerprint::of(&run.stdout)));
+            let stdout_fingerprint = fingerprint::of(&run.stdout);
+            self.results.insert(RunDigest { ending: run.ending.clone(), stdout_fingerprint });
         }
         Ok(run)
     }
 
     fn prefetch(&mut self, inputs: &[&[u8]]) -> Result<(), RunError> {
         let has_timed_out = AtomicBool::new(false);
-        let wanted = inputs.iter().unique().take_while(|_| !has_timed_out.load(Ordering::Relaxed));
+        let mut wanted =
+            inputs.iter().unique().take_while(|_| !has_timed_out.load(Ordering::Relaxed));
         let run = |input: &&[u8]| {
             let run = self.attempt(input, 0, self.mode)?;
             has_timed_out.fetch_or(run.ending == Ending::Timeout, Ordering::Relaxed);
@@ -156,7 +167,7 @@ impl Runs for ProgramRuns<'_> {
         };
         match self.mode {
             RunMode::Forked | RunMode::NewProcess => wanted.par_bridge().try_for_each(run),
-            RunMode::Exclusive => { wanted }.try_for_each(run),
+            RunMode::Exclusive => wanted.try_for_each(run),
         }
     }
 
@@ -166,19 +177,23 @@ impl Runs for ProgramRuns<'_> {
         is_same_answer: &SameAnswer,
     ) -> Result<(), RunError> {
         // A passing case counts as one check for randomness, so only a small suite needs more. It
-        // does not count where runs share a memory layout or a hash seed.
+        // does not count if the runs share a memory layout or a hash seed, which hides the
+        // randomness.
         let checks_made =
             if self.shared.memory_layout || self.shared.hash_seed { 0 } else { self.inputs.len() };
         let (inputs, repeats) = match failed {
             [] => (self.inputs.iter().map(Vec::as_slice).collect(), REPEATS - checks_made),
             _ => (failed.to_vec(), REPEATS),
         };
-        let mut firsts = Vec::new();
+        let mut first_runs = Vec::new();
         for input in inputs.into_iter().take(repeats) {
             let first = self.attempt(input, 0, self.mode)?;
-            firsts.extend((first.ending != Ending::Timeout).then_some((input, first)));
+            // Each repeat of a timeout would take the whole time limit.
+            if first.ending != Ending::Timeout {
+                first_runs.push((input, first));
+            }
         }
-        for (number, (input, first)) in (1..=repeats).zip(firsts.iter().cycle()) {
+        for (number, (input, first)) in (1..=repeats).zip(first_runs.iter().cycle()) {
             let again = self.attempt(input, number, self.shared.isolated_mode())?;
             let is_the_same = first.ending == again.ending && first.stdout == again.stdout;
             if !is_the_same && (self.may_depend_on_shared_state() || !is_same_answer(first, &again))

@@ -1,4 +1,4 @@
-//! The terms on which every program is marked, and the arithmetic of a mark.
+//! The marking scheme, which is the same for every student, and the arithmetic of a mark.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -6,6 +6,9 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use crate::grader::interface::{Assessment, Criterion, Exercise, Verdict};
+
+/// A sum of fractions can be off by this much, which must not make an exact half round down.
+const ROUNDING_ERROR: f64 = 0.000_001;
 
 pub struct Scheme {
     pub exercise: Box<dyn Exercise>,
@@ -17,7 +20,7 @@ pub struct Scoring {
     /// By the name of a criterion. One that is not here weighs 1.
     pub weights: BTreeMap<String, f64>,
     pub max: f64,
-    /// What presentation costs, out of 100. With `None`, a flaw fails its case, as with `diff`.
+    /// What faults of presentation cost, out of 100. With `None`, such a fault fails its case.
     pub presentation: Option<f64>,
 }
 
@@ -27,6 +30,14 @@ pub struct Mark {
     share: f64,
     /// A lost rule that weighs nothing leaves the share whole, but the mark is not full.
     is_full: bool,
+}
+
+/// How a program did on one criterion.
+pub struct Score<'a> {
+    pub criterion: &'a Criterion,
+    /// The criterion's share of the whole mark, from 0 to 1.
+    pub share: f64,
+    pub is_earned: bool,
 }
 
 impl Mark {
@@ -46,10 +57,10 @@ impl Mark {
         if self.is_full {
             return max;
         }
-        let steps = if max < 100.0 { 100.0 } else { 10.0 };
-        // The nudge keeps an exact half from rounding down after a sum of fractions.
-        let rounded = (self.share * max * steps + 0.500_001) as u64;
-        rounded.min((max * steps - 0.000_001) as u64) as f64 / steps
+        let steps_per_point = if max < 100.0 { 100.0 } else { 10.0 };
+        let rounded = (self.share * max * steps_per_point + 0.5 + ROUNDING_ERROR) as u64;
+        let last_below_max = (max * steps_per_point - ROUNDING_ERROR) as u64;
+        rounded.min(last_below_max) as f64 / steps_per_point
     }
 }
 
@@ -73,15 +84,14 @@ impl Scheme {
         self.criteria().iter().map(|criterion| criterion.rule).dedup().collect()
     }
 
-    /// Each criterion, with its share of the whole and whether it was earned.
-    pub fn parts<'a>(
-        &'a self,
-        assessment: &'a Assessment,
-    ) -> impl Iterator<Item = (&'a Criterion, f64, bool)> {
+    pub fn scores<'a>(&'a self, assessment: &'a Assessment) -> impl Iterator<Item = Score<'a>> {
         let weight = |criterion: &Criterion| self.scoring.weight(criterion);
         let total: f64 = self.criteria().iter().map(weight).sum();
-        let parts = self.criteria().iter().zip(&assessment.earned);
-        parts.map(move |(criterion, &is_earned)| (criterion, weight(criterion) / total, is_earned))
+        self.criteria().iter().zip(&assessment.earned).map(move |(criterion, &is_earned)| Score {
+            criterion,
+            share: weight(criterion) / total,
+            is_earned,
+        })
     }
 
     /// The share of the whole that presentation takes off.
@@ -90,10 +100,10 @@ impl Scheme {
     }
 
     pub fn mark(&self, assessment: &Assessment) -> Mark {
-        let earned = self.parts(assessment).filter(|&(_, _, is_earned)| is_earned);
+        let earned = self.scores(assessment).filter(|score| score.is_earned);
         let deduction = self.deduction(assessment);
         Mark {
-            share: (earned.map(|(_, worth, _)| worth).sum::<f64>() - deduction).max(0.0),
+            share: (earned.map(|score| score.share).sum::<f64>() - deduction).max(0.0),
             is_full: deduction == 0.0 && !assessment.earned.contains(&false),
         }
     }

@@ -1,10 +1,15 @@
-//! The one rule for a final mark: the program was seen to work.
+//! Whether a mark is final, or waits for a teacher.
+//!
+//! A low mark may come from something other than the student's logic: a missing library, a slow
+//! machine, or the wrong file. So a mark below full is final only if the program clearly works: it
+//! passes most of the exercise, and fails the rest with plain wrong answers.
+
+use std::collections::HashSet;
 
 use super::scheme::{Mark, Scheme};
 use crate::grader::interface::{Assessment, Ending, Verdict};
 use crate::text::{counted, excerpt, listed};
 
-/// How far triqui's own mark can be trusted.
 #[derive(Clone)]
 pub enum MarkStatus {
     Final(Mark),
@@ -30,20 +35,24 @@ impl Proposal {
 }
 
 impl MarkStatus {
-    /// The standing of an assessed program. `not_run` names what else may be the program.
+    /// `not_run` names the other files of the submission that may be the real program.
     pub fn of(assessment: &Assessment, not_run: &[String], scheme: &Scheme) -> MarkStatus {
         let mark = scheme.mark(assessment);
-        let too_low = (!mark.is_full()).then(|| why_too_low(assessment, not_run, scheme)).flatten();
-        let mut reasons = Vec::from_iter(too_low.into_iter().chain(assessment.doubt.clone()));
+        let mut reasons = Vec::new();
+        if !mark.is_full() {
+            reasons.extend(why_it_may_be_unfair(assessment, not_run, scheme));
+        }
+        reasons.extend(assessment.doubt.clone());
         let needs_only_a_comparison = reasons.is_empty();
         reasons.extend(assessment.comparison_needed.map(why_a_comparison_is_needed));
-        match reasons.join("; and ") {
-            reason if reason.is_empty() => MarkStatus::Final(mark),
-            reason => MarkStatus::Proposed(Proposal { mark, reason, needs_only_a_comparison }),
+        if reasons.is_empty() {
+            return MarkStatus::Final(mark);
         }
+        let reason = reasons.join("; and ");
+        MarkStatus::Proposed(Proposal { mark, reason, needs_only_a_comparison })
     }
 
-    /// This standing, but at best proposed.
+    /// Turns a final mark into a proposed one, for `reason`.
     pub fn doubted(self, reason: impl Into<String>) -> MarkStatus {
         match self {
             MarkStatus::Final(mark) => MarkStatus::Proposed(Proposal {
@@ -51,7 +60,8 @@ impl MarkStatus {
                 reason: reason.into(),
                 needs_only_a_comparison: false,
             }),
-            // This reason would else be lost among all those who wait for a comparison.
+            // The report lists those who wait only for `--compare` as one group, with no reasons.
+            // This student has to leave that group.
             MarkStatus::Proposed(proposal) if proposal.needs_only_a_comparison => {
                 let reason = format!("{}; and {}", reason.into(), proposal.reason);
                 MarkStatus::Final(proposal.mark).doubted(reason)
@@ -60,7 +70,7 @@ impl MarkStatus {
         }
     }
 
-    /// This standing once the teacher has confirmed whatever is proposed.
+    /// Turns a proposed mark into a final one.
     pub fn confirmed(self) -> MarkStatus {
         match self {
             MarkStatus::Proposed(proposal) => MarkStatus::Final(proposal.mark),
@@ -91,35 +101,56 @@ fn why_a_comparison_is_needed(name: &str) -> String {
 }
 
 /// Why a mark below full may be unfair to the student.
-fn why_too_low(assessment: &Assessment, not_run: &[String], scheme: &Scheme) -> Option<String> {
+fn why_it_may_be_unfair(
+    assessment: &Assessment,
+    not_run: &[String],
+    scheme: &Scheme,
+) -> Option<String> {
     let noun = scheme.exercise.rubric().noun;
-    let kept = assessment.earned.iter().filter(|&&is_earned| is_earned).count();
-    let skipped = assessment.cases.iter().filter(|(it, _)| *it == Verdict::Skipped).count();
+    let passed = assessment.earned.iter().filter(|&&is_earned| is_earned).count();
+    let (all, skipped) = (assessment.earned.len(), assessment.skipped_cases());
     if !not_run.is_empty() {
-        Some(format!(
-            "something else that may be the program was not run: {}",
-            listed(not_run, ", ")
-        ))
+        Some(format!("the real program may be one that was not run: {}", listed(not_run, ", ")))
     } else if skipped > 0 {
         let (limit, skipped) = (scheme.timeout.as_secs_f64(), counted(skipped, "case"));
         Some(format!("it took over {limit} s (see --timeout), so triqui did not run {skipped}"))
-    } else if let Some(ending) = strange_ending(assessment).filter(|_| kept > 0) {
-        Some(format!("a run that fails {ending}, and no passing run does"))
+    } else if let Some(ending) = ending_only_of_failures(assessment).filter(|_| passed > 0) {
+        Some(how_often_it_ends(ending, assessment))
     } else if let Some(text) = &assessment.unexpected_text {
-        Some(format!("a run that fails prints `{}`, and no passing run does", excerpt(text)))
+        Some(format!("where it fails it prints `{}`, which may be an error message", excerpt(text)))
+    } else if passed == 0 {
+        Some(format!("it passes no {noun}"))
+    } else if 2 * passed <= all {
+        Some(format!("it passes only {passed} of {}", counted(all, noun)))
     } else {
-        let all = assessment.earned.len();
-        (2 * kept <= all).then(|| format!("it is right in only {kept} of {}", counted(all, noun)))
+        None
     }
 }
 
-/// How a failing run ended, if no passing run ended so.
-fn strange_ending(assessment: &Assessment) -> Option<&Ending> {
-    let endings = |are_right: bool| {
-        let cases = assessment.cases.iter().filter(move |(it, _)| it.is_right() == are_right);
-        cases.filter_map(|(_, ending)| ending.as_ref())
+/// A way of ending, such as a crash, that some failing run has and no passing run has.
+fn ending_only_of_failures(assessment: &Assessment) -> Option<&Ending> {
+    let (passing, failing): (Vec<_>, Vec<_>) =
+        assessment.cases.iter().partition(|case| case.verdict.is_right());
+    let of_passing: HashSet<&Ending> = passing.iter().flat_map(|case| &case.ending).collect();
+    let of_failing = failing.iter().flat_map(|case| &case.ending);
+    // A mistake's example may be a shortened case, which is not among the others.
+    let of_examples = assessment.mistakes.iter().map(|mistake| &mistake.example.ending);
+    of_failing.chain(of_examples).find(|ending| !of_passing.contains(ending))
+}
+
+/// A reason such as "it crashes on 4 of 10 cases".
+fn how_often_it_ends(ending: &Ending, assessment: &Assessment) -> String {
+    let alike = assessment.cases.iter().filter(|case| case.ending.as_ref() == Some(ending));
+    let cases = match alike.clone().count() {
+        0 => "the example of a mistake".to_owned(),
+        count => format!("{count} of {}", counted(assessment.cases.len(), "case")),
     };
-    let usual: std::collections::HashSet<&Ending> = endings(true).collect();
-    let examples = assessment.mistakes.iter().map(|mistake| &mistake.example.ending);
-    endings(false).chain(examples).find(|ending| !usual.contains(ending))
+    let has_crashed = alike.clone().all(|case| case.verdict == Verdict::Crash);
+    match ending {
+        Ending::Status(_) if has_crashed => format!("it crashes on {cases}"),
+        Ending::Status(_) | Ending::Success => {
+            format!("it {ending} only where it fails, on {cases}")
+        }
+        _ => format!("it {ending} on {cases}"),
+    }
 }

@@ -57,8 +57,8 @@ fn described(status: &MarkStatus) -> String {
     }
 }
 
-/// The standing of a hand-in with these files. A name that ends in `.cs` is not run.
-fn standing_on(scheme: &Scheme, names: &str) -> String {
+/// The status of a submission with these files. A name that ends in `.cs` is not run.
+fn status_on(scheme: &Scheme, names: &str) -> String {
     let (not_run, names): (Vec<_>, Vec<_>) = names.split(' ').partition(|it| it.ends_with(".cs"));
     let candidate = |&name| {
         let launch = move |input: &[u8], _| behaviour(name, str::from_utf8(input).unwrap());
@@ -76,17 +76,17 @@ fn standing_on(scheme: &Scheme, names: &str) -> String {
 }
 
 #[track_caller]
-fn assert_standings(cases: &[(&str, &str)]) {
+fn assert_statuses(cases: &[(&str, &str)]) {
     let scheme = scheme(&[]);
     for (names, wanted) in cases {
-        let status = standing_on(&scheme, names);
+        let status = status_on(&scheme, names);
         assert!(status.starts_with(wanted), "{names}: {status}");
     }
 }
 
 #[test]
 fn a_mark_is_final_where_the_program_was_seen_to_work() {
-    assert_standings(&[
+    assert_statuses(&[
         ("right", "100"),
         ("prompts", "90"),
         ("no-tie", "83.3"),
@@ -96,28 +96,28 @@ fn a_mark_is_final_where_the_program_was_seen_to_work() {
 
 #[test]
 fn any_other_mark_is_proposed() {
-    assert_standings(&[
+    assert_statuses(&[
         ("broken", "proposed 0: it does not build"),
         ("crasher", "proposed 0: "),
-        ("constant", "proposed 16.7: it is right in only 1 of 6 rules"),
-        ("three-rules", "proposed 50: it is right in only 3 of 6 rules"),
-        ("aborts-on-a-tie", "proposed 83.3: a run that fails crashes (SIGABRT)"),
+        ("constant", "proposed 16.7: it passes only 1 of 6 rules"),
+        ("three-rules", "proposed 50: it passes only 3 of 6 rules"),
+        ("aborts-on-a-tie", "proposed 83.3: it crashes (SIGABRT) on "),
         ("hangs-on-a-tie", "proposed 83.3: it took over 2 s"),
-        ("spanish-tie", "proposed 83.3: a run that fails prints `Empate`"),
+        ("spanish-tie", "proposed 83.3: where it fails it prints `Empate`"),
     ]);
 }
 
 #[test]
 fn weights_set_a_mark_but_never_whether_it_is_final() {
-    assert_eq!(standing_on(&scheme(&[("tie", 45.0)]), "no-tie"), "10");
-    assert_eq!(standing_on(&scheme(&[("tie", 0.0)]), "no-tie"), "99.9");
-    assert!(standing_on(&scheme(&[("tie", 45.0)]), "constant").starts_with("proposed 90"));
+    assert_eq!(status_on(&scheme(&[("tie", 45.0)]), "no-tie"), "10");
+    assert_eq!(status_on(&scheme(&[("tie", 0.0)]), "no-tie"), "99.9");
+    assert!(status_on(&scheme(&[("tie", 45.0)]), "constant").starts_with("proposed 90"));
 }
 
 #[test]
-fn the_file_that_plays_is_marked_unless_another_may_be_better() {
-    let not_run = "proposed 83.3: something else that may be the program was not run";
-    assert_standings(&[
+fn the_file_that_answers_is_marked_unless_another_may_be_better() {
+    let not_run = "proposed 83.3: the real program may be one that was not run";
+    assert_statuses(&[
         ("module no-tie", "83.3"),
         ("no-tie no-tie", "83.3"),
         ("broken crasher no-compiler right a.cs", "100"),
@@ -131,7 +131,7 @@ fn the_file_that_plays_is_marked_unless_another_may_be_better() {
 
 #[test]
 fn nothing_is_proposed_for_what_could_not_be_tried() {
-    assert_standings(&[
+    assert_statuses(&[
         ("right no-tie", "undecided: there are several programs, and they differ: right gets 100"),
         ("no-compiler", "undecided: it needs gcc"),
         ("module a.cs", "undecided: module gets 0 of 100, and this could not be run: a.cs"),

@@ -1,4 +1,5 @@
-//! The one question behind all the marks that wait because no `--compare` was given.
+//! Asks the teacher, once for the whole class, how outputs are to be compared. It is shown when no
+//! `--compare` was given and some marks depend on it.
 
 use super::student_result::StudentResult;
 use crate::grader::interface::Example;
@@ -17,11 +18,13 @@ impl ComparisonQuestion {
     /// The question that this student raises, if any.
     pub fn of(result: &StudentResult) -> Option<ComparisonQuestion> {
         let assessment = result.assessment().filter(|_| result.proposed_mark(1.0).is_some())?;
-        let (needed, example) = (assessment.comparison_needed?, assessment.presentation.clone()?);
+        let (needed, example) =
+            (assessment.comparison_needed?, assessment.presentation_example.clone()?);
         Some(ComparisonQuestion { students: 1, needed, student: result.name(), example })
     }
 
-    /// The example is one that needs the loosest comparison, whoever was marked first.
+    /// Counts the students of both. The example that is kept does not depend on who was marked
+    /// first.
     pub fn joined(self, other: ComparisonQuestion) -> ComparisonQuestion {
         let students = self.students + other.students;
         let order = |it: &ComparisonQuestion| (it.needed != "values", it.student.clone());

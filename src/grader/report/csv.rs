@@ -1,3 +1,5 @@
+//! The header and the rows of `marks.csv`, or of `check --format csv`.
+
 use itertools::Itertools;
 
 use super::student_result::StudentResult;

@@ -1,11 +1,11 @@
-//! The report for a student, who should need no help to read it.
+//! The feedback on one program: its mark, its mistakes, and how the mark adds up.
 
 use itertools::{EitherOrBoth, Itertools};
 
 use super::student_result::StudentResult;
 use super::typeset::{indented, points, readable, titled_table};
 use crate::encoding::text_of;
-use crate::grader::interface::{Assessment, Ending, Example, Mistake, Verdict};
+use crate::grader::interface::{Assessment, Ending, Example, Mistake};
 use crate::grader::mark::MarkStatus;
 use crate::render::{self, STRONG, styled};
 use crate::text::{self, counted, printable, shorten, visible};
@@ -45,17 +45,8 @@ pub fn for_a_group(result: &StudentResult) -> String {
 /// The mark as it goes on record, and what the teacher decided.
 fn opening(result: &StudentResult, reader: Reader) -> Vec<String> {
     let StudentResult { automatic, decision, status, .. } = result;
-    let (scale, max) = (result.scale(), result.max());
-    let on_both_scales = |mark: &dyn Fn(f64) -> Option<f64>| match (mark(scale)?, mark(max)?) {
-        (mark, _) if scale == max => Some(format!("{mark} out of {scale}")),
-        (mark, other) => Some(format!("{mark} out of {scale} ({other} out of {max})")),
-    };
-    let decided = decision.and_then(|decision| decision.out_of(scale));
-    let title = (decided.map(|mark| format!("Mark: {mark} out of {scale}, given by your teacher")))
-        .or(on_both_scales(&|max| result.mark(max)).map(|mark| format!("Mark: {mark}")))
-        .or(on_both_scales(&|max| result.proposed_mark(max))
-            .map(|it| format!("Proposed mark: {it}")));
-    let mut paragraphs = vec![styled(STRONG, title.as_deref().unwrap_or("No mark yet"))];
+    let max = result.max();
+    let mut paragraphs = vec![styled(STRONG, title(result))];
     let reason = match (reader, status) {
         (Reader::Teacher, MarkStatus::Proposed(proposal)) => Some(&*proposal.reason),
         (Reader::Teacher, MarkStatus::NeedsDecision(reason)) => Some(&**reason),
@@ -64,9 +55,10 @@ fn opening(result: &StudentResult, reader: Reader) -> Vec<String> {
     match (status, reason) {
         _ if result.is_decided() => {}
         (MarkStatus::Final(_), _) => {}
-        (_, None) => paragraphs.push("A teacher has the last word.".to_owned()),
+        (_, None) => paragraphs.push("A teacher will check this mark.".to_owned()),
         (MarkStatus::Proposed(_), Some(reason)) => {
-            paragraphs.push(format!("A teacher has the last word, because {}.", printable(reason)));
+            paragraphs
+                .push(format!("A teacher will check this mark, because {}.", printable(reason)));
         }
         (MarkStatus::NeedsDecision(_), Some(reason)) => {
             paragraphs.push(format!("A teacher needs to look at it:\n{}", block_quote(reason)));
@@ -84,6 +76,25 @@ fn opening(result: &StudentResult, reader: Reader) -> Vec<String> {
         paragraphs.push(format!("The automatic check alone gave {mark} out of {max}."));
     }
     paragraphs
+}
+
+/// The mark on the gradebook's scale, and on that of `--max` too if they differ.
+fn title(result: &StudentResult) -> String {
+    let (scale, max) = (result.scale(), result.max());
+    let on_both_scales = |mark: f64, out_of_max: Option<f64>| match out_of_max {
+        Some(other) if scale != max => format!("{mark} out of {scale} ({other} out of {max})"),
+        _ => format!("{mark} out of {scale}"),
+    };
+    match (result.mark(scale), result.proposed_mark(scale)) {
+        (Some(mark), _) if result.is_decided() => {
+            format!("Mark: {mark} out of {scale}, given by your teacher")
+        }
+        (Some(mark), _) => format!("Mark: {}", on_both_scales(mark, result.mark(max))),
+        (None, Some(mark)) => {
+            format!("Proposed mark: {}", on_both_scales(mark, result.proposed_mark(max)))
+        }
+        (None, None) => "No mark yet".to_owned(),
+    }
 }
 
 /// Paragraphs on the program itself, with no mark and no word of the teacher's.
@@ -105,15 +116,15 @@ fn findings(result: &StudentResult, reader: Reader) -> Vec<String> {
         paragraphs.extend(what_happened(&mistake.example, result));
     }
     let Some(assessment) = result.assessment() else { return paragraphs };
-    let parts = result.scheme.parts(assessment);
-    let hidden = parts.filter(|&(it, _, is_earned)| it.is_hidden && !is_earned).count();
+    let scores = result.scheme.scores(assessment);
+    let hidden = scores.filter(|score| score.criterion.is_hidden && !score.is_earned).count();
     if hidden > 0 {
         let failed = counted(hidden, "hidden case");
         paragraphs.push(styled(STRONG, format!("The program fails {failed}.")));
     }
     let is_free = result.scheme.scoring.presentation == Some(0.0);
-    if let Some(example) = assessment.presentation.as_ref().filter(|_| !is_free) {
-        // A note may quote an output, where its topic does not.
+    if let Some(example) = assessment.presentation_example.as_ref().filter(|_| !is_free) {
+        // A note's text may quote the output of a hidden case. Its topic never does.
         let may_quote = reader == Reader::Teacher || result.hidden_faults().next().is_none();
         let notes = result.notes().iter().map(|it| if may_quote { &*it.text } else { it.topic });
         let notes = notes.unique().map(|note| format!("- {}", printable(note)));
@@ -143,25 +154,9 @@ fn heading(number: usize, mistake: &Mistake, result: &StudentResult) -> String {
 /// A table of what each rule earned, and why it was lost.
 fn breakdown(result: &StudentResult, assessment: &Assessment) -> String {
     let (scheme, max) = (result.scheme, result.max());
-    let mut rows = Vec::new();
-    for rule in scheme.rules() {
-        let parts = scheme.parts(assessment).filter(|(it, ..)| it.rule == rule).collect_vec();
-        let kept = parts.iter().filter(|&&(_, _, is_earned)| is_earned);
-        let worth: f64 = parts.iter().map(|(_, worth, _)| worth).sum();
-        let earned = kept.clone().fold(0.0, |sum, (_, worth, _)| sum + worth);
-        let share = [earned, worth].iter().map(|share| points(max * share)).join(" of ");
-        let rule_result = result.rule_result(rule);
-        rows.push(match (&parts[..], result.mistake_in(rule)) {
-            ([(only, ..)], mistake) if only.name == rule => {
-                let other_reason = if rule_result == "fail" { "presentation" } else { "" };
-                let why =
-                    mistake.map_or(other_reason.into(), |(number, _)| format!("mistake {number}"));
-                vec![rule.into(), rule_result.into(), share, why]
-            }
-            _ => vec!["cases".into(), format!("{} of {} pass", kept.count(), parts.len()), share],
-        });
-    }
-    let skipped = assessment.cases.iter().filter(|(it, _)| *it == Verdict::Skipped).count();
+    let rule_row = |rule| row_for_rule(rule, result, assessment);
+    let mut rows = scheme.rules().into_iter().map(rule_row).collect_vec();
+    let skipped = assessment.skipped_cases();
     if skipped > 0 {
         rows.push(vec!["not run".into(), counted(skipped, "case"), "after timeouts".into()]);
     }
@@ -177,6 +172,27 @@ fn breakdown(result: &StudentResult, assessment: &Assessment) -> String {
     rows.push(vec!["total".into(), String::new(), total]);
     let mark = if result.is_decided() { "automatic mark" } else { "mark" };
     titled_table(&format!("How the {mark} adds up"), rows)
+}
+
+/// A teacher's own cases all have one rule, whose row counts them.
+fn row_for_rule(rule: &str, result: &StudentResult, assessment: &Assessment) -> Vec<String> {
+    let scores = result.scheme.scores(assessment);
+    let scores = scores.filter(|score| score.criterion.rule == rule).collect_vec();
+    let earned = scores.iter().filter(|score| score.is_earned).collect_vec();
+    // `sum` would give -0 where nothing was earned.
+    let earned_share = earned.iter().fold(0.0, |sum, score| sum + score.share);
+    let whole_share: f64 = scores.iter().map(|score| score.share).sum();
+    let max = result.max();
+    let points = format!("{} of {}", points(max * earned_share), points(max * whole_share));
+    if !matches!(&scores[..], [only] if only.criterion.name == rule) {
+        return vec!["cases".into(), format!("{} of {} pass", earned.len(), scores.len()), points];
+    }
+    let why = match result.mistake_in(rule) {
+        Some((number, _)) => format!("mistake {number}"),
+        None if earned.is_empty() => "presentation".to_owned(),
+        None => String::new(),
+    };
+    vec![rule.into(), result.rule_result(rule).into(), points, why]
 }
 
 /// Paragraphs on one run: the expected and printed output, any error, and how to repeat it.

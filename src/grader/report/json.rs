@@ -1,9 +1,11 @@
+//! One line of `results.jsonl`, or of `check --format json`.
+
 use serde_json::{Map, Value, json};
 
 use super::student_result::StudentResult;
 use crate::encoding::text_of;
 use crate::grader::download::Student;
-use crate::grader::interface::{Example, Mistake};
+use crate::grader::interface::{Assessment, Example, Mistake};
 
 pub fn row(result: &StudentResult) -> Vec<u8> {
     let automatic_mark = json!({ "automatic_mark": result.automatic_mark(result.max()) });
@@ -17,15 +19,16 @@ pub fn row(result: &StudentResult) -> Vec<u8> {
 fn program(result: &StudentResult) -> Value {
     let StudentResult { automatic, scheme, .. } = result;
     let (assessment, all_cases) = (result.assessment(), &scheme.exercise.rubric().cases);
-    let verdicts = assessment.iter().flat_map(|it| &it.cases).map(|&(verdict, _)| verdict);
+    let verdicts = assessment.into_iter().flat_map(Assessment::verdicts);
     let cases = all_cases.iter().zip(verdicts.clone());
-    let cases =
-        cases.map(|((name, rule), it)| json!({ "name": name, "rule": rule, "verdict": it }));
+    let cases = cases
+        .map(|(case, verdict)| json!({ "name": case.name, "rule": case.rule, "verdict": verdict }));
     let rules = scheme.rules().into_iter().map(|rule| (rule, result.rule_result(rule)));
     let examples = result.mistakes().iter().map(|mistake| &mistake.example);
     let shortest = examples.min_by_key(|example| (example.has_crashed(), example.case.input.len()));
-    let flawed =
-        assessment.filter(|it| !scheme.mark(it).is_full()).and_then(|it| it.presentation.as_ref());
+    let flawed = assessment
+        .filter(|it| !scheme.mark(it).is_full())
+        .and_then(|it| it.presentation_example.as_ref());
     json!({
         "program": automatic.label,
         "file": automatic.details.chosen,

@@ -1,4 +1,4 @@
-//! Outcomes as text, HTML, CSV and JSON. Whatever a student wrote is escaped.
+//! Turns students' results into text, HTML, CSV and JSON. Whatever a student wrote is escaped.
 
 mod comparison;
 pub mod csv;

@@ -1,4 +1,5 @@
-//! The teacher's page. It has no script and fetches nothing, and maud escapes every value.
+//! `report.html`, the teacher's page. It has no script and fetches nothing, and maud escapes every
+//! value.
 
 use std::ops::Range;
 
@@ -71,7 +72,7 @@ pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Marku
                     }
                 }
                 h2 #mistakes { "Commonest mistakes" }
-                div.common_mistakes { @for (title, shown) in summary.common_mistakes() { (common_mistake(title, shown)) } }
+                div.mistakes { @for (title, shown) in summary.common_mistakes() { (common_mistake(title, shown)) } }
                 @let (heading, losses) = summary.losses();
                 @if !losses.is_empty() {
                     article.losses {
@@ -164,8 +165,8 @@ pub fn row(student: &Student, result: Option<&StudentResult>) -> Markup {
 
 fn sources(result: &StudentResult) -> Markup {
     html! {
-        @for (name, text) in &result.automatic.details.sources {
-            details.source { summary { "Source of " (printable(name)) } pre { (readable(text)) } }
+        @for source in &result.automatic.details.sources {
+            details.source { summary { "Source of " (printable(&source.name)) } pre { (readable(&source.text)) } }
         }
     }
 }
@@ -186,9 +187,9 @@ fn gist(result: &StudentResult) -> String {
             if result.compiler_message().is_some() { "Does not build" } else { "Not tried" };
         return if result.is_decided() { "Marked by you" } else { unmarked }.to_owned();
     };
-    let lost = result.scheme.parts(assessment).filter(|&(_, _, is_earned)| !is_earned);
+    let lost = result.scheme.scores(assessment).filter(|score| !score.is_earned);
     let presentation = (result.scheme.deduction(assessment) > 0.0).then_some("presentation");
-    match lost.map(|(criterion, ..)| &*criterion.name).chain(presentation).collect_vec() {
+    match lost.map(|score| &*score.criterion.name).chain(presentation).collect_vec() {
         lost if lost.is_empty() => "Right".to_owned(),
         lost => format!("Loses {}", listed(lost, ", ")),
     }
@@ -199,9 +200,9 @@ fn common_mistake(title: &str, common_mistake: &CommonMistake) -> Markup {
         article {
             p.count { (counted(common_mistake.students, "student")) }
             h3 { (sentence(title)) }
-            @if let Some((shown, said)) = &common_mistake.example {
-                @if said != title { p { "For example: " (sentence(said)) } }
-                (example(shown))
+            @if let Some(shortest) = &common_mistake.shortest {
+                @if shortest.text != title { p { "For example: " (sentence(&shortest.text)) } }
+                (example(&shortest.example))
             }
         }
     }

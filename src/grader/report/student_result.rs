@@ -1,4 +1,5 @@
-//! What became of one student or one program. Every report is made from this alone.
+//! One student's result: the automatic result, and what the teacher has decided. Every report is
+//! made from this alone. Under `triqui check` there is a program and no student.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -32,7 +33,8 @@ pub struct StudentResult<'a> {
     pub automatic: &'a AutomaticResult,
     pub scheme: &'a Scheme,
     pub student: Option<&'a Student>,
-    /// The marking's standing, after what the teacher has confirmed and what the class has shown.
+    /// The automatic status, once the gradebook and the teacher's confirmations are taken into
+    /// account.
     pub status: MarkStatus,
     pub decision: Option<&'a Decision>,
 }
@@ -101,7 +103,7 @@ impl<'a> StudentResult<'a> {
         }
     }
 
-    /// Why the mark waits, or why the program earns nothing from its answers.
+    /// Why the mark waits, or why it is 0 without any wrong answer, as after a failed build.
     pub fn reason(&self) -> Option<String> {
         let constant = self.mistakes().iter().find(|mistake| mistake.is_constant);
         match (&self.status, self.compiler_message(), constant) {
@@ -121,16 +123,17 @@ impl<'a> StudentResult<'a> {
 
     /// The verdict on each hidden case that was not exactly right.
     pub fn hidden_faults(&self) -> impl Iterator<Item = Verdict> {
-        let verdicts = self.assessment().into_iter().flat_map(|it| &it.cases).map(|&(it, _)| it);
+        let verdicts = self.assessment().into_iter().flat_map(Assessment::verdicts);
         let hidden = self.scheme.criteria().iter().zip(verdicts).filter(|(it, _)| it.is_hidden);
         hidden.map(|(_, verdict)| verdict).filter(|&verdict| verdict != Verdict::Ok)
     }
 
-    /// Why the mark waits, in words that give no hidden case away. `None` if there are none.
+    /// Why the mark waits, as far as the student may know. They are told nothing of a hidden case,
+    /// the gradebook or the teacher's decisions.
     pub fn reason_for_student(&self) -> Option<&str> {
         let has_hidden_cases = self.scheme.criteria().iter().any(|it| it.is_hidden);
         let may_quote_one = has_hidden_cases && self.automatic.details.quotes_two_answers;
-        match &self.status {
+        match &self.automatic.status {
             MarkStatus::Final(_) => None,
             MarkStatus::NeedsDecision(_) if may_quote_one => {
                 Some("it gave two answers to one input")
@@ -180,12 +183,12 @@ impl<'a> StudentResult<'a> {
 
     /// `pass` or `fail`, or empty where the program could not be tried.
     pub fn rule_result(&self, rule: &str) -> &'static str {
-        let is_kept = |assessment| {
-            let mut own = self.scheme.parts(assessment).filter(|(it, ..)| it.rule == rule);
-            own.all(|(_, _, is_earned)| is_earned)
+        let passes = |assessment| {
+            let mut scores = self.scheme.scores(assessment);
+            scores.all(|score| score.is_earned || score.criterion.rule != rule)
         };
         match &self.automatic.findings {
-            Some(Findings::Assessed(assessment)) if is_kept(assessment) => "pass",
+            Some(Findings::Assessed(assessment)) if passes(assessment) => "pass",
             Some(_) => "fail",
             None => "",
         }
@@ -208,8 +211,8 @@ fn cause_of(Mistake { example, .. }: &Mistake) -> String {
     }
 }
 
-/// Indented lines only quote the source. The first letters are left off to match either case.
 fn names_an_error(line: &str) -> bool {
-    !line.starts_with(char::is_whitespace)
-        && ["rror", "xception", "undefined reference"].iter().any(|word| line.contains(word))
+    // An indented line only quotes the source.
+    let is_indented = line.starts_with(char::is_whitespace);
+    !is_indented && regex!("[Ee]rror|[Ee]xception|undefined reference").is_match(line)
 }

@@ -1,4 +1,5 @@
-//! What a class has in common, and whom the teacher should know about.
+//! The summary of a class: the spread of marks, the common mistakes, and lists of the students whom
+//! the teacher should look at. It is printed at the end of `grade`, and is the top of the page.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,7 +11,7 @@ use super::comparison::ComparisonQuestion;
 use super::student_result::StudentResult;
 use super::typeset::{number_cell, points, titled_table};
 use crate::grader::download::Roster;
-use crate::grader::interface::{Example, Verdict};
+use crate::grader::interface::{Mistake, Verdict};
 use crate::grader::mark::{AutomaticResult, Scheme};
 use crate::render;
 use crate::text::{counted, printable};
@@ -25,20 +26,36 @@ const ROWS_LISTED: usize = 10;
 pub struct Summary {
     /// How many students should get a result.
     pub expected: usize,
-    /// How many have no mark, and how many of those have one proposed.
+    /// How many have no mark yet.
     pub waiting: usize,
+    /// How many of those have a proposed one.
     pub proposed: usize,
     pub(super) comparison: Option<ComparisonQuestion>,
     /// The top of the histogram.
     scale: f64,
+    /// How many marks fall in each band of the histogram.
     bands: [usize; BANDS + 1],
-    /// What the criteria are, and how many lost each, by its place and name.
+    /// What a criterion is called: `rule` or `case`.
     noun: &'static str,
-    losses: BTreeMap<(usize, String), usize>,
-    /// By whether it is about presentation, and then by title.
-    common_mistakes: BTreeMap<(bool, String), CommonMistake>,
-    /// The rows of each list, by its urgency and title.
+    /// How many students lost each criterion.
+    losses: BTreeMap<CriterionKey, usize>,
+    common_mistakes: BTreeMap<MistakeKey, CommonMistake>,
+    /// The rows of each list, by its priority and title.
     pub lists: BTreeMap<(Priority, &'static str), BTreeSet<Vec<String>>>,
+}
+
+/// Sorts in the order of the rubric.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct CriterionKey {
+    index: usize,
+    name: String,
+}
+
+/// Sorts the faults of presentation last.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct MistakeKey {
+    is_presentation: bool,
+    title: String,
 }
 
 /// The most urgent lists are printed last, where they stay on the screen.
@@ -58,8 +75,8 @@ pub enum Priority {
 #[derive(Default)]
 pub struct CommonMistake {
     pub students: usize,
-    /// The shortest run that shows it, and what was said of that run.
-    pub example: Option<(Example, String)>,
+    /// The student's mistake that has the shortest example.
+    pub shortest: Option<Mistake>,
 }
 
 /// A row for each program, with its mark and each rule, and then what they have in common.
@@ -93,7 +110,7 @@ impl Summary {
             if let Some(doubt) = doubt.filter(|_| in_gradebook.is_none()) {
                 summary.list(
                     Warning,
-                    "Left out of feedback.zip until a gradebook tells whose",
+                    "Not in feedback.zip, as the owner is unclear: --gradebook would settle it",
                     &[doubt],
                 );
             } else if student.row.as_ref().is_some_and(|row| row.is_excused()) {
@@ -119,7 +136,7 @@ impl Summary {
         if let Some(file) = details.chosen.as_ref().filter(|_| !details.others.is_empty()) {
             self.list(Info, "The file that was marked, of several", &[&name, file]);
         }
-        self.learn_from(result);
+        self.count_mistakes(result);
         let questions = self.comparison.take().into_iter().chain(ComparisonQuestion::of(result));
         self.comparison = questions.reduce(ComparisonQuestion::joined);
         self.waiting += usize::from(result.is_waiting());
@@ -149,34 +166,34 @@ impl Summary {
         }
     }
 
-    fn learn_from(&mut self, result: &StudentResult) {
+    fn count_mistakes(&mut self, result: &StudentResult) {
         let Some(assessment) = result.assessment() else { return };
+        // A program that ignores its input shows nothing of what the class finds hard.
         if assessment.mistakes.iter().any(|mistake| mistake.is_constant) {
             return;
         }
         let rubric = result.scheme.exercise.rubric();
-        let skipped = rubric.cases.iter().zip(&assessment.cases);
-        let skipped = skipped.filter(|(_, (verdict, _))| *verdict == Verdict::Skipped);
-        let skipped: BTreeSet<&String> = skipped.map(|((name, _), _)| name).collect();
+        let cases = rubric.cases.iter().zip(assessment.verdicts());
+        let skipped = cases.filter(|&(_, verdict)| verdict == Verdict::Skipped);
+        let skipped: BTreeSet<&String> = skipped.map(|(case, _)| &case.name).collect();
         self.noun = rubric.noun;
-        for (place, (criterion, _, is_earned)) in result.scheme.parts(assessment).enumerate() {
-            if !is_earned && !skipped.contains(&criterion.name) {
-                *self.losses.entry((place, criterion.name.clone())).or_default() += 1;
+        for (index, score) in result.scheme.scores(assessment).enumerate() {
+            let name = &score.criterion.name;
+            if !score.is_earned && !skipped.contains(name) {
+                *self.losses.entry(CriterionKey { index, name: name.clone() }).or_default() += 1;
             }
         }
-        // Each student counts once: for a mistake with a name, or another, or else presentation.
-        let told = assessment.mistakes.iter().filter(|mistake| mistake.topic.is_some());
-        if let Some(mistake) = told.min_by_key(|mistake| mistake.id.is_none()) {
-            let topic = mistake.topic.clone().unwrap_or_default();
-            let example = (mistake.example.clone(), mistake.text.clone());
-            self.common_mistakes.entry((false, topic)).or_default().add_student(Some(example));
+        // Each student counts once: for a known mistake, or else any other, or else presentation.
+        let with_topic = assessment.mistakes.iter().filter(|mistake| mistake.topic.is_some());
+        if let Some(mistake) = with_topic.min_by_key(|mistake| mistake.id.is_none()) {
+            let title = mistake.topic.clone().unwrap_or_default();
+            let key = MistakeKey { is_presentation: false, title };
+            self.common_mistakes.entry(key).or_default().add_student(Some(mistake.clone()));
         } else if let Some(note) = assessment.notes.first()
             && result.scheme.scoring.presentation != Some(0.0)
         {
-            self.common_mistakes
-                .entry((true, note.topic.to_owned()))
-                .or_default()
-                .add_student(None);
+            let key = MistakeKey { is_presentation: true, title: note.topic.to_owned() };
+            self.common_mistakes.entry(key).or_default().add_student(None);
         }
     }
 
@@ -201,7 +218,7 @@ impl Summary {
     /// The commonest first, with their titles.
     pub fn common_mistakes(&self) -> impl Iterator<Item = (&String, &CommonMistake)> {
         let common_mistakes =
-            self.common_mistakes.iter().map(|((_, title), common_mistake)| (title, common_mistake));
+            self.common_mistakes.iter().map(|(key, common_mistake)| (&key.title, common_mistake));
         common_mistakes
             .sorted_by_key(|(_, common_mistake)| Reverse(common_mistake.students))
             .take(ROWS_LISTED)
@@ -209,7 +226,7 @@ impl Summary {
 
     /// A title, and the criteria that most students lose, each with their number.
     pub fn losses(&self) -> (String, Vec<(usize, &String)>) {
-        let losses = self.losses.iter().map(|((_, name), &count)| (count, name));
+        let losses = self.losses.iter().map(|(key, &count)| (count, &key.name));
         let losses = losses.sorted_by_key(|&(count, _)| Reverse(count)).take(ROWS_LISTED);
         (format!("The {}s that most students fail", self.noun), losses.collect())
     }
@@ -246,12 +263,13 @@ impl Summary {
 }
 
 impl CommonMistake {
-    fn add_student(&mut self, example: Option<(Example, String)>) {
+    fn add_student(&mut self, mistake: Option<Mistake>) {
         self.students += 1;
-        let examples = self.example.take().into_iter().chain(example);
+        let both = self.shortest.take().into_iter().chain(mistake);
         // Ties are broken, so that the same example wins whichever student finishes first.
-        self.example = examples.min_by_key(|(Example { case, output, .. }, sentence)| {
-            (case.input.len(), case.input.clone(), output.clone(), sentence.clone())
+        self.shortest = both.min_by_key(|Mistake { example, text, .. }| {
+            let input = &example.case.input;
+            (input.len(), input.clone(), example.output.clone(), text.clone())
         });
     }
 }

@@ -1,4 +1,5 @@
-//! What is not as it was in the last run.
+//! What has changed since the last run: it is listed in the summary, or refused if it loses
+//! something.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -49,6 +50,20 @@ pub fn absent_students(records: &mut Records, class: &Class) -> Result<Vec<Strin
         records.retain(|key, record| has_work(key) || record.decided.is_some());
     }
     Ok(titles)
+}
+
+/// Fails if leaving out `--gradebook` would give out a mark that the gradebook was holding back.
+pub fn check_gradebook(records: &Records, class: &Class) -> Result<(), String> {
+    let held = records.values().filter(|record| record.shown.is_held_by_the_gradebook);
+    let held = Vec::from_iter(held.map(|record| &record.title));
+    if held.is_empty() || class.gradebook.is_some() || class.forgets {
+        return Ok(());
+    }
+    Err(format!(
+        "these students wait because of what is in the gradebook: {}. Give the same --gradebook, \
+         or add --forget to mark them without it",
+        listed(held, "; ")
+    ))
 }
 
 pub fn list_options(

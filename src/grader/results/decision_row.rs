@@ -22,11 +22,16 @@ impl DecisionRow {
         let is_a_copy = |now: &Option<String>, then: &Option<String>| {
             is_saved_again(now.as_deref().unwrap_or_default(), then.as_deref().unwrap_or_default())
         };
-        now.mark == then.mark
+        is_the_same_number(now.mark, then.mark)
             && typed_max(self) == typed_max(earlier)
             && is_a_copy(&now.file, &then.file)
             && is_a_copy(&now.comment, &then.comment)
     }
+}
+
+/// A spreadsheet saves only about ten digits of a number.
+fn is_the_same_number(now: Option<f64>, then: Option<f64>) -> bool {
+    now.zip(then).map_or(now == then, |(now, then)| (now - then).abs() <= then * 1e-7)
 }
 
 /// A spreadsheet may change line ends, and drop an apostrophe that starts a cell. In Windows-1252,

@@ -10,7 +10,7 @@ use super::decision_row::DecisionRow;
 use super::record::{Records, key};
 use crate::grader::GradeError;
 use crate::grader::download::gradebook::number;
-use crate::grader::download::sheet::{self, BOM, Field, Sheet};
+use crate::grader::download::sheet::{self, BOM, Edit, Field, Sheet};
 use crate::grader::download::{Student, is_same_person, without_accents};
 use crate::grader::report::Decision;
 use crate::grader::report::csv::spreadsheet_text;
@@ -92,15 +92,16 @@ impl<'a> Decisions<'a> {
             let index = self.student_of(row)?;
             let student = &self.students[index];
             let typed = self.decision(row, student)?;
-            // A row that is known may pick a file of an earlier hand-in.
+            // A row that is known may pick a file of an earlier submission.
             if !records.get(key(student)).is_some_and(|record| record.knows(&typed)) {
                 file.map_or(Ok(()), |file| check_file(student, file))?;
             }
             self.check_meaning(row, student, &typed.decision, records)?;
-            match rows[index].replace(typed) {
-                None => Ok(()),
-                Some(_) => Err(student.title() + " has a decision on an earlier line too"),
+            if rows[index].is_some() {
+                return Err(student.title() + " has a decision on an earlier line too");
             }
+            rows[index] = Some(typed);
+            Ok(())
         };
         for row in &self.sheet.rows[1..] {
             add(row).map_err(|problem| at_line(&self.sheet, &row[0], &problem))?;
@@ -218,7 +219,8 @@ impl<'a> Decisions<'a> {
             let row = cells.iter().map(|cell| sheet.cell(cell)).join(&sheet.separator.to_string());
             let place =
                 if is_waiting(index) && new_rows == NewRows::WaitingFirst { top } else { bottom };
-            edits.push((place..place, sheet.line_end().to_owned() + &row));
+            edits
+                .push(Edit { span: place..place, replacement: sheet.line_end().to_owned() + &row });
         }
         sheet.edited(edits)
     }

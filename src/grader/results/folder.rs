@@ -13,6 +13,8 @@ use crate::grader::case_files::ensure_unused;
 use crate::grader::{GradeError, fingerprint};
 use crate::replace;
 
+pub const JSON: &str = "results.jsonl";
+pub const PAGE: &str = "report.html";
 /// Holds the state and the lock.
 const OWN_FOLDER: &str = ".triqui";
 const BUSY: &str = "another `triqui grade` is writing there: wait for it to end";
@@ -48,8 +50,8 @@ impl Folder {
     ) -> Result<Folder, GradeError> {
         let (own, trouble) = (path.join(OWN_FOLDER), |error| GradeError::file(path, error));
         if !own.is_dir() {
-            if ["report.html", "decisions.csv"].iter().all(|result| path.join(result).exists()) {
-                return Err(state::missing(path));
+            if [PAGE, "decisions.csv"].iter().all(|result| path.join(result).exists()) {
+                return Err(state::unusable(path, "it is missing"));
             }
             ensure_unused(path)?;
             fs::create_dir_all(&own).map_err(trouble)?;
@@ -65,7 +67,7 @@ impl Folder {
         // The name is fixed, so that what a killed run left behind can be deleted.
         let _ = fs::remove_dir_all(own.join("drafts"));
         let mut builder = Builder::new();
-        // The teacher may have closed a result file to others, and its parts have the same content.
+        // The teacher may have closed a result file to other users, so its drafts are closed too.
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let drafts = builder.prefix("drafts").rand_bytes(0).tempdir_in(own).map_err(trouble)?;
@@ -79,16 +81,21 @@ impl Folder {
     /// Fails if a result file, or any file called one of `names`, is not as triqui wrote it.
     pub fn check_unedited(&self, names: Vec<&str>) -> Result<(), GradeError> {
         let files = &self.state.files;
+        let mut unknown = Vec::new();
         for name in files.keys().map(String::as_str).chain(names).unique() {
             let path = self.path.join(name);
             match fingerprint::of_file(&path) {
                 Ok(found) if files.get(name).is_some_and(|known| known.contains(&found)) => {}
-                Ok(_) => return Err(GradeError::file(&path, EDITED)),
+                Ok(_) => unknown.push(name),
                 Err(error) if error.kind() == ErrorKind::NotFound => {}
                 Err(error) => return Err(GradeError::file(&path, error)),
             }
         }
-        Ok(())
+        // Nobody edits both of these by hand, so it is the state that is out of date.
+        if unknown.contains(&PAGE) && unknown.contains(&JSON) {
+            return Err(state::unusable(&self.path, "it is from another run than the results"));
+        }
+        unknown.first().map_or(Ok(()), |name| Err(GradeError::file(&self.path.join(name), EDITED)))
     }
 
     pub fn draft(
@@ -150,10 +157,13 @@ impl Folder {
     /// Replaces the draft's file, unless that would change nothing.
     pub fn place(&self, draft: Draft) -> Result<(), GradeError> {
         let target = self.path.join(&draft.name);
-        let placed = match self.needs_placing(&draft)? {
-            false => Ok(()),
-            true if has_other_names(&target) => overwrite(&draft.file, &target),
-            true => replace::commit(draft.file, &target),
+        if !self.needs_placing(&draft)? {
+            return Ok(());
+        }
+        let placed = if has_other_names(&target) {
+            overwrite(&draft.file, &target)
+        } else {
+            replace::commit(draft.file, &target)
         };
         placed.map_err(|error| GradeError::file(&target, error))
     }

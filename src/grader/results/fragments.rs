@@ -1,5 +1,7 @@
-//! Writes the result files by joining each student's parts, which wait on disk to save memory.
-//! Throughout, a student is an index into the class's students.
+//! Writes the result files. As each student is marked, their fragment of each file is saved on
+//! disk, so that memory does not grow with the class. At the end the fragments are joined.
+//!
+//! Throughout, a student is an index into the roster's students.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
@@ -11,7 +13,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::class::Class;
-use super::folder::{Draft, Folder};
+use super::folder::{Draft, Folder, JSON, PAGE};
 use super::uploads::Upload;
 use crate::grader::GradeError;
 use crate::grader::download::sheet::BOM;
@@ -19,11 +21,9 @@ use crate::grader::download::{Student, safe_file_name};
 use crate::grader::report::summary::Summary;
 use crate::grader::report::{StudentResult, csv, feedback, json, page};
 
-pub const JSON: &str = "results.jsonl";
 const MARKS: &str = "marks.csv";
 const GRADEBOOK: &str = "gradebook.csv";
 const UPLOADS: &str = "feedback.zip";
-const PAGE: &str = "report.html";
 /// Leaves room for an id within the usual limit of 255 bytes.
 const NAME_BYTES: usize = 160;
 
@@ -45,7 +45,7 @@ pub struct Fragments<'a> {
     class: &'a Class,
     students: &'a [Student],
     feedback_files: Vec<String>,
-    /// Where the parts wait.
+    /// The folder that has the fragments.
     place: PathBuf,
     finished: BTreeMap<usize, Finished>,
 }
@@ -209,10 +209,11 @@ fn feedback_files(students: &[Student]) -> Vec<String> {
         let mut stem: String = fitting.map(|(_, c)| c).collect();
         stem.extend(student.id.iter().map(|id| format!("_{:.40}", safe_file_name(id))));
         let (mut name, mut copy) = (stem.clone(), 1);
-        while name.is_empty() || !used.insert(name.to_lowercase()) {
+        while name.is_empty() || used.contains(&name.to_lowercase()) {
             copy += 1;
             name = format!("{stem}({copy})");
         }
+        used.insert(name.to_lowercase());
         format!("feedback/{name}.txt")
     });
     names.collect()

@@ -1,6 +1,6 @@
-//! Converts the records of a folder in format 1 or 2.
+//! Converts the state of a folder in format 1 or 2.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::class::Class;
 use super::decision_row::DecisionRow;
 use super::decisions::{self, Decisions};
-use super::fragments::JSON;
+use super::folder::JSON;
 use super::record::{Confirmation, Decided, Records, ScaledMark, Shown, StudentRecord, Work, key};
 use super::state::State;
 use crate::grader::build::is_code;
@@ -20,9 +20,18 @@ use crate::grader::report::Decision;
 use crate::grader::{GradeError, fingerprint};
 
 #[derive(Deserialize)]
-pub struct OldRecord {
+pub struct OldState {
+    files: BTreeMap<String, BTreeSet<String>>,
+    is_complete: bool,
+    blank_decisions: Option<String>,
+    history: BTreeMap<String, OldRecord>,
+    options: Option<BTreeMap<String, String>>,
+}
+
+#[derive(Deserialize)]
+struct OldRecord {
     title: String,
-    /// The fingerprint of the hand-in. It is empty if there was none.
+    /// The fingerprint of the submission. It is empty if there was none.
     handed_in: String,
     max: f64,
     decided: Option<OldDecision>,
@@ -57,12 +66,28 @@ struct OldOverruled {
 }
 
 pub fn upgrade(
-    state: &State<BTreeMap<String, OldRecord>>,
+    old: OldState,
+    format: u32,
+    folder: &Path,
+    class: &Class,
+) -> Result<State, GradeError> {
+    let mut state = State::new();
+    state.records = records(&old, format, folder, class)?;
+    state.files = old.files;
+    state.is_complete = old.is_complete;
+    state.blank_decisions = old.blank_decisions;
+    state.options = old.options;
+    Ok(state)
+}
+
+fn records(
+    state: &OldState,
+    format: u32,
     folder: &Path,
     class: &Class,
 ) -> Result<Records, GradeError> {
     let file = folder.join(decisions::FILE);
-    if !file.exists() && state.records.values().any(|old| old.decided.is_some()) {
+    if !file.exists() && state.history.values().any(|old| old.decided.is_some()) {
         return Err(GradeError::file(&file, decisions::GONE));
     }
     let mut rows = HashMap::<String, DecisionRow>::from_iter(Decisions::read(&file, class)?.rows());
@@ -74,11 +99,11 @@ pub fn upgrade(
     let was_published = state.files.values().all(|fingerprints| fingerprints.len() == 1);
 
     let mut records = Records::new();
-    for (name, old) in &state.records {
+    for (name, old) in &state.history {
         let student = class.roster.students.iter().find(|student| key(student) == name);
         let submission =
             student.and_then(|it| it.submission).map(|at| &class.roster.submissions[at]);
-        let work = |stored: &str| work_of(stored, submission.filter(|_| state.format == 1));
+        let work = |stored: &str| work_of(stored, submission.filter(|_| format == 1));
         let result = results.get(name);
         let score = |mark: Option<f64>| Some(ScaledMark { mark: mark?, max: result?.max });
         let mark = old.mark.or(score(result.and_then(|it| it.mark)));
@@ -86,18 +111,22 @@ pub fn upgrade(
             work: if was_published { work(&old.handed_in) } else { Work::Unknown },
             mark,
             proposed: score(result.and_then(|it| it.proposed_mark)),
-            cell: None,
+            cell: old.overruled.clone(),
+            is_held_by_the_gradebook: false,
         };
         let decided = old.decided.as_ref().zip(rows.remove(name));
         let decided = decided.filter(|(old, row)| old.fingerprint == fingerprint_of(&row.decision));
         let automatic = score(result.and_then(|it| it.decision.as_ref()?.automatic_mark)).or(mark);
         let confirmed = old.confirmed.as_ref().and(automatic);
+        // Format 1 kept no cells, and its decisions replaced whatever was in the gradebook.
+        let cell_now = student.and_then(|it| it.row.as_ref()).map(|row| row.mark.clone());
+        let replaces = if format == 1 { cell_now } else { old.overruled.clone() };
         let record = StudentRecord {
             title: old.title.clone(),
             decided: decided.map(|(decided, row)| Decided {
                 row,
                 about: work(&decided.about),
-                replaces: old.overruled.clone(),
+                replaces,
                 is_superseded: false,
             }),
             confirmations: Vec::from_iter(

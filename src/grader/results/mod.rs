@@ -1,7 +1,7 @@
 //! Marks a class, and writes or rewrites its folder of results. Two rules hold:
 //!
 //! 1. The state records what the published report shows, and never gets ahead of it. Only that can
-//!    be confirmed, and a decision is about the hand-in that was shown when it was typed.
+//!    be confirmed, and a decision is about the submission that was shown when it was typed.
 //! 2. Nothing of the teacher's leaves the state without `--forget`.
 
 mod changes;
@@ -74,9 +74,11 @@ impl<'a> Results<'a> {
     /// mark or a decision would be lost.
     pub fn open(path: &Path, class: &'a Class) -> Result<Results<'a>, GradeError> {
         let Class { roster, scheme, .. } = class;
-        let read_state = || State::read(path, |old| migration::upgrade(old, path, class));
+        let read_state =
+            || State::read(path, |old, format| migration::upgrade(old, format, path, class));
         let folder = Folder::open(path, read_state)?;
         let mut before = folder.state.records.clone();
+        changes::check_gradebook(&before, class).map_err(|it| GradeError::file(path, it))?;
         let absent = changes::absent_students(&mut before, class)
             .map_err(|it| GradeError::file(path, it))?;
         let file = path.join(decisions::FILE);

@@ -18,7 +18,8 @@ pub struct StudentRecord {
     pub shown: Shown,
     pub decided: Option<Decided>,
     pub confirmations: Vec<Confirmation>,
-    /// Every mark that triqui has written in the student's row of a gradebook.
+    /// The marks that triqui has written in the student's row, oldest first. One that the gradebook
+    /// has moved on from is dropped: if it comes back, the teacher has typed it.
     pub written: Vec<f64>,
     /// Every `max` that it has filled in for them in `decisions.csv`.
     pub scales: Vec<f64>,
@@ -32,6 +33,8 @@ pub struct Shown {
     pub proposed: Option<ScaledMark>,
     /// Their mark in the gradebook that the report was made with, as it is written there.
     pub cell: Option<String>,
+    /// They wait because of their row there, as when it has a mark of the teacher's.
+    pub is_held_by_the_gradebook: bool,
 }
 
 /// What a student has handed in.
@@ -40,7 +43,7 @@ pub enum Work {
     #[default]
     Nothing,
     Fingerprint(String),
-    /// The report was being replaced, so it may have shown either of two hand-ins.
+    /// The report was being replaced, so it may have shown either of two submissions.
     Unknown,
 }
 
@@ -55,7 +58,7 @@ pub struct ScaledMark {
 pub struct Decided {
     pub row: DecisionRow,
     pub about: Work,
-    /// The mark in the gradebook that it replaces. `None` until there has been a gradebook.
+    /// The mark in the gradebook that it replaces. `None` if the report was made with no gradebook.
     pub replaces: Option<String>,
     /// The teacher has since given another mark in the gradebook. An older export does not undo that.
     pub is_superseded: bool,
@@ -70,7 +73,7 @@ pub struct Confirmation {
 /// Why a decision no longer holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WhyOutdated {
-    #[error("what they handed in is not what the report showed when you decided")]
+    #[error("your decision was about other work than they have now handed in")]
     OtherWork,
     #[error("their mark in the gradebook has changed since your decision")]
     Superseded,
@@ -100,13 +103,24 @@ impl StudentRecord {
 
     /// Takes the student's mark in the gradebook, which may be the teacher's later word.
     pub fn note_cell(&mut self, cell: &str) {
+        if cell.is_empty() {
+            return;
+        }
+        let is_in_cell = |mark: f64| number(cell) == Some(mark);
+        if self.shown.cell.as_deref() != Some(cell) {
+            let earlier = self.written.iter().take_while(|&&mark| !is_in_cell(mark)).count();
+            self.written.drain(..earlier);
+        }
         let Some(decided) = &mut self.decided else { return };
         let Some(own_mark) = decided.row.decision.mark else { return };
-        let replaced = decided.replaces.get_or_insert_with(|| cell.to_owned());
-        let mut known = self.written.iter().copied().chain([own_mark]).chain(number(replaced));
-        let is_known =
-            cell.is_empty() || cell == replaced || known.any(|it| number(cell) == Some(it));
-        decided.is_superseded |= !is_known;
+        let is_replaced =
+            |replaced: &str| replaced == cell || number(replaced).is_some_and(is_in_cell);
+        if is_in_cell(own_mark) || self.written.iter().copied().any(is_in_cell) {
+            // An upload has happened, so the mark that it replaced is no longer expected there.
+            decided.replaces = Some(cell.to_owned());
+        } else if !decided.replaces.as_deref().is_some_and(is_replaced) {
+            decided.is_superseded = true;
+        }
     }
 
     /// The decision that holds for `work`, if one was typed.

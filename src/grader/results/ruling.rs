@@ -1,15 +1,21 @@
-//! Whether a mark may go on a student's record.
+//! Decides which mark, if any, goes on a student's record. It is a pure function of what the last
+//! report showed, what the teacher typed, what this run found, and what is in the gradebook.
 
-use super::record::{Confirmation, ScaledMark, Shown, StudentRecord, Work};
+use super::record::{Confirmation, ScaledMark, Shown, StudentRecord, WhyOutdated, Work};
 use crate::grader::download::RowMatch;
 use crate::grader::download::gradebook::{is_an_excuse, number};
 use crate::grader::mark::MarkStatus;
 use crate::grader::report::Decision;
 
+const HOW_TO_DECIDE_AGAIN: &str =
+    "to decide again, change their row in decisions.csv, even just its comment";
+const MISSING_WORK: &str = "the work that you decided on is in none of these downloads: give its \
+    download too, or change their row in decisions.csv";
+
 /// What this run has found of a student.
 pub struct Found<'a> {
     pub work: &'a Work,
-    /// The program's own standing.
+    /// The status of the automatic mark.
     pub status: &'a MarkStatus,
     pub row_match: &'a RowMatch,
     /// Their mark in the gradebook, as it is written. `None` if they have no row.
@@ -60,6 +66,7 @@ pub fn rule(record: &StudentRecord, found: &Found, confirm: Confirm) -> Ruling {
         mark: mark.map(score),
         proposed: earned.filter(|_| !status.is_final()).map(score),
         cell: found.cell.map(String::from),
+        is_held_by_the_gradebook: mark.is_none() && is_held_by_the_gradebook(&record, found),
     };
     // Only a typed mark replaces an excuse.
     let has_a_place = found.cell.is_some_and(|cell| decided_mark.is_some() || !is_an_excuse(cell));
@@ -67,8 +74,8 @@ pub fn rule(record: &StudentRecord, found: &Found, confirm: Confirm) -> Ruling {
     // A mark that is there already may be the teacher's own.
     if let Some(mark) = to_write
         && found.cell.and_then(number) != Some(mark)
-        && !record.written.contains(&mark)
     {
+        record.written.retain(|&earlier| earlier != mark);
         record.written.push(mark);
     }
     Ruling { status, decision, to_write, record }
@@ -78,26 +85,35 @@ pub fn rule(record: &StudentRecord, found: &Found, confirm: Confirm) -> Ruling {
 fn why_it_needs_a_decision(record: &StudentRecord, found: &Found) -> Option<String> {
     let has_a_decision = match record.decision(found.work) {
         Ok(decision) => decision.is_some(),
-        Err(why) => {
-            return Some(format!("{why}: change their row in decisions.csv, if only its comment"));
+        Err(WhyOutdated::OtherWork) if *found.work == Work::Nothing => {
+            return Some(MISSING_WORK.to_owned());
         }
+        Err(why) => return Some(format!("{why}: {HOW_TO_DECIDE_AGAIN}")),
     };
-    match (found.row_match, found.cell) {
+    match found.row_match {
         // With no row there is no cell to guard, so any decision shows that the teacher knows.
-        (RowMatch::Failed(_), None) if has_a_decision => None,
-        (RowMatch::Failed(reason), _) => Some(reason.clone()),
-        (_, Some(cell)) if !cell.is_empty() && !is_an_excuse(cell) => {
-            let earned = found.status.earned(found.scale)?;
-            let is_ours =
-                number(cell).is_some_and(|it| it == earned || record.written.contains(&it));
-            (!is_ours).then(|| format!("the gradebook has {cell}, which triqui did not write"))
-        }
-        _ => None,
+        RowMatch::Failed(_) if found.cell.is_none() && has_a_decision => None,
+        RowMatch::Failed(reason) => Some(reason.clone()),
+        _ => teachers_own_mark(record, found)
+            .map(|cell| format!("the gradebook has {cell}, which may be your own mark")),
     }
+}
+
+/// The mark in the gradebook, unless it is triqui's or is what the program earns.
+fn teachers_own_mark<'a>(record: &StudentRecord, found: &Found<'a>) -> Option<&'a str> {
+    let cell = found.cell.filter(|cell| !cell.is_empty() && !is_an_excuse(cell))?;
+    let earned = found.status.earned(found.scale)?;
+    let is_ours = number(cell).is_some_and(|it| it == earned || record.written.contains(&it));
+    (!is_ours).then_some(cell)
+}
+
+fn is_held_by_the_gradebook(record: &StudentRecord, found: &Found) -> bool {
+    !matches!(found.row_match, RowMatch::Certain) || teachers_own_mark(record, found).is_some()
 }
 
 fn with_what_was_found(reason: String, found: &Found) -> String {
     match (found.status, found.status.earned(found.scale)) {
+        _ if *found.work == Work::Nothing => reason,
         (MarkStatus::NeedsDecision(other), _) => format!("{reason}; and {other}"),
         (_, earned) => {
             format!("{reason}; the program earns {} of {}", earned.unwrap_or_default(), found.scale)

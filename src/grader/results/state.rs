@@ -5,6 +5,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::record::Records;
@@ -12,74 +13,60 @@ use crate::grader::GradeError;
 
 pub const FILE: &str = ".triqui/state.json";
 const FORMAT: u32 = 3;
-const ADVICE: &str = "Without it, your decisions could land on other work or replace later marks. \
-    Put back a copy of it, or keep this folder as it is and name a new one with --out, where you \
-    type again the decisions that still hold";
+const ADVICE: &str = "Without the right one, your decisions could land on other work or replace \
+    later marks. Put back the copy from the last run, or keep this folder as it is and name a new \
+    one with --out, where you type again the decisions that still hold";
 
-/// `R` is the students' records, whose form depends on the format.
-#[derive(Serialize, Deserialize)]
-pub struct State<R = Records> {
-    #[serde(default = "first_format")]
-    pub format: u32,
+#[derive(Default, Serialize, Deserialize)]
+pub struct State {
+    format: u32,
     /// The fingerprints that each result file may have. There are two while it is being replaced.
     pub files: BTreeMap<String, BTreeSet<String>>,
     /// Whether the results are those of a whole class.
     pub is_complete: bool,
     /// The fingerprint of `decisions.csv`, for as long as only triqui has written in it.
     pub blank_decisions: Option<String>,
-    #[serde(rename = "history")]
-    pub records: R,
+    pub records: Records,
     /// The options of the last run, each with its values.
     pub options: Option<BTreeMap<String, String>>,
-}
-
-/// The first format had no number.
-fn first_format() -> u32 {
-    1
+    /// Always empty. Without this key, version 0.2.0 would take the state for missing and replace
+    /// it, where it should refuse a newer format.
+    history: BTreeMap<String, ()>,
 }
 
 #[derive(Deserialize)]
 struct FormatNumber {
-    #[serde(default = "first_format")]
-    format: u32,
+    /// The first format had no number.
+    format: Option<u32>,
 }
 
 impl State {
     pub fn new() -> State {
-        State {
-            format: FORMAT,
-            files: BTreeMap::new(),
-            is_complete: false,
-            blank_decisions: None,
-            records: Records::new(),
-            options: None,
-        }
+        State { format: FORMAT, ..State::default() }
     }
 
-    /// The state of the folder of results at `folder`. `upgrade` converts an earlier format's records.
-    pub fn read<Old: for<'a> Deserialize<'a>>(
+    /// The state of the folder of results at `folder`. `upgrade` converts one in an earlier format,
+    /// whose number it is given.
+    pub fn read<Old: DeserializeOwned>(
         folder: &Path,
-        upgrade: impl FnOnce(&State<Old>) -> Result<Records, GradeError>,
+        upgrade: impl FnOnce(Old, u32) -> Result<State, GradeError>,
     ) -> Result<State, GradeError> {
         let path = folder.join(FILE);
         let bytes = fs::read(&path).map_err(|error| match error.kind() {
-            ErrorKind::NotFound => missing(folder),
+            ErrorKind::NotFound => unusable(folder, "it is missing"),
             _ => GradeError::file(&path, error),
         })?;
-        let damaged = |error| GradeError::file(&path, format!("it is damaged ({error}). {ADVICE}"));
+        let damaged = |error| unusable(folder, &format!("it is damaged ({error})"));
         let FormatNumber { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
-        if format > FORMAT {
-            return Err(GradeError::file(&path, "a newer triqui wrote it: upgrade this one"));
-        } else if format == FORMAT {
-            return serde_json::from_slice(&bytes).map_err(damaged);
+        match format.unwrap_or(1) {
+            FORMAT => serde_json::from_slice(&bytes).map_err(damaged),
+            older @ ..FORMAT => upgrade(serde_json::from_slice(&bytes).map_err(damaged)?, older),
+            _ => Err(GradeError::file(&path, "a newer triqui wrote it: upgrade this one")),
         }
-        let old: State<Old> = serde_json::from_slice(&bytes).map_err(damaged)?;
-        let records = upgrade(&old)?;
-        let State { files, is_complete, blank_decisions, options, .. } = old;
-        Ok(State { format: FORMAT, files, is_complete, blank_decisions, records, options })
     }
 }
 
-pub fn missing(folder: &Path) -> GradeError {
-    GradeError::file(&folder.join(FILE), format!("it is missing. {ADVICE}"))
+/// The error for a state that cannot be used, with advice that loses nothing.
+pub fn unusable(folder: &Path, problem: &str) -> GradeError {
+    GradeError::file(&folder.join(FILE), format!("{problem}. {ADVICE}"))
 }

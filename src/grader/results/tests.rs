@@ -16,7 +16,7 @@ const KEY: &str = "ana";
 
 #[derive(Clone, Debug)]
 enum Action {
-    /// 0 is no hand-in, as when a download is left out.
+    /// 0 is no submission, as when a download is left out.
     Submission(u8),
     /// Other cases give the program this mark, which is final or only proposed.
     ChangeCases(u8, bool),
@@ -39,7 +39,7 @@ struct Run {
 #[derive(Clone, Copy)]
 struct Intent {
     mark: f64,
-    /// The hand-in that the report showed.
+    /// The submission that the report showed.
     about: u8,
     /// A run has seen a mark that they gave later in the gradebook.
     is_superseded: bool,
@@ -62,7 +62,7 @@ struct Week {
     /// Each mark that the teacher types is a new number, so that it can be told where it came from.
     marks_typed: u32,
     intent: Option<Intent>,
-    /// The hand-ins and marks that the teacher has asked to confirm.
+    /// The submissions and marks that the teacher has asked to confirm.
     confirmed: Vec<(u8, f64)>,
     // The folder of results.
     has_been_used: bool,

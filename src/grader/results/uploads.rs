@@ -8,7 +8,7 @@ use zip::write::SimpleFileOptions;
 use crate::grader::build::is_plain_text;
 use crate::grader::download::{FeedbackName, Submission, stem_and_extension};
 
-/// Where a hand-in's feedback goes in the zip, and in what form.
+/// Where a submission's feedback goes in the zip, and in what form.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Upload {
     pub name: String,

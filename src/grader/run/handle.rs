@@ -11,7 +11,7 @@ use super::input::InputFile;
 use super::message_reader::{MessageReader, Received};
 use super::paths;
 use super::program::Program;
-use super::protocol::{Bodies, Ending, Reply, Request, Run, send};
+use super::protocol::{Bodies, Ending, Reply, Request, Run, Setup, send};
 use super::scratch::{Listing, flatten, listing};
 use super::supervisor::SUPERVISE_FLAG;
 use crate::grader::GradeError;
@@ -27,8 +27,13 @@ pub struct SupervisorHandle {
     /// `None` once the supervisor can make no more runs.
     replies: Option<MessageReader<Reply, ChildStdout>>,
     input: InputFile,
-    /// The scratch folder's contents before any run, and the folder itself.
-    scratch: Option<(Listing, TempDir)>,
+    scratch: Option<ScratchFolder>,
+}
+
+/// The working folder of the runs.
+struct ScratchFolder {
+    folder: TempDir,
+    contents_at_first: Listing,
 }
 
 impl SupervisorHandle {
@@ -39,14 +44,16 @@ impl SupervisorHandle {
         // A program may open its input again, as `/dev/stdin`.
         program.sandbox.iter_mut().for_each(|it| it.own.push(input.folder.path().to_owned()));
         let scratch = program.sandbox.as_ref().map(|sandbox| sandbox.prepare(&mut command));
-        let scratch = scratch.transpose()?.map(|folder| (listing(folder.path()), folder));
+        let scratch = scratch
+            .transpose()?
+            .map(|folder| ScratchFolder { contents_at_first: listing(folder.path()), folder });
         // With a hidden console of its own, it has no terminal and Ctrl-C reaches only triqui.
         #[cfg(windows)]
         std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
         // What `clear` prints would otherwise depend on the teacher's terminal.
         let mut supervisor = command.env("TERM", "dumb").stderr(Stdio::null()).spawn()?;
         let pipe = supervisor.stdout.take().map(BufReader::new);
-        let setup = (program, timeout, input.path().into_os_string());
+        let setup = Setup { program, timeout, input_file: input.path().into_os_string() };
         let mut handle = SupervisorHandle { supervisor, replies: None, input, scratch };
         handle.replies = pipe.map(MessageReader::new).transpose()?;
         handle.send(&setup).map(|()| handle)
@@ -84,8 +91,8 @@ impl SupervisorHandle {
         let [stdout, stderr] = outputs;
         let run = Run { ending, stdout, scrubbed_stdout: None, stderr };
         Ok(match (&program.sandbox, &self.scratch) {
-            (Some(sandbox), Some((_, scratch))) => {
-                paths::scrub(run, input, sandbox, scratch.path())
+            (Some(sandbox), Some(scratch)) => {
+                paths::scrub(run, input, sandbox, scratch.folder.path())
             }
             _ => run,
         })
@@ -94,7 +101,7 @@ impl SupervisorHandle {
     /// Whether the supervisor is alive and its scratch folder is unchanged.
     pub fn is_reusable(&self) -> bool {
         self.replies.is_some()
-            && self.scratch.iter().all(|(before, folder)| listing(folder.path()) == *before)
+            && self.scratch.iter().all(|it| listing(it.folder.path()) == it.contents_at_first)
     }
 
     fn send(&mut self, header: &impl serde::Serialize) -> io::Result<()> {
@@ -125,7 +132,7 @@ impl Drop for SupervisorHandle {
         // It must not block on a reply that nobody reads. `wait` closes its input, which stops it.
         self.replies = None;
         let _ = self.supervisor.wait();
-        if let Some((_, folder)) = &self.scratch {
+        if let Some(ScratchFolder { folder, .. }) = &self.scratch {
             let _ = flatten(folder.path());
         }
     }

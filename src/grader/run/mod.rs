@@ -1,7 +1,9 @@
-//! Runs a command on an input, within limits, and returns what came out.
+//! Runs a program on an input, within limits, and returns what came out.
 //!
-//! Every run is made by a supervisor: a copy of this executable that runs one program at a time.
-//! Whatever process is left under a supervisor therefore belongs to the run that just ended.
+//! A [`Runner`] is shared by all programs, and limits how many run at once. A [`Session`] has the
+//! runs of one program. It does not start that program itself: it asks a supervisor, which is a
+//! second triqui process that makes one run at a time. So whatever process is left under a
+//! supervisor belongs to the run that has just ended, and can be killed.
 
 mod handle;
 mod input;
@@ -19,10 +21,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Duration;
 
 use handle::SupervisorHandle;
-pub use program::{PLACEHOLDER, Program};
-pub use protocol::{Ending, FORK_SERVER_INPUT, FORK_SERVER_IS_READY, Request, Run, RunMode};
+pub use program::{FORK_SERVER_INPUT, PLACEHOLDER, Program};
+pub use protocol::{Ending, FORK_SERVER_IS_READY, Request, Run, RunMode};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-pub use sandbox::{Sandbox, teachers_search_paths};
+pub use sandbox::{DataFile, Sandbox, teachers_search_paths};
 pub use scratch::{listing, private_folder};
 pub use supervisor::{SUPERVISE_FLAG, can_confine, supervise};
 pub use user::User;
@@ -33,7 +35,7 @@ use crate::grader::GradeError;
 pub struct Runner {
     pool: ThreadPool,
     stop: Arc<AtomicBool>,
-    /// Every run reads it, but for one that must be alone.
+    /// Every run holds this for reading, but a [`RunMode::Exclusive`] run holds it for writing.
     exclusive_use: RwLock<()>,
 }
 
@@ -51,7 +53,8 @@ impl Runner {
         self.pool.install(work)
     }
 
-    /// Does `work` while no run that must be alone is going on, such as one that may fill the disk.
+    /// Does `work` while no exclusive run is going on. Work that needs room on the disk uses this,
+    /// since an exclusive run may fill the disk.
     pub fn between_exclusive_runs<T>(&self, work: impl FnOnce() -> T) -> T {
         let _shared = self.exclusive_use.read();
         work()
@@ -77,7 +80,7 @@ pub struct Session<'a> {
 impl Session<'_> {
     pub fn run(&self, input: &[u8], request: Request) -> Result<Run, GradeError> {
         let Session { runner, program, .. } = self;
-        // On a disk that runs could fill between them, one would make another fail.
+        // If parallel runs could fill the disk, one student's run could make another's fail.
         let is_disk_nearly_full =
             program.sandbox.is_some() && !scratch::has_room_for(runner.pool.current_num_threads());
         let is_exclusive = is_disk_nearly_full || request.mode == RunMode::Exclusive;

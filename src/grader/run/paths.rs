@@ -21,8 +21,9 @@ enum Replacement {
     Nameless,
 }
 
-/// The output that is compared loses only triqui's temporary folders, which a run by hand would not
-/// have. What is shown loses the teacher's folders too, unless `input` has them.
+/// There are two versions of standard output. The one that is compared loses only the paths of
+/// triqui's temporary folders, which a run by hand would not print. The one that is shown also
+/// loses the teacher's folders, unless they are in `input`.
 pub fn scrub(run: Run, input: &[u8], sandbox: &Sandbox, scratch: &Path) -> Run {
     if !run.stdout.contains(&SEPARATOR) && !run.stderr.contains(&SEPARATOR) {
         return run;

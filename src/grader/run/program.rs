@@ -1,3 +1,5 @@
+//! A command to run, with its sandbox.
+
 use std::ffi::{OsStr, OsString};
 use std::fmt::Display;
 use std::fs::File;
@@ -7,11 +9,12 @@ use std::process::Command;
 use clap_lex::OsStrExt;
 use serde::{Deserialize, Serialize};
 
-use super::protocol::FORK_SERVER_INPUT;
 use super::sandbox::Sandbox;
 use crate::grader::GradeError;
 use crate::{shell, text};
 
+/// The variable that makes Python a fork server, and names its forks' input file.
+pub const FORK_SERVER_INPUT: &str = "TRIQUI_FORK_INPUT";
 /// Stands for each submission's path in a command.
 pub const PLACEHOLDER: &str = "{}";
 
@@ -54,6 +57,7 @@ impl Program {
         Program { is_submission, ..Program::new(&executable, &arguments) }
     }
 
+    /// Whether triqui sets `PYTHONHASHSEED` for it, which it does in any sandbox.
     pub fn has_a_hash_seed(&self) -> bool {
         self.sandbox.is_some()
     }
@@ -75,7 +79,7 @@ impl Program {
         command
     }
 
-    /// The command that runs can be forked from, if there is one. Each fork reads `input`.
+    /// The command that starts its fork server, if it can have one. Each fork reads `input`.
     pub(super) fn fork_server(&self, input: &Path) -> Option<Command> {
         self.sandbox.as_ref().filter(|sandbox| sandbox.can_fork)?;
         let mut command = self.command(0);

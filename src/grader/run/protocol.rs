@@ -1,31 +1,42 @@
-//! What the runner and a supervisor tell each other.
+//! The messages between triqui and a supervisor.
 //!
-//! The runner sends the program, its timeout and its input file, and then one [`Request`] at a time. The supervisor answers each
-//! with one [`Reply`]. Every message is a JSON header on one line, followed by the bytes it counts.
+//! triqui sends a [`Setup`], and then one [`Request`] at a time. The supervisor answers each with a
+//! [`Reply`]. Every message is a line of JSON, followed by the bytes of two outputs, whose lengths
+//! are in that line.
 
+use std::ffi::OsString;
 use std::fmt;
 use std::io::{self, BufRead, Write};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::program::Program;
+
 /// The bytes that follow a header: standard output and standard error.
 pub type Bodies = [Vec<u8>; 2];
 
-/// The variable that makes a command a template, and names its forks' input file.
-pub const FORK_SERVER_INPUT: &str = "TRIQUI_FORK_INPUT";
-/// What a template prints once runs can be forked from it.
+/// What a fork server prints once runs can be forked from it.
 pub const FORK_SERVER_IS_READY: &str = "ready\n";
 
 /// How a run is started.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RunMode {
-    /// Beside other runs, and as a fork of the program's template if it has one.
+    /// Beside other runs, and from the program's fork server if it has one.
     Forked,
-    /// Beside other runs, with a start of its own.
+    /// Beside other runs, and not forked.
     NewProcess,
-    /// With a start of its own, while no other run goes on.
+    /// Not forked, and while no other run goes on.
     Exclusive,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub program: Program,
+    pub timeout: Duration,
+    /// triqui writes each run's input there.
+    pub input_file: OsString,
 }
 
 /// Asks for a run on what is now in the input file.
@@ -97,7 +108,7 @@ pub struct Run {
     pub stdout: Vec<u8>,
     /// Standard output without the teacher's private paths, if it has any.
     pub scrubbed_stdout: Option<Vec<u8>>,
-    /// It is only ever shown, so it has no path of this machine.
+    /// It is never compared, so this machine's paths are already taken out.
     pub stderr: Vec<u8>,
 }
 

@@ -1,4 +1,4 @@
-//! The surroundings that a submission is built and run in.
+//! The folder, environment and permissions that a submission is built and run with.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -45,10 +45,9 @@ pub struct Sandbox {
     pub closed: Vec<PathBuf>,
     /// A build may also write here.
     pub build_folder: Option<PathBuf>,
-    /// Files to copy into each scratch folder, and their names there.
-    pub data_files: Vec<(PathBuf, PathBuf)>,
+    pub data_files: Vec<DataFile>,
     pub environment: Vec<(String, OsString)>,
-    /// The command can serve as a template that runs are forked from.
+    /// The command can act as a fork server.
     pub can_fork: bool,
     pub memory_bytes: u64,
     /// Whether the system is asked to allow only these paths, and only ordinary system calls.
@@ -56,15 +55,23 @@ pub struct Sandbox {
     pub user: Option<User>,
 }
 
+/// A file of the submission that is copied into the scratch folder, for the program to read.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct DataFile {
+    pub original: PathBuf,
+    /// Its path in the scratch folder.
+    pub name: PathBuf,
+}
+
 impl Sandbox {
     /// Makes a scratch folder, and sets up a supervisor whose runs will start there.
     pub(super) fn prepare(&self, supervisor: &mut Command) -> io::Result<TempDir> {
         let folder = private_folder()?;
         let scratch = folder.path();
-        for (file, name) in &self.data_files {
+        for DataFile { original, name } in &self.data_files {
             let copy = scratch.join(name);
             copy.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::copy(file, &copy)?;
+            fs::copy(original, &copy)?;
             // With an old date, a change shows even if it comes within one tick of the clock.
             File::options().write(true).open(copy)?.set_modified(SystemTime::UNIX_EPOCH)?;
         }

@@ -11,18 +11,29 @@ use walkdir::WalkDir;
 pub const SCRATCH_BYTES: u64 = 64 << 20;
 const PREFIX: &str = "triqui-run-";
 const RANDOM_LETTERS: usize = 8;
-/// A path of this many of the longest names is still short enough to use.
+/// A path of this depth is within the system's limit, even if every name is as long as it can be.
 const FLAT_DEPTH: usize = 10;
 
-/// Each path in a folder, with a file's size and date.
-pub type Listing = Vec<(PathBuf, Option<(u64, SystemTime)>)>;
+pub type Listing = Vec<Listed>;
+
+/// A folder has no size or date here.
+#[derive(Debug, PartialEq)]
+pub struct Listed {
+    path: PathBuf,
+    size: Option<u64>,
+    modified: Option<SystemTime>,
+}
 
 /// What is in or under `path`, in enough detail to tell later whether it has changed.
 pub fn listing(path: &Path) -> Listing {
     let entries = WalkDir::new(path).sort_by_file_name().into_iter().flatten();
     let listed = entries.map(|entry| {
         let file = entry.metadata().ok().filter(|file| file.is_file());
-        (entry.into_path(), file.and_then(|file| Some((file.len(), file.modified().ok()?))))
+        Listed {
+            path: entry.into_path(),
+            size: file.as_ref().map(|file| file.len()),
+            modified: file.and_then(|file| file.modified().ok()),
+        }
     });
     listed.collect()
 }

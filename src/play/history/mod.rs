@@ -2,6 +2,7 @@
 
 mod format;
 mod literal;
+mod record;
 mod shared_file;
 mod table;
 
@@ -10,6 +11,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
+pub use record::{Record, Score};
 use shared_file::SharedFile;
 pub use table::table;
 
@@ -19,18 +21,6 @@ use crate::replace::retry_while_busy;
 const LIMIT_MIB: usize = 16;
 /// One result adds no more than this, with the longest name in escapes.
 const RESULT_BYTES: usize = 1200;
-
-/// The player's points, and the computer's.
-pub type Score = (u64, u64);
-
-/// One player's results. The fields are also the keys of `scores --format json`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Record {
-    name: String,
-    games_played: u64,
-    games_won: u64,
-    previous_scores: Vec<Score>,
-}
 
 /// The file of results. Each error is a whole message, with the file's name.
 pub struct History(pub PathBuf);

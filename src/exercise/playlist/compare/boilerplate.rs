@@ -1,4 +1,4 @@
-//! Chatter is what a program prints besides its messages: banners, prompts and boards.
+//! Boilerplate is what a program prints besides its messages: banners, prompts and boards.
 
 use itertools::Itertools;
 

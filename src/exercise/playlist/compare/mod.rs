@@ -1,4 +1,9 @@
-//! Is an output right, right but for its presentation, or wrong?
+//! Compares an output with the judge's messages: is it right, right but for its presentation, or
+//! wrong?
+//!
+//! `vocabulary` has the texts that count as messages, and `scan` finds them in an output.
+//! `boilerplate` tells a banner or a prompt from a message, and `flaw` names the faults of
+//! presentation.
 
 mod boilerplate;
 mod flaw;
@@ -22,11 +27,16 @@ const SPARE_MESSAGES: usize = 250;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MessageComparison {
-    /// The right messages. With no flaws, the output is exact. Each slip is a message as it should
-    /// be, and as it was misspelt.
-    Right { flaws: Flaws, misspellings: Vec<[String; 2]> },
+    /// The right messages. With no flaws, the output is exact.
+    Right { flaws: Flaws, misspellings: Vec<Misspelling> },
     /// The first message that differs: its place from 1, and each side's text if it has one.
     Wrong { place: usize, expected: Option<String>, got: Option<String> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Misspelling {
+    pub expected: String,
+    pub printed: String,
 }
 
 pub struct MessageComparer {
@@ -50,7 +60,7 @@ impl MessageComparer {
                 vocabulary.add(built_in.text(message), Meaning::Invalid);
             }
         }
-        // "The winner is: None" is a wrong message, not chatter.
+        // "The winner is: None" is a wrong message, and not just extra text.
         for pair in [[Message::XWins, Message::OWins], [Message::XFailed, Message::OFailed]] {
             for [x, o] in wordings().map(|wording| pair.map(|message| wording.text(message))) {
                 let stem = x.strip_suffix(" X").filter(|&stem| Some(stem) == o.strip_suffix(" O"));
@@ -130,7 +140,10 @@ impl MessageComparer {
         if alike == wanted.len().max(seen.len()) {
             let flaws = flaw::all(&output, &text, &seen);
             let misspelt = seen.iter().filter(|seen| seen.is_misspelt);
-            let misspellings = misspelt.map(|seen| [seen.phrase.text.clone(), seen.quote(&text)]);
+            let misspellings = misspelt.map(|seen| Misspelling {
+                expected: seen.phrase.text.clone(),
+                printed: seen.quote(&text),
+            });
             return (
                 MessageComparison::Right { flaws, misspellings: misspellings.collect() },
                 Vec::new(),

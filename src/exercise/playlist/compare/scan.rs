@@ -7,11 +7,11 @@ use unicode_normalization::char::is_combining_mark;
 use super::vocabulary::{Meaning, Phrase, Vocabulary};
 use crate::encoding::text_of;
 
-/// A longer line is not looked at for a slip. This bounds the cost of a scan.
+/// A longer line is not checked for a misspelt message. This bounds the cost of a scan.
 const MISSPELT_LINE_BYTES: usize = 200;
 const QUOTE_CHARS: usize = 500;
 
-/// A phrase, and where it was seen.
+/// A phrase, and where it was found.
 pub struct Match<'a> {
     pub phrase: &'a Phrase,
     pub span: Range<usize>,
@@ -29,13 +29,13 @@ impl Match<'_> {
     }
 }
 
-/// Reads a text from left to right, taking the longest phrase or piece of chatter at each place.
+/// Reads a text from left to right, taking the longest phrase or piece of boilerplate at each place.
 pub struct Scan<'a> {
     text: &'a str,
     vocabulary: &'a Vocabulary,
     boilerplate: &'a [String],
     finds_misspellings: bool,
-    /// Where the last phrase or piece of chatter ended.
+    /// Where the last phrase or piece of boilerplate ended.
     last_end: usize,
 }
 
@@ -73,7 +73,7 @@ impl<'a> Scan<'a> {
         Scan { finds_misspellings: false, ..Scan::new(text, vocabulary, &[]) }
     }
 
-    /// The length of the longest piece of chatter that starts `text`.
+    /// The length of the longest piece of boilerplate that starts `text`.
     fn boilerplate_length(&self, text: &str) -> Option<usize> {
         self.boilerplate.iter().filter(|piece| text.starts_with(*piece)).map(String::len).max()
     }
@@ -117,7 +117,7 @@ pub fn plain_text(output: &[u8]) -> String {
     anstream::adapter::strip_str(&text_of(output)).to_string()
 }
 
-/// `text` with a line break in place of each of these sightings.
+/// `text` with a line break in place of each of these matches.
 pub fn without<'a>(text: &str, matches: impl Iterator<Item = Match<'a>>) -> String {
     let (mut rest, mut copied) = (String::new(), 0);
     for Match { span, .. } in matches {

@@ -69,7 +69,7 @@ fn each_flaw_of_form_is_named() {
         ("The winner is: O", "Spacing"),
         ("THE WINNER IS: o\n", "Case"),
         ("The winner is: 0\n", "ZeroForO"),
-        ("> the winner is:  0\n", "Chatter Case Spacing ZeroForO"),
+        ("> the winner is:  0\n", "ExtraText Case Spacing ZeroForO"),
     ] {
         assert_all(expected, &[&format!("{first_line}Restart the game")], flaws);
     }
@@ -78,14 +78,14 @@ fn each_flaw_of_form_is_named() {
 }
 
 #[test]
-fn prompts_and_colours_are_chatter_even_if_they_are_like_a_message() {
+fn prompts_and_colours_are_extra_text_even_if_they_are_like_a_message() {
     let x_wins = ["Enter a moveThe winner is: X", "The winner is: \x1b[1mX\x1b[0m"];
-    assert_all(X_WINS, &x_wins, "Chatter");
-    assert_all(TIE, &["Enter a moveTie", "Turn of XTie", "TieMove 9"], "Chatter");
-    assert_all(TIE, &["Waiting for play of X: Tie", "The winner is the first: Tie"], "Chatter");
+    assert_all(X_WINS, &x_wins, "ExtraText");
+    assert_all(TIE, &["Enter a moveTie", "Turn of XTie", "TieMove 9"], "ExtraText");
+    assert_all(TIE, &["Waiting for play of X: Tie", "The winner is the first: Tie"], "ExtraText");
     for prompt in ["Tiene el turno: ", "or it is a tie\nPARTIE\n"] {
-        assert_all(TIE, &[&format!("{prompt}{TIE}")], "Chatter");
-        assert_all(WAITING, &[&format!("{prompt}{WAITING}")], "Chatter");
+        assert_all(TIE, &[&format!("{prompt}{TIE}")], "ExtraText");
+        assert_all(WAITING, &[&format!("{prompt}{WAITING}")], "ExtraText");
     }
 }
 
@@ -103,9 +103,9 @@ fn punctuation_and_accents_are_presentation() {
     assert_eq!(verdict(&own, "¡Ganó X!\n", "Gano X"), "Punctuation Accents");
     assert_eq!(verdict(&own, "¡Ganó X!\n", b"\xa1Gan\xf3 X!"), "Accents");
     assert_eq!(verdict(&own, "¡Ganó X!\n", "¡Gano\u{301} X!"), "Accents");
-    assert_eq!(verdict(&own, "=\n", "Move: ="), "Chatter");
+    assert_eq!(verdict(&own, "=\n", "Move: ="), "ExtraText");
     assert_eq!(verdict(&own, "=\n", "Move: "), "wrong");
-    assert_eq!(verdict(&own, "a+b\n", "> a+b"), "Chatter");
+    assert_eq!(verdict(&own, "a+b\n", "> a+b"), "ExtraText");
     assert_eq!(verdict(&own, "a+b\n", "a-b"), "wrong");
 }
 
@@ -122,11 +122,11 @@ fn a_wrong_missing_or_extra_message_is_always_wrong() {
 }
 
 #[test]
-fn a_line_near_one_message_is_a_slip() {
+fn a_line_near_one_message_is_a_misspelling() {
     assert_all(X_WINS, &["The winer is: X", "Teh winner is X!", "Th winer is: x"], "Spelling");
     assert_all(X_WINS, &["Winner is: X"], "Spelling");
     let prompted = ["Move: The winer is: X", "1.1?\nThe winer is: X\nBye"];
-    assert_all(X_WINS, &prompted, "Chatter Spelling");
+    assert_all(X_WINS, &prompted, "ExtraText Spelling");
     let waiting = ["Waiting for a play...", "Waiting for player"];
     assert_all(WAITING, &waiting, "Spelling");
     assert_all(TIE, &["Tei", "Tied", "Tye."], "Spelling");
@@ -137,6 +137,7 @@ fn a_line_near_one_message_is_a_slip() {
     let MessageComparison::Right { misspellings, .. } = comparison else {
         panic!("{comparison:?}")
     };
+    let misspellings = Vec::from_iter(misspellings.iter().map(|it| [&*it.expected, &*it.printed]));
     assert_eq!(misspellings, [["Failed O move", "Faild O move"], ["Tie", "Tei"]]);
 }
 
@@ -154,12 +155,12 @@ fn a_slip_excuses_no_wrong_player_and_no_wrong_message() {
 }
 
 #[test]
-fn a_misspelt_verdict_is_no_prompt_and_a_prompt_is_no_slip() {
+fn a_misspelt_verdict_is_no_prompt_and_a_prompt_is_no_misspelling() {
     let misspelt = "> Wating for play\n";
-    assert_eq!(after_probes([misspelt, X_WINS], WAITING, misspelt), "Chatter Spelling");
+    assert_eq!(after_probes([misspelt, X_WINS], WAITING, misspelt), "ExtraText Spelling");
     let run = |prompts, verdict| "Waiting for player\n".repeat(prompts) + verdict;
     let win = run(6, X_WINS);
-    assert_eq!(after_probes([&run(1, WAITING), &win], X_WINS, &win), "Chatter");
+    assert_eq!(after_probes([&run(1, WAITING), &win], X_WINS, &win), "ExtraText");
 }
 
 #[test]
@@ -168,12 +169,12 @@ fn the_empty_playlist_reveals_banner_and_prompt() {
         format!("Full board: Tie\n{}{verdict}Bye\n", "Tie or move".repeat(prompts))
     };
     let probes = [&*run(1, WAITING), &run(6, X_WINS)];
-    assert_eq!(after_probes(probes, X_WINS, &run(8, X_WINS)), "Chatter");
-    assert_eq!(after_probes(probes, TIE, &run(10, "tie\n")), "Chatter Case");
+    assert_eq!(after_probes(probes, X_WINS, &run(8, X_WINS)), "ExtraText");
+    assert_eq!(after_probes(probes, TIE, &run(10, "tie\n")), "ExtraText Case");
     assert_eq!(after_probes(probes, TIE, &run(10, "")), "wrong");
     let never_waits = [&*run(1, "\n"), &run(6, X_WINS)];
     let banner_only = format!("Full board: Tie\n{X_WINS}");
-    assert_eq!(after_probes(never_waits, X_WINS, &banner_only), "Chatter");
+    assert_eq!(after_probes(never_waits, X_WINS, &banner_only), "ExtraText");
 }
 
 #[test]

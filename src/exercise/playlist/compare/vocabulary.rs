@@ -19,7 +19,8 @@ const ARTICLE_LETTERS: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Message(Message),
-    /// Meant as a message but never right: a wording that is not accepted, or one with no player.
+    /// It is meant as a message, but is never right: its wording is not accepted, or it names no
+    /// player.
     Invalid,
 }
 

@@ -1,4 +1,9 @@
-//! Finds by experiment which rules a program breaks.
+//! Works out which rules a program breaks.
+//!
+//! One mistake can spoil the cases of several rules. A program that misses diagonals also fails the
+//! cases of `restart` that are won on a diagonal, and it should lose only `diagonals`. So each
+//! wrong game is simplified for as long as it stays wrong. A rule is then blamed only if no rule
+//! that is already blamed could explain that game.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -20,8 +25,8 @@ struct Failure {
     suspects: Vec<Rule>,
 }
 
-/// The broken rules. The core suite is traced first, and each further case against its result
-/// alone. So more cases can add a broken rule, but never remove one.
+/// The core suite is traced first. Each added case is then traced by itself against that result, so
+/// added cases can add a broken rule and never remove one.
 pub fn broken_rules(games_run: SuiteGames, play_game: &mut PlayGame) -> BrokenRules {
     let mut core: Vec<&Game> = games_run.core.iter().collect();
     core.sort_by_cached_key(|game| (is_long(game), game.complexity()));
@@ -48,7 +53,7 @@ pub fn broken_rules(games_run: SuiteGames, play_game: &mut PlayGame) -> BrokenRu
         }
     }
     tracer.broken.extend(blamed.clone());
-    for failure in games_run.more.iter().filter_map(|game| tracer.trace(game, &[])) {
+    for failure in games_run.added.iter().filter_map(|game| tracer.trace(game, &[])) {
         blamed.entry(failure.suspects[0]).or_insert(failure.game);
     }
     blamed
@@ -62,8 +67,8 @@ struct Tracer<'a, 'b> {
 }
 
 impl Tracer<'_, '_> {
-    /// The next rule to count as broken, while some failure is unexplained. Failures with one
-    /// suspect come first, since one with several is explained once any of them is broken.
+    /// The next rule to blame, or `None` once every failure is explained. A failure with one
+    /// suspect goes first, since blaming that rule may explain a failure with several.
     fn next_broken_rule(&mut self, core: &[&Game]) -> Option<(Rule, Game)> {
         let mut ambiguous: Vec<Failure> = Vec::new();
         for game in core {
@@ -143,7 +148,7 @@ impl Tracer<'_, '_> {
         (self.play_game)(moves).filter(|game| self.is_wrong(game))
     }
 
-    /// Whether `game` is wrong, leaving aside a waiting or restart message whose rule is charged.
+    /// Whether `game` is wrong, leaving aside a waiting or restart message whose rule is already blamed.
     fn is_wrong(&self, game: &Game) -> bool {
         let is_unfinished = game.verdict() == Message::Waiting;
         let counts = |printed: &&Meaning| match printed {
@@ -162,8 +167,9 @@ impl Tracer<'_, '_> {
     }
 }
 
-/// `broken` without the later rules that one mistake in reading the playlist spoils: failing past
-/// nine moves, or reading a move late. Both kinds of line are always kept.
+/// Some mistakes are in how a playlist is read, and so spoil several rules: failing after nine
+/// moves, or acting on each move one line late. Such a mistake costs only the first of those rules.
+/// A broken rule about lines is never dropped.
 fn without_side_effects(broken: &BrokenRules, play_game: &mut PlayGame) -> BrokenRules {
     let mut blamed = BrokenRules::new();
     for (&rule, game) in broken {

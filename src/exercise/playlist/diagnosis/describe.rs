@@ -12,8 +12,15 @@ use crate::text::counted;
 /// Fewer cases than this make no pattern.
 const FEWEST_CASES: usize = 3;
 
-/// What happened in the game, and what the program does about it.
-type Clauses = (String, &'static str);
+/// The halves of "X completes 1.1, 2.2, 3.3, but the program does not see the win."
+struct Clauses {
+    happened: String,
+    does: &'static str,
+}
+
+fn clauses(happened: String, does: &'static str) -> Clauses {
+    Clauses { happened, does }
+}
 
 /// One sentence on what is wrong in `game`. It is about the messages of `rule`, if those are.
 pub fn describe(game: &Game, rule: Rule) -> String {
@@ -23,12 +30,12 @@ pub fn describe(game: &Game, rule: Rule) -> String {
         _ => [verdict, failed_moves, restart],
     };
     let right = game.right().printed;
-    let (happened, does) = match topics.iter().find_map(|topic| topic(game)) {
+    let Clauses { happened, does } = match topics.iter().find_map(|topic| topic(game)) {
         Some(clauses) => clauses,
         None if game.printed.len() > right.len() => {
-            (position(game), "also prints a message that does not belong")
+            clauses(position(game), "also prints a message that does not belong")
         }
-        None => (position(game), "prints its messages in the wrong order"),
+        None => clauses(position(game), "prints its messages in the wrong order"),
     };
     match game.bad_end.filter(|_| right.starts_with(&game.printed)) {
         Some(bad_end) => format!("{happened}, but the program {bad_end}."),
@@ -107,7 +114,7 @@ fn verdict(game: &Game) -> Option<Clauses> {
         (Tie | Waiting, Some(OWins)) => marks_without_a_line(game, Player::O),
         _ => position(game),
     };
-    Some((happened, does))
+    Some(clauses(happened, does))
 }
 
 fn failed_moves(game: &Game) -> Option<Clauses> {
@@ -118,15 +125,15 @@ fn failed_moves(game: &Game) -> Option<Clauses> {
     let is_reordered = printed.iter().counts() == right.iter().counts();
     Some(match &failed[..] {
         _ if printed == right => return None,
-        [] => (last_move(game), "reports a failed move"),
-        [only] if printed.is_empty() => (taken(only), "does not report it"),
-        _ if printed.is_empty() => (count, "reports none"),
-        _ if printed.len() < right.len() => (count, "reports fewer"),
-        _ if printed.len() > right.len() => (count, "reports more"),
-        _ if is_reordered => (count, "names their players in another order"),
+        [] => clauses(last_move(game), "reports a failed move"),
+        [only] if printed.is_empty() => clauses(taken(only), "does not report it"),
+        _ if printed.is_empty() => clauses(count, "reports none"),
+        _ if printed.len() < right.len() => clauses(count, "reports fewer"),
+        _ if printed.len() > right.len() => clauses(count, "reports more"),
+        _ if is_reordered => clauses(count, "names their players in another order"),
         _ => {
             let first = (0..printed.len()).find(|&index| printed[index] != right[index])?;
-            (taken(&failed[first]), "blames the other player")
+            clauses(taken(&failed[first]), "blames the other player")
         }
     })
 }
@@ -141,9 +148,9 @@ fn restart(game: &Game) -> Option<Clauses> {
     };
     match (tally.extra_moves, printed) {
         (0, 0) | (1.., 1) => None,
-        (0, _) => Some((happened, "prints the restart message")),
-        (_, 0) => Some((happened, "does not print the restart message")),
-        _ => Some((happened, "prints the restart message more than once")),
+        (0, _) => Some(clauses(happened, "prints the restart message")),
+        (_, 0) => Some(clauses(happened, "does not print the restart message")),
+        _ => Some(clauses(happened, "prints the restart message more than once")),
     }
 }
 

@@ -1,4 +1,5 @@
-//! A playlist, and what a program said to it.
+//! The types that the diagnosis works on. The main one is a [`Game`]: some moves, and the messages
+//! that a program printed for them.
 
 use std::fmt;
 
@@ -27,7 +28,7 @@ pub enum BadEnd {
     Flood,
 }
 
-/// Plays some moves on the program. `None` means that nothing is known about that game.
+/// Runs the program on some moves. `None` if that game was skipped.
 pub type PlayGame<'a> = dyn FnMut(&[Cell]) -> Option<Game> + 'a;
 
 /// The program's games on a suite.
@@ -35,12 +36,12 @@ pub type PlayGame<'a> = dyn FnMut(&[Cell]) -> Option<Game> + 'a;
 pub struct SuiteGames<'a> {
     pub core: &'a [Game],
     /// The cases that a teacher added to the core suite.
-    pub more: &'a [Game],
+    pub added: &'a [Game],
 }
 
 impl<'a> SuiteGames<'a> {
     pub fn all(self) -> impl Iterator<Item = &'a Game> + Clone {
-        self.core.iter().chain(self.more)
+        self.core.iter().chain(self.added)
     }
 }
 
@@ -54,7 +55,7 @@ pub struct Diagnosis {
 }
 
 impl Game {
-    /// The game as the judge plays it.
+    /// These moves with the right messages.
     pub fn judged(moves: &[Cell]) -> Game {
         let tally = Tally::of(moves);
         let failures = failed_moves(moves).map(|(player, _)| Message::failed(player));
@@ -93,7 +94,7 @@ impl Game {
         self.tally().referee.board()
     }
 
-    /// The judge's verdict.
+    /// The right one of [`VERDICTS`] for these moves.
     pub fn verdict(&self) -> Message {
         self.tally().verdict()
     }

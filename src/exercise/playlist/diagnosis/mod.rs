@@ -1,8 +1,9 @@
-//! Finds a program's mistakes from its answers alone. Nothing here starts a process.
+//! Finds a program's mistakes from its outputs alone, by running further games on it.
 //!
-//! 1. [`broken_rules`] finds by experiment which rules are broken. It alone sets the mark.
-//! 2. [`name`] gives a mistake its general name, if a known fault behaves just like the program.
-//! 3. [`mod@describe`] says what went wrong in one game, for each broken rule that has no name.
+//! 1. [`mod@broken_rules`] works out which rules are broken. Only this step affects the mark.
+//! 2. [`name`] looks for a known mistake that behaves exactly like the program.
+//! 3. [`mod@describe`] says what went wrong in one game, for each broken rule that no known mistake
+//!    explains.
 
 mod broken_rules;
 mod describe;
@@ -23,11 +24,22 @@ use crate::exercise::playlist::suite::Rule;
 /// The most characters in the text of a mistake.
 const TEXT_LIMIT: usize = 240;
 
-/// For a program that does not end: the game's rule, the mistake's id, and the game in words.
-const ENDLESS: [(Rule, &str, &str); 3] = [
-    (Rule::Tie, "tie-never-ends", "a game that ends in a tie"),
-    (Rule::Waiting, "unfinished-never-ends", "an unfinished game"),
-    (Rule::FailedMove, "failure-never-ends", "a game with a failed move"),
+/// The mistake of never ending on the games of one rule.
+struct NeverEnds {
+    rule: Rule,
+    id: &'static str,
+    /// Such a game, in words.
+    game: &'static str,
+}
+
+const NEVER_ENDS: [NeverEnds; 3] = [
+    NeverEnds { rule: Rule::Tie, id: "tie-never-ends", game: "a game that ends in a tie" },
+    NeverEnds { rule: Rule::Waiting, id: "unfinished-never-ends", game: "an unfinished game" },
+    NeverEnds {
+        rule: Rule::FailedMove,
+        id: "failure-never-ends",
+        game: "a game with a failed move",
+    },
 ];
 
 /// The program's mistakes, in order of rule. Without `may_name`, no known fault is looked for.
@@ -65,8 +77,9 @@ fn unexplained_mistake(
     play_game: &mut PlayGame,
 ) -> Diagnosis {
     let example = shortest_like(game, play_game);
-    let endless = ENDLESS.into_iter().find(|row| example.is_endless() && row.0 == example.rule());
-    if let Some(((_, id, game), bad_end)) = endless.zip(example.bad_end) {
+    let endless =
+        NEVER_ENDS.into_iter().find(|row| example.is_endless() && row.rule == example.rule());
+    if let Some((NeverEnds { id, game, .. }, bad_end)) = endless.zip(example.bad_end) {
         let text = format!("The program {bad_end} on {game}.");
         return Diagnosis { id: Some(id.to_owned()), text, rules: vec![rule], example };
     }

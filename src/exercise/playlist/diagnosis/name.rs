@@ -1,4 +1,9 @@
-//! Looks for a faulty referee that answers exactly as the program does. Its faults give the names.
+//! Recognises known mistakes.
+//!
+//! `faulty` has a referee in which known faults can be switched on. A [`Model`] is that referee
+//! with one or two faults. This searches for a model that prints exactly what the program did on
+//! the core suite, and then tests it on further games. If it still fits, the sentences of its
+//! faults go into the feedback.
 
 use std::cmp::Reverse;
 
@@ -40,7 +45,7 @@ pub fn name(games_run: SuiteGames, play_game: &mut PlayGame) -> Option<Vec<Diagn
         let examples = named.iter().map(|mistake| mistake.example.moves.clone());
         let fresh = examples.chain(right_games).chain(distinguishing_games(best, &models));
         let fresh = fresh.filter_map(|moves| play_game(&moves));
-        let mut games = games_run.more.iter().cloned().chain(fresh);
+        let mut games = games_run.added.iter().cloned().chain(fresh);
         match games.find(|game| !game.is_endless() && !best.fits(game)) {
             Some(refuting) => models.retain(|model| model.fits(&refuting)),
             None => {
@@ -55,26 +60,38 @@ pub fn name(games_run: SuiteGames, play_game: &mut PlayGame) -> Option<Vec<Diagn
 
 /// The models with one fault, or else with two, that reproduce every game. The plainest is first.
 fn fitting_models<'a>(faults: &'a [Fault], games: &[&Game]) -> Vec<Model<'a>> {
-    // `parent` with each further fault that fits more games, and how many games each then fits.
-    let extended = |(reached, parent): (usize, Model<'a>)| {
-        let (explained, rest) = games.split_at(reached);
-        faults.iter().filter_map(move |fault| {
-            let model = parent.with(fault)?;
-            let further = rest.iter().take_while(|game| model.fits(game)).count();
-            let is_better = further > 0 && explained.iter().all(|game| model.fits(game));
-            is_better.then_some((reached + further, model))
-        })
-    };
     let first_wrong = games.iter().take_while(|game| game.is_right()).count();
-    let faultless = Design::all().map(|design| (first_wrong, Model { design, faults: Vec::new() }));
-    let mut models = faultless.flat_map(extended).collect_vec();
-    if models.iter().all(|&(reached, _)| reached < games.len()) {
-        models.sort_by_key(|&(reached, _)| Reverse(reached));
-        models = models.into_iter().take(FIRST_FAULT_LIMIT).flat_map(extended).collect();
+    let faultless = Design::all().map(|design| Model { design, faults: Vec::new() });
+    let faultless = faultless.map(|model| PartialFit { model, games_fitted: first_wrong });
+    let mut fits = faultless.flat_map(|fit| fit.improved(faults, games)).collect_vec();
+    if fits.iter().all(|fit| fit.games_fitted < games.len()) {
+        fits.sort_by_key(|fit| Reverse(fit.games_fitted));
+        fits.truncate(FIRST_FAULT_LIMIT);
+        fits = fits.iter().flat_map(|fit| fit.improved(faults, games)).collect();
     }
     let fitting =
-        models.into_iter().filter_map(|(reached, it)| (reached == games.len()).then_some(it));
+        fits.into_iter().filter(|fit| fit.games_fitted == games.len()).map(|fit| fit.model);
     fitting.sorted_by_key(|model| model.faults.iter().map(|it| it.rank).sum::<usize>()).collect()
+}
+
+/// A model that reproduces the first few games.
+struct PartialFit<'a> {
+    model: Model<'a>,
+    games_fitted: usize,
+}
+
+impl<'a> PartialFit<'a> {
+    /// This model with each further fault that lets it fit more of the games.
+    fn improved(&self, faults: &'a [Fault], games: &[&Game]) -> Vec<PartialFit<'a>> {
+        let (fitted, rest) = games.split_at(self.games_fitted);
+        let with_fault = |fault| {
+            let model = self.model.with(fault)?;
+            let further = rest.iter().take_while(|game| model.fits(game)).count();
+            let is_better = further > 0 && fitted.iter().all(|game| model.fits(game));
+            is_better.then_some(PartialFit { model, games_fitted: fitted.len() + further })
+        };
+        faults.iter().filter_map(with_fault).collect()
+    }
 }
 
 /// Some games with moves that `model` gets right, the longest first.
@@ -115,6 +132,13 @@ fn distinguishing_games(best: &Model, models: &[Model]) -> Vec<Vec<Cell>> {
     games
 }
 
+/// The greater, the better a game shows a fault. The first field counts most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct ExampleQuality {
+    shows_no_other_fault: bool,
+    is_like_a_blamed_game: bool,
+}
+
 /// One fault of `model` as a mistake. `None` if no game shows what its sentence says.
 fn mistake(model: &Model, index: usize, core: &[&Game]) -> Option<Diagnosis> {
     let fault = model.faults[index];
@@ -122,17 +146,18 @@ fn mistake(model: &Model, index: usize, core: &[&Game]) -> Option<Diagnosis> {
     // The rules that it costs are those that a referee with only this fault would lose.
     let games: Vec<Game> = core.iter().map(|game| alone.play(&game.moves)).collect();
     let blamed =
-        broken_rules(SuiteGames { core: &games, more: &[] }, &mut |moves| Some(alone.play(moves)));
+        broken_rules(SuiteGames { core: &games, added: &[] }, &mut |moves| Some(alone.play(moves)));
 
     // An example must show the effect that the sentence tells, and not just a side effect.
     let side_effects = fault.side_effects_alone();
     let (mut without_main_effect, others) = (model.clone(), model.without(index));
     without_main_effect.faults[index] = &side_effects;
-    // The best example shows no other fault, and is like a game for which the rules are charged.
     let quality = |moves: &[Cell]| {
         let game = model.play(moves);
-        (!without_main_effect.fits(&game) && !game.is_right()).then(|| {
-            (others.play(moves).is_right(), blamed.values().any(|it| it.rule() == game.rule()))
+        let shows_the_fault = !without_main_effect.fits(&game) && !game.is_right();
+        shows_the_fault.then(|| ExampleQuality {
+            shows_no_other_fault: others.play(moves).is_right(),
+            is_like_a_blamed_game: blamed.values().any(|it| it.rule() == game.rule()),
         })
     };
     let starts = core.iter().map(|game| &game.moves).chain(&*VARIED_PLAYLISTS);

@@ -49,7 +49,7 @@ impl SuiteEvidence {
         }
     }
 
-    /// The suspects in a game where every move places a mark. They depend on what the program said.
+    /// The suspects in a game where every move places a mark. They depend on what the program printed.
     fn in_plain_game(&self, game: &Game) -> Vec<Rule> {
         let (rule, board, verdict) = (game.rule(), game.board(), game.verdict());
         let claims = |message| {

@@ -13,11 +13,11 @@ use crate::testing::seeded;
 static CORE: LazyLock<Vec<Vec<Cell>>> =
     LazyLock::new(|| core_playlists().into_iter().map(|(_, moves)| moves).collect());
 
-/// The mistakes on the core suite and `more` cases. A game that gives `None` is skipped.
-fn diagnosed(more: usize, mut program: impl FnMut(&[Cell]) -> Option<Game>) -> Vec<Diagnosis> {
-    let [core, more] = [&CORE[..], &VARIED_PLAYLISTS[..more]]
+/// The mistakes on the core suite and `added` cases. A game that gives `None` is skipped.
+fn diagnosed(added: usize, mut program: impl FnMut(&[Cell]) -> Option<Game>) -> Vec<Diagnosis> {
+    let [core, added] = [&CORE[..], &VARIED_PLAYLISTS[..added]]
         .map(|cases| cases.iter().filter_map(|moves| program(moves)).collect::<Vec<_>>());
-    diagnose(SuiteGames { core: &core, more: &more }, true, &mut program)
+    diagnose(SuiteGames { core: &core, added: &added }, true, &mut program)
 }
 
 fn game(moves: &[Cell], printed: &[Message]) -> Game {
@@ -42,7 +42,7 @@ fn without_faults_every_habit_gives_the_judges_answer() {
     }
 }
 
-/// The first habits under which `fault` shows in the core suite.
+/// The first design under which `fault` shows in the core suite.
 fn showing(fault: &Fault) -> Option<Model<'_>> {
     let mut models = Design::all().map(|design| Model { design, faults: vec![fault] });
     models.find(|model| CORE.iter().any(|moves| !model.play(moves).is_right()))
@@ -57,7 +57,7 @@ fn core_catches_every_fault_and_each_has_one_short_sentence() {
 }
 
 #[test]
-fn each_row_gets_its_name_and_the_experiments_charge_its_rule() {
+fn each_row_gets_its_name_and_the_experiments_blame_its_rule() {
     let rules = [Rule::FailedMove, Rule::Restart, Rule::Tie, Rule::Waiting].map(Some);
     for (section, rule) in TABLE.into_iter().zip(rules.into_iter().chain([None])) {
         for known in section {
@@ -224,9 +224,9 @@ proptest! {
             let hash = moves.iter().fold(1, |hash, cell| (hash * 31 + cell.index()) % 65_521);
             Some(if hash % rarity == 0 { game(moves, &printed) } else { Game::judged(moves) })
         };
-        let [fewer, more] = [0, 300].map(|more| diagnosed(more, program));
-        let is_lost = |rule| more.iter().any(|mistake| mistake.rules.contains(rule));
+        let [fewer, added] = [0, 300].map(|added| diagnosed(added, program));
+        let is_lost = |rule| added.iter().any(|mistake| mistake.rules.contains(rule));
         prop_assert!(fewer.iter().flat_map(|mistake| &mistake.rules).all(is_lost));
-        prop_assert!(more.iter().all(|it| !it.example.is_right() && it.text.len() <= TEXT_LIMIT));
+        prop_assert!(added.iter().all(|it| !it.example.is_right() && it.text.len() <= TEXT_LIMIT));
     }
 }

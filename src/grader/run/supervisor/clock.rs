@@ -1,4 +1,5 @@
-//! A run's own time, which leaves out any wait for a processor or a disk.
+//! The time that counts against a run's limit. It leaves out any wait for a processor or a disk, so
+//! that a busy machine does not make a program time out.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +8,7 @@ use super::usage::Usage;
 pub struct Clock {
     started: Instant,
     last_sample: Instant,
-    /// The sum of the intervals between looks that ended with every thread asleep.
+    /// The sum of the intervals between samples that ended with every thread asleep.
     asleep: Duration,
     /// The time that the program has spent computing or sleeping.
     pub own_time: Duration,

@@ -1,8 +1,8 @@
-//! An interpreter that has started and waits, so that each run can be a fork of it.
+//! A fork server: a Python interpreter that has started and waits, so that each run can be a fork
+//! of it. `build/sitecustomize.py` is its side of this.
 //!
-//! It runs no student's code. Each fork is orphaned at once, so the supervisor is its parent, and
-//! waits for it, measures it and ends it as it does any run. `build/sitecustomize.py` is the other
-//! side.
+//! It runs no student's code itself. Each fork is orphaned at once, which makes the supervisor its
+//! parent. The supervisor then waits for it, measures it and kills it like any other run.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};

@@ -1,4 +1,13 @@
-//! The process that runs a program for the runner, and cleans up after each run.
+//! The supervisor: a second triqui process that starts a program, enforces its limits, and kills
+//! whatever it leaves behind.
+//!
+//! | File | Job |
+//! | --- | --- |
+//! | `process_tree`, `fork_server` | Starting a run, and killing all its processes |
+//! | `confinement` | The paths and system calls that it may use |
+//! | `capture`, `pipes` | Reading its output |
+//! | `sampling`, `usage` | Measuring its processes, at short intervals |
+//! | `clock`, `quota` | Comparing those measurements with the limits |
 
 mod capture;
 mod clock;
@@ -18,7 +27,6 @@ mod quota;
 mod sampling;
 mod usage;
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufReader, ErrorKind, Stdin, Write};
 use std::path::PathBuf;
@@ -34,14 +42,14 @@ use usage::Usage;
 
 use super::message_reader::{MessageReader, Received};
 use super::program::Program;
-use super::protocol::{Bodies, Ending, Reply, Request, RunMode, receive, send};
+use super::protocol::{Bodies, Ending, Reply, Request, RunMode, Setup, receive, send};
 
 /// The one argument that makes this executable a supervisor.
 pub const SUPERVISE_FLAG: &str = "--internal-supervise";
 
 const BUSY_WAIT: Duration = Duration::from_micros(100);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
-/// How often a run is measured. Most end before the first look.
+/// How often a run is measured. Most end before the first sample.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(30);
 /// The longest that one run may wait for a processor.
 const WAIT_LIMIT: Duration = Duration::from_secs(120);
@@ -51,14 +59,15 @@ const OUT_OF_FILES: [i32; 2] = [23, 24];
 /// Answers the runner's requests until it closes either pipe.
 pub fn supervise(requests: Stdin, mut replies: impl Write) -> io::Result<()> {
     let mut requests = BufReader::new(requests);
-    let ((program, timeout, input), _): ((Program, _, OsString), _) = receive(&mut requests)?;
+    let (Setup { program, timeout, input_file }, _) = receive(&mut requests)?;
     let mut parent = Parent::detached(program.sandbox.as_ref());
     let quota = program.sandbox.as_ref().map(Quota::from_now);
     let requests = MessageReader::new(requests)?;
-    let mut supervisor = Supervisor { program, timeout, input: input.into(), quota, requests };
+    let mut supervisor = Supervisor { program, timeout, input: input_file.into(), quota, requests };
     let mut replied = Instant::now();
     loop {
-        // The next request usually comes at once, and sooner than a sleeping processor wakes.
+        // The next request usually comes at once. Polling for a moment is faster than going to
+        // sleep.
         let timeout = if replied.elapsed() < BUSY_WAIT { Duration::ZERO } else { WAIT_LIMIT };
         let request = match supervisor.requests.wait(timeout) {
             Received::Message(request, _) => request,
@@ -83,7 +92,7 @@ struct Supervisor {
     program: Program,
     timeout: Duration,
     input: PathBuf,
-    /// The user's own command has none.
+    /// `None` for a command with no sandbox.
     quota: Option<Quota>,
     requests: MessageReader<Request, Stdin>,
 }
@@ -116,11 +125,11 @@ impl Supervisor {
             if status.is_none() && !capture.is_flooded() && clock.since_sample() < SAMPLE_INTERVAL {
                 continue;
             }
-            // The last look is at whatever the program has left behind.
+            // The last sample is of whatever the program has left behind.
             let sample = || sampling::take(tree.roots(), self.quota.is_some());
             let usage = sample();
             clock.advance(usage.as_ref());
-            // Processes that come and go during a look can be counted twice, so a second must agree.
+            // Processes that come and go during a sample can be counted twice, so a second must agree.
             if let Some(limit) = self.limit_passed(usage).and_then(|_| self.limit_passed(sample()))
             {
                 // How much it had printed by now is a matter of chance.

@@ -1,4 +1,4 @@
-//! Stands in for `census/` on systems without Linux's `/proc`.
+//! Stands in for `sampling/` on systems without Linux's `/proc`.
 
 use super::usage::Usage;
 

@@ -20,7 +20,7 @@ impl Parent {
         Ok(Parent)
     }
 
-    /// Windows cannot fork, so it has no use for a template.
+    /// Windows cannot fork, so it has no use for a fork server.
     pub fn spawn(
         &mut self,
         command: Command,

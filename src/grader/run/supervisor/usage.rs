@@ -1,6 +1,8 @@
+//! One sample of what a run is using.
+
 use std::time::Duration;
 
-/// What all the processes of a run are using, at one look.
+/// The sum over all the processes of the run.
 #[derive(Default)]
 pub struct Usage {
     /// The processor time so far.

@@ -1,4 +1,5 @@
-//! The state of a faulty referee's game, and the conditions that can narrow a fault.
+//! The state of a faulty referee's game, and the conditions that can narrow a fault to some states,
+//! as in "when X makes the move".
 
 use std::cmp::Ordering;
 
@@ -81,66 +82,70 @@ impl GameState {
 
 pub type Predicate = fn(&GameState) -> bool;
 
-/// An id, the words that follow "when", and the test.
-pub struct Condition(pub &'static str, pub &'static str, pub Predicate);
+pub struct Condition {
+    pub id: &'static str,
+    /// What follows "when" in the mistake's sentence.
+    pub words: &'static str,
+    pub holds: Predicate,
+}
+
+const fn when(id: &'static str, words: &'static str, holds: Predicate) -> Condition {
+    Condition { id, words, holds }
+}
 
 pub const OF_A_MOVER: &[Condition] = OF_A_FAILED_MOVE.split_at(2).0;
 
 pub const OF_A_FAILED_MOVE: &[Condition] = &[
-    Condition("x", "X makes the move", |state| state.turn == X),
-    Condition("o", "O makes the move", |state| state.turn == O),
-    Condition("own-mark", "the mark there is their own", |state| {
+    when("x", "X makes the move", |state| state.turn == X),
+    when("o", "O makes the move", |state| state.turn == O),
+    when("own-mark", "the mark there is their own", |state| {
         state.is_on(state.marks_of(state.turn))
     }),
-    Condition("others-mark", "the opponent is there", |state| {
-        state.is_on(state.marks_of(!state.turn))
-    }),
-    Condition("x-mark", "the mark there is an X", |state| state.is_on(state.marks_of(X))),
-    Condition("o-mark", "the mark there is an O", |state| state.is_on(state.marks_of(O))),
-    Condition("in-a-run", "the move before it failed too", |state| state.has_just_failed),
-    Condition("after-the-first", "an earlier move has failed", GameState::has_failed),
-    Condition("older-cell", "the move before was elsewhere", |state| state.cell != state.previous),
+    when("others-mark", "the opponent is there", |state| state.is_on(state.marks_of(!state.turn))),
+    when("x-mark", "the mark there is an X", |state| state.is_on(state.marks_of(X))),
+    when("o-mark", "the mark there is an O", |state| state.is_on(state.marks_of(O))),
+    when("in-a-run", "the move before it failed too", |state| state.has_just_failed),
+    when("after-the-first", "an earlier move has failed", GameState::has_failed),
+    when("older-cell", "the move before was elsewhere", |state| state.cell != state.previous),
 ];
 
 pub const OF_A_LINE: &[Condition] = &[
-    Condition("rows", "the line is a row", |state| Cells::ROWS.contains(&state.line)),
-    Condition("columns", "the line is a column", |state| Cells::COLUMNS.contains(&state.line)),
-    Condition("straight", "the line is a row or a column", |state| !state.is_diagonal()),
-    Condition("diagonals", "the line is a diagonal", GameState::is_diagonal),
-    Condition("down", "the line is 1.1, 2.2, 3.3", |state| state.line == Cells::MAIN_DIAGONAL),
-    Condition("up", "the line is 1.3, 2.2, 3.1", |state| state.line == Cells::ANTI_DIAGONAL),
+    when("rows", "the line is a row", |state| Cells::ROWS.contains(&state.line)),
+    when("columns", "the line is a column", |state| Cells::COLUMNS.contains(&state.line)),
+    when("straight", "the line is a row or a column", |state| !state.is_diagonal()),
+    when("diagonals", "the line is a diagonal", GameState::is_diagonal),
+    when("down", "the line is 1.1, 2.2, 3.3", |state| state.line == Cells::MAIN_DIAGONAL),
+    when("up", "the line is 1.3, 2.2, 3.1", |state| state.line == Cells::ANTI_DIAGONAL),
 ];
 
 pub const OF_AN_END: &[Condition] = OF_AN_EXTRA_MOVE.split_at(4).0;
 
 pub const OF_AN_EXTRA_MOVE: &[Condition] = &[
-    Condition("win", "a player has won", GameState::is_won),
-    Condition("tie", "the game is a tie", GameState::is_tied),
-    Condition("x-win", "X has won", |state| state.end == Some(Outcome::Win(X))),
-    Condition("o-win", "O has won", |state| state.end == Some(Outcome::Win(O))),
-    Condition("full-board", "the board is full", |state| state.count == 9),
-    Condition("free-cells", "a cell is still free", |state| state.count < 9),
-    Condition("ninth-move-win", "the last free cell won", |state| {
-        state.is_won() && state.count == 9
-    }),
-    Condition("diagonal-win", "a diagonal won", |state| state.is_won() && state.is_diagonal()),
-    Condition("x-diagonal-win", "X has won on a diagonal", |state| state.is_diagonal_win_of(X)),
-    Condition("o-diagonal-win", "O has won on a diagonal", |state| state.is_diagonal_win_of(O)),
-    Condition("taken-cell", "they are on taken cells", |state| state.is_on(state.taken())),
-    Condition("free-cell", "they are on free cells", |state| !state.is_on(state.taken())),
-    Condition("one-move", "there is just one", |state| state.extras == 0),
-    Condition("after-a-failure", "a move has failed", GameState::has_failed),
+    when("win", "a player has won", GameState::is_won),
+    when("tie", "the game is a tie", GameState::is_tied),
+    when("x-win", "X has won", |state| state.end == Some(Outcome::Win(X))),
+    when("o-win", "O has won", |state| state.end == Some(Outcome::Win(O))),
+    when("full-board", "the board is full", |state| state.count == 9),
+    when("free-cells", "a cell is still free", |state| state.count < 9),
+    when("ninth-move-win", "the last free cell won", |state| state.is_won() && state.count == 9),
+    when("diagonal-win", "a diagonal won", |state| state.is_won() && state.is_diagonal()),
+    when("x-diagonal-win", "X has won on a diagonal", |state| state.is_diagonal_win_of(X)),
+    when("o-diagonal-win", "O has won on a diagonal", |state| state.is_diagonal_win_of(O)),
+    when("taken-cell", "they are on taken cells", |state| state.is_on(state.taken())),
+    when("free-cell", "they are on free cells", |state| !state.is_on(state.taken())),
+    when("one-move", "there is just one", |state| state.extras == 0),
+    when("after-a-failure", "a move has failed", GameState::has_failed),
 ];
 
 pub const OF_AN_UNFINISHED_GAME: &[Condition] = &[
-    Condition("no-moves", "there are no moves", |state| state.length == 0),
-    Condition("some-moves", "there is at least one move", |state| state.length > 0),
-    Condition("x-to-move", "it is X's turn", |state| state.turn == X),
-    Condition("o-to-move", "it is O's turn", |state| state.turn == O),
-    Condition("under-five", "it has fewer than five marks", |state| state.count < 5),
-    Condition("from-five", "it has five marks or more", |state| state.count >= 5),
-    Condition("eight-marks", "it has eight marks", |state| state.count == 8),
-    Condition("after-a-failure", "a move has failed", GameState::has_failed),
-    Condition("nine-moves", "failed moves bring it to nine moves", |state| state.length == 9),
-    Condition("nine-moves", "failed moves bring it to nine moves", |state| state.length >= 9),
+    when("no-moves", "there are no moves", |state| state.length == 0),
+    when("some-moves", "there is at least one move", |state| state.length > 0),
+    when("x-to-move", "it is X's turn", |state| state.turn == X),
+    when("o-to-move", "it is O's turn", |state| state.turn == O),
+    when("under-five", "it has fewer than five marks", |state| state.count < 5),
+    when("from-five", "it has five marks or more", |state| state.count >= 5),
+    when("eight-marks", "it has eight marks", |state| state.count == 8),
+    when("after-a-failure", "a move has failed", GameState::has_failed),
+    when("nine-moves", "failed moves bring it to nine moves", |state| state.length == 9),
+    when("nine-moves", "failed moves bring it to nine moves", |state| state.length >= 9),
 ];

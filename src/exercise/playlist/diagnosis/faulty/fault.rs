@@ -1,4 +1,4 @@
-//! What a fault is made of: some effects, and the moments at which they apply.
+//! What a fault is made of: some effects, and the states of the game in which they apply.
 
 use super::conditions::{Condition, GameState, Predicate};
 use crate::formatter::Message;
@@ -82,12 +82,12 @@ impl Variant {
     }
 }
 
-/// A named mistake: its id, its sentence, and the ways in which a program can make it.
+/// A named mistake: its id, its sentence, and its variants.
 pub struct KnownMistake {
     id: &'static str,
     text: &'static str,
     variants: &'static [Variant],
-    /// Each gives one more fault: the first way, applied only under that condition.
+    /// Each gives one more fault: the first variant, applied only under that condition.
     conditions: &'static [Condition],
 }
 
@@ -109,9 +109,9 @@ impl KnownMistake {
     }
 
     pub fn narrowed(&self) -> impl Iterator<Item = Fault> {
-        self.conditions.iter().map(|&Condition(id, words, when)| {
+        self.conditions.iter().map(|&Condition { id, words, holds }| {
             let (id, text) = (format!("{}/{id}", self.id), format!("{} when {words}", self.text));
-            Fault { only: Some(when), ..Fault::new(&id, &text, self.variants[0]) }
+            Fault { only: Some(holds), ..Fault::new(&id, &text, self.variants[0]) }
         })
     }
 }

@@ -1,4 +1,7 @@
-//! A model of students: a referee with faults that can be switched on.
+//! A referee with faults that can be switched on, to imitate students' programs.
+//!
+//! `table` lists the known mistakes, `fault` and `conditions` have what they are made of, and
+//! `play` plays a game with some of them switched on.
 
 mod conditions;
 mod fault;
@@ -16,7 +19,7 @@ use super::game::Game;
 use crate::exercise::playlist::suite::Rule;
 use crate::rules::{Cell, Cells, Player};
 
-/// A referee with these habits and these faults.
+/// A referee with this design and these faults.
 #[derive(Clone)]
 pub struct Model<'a> {
     pub design: Design,
@@ -36,8 +39,8 @@ impl<'a> Model<'a> {
         play::messages(self.design, &self.faults, &game.moves) == game.printed
     }
 
-    /// This model with one more fault. `None` if two faults would be narrowed, or have the same
-    /// text: such a pair can fit almost any mistake, and would misname it.
+    /// This model with one more fault. `None` if both would have a condition, or have the same
+    /// text: such a pair can fit almost any program, and would misname its mistake.
     pub fn with(&self, fault: &'a Fault) -> Option<Model<'a>> {
         let clashes = |old: &&Fault| old.text == fault.text || old.is_narrow() && fault.is_narrow();
         (!self.faults.iter().any(clashes))

@@ -9,7 +9,8 @@ use crate::exercise::playlist::compare::Meaning;
 use crate::formatter::Message;
 use crate::rules::{Cell, Cells, Outcome, Player};
 
-/// Choices on which right programs differ. They decide how a mistake shows in the output.
+/// Choices on which right programs differ, such as when they print the verdict. The same fault
+/// gives other messages under another design.
 #[derive(Clone, Copy)]
 pub struct Design {
     timing: Timing,

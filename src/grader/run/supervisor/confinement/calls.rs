@@ -134,7 +134,7 @@ fn controlling_a_file() -> impl Iterator<Item = Call> {
     commands.into_iter().chain(requests.map(|it| Call::any(SYS_ioctl).with(1, it as i32)))
 }
 
-/// A fork, a `vfork` and a thread, which are the three things that the census can measure.
+/// A fork, a `vfork` and a thread, which are the three things that `sampling` can measure.
 fn cloning() -> [Call; 3] {
     let ids = CLONE_PARENT_SETTID | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
     let incidental = CSIGNAL | ids | CLONE_SETTLS | CLONE_SYSVSEM | CLONE_DETACHED;

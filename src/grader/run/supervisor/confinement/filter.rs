@@ -12,8 +12,15 @@ use seccompiler::{
 #[derive(Clone)]
 pub struct Call {
     number: i64,
-    /// An argument's position, and what must be true of its low 32 bits.
-    tests: Vec<(u8, SeccompCmpOp, i32)>,
+    tests: Vec<ArgumentTest>,
+}
+
+/// What must be true of the low 32 bits of one argument.
+#[derive(Clone)]
+struct ArgumentTest {
+    argument: u8,
+    test: SeccompCmpOp,
+    value: i32,
 }
 
 impl Call {
@@ -34,7 +41,7 @@ impl Call {
     }
 
     fn tested(mut self, argument: u8, test: SeccompCmpOp, value: i32) -> Call {
-        self.tests.push((argument, test, value));
+        self.tests.push(ArgumentTest { argument, test, value });
         self
     }
 }
@@ -56,10 +63,11 @@ fn compiled(
 ) -> Result<BpfProgram, BackendError> {
     let mut rules: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
     for call in calls {
-        let conditions = call.tests.iter().cloned().map(|(argument, test, value)| {
-            let value = value.cast_unsigned().into();
-            SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)
-        });
+        let conditions =
+            call.tests.iter().cloned().map(|ArgumentTest { argument, test, value }| {
+                let value = value.cast_unsigned().into();
+                SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value)
+            });
         let conditions = conditions.collect::<Result<Vec<_>, _>>()?;
         let forms = rules.entry(call.number).or_default();
         if !conditions.is_empty() {

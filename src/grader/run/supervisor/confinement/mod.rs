@@ -30,8 +30,9 @@ pub struct Launcher {
     leader: GroupLeader,
 }
 
-/// A dead child that is not yet waited for. It keeps a process group in being between runs, so the
-/// filter can name that group as the only one. One signal then ends a run, however fast it forks.
+/// A child that was killed and not waited for, so that its process group goes on existing. Every
+/// run is started in that group, and the system-call filter lets no process leave it. So one signal
+/// to the group kills a whole run, however fast it forks.
 struct GroupLeader(Child);
 
 impl Launcher {

@@ -20,10 +20,16 @@ pub struct Readable {
 
 struct Closed {
     paths: Vec<PathBuf>,
-    /// The device and inode of each, since a rule on a hard link would open the file itself.
-    identities: Vec<(u64, u64)>,
+    /// A hard link has another path, and a rule on it would open the same file.
+    identities: Vec<FileId>,
     /// It holds the other students' work while that is being marked.
     temporary_folder: Option<PathBuf>,
+}
+
+#[derive(PartialEq)]
+struct FileId {
+    device: u64,
+    inode: u64,
 }
 
 impl Readable {
@@ -58,7 +64,8 @@ impl Readable {
         let entries = fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path());
         // A rule on a link would open its target, wherever that is.
         let open = Vec::from_iter(entries.filter(|it| !it.is_symlink() && !closed.has(it)));
-        // The right to list a folder reaches all under it, but Python imports nothing without it.
+        // Listing a folder would also show the names in a closed folder below it. That is allowed
+        // only where Python needs the listing to import a module.
         let is_a_module = |it: &PathBuf| {
             it.extension() == Some("py".as_ref()) || it.join("__init__.py").is_file()
         };
@@ -84,6 +91,6 @@ impl Closed {
     }
 }
 
-fn identity(path: &Path) -> Option<(u64, u64)> {
-    fs::metadata(path).ok().map(|file| (file.dev(), file.ino()))
+fn identity(path: &Path) -> Option<FileId> {
+    fs::metadata(path).ok().map(|file| FileId { device: file.dev(), inode: file.ino() })
 }

@@ -66,12 +66,13 @@ impl HeldMemory {
 }
 
 /// The most that any one process of this supervisor's runs had, if it has ended. It shows a peak
-/// that came between two looks.
+/// that came between two samples.
 pub fn peak_of_ended_bytes() -> u64 {
     getrusage(UsageWho::RUSAGE_CHILDREN).map_or(0, |usage| usage.max_rss() as u64 * KIB)
 }
 
-/// A fork shares its pages until it changes them, so it is charged its part. That is slow to tell.
+/// Forks share pages, so each counts only its proportional share. That is slow to read, and is only
+/// needed where there are several processes.
 fn private_bytes(thread: i32, may_be_forked: bool) -> Option<u64> {
     let status: Status = read(thread, "status")?;
     let resident = if may_be_forked {

@@ -9,8 +9,21 @@ use procfs::process::Process;
 
 use super::usage::Usage;
 
-/// This bounds the cost of one look at a program that keeps forking.
+/// This bounds the cost of one sample of a program that keeps forking.
 const THREADS_SEEN: usize = 500;
+
+/// A process that has yet to be measured.
+struct Pending {
+    id: i32,
+    /// Set if its parent is blocked, as a parent is during `vfork`.
+    blocked_parents_size: Option<ProcessSize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct ProcessSize {
+    virtual_bytes: u64,
+    resident_pages: u64,
+}
 
 /// `None` if this kernel does not list a process's children.
 pub fn own_children() -> Option<Vec<i32>> {
@@ -23,10 +36,11 @@ pub fn own_children() -> Option<Vec<i32>> {
 
 /// Measures `roots` and their descendants. Memory and files cost more, so they are optional.
 pub fn take(roots: Option<Vec<i32>>, with_memory: bool) -> Option<Usage> {
-    let mut unseen = Vec::from_iter(roots?.into_iter().map(|id| (id, None)));
+    let mut unseen =
+        Vec::from_iter(roots?.into_iter().map(|id| Pending { id, blocked_parents_size: None }));
     let (mut usage, mut states, mut holders) = (Usage::default(), Vec::new(), Vec::new());
     while usage.threads < THREADS_SEEN
-        && let Some((id, waiting_parents_size)) = unseen.pop()
+        && let Some(Pending { id, blocked_parents_size }) = unseen.pop()
     {
         let Ok(process) = Process::new(id) else { continue };
         let Ok(stat) = process.stat() else { continue };
@@ -34,18 +48,22 @@ pub fn take(roots: Option<Vec<i32>>, with_memory: bool) -> Option<Usage> {
         let ticks = stat.utime + stat.stime + children_ticks;
         usage.computing += Duration::from_millis(ticks * 1000 / procfs::ticks_per_second());
         usage.processes += 1;
-        let (size, mut living_thread) = ((stat.vsize, stat.rss), None);
+        let size = ProcessSize { virtual_bytes: stat.vsize, resident_pages: stat.rss };
+        let mut living_thread = None;
         for thread in process.tasks().into_iter().flatten().flatten().take(THREADS_SEEN) {
             let Ok(state) = thread.stat().map(|stat| stat.state) else { continue };
             let children = thread.children().unwrap_or_default();
             let size_if_waiting = (state == 'D').then_some(size);
-            unseen.extend(children.into_iter().map(|child| (child.cast_signed(), size_if_waiting)));
+            unseen.extend(children.into_iter().map(|child| Pending {
+                id: child.cast_signed(),
+                blocked_parents_size: size_if_waiting,
+            }));
             living_thread = living_thread.or((state != 'Z').then_some(thread.tid));
             states.push(state);
             usage.threads += 1;
         }
         // Between `vfork` and `exec`, a child has only the memory of the parent that waits for it.
-        let is_borrowing = waiting_parents_size == Some(size);
+        let is_borrowing = blocked_parents_size == Some(size);
         holders.extend(living_thread.filter(|_| !is_borrowing));
     }
     // R is running or ready to run, and D is waiting for a disk. With only Z, the program has just
