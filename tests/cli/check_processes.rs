@@ -85,9 +85,12 @@ fn a_hang_costs_its_rule_and_skips_what_needs_it_whatever_the_jobs() {
 #[test]
 fn time_spent_waiting_for_a_processor_is_not_the_programs() {
     // It computes for about 0.05 s, on one processor that it shares with 20 loops of the test's own.
-    // Linux shares a processor among sessions first, so each loop has its own.
+    // Linux shares a processor among sessions first, so each loop has its own. Only two runs compute:
+    // the first, and the one that would repeat it after a timeout.
     let script = format!(
-        "while read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/$$/stat; [ $((user + system)) -lt 5 ]; do :; done; {ANSWER}"
+        "while read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/$$/stat
+        [ ! -e second ] && [ $((user + system)) -lt 5 ]; do :; done
+        [ -e first ] && : > second; : > first; {ANSWER}"
     );
     let crowded =
         "cpu=$(taskset -pc $$ | sed 's/.* //; s/[-,].*//'); taskset -pc $cpu $$ > /dev/null

@@ -139,7 +139,7 @@ fn what_was_not_run_may_be_the_program() {
             &format!("{doubt}b.c does not build"),
         )
         .with(&[("a.c", WAITS.as_bytes()), ("Program.cs", b""), ("a.rar", b"")], FULL)
-        .with(&paperwork, &format!("{WRONG}: it is right in only 0 of 1 case"))
+        .with(&paperwork, &format!("{WRONG}: it passes no case"))
         .assert_outcomes();
 }
 

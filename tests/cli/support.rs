@@ -1,7 +1,9 @@
 //! What the tests share.
 
 use std::{
-    env, fs,
+    env,
+    ffi::OsString,
+    fs,
     io::{self, BufRead, BufReader, Write},
     path::{Path, PathBuf},
     process::{self, Child, Stdio},
@@ -65,6 +67,14 @@ pub fn has_tool(tool: &str) -> bool {
     is_there
 }
 
+/// `PATH` with the system's tools first. A version manager's Python starts several times as slowly,
+/// and the tests start it thousands of times.
+pub fn search_path() -> OsString {
+    let usual = env::var_os("PATH").unwrap_or_default();
+    let system = cfg!(target_os = "linux").then(|| PathBuf::from("/usr/bin"));
+    env::join_paths(system.into_iter().chain(env::split_paths(&usual))).unwrap()
+}
+
 /// A zip of these names and contents.
 #[cfg(unix)]
 pub fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
@@ -112,7 +122,7 @@ impl Folder {
         for name in ["TRIQUI_HISTORY", "XDG_DATA_HOME", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
-        command.env("TERM", "xterm");
+        command.env("TERM", "xterm").env("PATH", search_path());
         command
     }
 

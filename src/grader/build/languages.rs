@@ -37,7 +37,11 @@ pub struct LocateCommand {
 impl Language {
     /// What a build reads on its standard input.
     pub fn build_input(&self) -> &'static str {
-        if self.family == Family::C { C_START_UP } else { "" }
+        match self.family {
+            Family::C => C_START_UP,
+            Family::Script if self.is_python() => include_str!("check_syntax.py"),
+            Family::Script | Family::Java => "",
+        }
     }
 
     pub fn is_python(&self) -> bool {
@@ -98,7 +102,7 @@ pub static LANGUAGES: [Language; 5] = [
             arguments: &["-Xutf8", "-c", PRINT_PYTHONS_PATHS],
             pattern: LABELLED,
         },
-        builds: &["{tool} -I -S -Xutf8 -Xpycache_prefix={out} -m py_compile {entry}"],
+        builds: &["{tool} -I -S -Xutf8 -B - {entry}"],
         // With `-u`, what it printed is seen even if it is then stopped.
         run: "{tool} -B -u -Xutf8 {entry}",
         // `sitecustomize.py` reads these.

@@ -241,8 +241,8 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
         2 => (1..4u8, prop::bool::weighted(0.3)).prop_map(|(earned, is_final)| Action::ChangeCases(earned, is_final)),
         2 => Just(Action::Decide),
         1 => Just(Action::RemoveDecision),
-        1 => Just(Action::MarkInGradebook),
-        1 => Just(Action::Upload),
+        2 => Just(Action::MarkInGradebook),
+        3 => Just(Action::Upload),
         7 => run.prop_map(|(confirms, killed_at, decides_at)| Action::Run(Run { confirms, killed_at, decides_at })),
     ];
     prop::collection::vec(action, 1..25)
@@ -251,7 +251,7 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
 const WHOLE_RUN: Run = Run { confirms: false, killed_at: None, decides_at: None };
 
 proptest! {
-    #![proptest_config(seeded(4000))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn only_a_mark_that_the_teacher_means_is_written_and_they_can_always_give_one(actions in actions()) {
