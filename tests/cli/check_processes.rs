@@ -68,7 +68,7 @@ fn each_bad_ending_has_its_verdict() {
 fn a_hang_costs_its_rule_and_skips_what_needs_it_whatever_the_jobs() {
     let hangs_on_a_tie = r#"out=$("$0"); case $out in *Tie*) sleep 600;; esac; echo "$out""#;
     let with_jobs = |jobs| {
-        let options = ["--timeout", "0.5", "--jobs", jobs];
+        let options = ["--timeout", "0.25", "--jobs", jobs];
         report(&Folder::new(), &options, &["sh", "-c", hangs_on_a_tie, BINARY])
     };
     let (alone, crowded) = thread::scope(|scope| {

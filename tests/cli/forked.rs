@@ -22,7 +22,7 @@ fn report(program: &str, start: &str) -> String {
         .with("own/b.in", "2.2\n*\n")
         .with("own/b.out", "Waiting for play ...\n")
         .with("main.py", format!("{TELL_START}{program}"));
-    let options = "--cases own --exercise other --jobs 1 --timeout 0.5 --memory 60MiB";
+    let options = "--cases own --exercise other --jobs 1 --timeout 0.25 --memory 60MiB";
     let args = Vec::from_iter(["check", "main.py", start].into_iter().chain(options.split(' ')));
     stdout(&folder.run(&args, ""))
 }
@@ -50,7 +50,7 @@ fn a_fork_ends_as_any_run_does() {
         ("import atexit; atexit.register(print, 'Tie'); exit(1)", "Tie"),
         ("class A:\n  def __del__(self): print('Tie')\na = A(); exit(1)", "Tie"),
         ("out = open(1, 'w'); out.write('Tie'); exit(1)", "Tie"),
-        ("import threading; threading.Timer(0.05, print, ['Tie']).start(); exit(1)", "Tie"),
+        ("import threading; threading.Timer(0.02, print, ['Tie']).start(); exit(1)", "Tie"),
         ("import time\nif os.fork() == 0: time.sleep(600)\nprint('Tie'); exit(1)", "Tie"),
         ("print('Tie', os.path.exists('left')); open('left', 'w'); exit(1)", "Tie False"),
     ];
@@ -64,7 +64,7 @@ fn a_fork_has_the_limits_of_any_run() {
     if !has_tool("python3") {
         return;
     }
-    assert_same_report("while True: pass", "still running after 0.5 s");
+    assert_same_report("while True: pass", "still running after 0.25 s");
     // A run that passes this limit shows no error text, so the other case tells how they start.
     let greedy = "if input() == '2.2': exit(1)\nheld = b'x' * (70 << 20)";
     assert_same_report(greedy, "the limit of 60.0 MiB of memory");
