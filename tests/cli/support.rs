@@ -122,6 +122,8 @@ impl Folder {
         for name in ["TRIQUI_HISTORY", "XDG_DATA_HOME", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
+        // Cargo sets this to its own folders, which every program would then search as it starts.
+        command.env_remove("LD_LIBRARY_PATH");
         command.env("TERM", "xterm").env("PATH", search_path());
         command
     }
