@@ -17,23 +17,31 @@ with open("/proc/self/stat") as stat: flags = int(stat.read().split()[8])
 print("started", "forked" if flags & 0x40 else "afresh", file=sys.stderr)
 "#;
 
-fn report(program: &str, start: &str) -> String {
-    let folder = with_one_case()
-        .with("own/b.in", "2.2\n*\n")
-        .with("own/b.out", "Waiting for play ...\n")
-        .with("main.py", format!("{TELL_START}{program}"));
-    let options = "--cases own --exercise other --jobs 1 --timeout 0.25 --memory 60MiB";
+/// Each of up to three `programs` runs on a case of its own, as a report shows three failures.
+fn report(programs: &[&str], start: &str) -> String {
+    let mut folder = Folder::new();
+    let mut source = format!("{TELL_START}case = int(input())\n");
+    for (case, program) in programs.iter().enumerate() {
+        source += &format!("if case == {case}:\n    {}\n", program.replace('\n', "\n    "));
+        folder = folder.with(format!("own/{case}.in"), format!("{case}\n"));
+        folder = folder.with(format!("own/{case}.out"), "never");
+    }
+    let options = "--cases own --compare text --jobs 1 --timeout 0.25 --memory 60MiB";
     let args = Vec::from_iter(["check", "main.py", start].into_iter().chain(options.split(' ')));
-    stdout(&folder.run(&args, ""))
+    stdout(&folder.with("main.py", source).run(&args, ""))
 }
 
-/// The reports of forks and of runs with their own start are the same, and have `expected`.
-fn assert_same_report(program: &str, expected: &str) {
-    let [forked, afresh] = [FORKED, AFRESH].map(|start| report(program, start));
-    assert_eq!(forked.replace("started forked", "started afresh"), afresh, "{program}");
-    assert!(afresh.contains(expected), "{program}\n{afresh}");
+/// The reports of forks and of runs with their own start are the same, and have each expected text.
+fn assert_same_report(programs_and_texts: &[(&str, &str)]) {
+    let programs = Vec::from_iter(programs_and_texts.iter().map(|&(program, _)| program));
+    let [forked, afresh] = [FORKED, AFRESH].map(|start| report(&programs, start));
+    assert_eq!(forked.replace("started forked", "started afresh"), afresh);
+    for (case, (program, expected)) in programs_and_texts.iter().enumerate() {
+        let mistake = afresh.split("Mistake ").find(|it| it.contains(&format!("case `{case}`")));
+        assert!(mistake.is_some_and(|it| it.contains(expected)), "{program}\n{afresh}");
+    }
     // Had a fork differed in its output or its ending, every run would have been made afresh.
-    assert!(forked.contains("started forked"), "{program}\n{forked}");
+    assert!(forked.contains("started forked"), "{forked}");
 }
 
 #[test]
@@ -53,9 +61,10 @@ fn a_fork_ends_as_any_run_does() {
         ("import threading; threading.Timer(0.02, print, ['Tie']).start(); exit(1)", "Tie"),
         ("import time\nif os.fork() == 0: time.sleep(600)\nprint('Tie'); exit(1)", "Tie"),
         ("print('Tie', os.path.exists('left')); open('left', 'w'); exit(1)", "Tie False"),
+        ("print('Tie', os.path.exists('left')); open('left', 'w'); exit(1)", "Tie False"),
     ];
-    for (program, expected) in programs.into_iter().filter(|_| has_tool("python3")) {
-        assert_same_report(program, expected);
+    if has_tool("python3") {
+        programs.chunks(3).for_each(assert_same_report);
     }
 }
 
@@ -64,11 +73,14 @@ fn a_fork_has_the_limits_of_any_run() {
     if !has_tool("python3") {
         return;
     }
-    assert_same_report("while True: pass", "still running after 0.25 s");
-    // A run that passes this limit shows no error text, so the other case tells how they start.
-    let greedy = "if input() == '2.2': exit(1)\nheld = b'x' * (70 << 20)";
-    assert_same_report(greedy, "the limit of 60.0 MiB of memory");
-    let nosy = report("print(open('/etc/passwd').read())", FORKED);
+    // The first timeout is repeated with a start of its own, so it is the second that shows a fork.
+    let hang = ("while True: pass", "still running after 0.25 s");
+    assert_same_report(&[
+        hang,
+        hang,
+        ("held = b'x' * (70 << 20)", "the limit of 60.0 MiB of memory"),
+    ]);
+    let nosy = report(&["print(open('/etc/passwd').read())"], FORKED);
     assert!(nosy.contains("PermissionError") && nosy.contains("started forked"), "{nosy}");
 }
 
@@ -89,7 +101,7 @@ facts = [repr(it).replace(root, "").replace(os.getcwd(), "") for it in facts]
 exit("facts " + " ".join("%02x" % (zlib.crc32(it.encode()) % 256) for it in facts))
 "#;
     if has_tool("python3") {
-        assert_same_report(program, "facts ");
+        assert_same_report(&[(program, "facts ")]);
     }
 }
 
@@ -118,6 +130,11 @@ for listing in glob.glob(f"/proc/{{os.getppid()}}/task/*/children"):
         except OSError: pass
 print("Waiting for play ...")"#
         );
-        assert!(report(&program, FORKED).starts_with("Mark: 100"), "{signal}");
+        let folder = with_one_case()
+            .with("own/b.in", "2.2\n*\n")
+            .with("own/b.out", "Waiting for play ...\n")
+            .with("main.py", format!("import os\n{program}"));
+        let args = ["check", "main.py", FORKED, "--cases", "own", "--jobs", "1"];
+        assert!(stdout(&folder.run(&args, "")).starts_with("Mark: 100"), "{signal}");
     }
 }

@@ -51,6 +51,16 @@ fn format_2() -> Option<Folder> {
     has_tool("python3").then(|| copy_of("marks-format-2"))
 }
 
+/// That class with only Ana and Cris, whose runs are cached.
+fn two_students() -> Option<Folder> {
+    let folder = format_2()?;
+    for student in ["Beto_2", "Dora_4"] {
+        fs::remove_dir_all(folder.path(format!("class/{student}_assignsubmission_file"))).unwrap();
+    }
+    grade(&folder, &[&ARGS[..], &["--forget"]].concat()).success();
+    Some(folder)
+}
+
 #[test]
 fn a_folder_of_format_2_opens_with_its_decisions_and_confirmations_in_force() {
     let (Some(folder), Some(other)) = (format_2(), format_2()) else { return };
@@ -78,14 +88,14 @@ fn a_mark_that_no_report_has_shown_waits_for_the_next_confirm() {
 
 #[test]
 fn a_later_mark_in_the_gradebook_outlasts_an_absence_and_an_older_export() {
-    let Some(folder) = format_2() else { return };
+    let Some(folder) = two_students() else { return };
     let folder = changed(folder, "worksheet.csv", "Ana,1,", "Ana,3,");
     grade(&folder, &ARGS).code(1);
     let anas = ["class/Ana_1_assignsubmission_file", "away"].map(|name| folder.path(name));
     fs::rename(&anas[0], &anas[1]).unwrap();
     for args in [&ARGS[..], &[&ARGS[..], &["--forget"]].concat()] {
         grade(&folder, args).code(1);
-        assert_eq!(cells(&folder), "3|4|8|");
+        assert_eq!(cells(&folder), "3||8|");
     }
     fs::rename(&anas[1], &anas[0]).unwrap();
     let folder = changed(folder, "worksheet.csv", "Ana,3,", "Ana,1,");
@@ -93,8 +103,8 @@ fn a_later_mark_in_the_gradebook_outlasts_an_absence_and_an_older_export() {
 
     // Any change to the row is a new decision.
     let folder = changed(folder, "marks/decisions.csv", "7,8,Хорошо", "7,14,Хорошо");
-    grade(&folder, &ARGS).code(1);
-    assert_eq!(cells(&folder), "4|4|8|");
+    grade(&folder, &ARGS).success();
+    assert_eq!(cells(&folder), "4||8|");
 }
 
 #[test]
@@ -138,12 +148,12 @@ fn feedback_does_not_contradict_the_teacher() {
 
 #[test]
 fn a_mark_that_comes_back_to_the_gradebook_is_the_teachers() {
-    let Some(folder) = format_2() else { return };
+    let Some(folder) = two_students() else { return };
     let folder = changed(folder, "worksheet.csv", "Ana,1,", "Ana,7,");
-    grade(&folder, &ARGS).code(1);
+    grade(&folder, &ARGS).success();
     let folder = changed(folder, "worksheet.csv", "Ana,7,", "Ana,1,");
     grade(&folder, &ARGS).code(1).stdout(contains("has changed since your decision"));
-    assert_eq!(cells(&folder), "1|4|8|");
+    assert_eq!(cells(&folder), "1||8|");
     assert!(!folder.read("marks/feedback/Ana_1.txt").contains("decision"));
 
     let without_gradebook = &ARGS[..3];
@@ -152,11 +162,11 @@ fn a_mark_that_comes_back_to_the_gradebook_is_the_teachers() {
 
 #[test]
 fn a_decision_that_was_typed_with_no_gradebook_replaces_no_mark_there() {
-    let Some(folder) = format_2() else { return };
-    grade(&folder, &ARGS[..3]).code(1);
+    let Some(folder) = two_students() else { return };
+    grade(&folder, &ARGS[..3]).success();
     let folder = changed(folder, "marks/decisions.csv", "7,8,Хорошо", "6,8,Хорошо");
     grade(&folder, &ARGS).code(1);
-    assert_eq!(cells(&folder), "1|4|8|");
+    assert_eq!(cells(&folder), "1||8|");
 }
 
 #[test]
