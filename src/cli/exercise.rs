@@ -25,7 +25,7 @@ const LENIENT_NEEDS_COMPARE: &str = "a command's marks are final, so say what --
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// What the programs were to do [default: playlist, or other if --cases are no playlists]
+    /// What the programs were to do [default: `playlist`, or `other` if your --cases are not games]
     #[arg(long, value_enum, value_name = "NAME", requires_if("other", "cases"))]
     exercise: Option<ExerciseName>,
     #[command(flatten)]
@@ -89,7 +89,7 @@ impl Args {
             return Err(CommandError::trouble(LENIENT_NEEDS_COMPARE));
         }
         let options = cases::Options {
-            is_final: is_for_a_command,
+            is_unreviewed: is_for_a_command,
             needs_success: must_be_exact,
             ..settings.comparing()
         };

@@ -14,7 +14,7 @@ use crate::grader::GradeError;
 use crate::grader::build::Limits;
 use crate::grader::download::{Gradebook, PLATFORMS, Roster};
 use crate::grader::mark::Scheme;
-use crate::grader::results::{Class, Results};
+use crate::grader::results::{Class, Grading};
 use crate::shell;
 use crate::text::{self, counted};
 
@@ -83,9 +83,9 @@ pub fn run(args: &Args, exit: &mut Exit) -> Result<(), CommandError> {
         scheme,
     };
 
-    let results = Results::open(&args.out, &class)?;
-    let progress = ProgressBar::new(results.summary.expected, "students");
-    let summary = results.mark(&runner, &limits, || progress.step())?;
+    let grading = Grading::open(&args.out, &class)?;
+    let progress = ProgressBar::new(grading.summary.expected, "students");
+    let summary = grading.mark(&runner, &limits, || progress.step())?;
     drop(progress);
 
     if summary.waiting > 0 {

@@ -25,6 +25,7 @@ Examples:
   triqui -H --keep-going *.in        Judge many files, past any bad game
   triqui --format json games.in      One JSON object for each game
   triqui --explain game.in           What happened, move by move
+  triqui grade all.zip --out marks   Mark a class's programs
 
 Exit codes:
   0  Done, whoever won

@@ -35,7 +35,8 @@ pub struct Args {
     /// Your own solution, whose output is the answer to each input that has none
     #[arg(long, value_name = "FILE", requires = "cases", value_hint = ValueHint::FilePath)]
     reference: Option<PathBuf>,
-    /// What counts as the answer [default: a mark waits unless all three agree; for a COMMAND, text]
+    /// How an output is compared with the answer. Without it, you must confirm any mark that
+    /// depends on the choice
     #[arg(long, value_enum, value_name = "WHAT")]
     compare: Option<Compare>,
     /// Let numbers differ by this much, absolutely or relatively, as in 0.001
@@ -47,8 +48,8 @@ pub struct Args {
     /// The top of the scale [default: 100]
     #[arg(long, value_name = "MARK", value_parser = |text: &str| number(text, MAXIMA))]
     max: Option<f64>,
-    /// Take this much of 100 off, once, for prompts, case, spacing and the like [default: 10, or 0
-    /// with --compare; for a COMMAND they fail a case]
+    /// The percentage of the mark that prompts, capitals, spacing and the like cost, once [default:
+    /// 10, or 0 with --compare]
     #[arg(long, value_name = "POINTS", value_parser = |text: &str| number(text, POINTS))]
     presentation: Option<f64>,
     /// The same as --presentation 0

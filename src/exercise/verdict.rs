@@ -4,7 +4,7 @@ use crate::grader::interface::{Ending, PresentationNote, Verdict};
 
 /// What an output is worth, leaving aside how the run ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Answer {
+pub enum Correctness {
     Exact,
     /// Right but for its presentation.
     Flawed,
@@ -18,14 +18,19 @@ pub fn has_ended(ending: &Ending) -> bool {
 
 /// With `needs_success`, any exit status but 0 is a crash. Without it, a right answer that is followed
 /// by a bad ending is only a fault of presentation.
-pub fn verdict(ending: &Ending, has_crashed: bool, answer: Answer, needs_success: bool) -> Verdict {
+pub fn verdict(
+    ending: &Ending,
+    has_crashed: bool,
+    answer: Correctness,
+    needs_success: bool,
+) -> Verdict {
     let has_ended_well = *ending == Ending::Success;
     match (ending, answer) {
         (Ending::Timeout, _) => Verdict::Timeout,
         (Ending::Flood, _) => Verdict::Flood,
         _ if needs_success && !has_ended_well => Verdict::Crash,
-        (_, Answer::Exact) if has_ended_well => Verdict::Ok,
-        (_, Answer::Exact | Answer::Flawed) => Verdict::Format,
+        (_, Correctness::Exact) if has_ended_well => Verdict::Ok,
+        (_, Correctness::Exact | Correctness::Flawed) => Verdict::Format,
         _ if has_crashed => Verdict::Crash,
         _ => Verdict::Wrong,
     }

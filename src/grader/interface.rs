@@ -142,7 +142,7 @@ pub enum Verdict {
     Wrong,
     Crash,
     Timeout,
-    /// It passed the limit on output.
+    /// It exceeded the limit on output.
     Flood,
     /// The answer is right, and its presentation is not.
     Format,
@@ -219,7 +219,7 @@ pub struct Difference {
 impl Example {
     /// An example with no explanation yet.
     pub fn of(case: &Case, run: &Run) -> Example {
-        Example::with_output(case, run, text_of(&decode_lines(run.shown_stdout())))
+        Example::with_output(case, run, text_of(&decode_lines(run.redacted_stdout())))
     }
 
     /// Like [`Example::of`], where the run's output has been made text already.

@@ -81,7 +81,7 @@ fn a_reason_names_the_signal_and_not_a_harmless_complaint() {
 fn a_format_failure_is_named_and_its_invisible_characters_shown() {
     let report =
         text_report(&Folder::new(), &["sh", "-c", r#""$0" | sed 's/^T/t/; s/X$/X \t/'"#, BINARY]);
-    assert!(report.contains("other spacing") && report.contains(r"·is:·X·\t"), "{report}");
+    assert!(report.contains("spaces or line breaks") && report.contains(r"·is:·X·\t"), "{report}");
     assert!(
         text_report(&Folder::new(), &[&STUDENT, "zero-for-o"])
             .contains("the digit 0 for the letter O")

@@ -111,7 +111,7 @@ fn a_gradebook_that_cannot_be_filled_is_refused_before_any_marking() {
             "a scale of words, which cannot be filled in",
         ),
         ("Identifier,Grade,Maximum grade\nParticipant 1,,Good\n", "line 2: the maximum is `Good`"),
-        ("Student,ID,A (7)\nPoints Possible,,1\na,1,\n", "no ids that this gradebook could match"),
+        ("Student,ID,A (7)\nPoints Possible,,1\na,1,\n", "must be from the same platform"),
         ("Identifier,Grade,Maximum Grade\nParticipant 1,4,5,5\n", "line 2 has 4 cells"),
         ("Identifier,Grade,Maximum Grade\nParticipant 9,,5\n", "another assignment"),
     ];

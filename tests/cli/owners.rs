@@ -271,7 +271,7 @@ fn a_folder_of_several_programs_may_be_a_section() {
         .with("class/eva/copy/game.py", waits);
     grade(&folder, &["class", "--cases", "own", "--confirm"])
         .code(1)
-        .stdout(contains("may be a section, since it holds several different solutions: ana.py"));
+        .stdout(contains("may be a whole section of the class: ana.py"));
     assert_eq!(results(&folder)["eva"]["mark"], 100.0);
     grade(&folder, &["class/A", "--cases", "own", "--forget"]).code(0);
 }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
-use super::difference::{in_lines, in_words};
+use super::difference::{first_line_difference, first_word_difference, has_same_words};
 use super::numbers::Tolerance;
 use super::values::{ValueMatch, Values};
 use crate::encoding::text_of;
@@ -21,6 +21,7 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    #[cfg(test)]
     pub const ALL: [Comparison; 3] = [Comparison::Text, Comparison::Words, Comparison::Values];
 
     pub fn name(self) -> &'static str {
@@ -52,7 +53,7 @@ impl Comparer {
         Comparer { answers, values: OnceLock::new() }
     }
 
-    pub fn answer(&self, case: usize) -> &str {
+    pub fn expected(&self, case: usize) -> &str {
         &self.answers[case]
     }
 
@@ -64,21 +65,24 @@ impl Comparer {
         loosest: Comparison,
         tolerance: Tolerance,
     ) -> Option<Pass> {
-        let expected = self.answer(case);
-        let mut allowed = Comparison::ALL.into_iter().filter(|&it| it <= loosest);
-        allowed.find_map(|strictest| {
-            let extra_numbers = match strictest {
-                Comparison::Text if in_lines(expected, printed, tolerance).is_none() => None,
-                Comparison::Words if in_words(expected, printed, tolerance).is_none() => None,
-                Comparison::Text | Comparison::Words => return None,
-                Comparison::Values => match self.values().compare(expected, printed, tolerance) {
-                    ValueMatch::Same => None,
-                    ValueMatch::AfterNumbers(numbers) => Some(numbers),
-                    ValueMatch::Different => return None,
-                },
-            };
-            Some(Pass { strictest, extra_numbers })
-        })
+        let expected = self.expected(case);
+        let exactly = |strictest| Some(Pass { strictest, extra_numbers: None });
+        if first_line_difference(expected, printed, tolerance).is_none() {
+            return exactly(Comparison::Text);
+        }
+        if loosest >= Comparison::Words && has_same_words(expected, printed, tolerance) {
+            return exactly(Comparison::Words);
+        }
+        if loosest < Comparison::Values {
+            return None;
+        }
+        match self.values().compare(expected, printed, tolerance) {
+            ValueMatch::Same => exactly(Comparison::Values),
+            ValueMatch::AfterNumbers(numbers) => {
+                Some(Pass { strictest: Comparison::Values, extra_numbers: Some(numbers) })
+            }
+            ValueMatch::Different => None,
+        }
     }
 
     /// Where an output that fails `comparison` first goes wrong.
@@ -89,13 +93,13 @@ impl Comparer {
         comparison: Comparison,
         tolerance: Tolerance,
     ) -> Option<Difference> {
-        let expected = self.answer(case);
+        let expected = self.expected(case);
         let by_comparison = match comparison {
             Comparison::Text => None,
-            Comparison::Words => in_words(expected, printed, tolerance),
+            Comparison::Words => first_word_difference(expected, printed, tolerance),
             Comparison::Values => self.values().first_difference(expected, printed, tolerance),
         };
-        by_comparison.or_else(|| in_lines(expected, printed, tolerance))
+        by_comparison.or_else(|| first_line_difference(expected, printed, tolerance))
     }
 
     pub fn values(&self) -> &Values {
@@ -104,7 +108,7 @@ impl Comparer {
     }
 }
 
-/// An answer or an output as text. An accent is the same whether or not it is stored apart.
+/// An answer or an output as text. It is in Unicode's NFC, so `é` is the same however it was stored.
 pub fn normalized(bytes: &[u8]) -> String {
     let text = text_of(&decode_lines(bytes));
     if text.is_ascii() { text } else { text.nfc().collect() }

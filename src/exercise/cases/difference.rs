@@ -36,16 +36,28 @@ impl<'a> Place<'a> {
 }
 
 /// Spaces at the end of a line, and blank lines at the end, make no difference.
-pub fn in_lines(expected: &str, printed: &str, tolerance: Tolerance) -> Option<Difference> {
+pub fn first_line_difference(
+    expected: &str,
+    printed: &str,
+    tolerance: Tolerance,
+) -> Option<Difference> {
     let lines = |text| str::lines(str::trim_end(text)).map(str::trim_end);
     let (wanted, got) = first_unequal(lines(expected), lines(printed), tolerance)?;
     difference("line", Place::of(wanted, expected), Place::of(got, printed))
 }
 
-pub fn in_words(expected: &str, printed: &str, tolerance: Tolerance) -> Option<Difference> {
+pub fn first_word_difference(
+    expected: &str,
+    printed: &str,
+    tolerance: Tolerance,
+) -> Option<Difference> {
     let (wanted, got) =
         first_unequal(expected.split_whitespace(), printed.split_whitespace(), tolerance)?;
     difference("word", Place::of(wanted, expected), Place::of(got, printed))
+}
+
+pub fn has_same_words(expected: &str, printed: &str, tolerance: Tolerance) -> bool {
+    first_unequal(expected.split_whitespace(), printed.split_whitespace(), tolerance).is_none()
 }
 
 fn first_unequal<'a>(

@@ -2,7 +2,7 @@
 //!
 //! The teacher says with `--compare` how an output is compared with the expected one. If they do
 //! not, the loosest comparison gives the mark, and it is final only if the strictest would give it
-//! too.
+//! too. A command's mark is always final, so its default is the strictest.
 
 mod compare;
 mod difference;
@@ -14,23 +14,23 @@ mod values;
 
 pub use compare::Comparison;
 use compare::{Comparer, Pass, normalized};
-use difference::in_words;
+use difference::has_same_words;
 use itertools::Itertools;
 use numbers::Tolerance;
 
 use super::each_case::{self, RULE};
-use super::verdict::{Answer, has_ended, note_on_ending, verdict};
+use super::verdict::{Correctness, has_ended, note_on_ending, verdict};
 use crate::grader::interface::{
     Assessment, Case, CaseResult, Ending, Example, Exercise, Mistake, PresentationNote, Rubric,
     Run, RunError, Runs, Verdict,
 };
 
-const OTHER_SPACING: &str = "The output has other spacing or line breaks.";
+const OTHER_SPACING: &str = "The spaces or line breaks are not as expected.";
 const OTHER_WORDING: &str = "The output has the right values, but other text around them.";
 const ROUNDING: &str = "its only failures are 1 off in the last decimal, which may be rounding: \
     --tolerance lets numbers differ";
-const NUMBERED_LABELS: &str = "a case fails only for the numbers in labels such as `Mark 2:`, which \
-    may be prompts: a reference that prints no such prompt would settle it";
+const NUMBERED_LABELS: &str = "a case fails only because the expected output has numbered labels, \
+    such as `Number 2:`. If those are prompts, take them out of your solution";
 
 #[derive(Clone, Copy, Default)]
 pub struct Options {
@@ -39,7 +39,7 @@ pub struct Options {
     /// By how much numbers may differ, absolutely or relatively.
     pub tolerance: Option<f64>,
     /// No teacher will review these marks, as under `check -- COMMAND`. So a doubtful case fails.
-    pub is_final: bool,
+    pub is_unreviewed: bool,
     /// A wrong exit status fails its case.
     pub needs_success: bool,
 }
@@ -67,7 +67,7 @@ impl Cases {
     }
 
     fn comparison(&self) -> Comparison {
-        let usual = if self.options.is_final { Comparison::Text } else { Comparison::Values };
+        let usual = if self.options.is_unreviewed { Comparison::Text } else { Comparison::Values };
         self.options.comparison.unwrap_or(usual)
     }
 
@@ -82,16 +82,16 @@ impl Cases {
             return None;
         }
         let pass = self.comparer.pass(index, &normalized(&run.stdout), by, tolerance)?;
-        (pass.extra_numbers.is_none() || !self.options.is_final).then_some(pass)
+        (pass.extra_numbers.is_none() || !self.options.is_unreviewed).then_some(pass)
     }
 
     fn result(&self, index: usize, run: Run) -> ComparedRun {
         let run = self.cases[index].with_status_excused(run);
         let pass = self.pass(index, &run, self.comparison(), self.tolerance());
         let answer = match pass {
-            Some(Pass { strictest: Comparison::Text, .. }) => Answer::Exact,
-            Some(_) => Answer::Flawed,
-            None => Answer::Wrong,
+            Some(Pass { strictest: Comparison::Text, .. }) => Correctness::Exact,
+            Some(_) => Correctness::Flawed,
+            None => Correctness::Wrong,
         };
         let has_crashed = run.has_crashed();
         ComparedRun {
@@ -107,12 +107,12 @@ impl Cases {
     fn example(&self, result: &ComparedRun, runs: &mut dyn Runs) -> Result<Example, RunError> {
         let (index, case) = (result.index, &self.cases[result.index]);
         let run = case.with_status_excused(runs.run(&case.input)?);
-        let printed = normalized(run.shown_stdout());
+        let printed = normalized(run.redacted_stdout());
         let strictest = result.pass.as_ref().map(|pass| pass.strictest);
-        let failed = if strictest.is_some() { Comparison::Text } else { self.comparison() };
-        let difference = self.comparer.difference(index, &printed, failed, self.tolerance());
-        let expected = self.comparer.answer(index);
-        let has_the_words = in_words(expected, &printed, self.tolerance()).is_none();
+        let to_explain = if strictest.is_some() { Comparison::Text } else { self.comparison() };
+        let difference = self.comparer.difference(index, &printed, to_explain, self.tolerance());
+        let expected = self.comparer.expected(index);
+        let has_the_words = has_same_words(expected, &printed, self.tolerance());
         let mut example = Example::with_output(case, &run, printed);
         example.case.expected = expected.into();
         example.is_output_exact = strictest == Some(Comparison::Text);
@@ -151,7 +151,7 @@ impl Cases {
     }
 
     fn differs_only_in_labels(&self, index: usize, run: &Run) -> bool {
-        let expected = self.comparer.answer(index);
+        let expected = self.comparer.expected(index);
         self.comparison() == Comparison::Values
             && has_ended(&run.ending)
             && self.comparer.values().agree_outside_labels(
@@ -163,7 +163,7 @@ impl Cases {
 
     /// Whether two runs on one input give the same answer.
     fn is_same_answer(&self, first: &Run, again: &Run) -> bool {
-        in_words(&normalized(&first.stdout), &normalized(&again.stdout), self.tolerance()).is_none()
+        has_same_words(&normalized(&first.stdout), &normalized(&again.stdout), self.tolerance())
     }
 }
 

@@ -49,7 +49,9 @@ impl Tolerance {
         }
     }
 
-    /// The length of the number that starts `text`, or 0. `before` is the character before it.
+    /// The length of the number that starts `text`, or 0. `before` is the character before it. An
+    /// exponent, as in `1e5`, is part of a number only under `--tolerance`, which compares by
+    /// value.
     pub fn number_length(self, before: Option<char>, text: &str) -> usize {
         let digits = |at: usize| text[at..].bytes().take_while(u8::is_ascii_digit).count();
         // The dash of `3-4` or of `x-1` is no minus sign.

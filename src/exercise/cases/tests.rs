@@ -62,6 +62,12 @@ fn each_comparison_passes_all_that_the_one_before_does() {
 }
 
 #[test]
+fn a_fraction_needs_no_zero_before_its_point() {
+    assert_eq!(strictest("0.@ -.@", ".@ -0.@", &["5", "25"], None), "values");
+    assert_eq!(strictest("0.@", "-.@", &["5", "25"], None), "none");
+}
+
+#[test]
 fn another_number_is_wrong_however_near() {
     for form in ["1@", "0@", "-@", "\u{2212}@", ".@", "0.@", "@0"] {
         assert_eq!(strictest("@", form, &SUMS[..3], None), "none", "{form}");
@@ -109,7 +115,7 @@ fn numbers_before_the_values_are_a_doubt_and_fail_a_command() {
     let assessment = assessed(&exercise("@", &SUMS, by(Comparison::Values)), echoes);
     assert!(!assessment.earned.contains(&false));
     assert!(assessment.doubt.unwrap().contains("prints 3, 4 before the right values"));
-    let command = Options { is_final: true, ..by(Comparison::Values) };
+    let command = Options { is_unreviewed: true, ..by(Comparison::Values) };
     assert!(!assessed(&exercise("@", &SUMS, command), echoes).earned.contains(&true));
 }
 

@@ -27,6 +27,18 @@ pub struct Token<'a> {
     pub is_in_a_label: bool,
 }
 
+impl Token<'_> {
+    /// `.5` is the same as `0.5`.
+    pub fn has_value_of(&self, other: &Token) -> bool {
+        let lacks_zero = |number: &str| number.trim_start_matches('-').starts_with('.');
+        let is_short_for =
+            |short: &str, long: &str| lacks_zero(short) && short.replace('.', "0.") == long;
+        self.value == other.value
+            || is_short_for(self.value, other.value)
+            || is_short_for(other.value, self.value)
+    }
+}
+
 impl<'a> Folded<'a> {
     pub fn new(original: &'a str) -> Folded<'a> {
         let mut text = String::with_capacity(original.len());

@@ -19,7 +19,7 @@ use crate::grader::interface::Difference;
 use crate::text::listed;
 
 /// What follows the last of these on a line is an answer, and what comes before may be a prompt.
-const SIGNS: [char; 4] = [':', '>', '?', '='];
+const PROMPT_ENDS: [char; 4] = [':', '>', '?', '='];
 const NEGATIONS: [&str; 2] = ["no", "not"];
 
 /// What an exercise's answers show to be a value.
@@ -38,7 +38,8 @@ pub enum ValueMatch {
 }
 
 impl Values {
-    /// A key word is in some answers and not in others, or ends a line that has no number.
+    /// The key words are those that are in some answers and not in others, and always `no` and
+    /// `not`. So are the words of a line with no number, after any prompt that starts it.
     pub fn of(answers: &[&str]) -> Values {
         let mut key_words = HashSet::new();
         let mut always_key = HashSet::from(NEGATIONS.map(hash));
@@ -48,7 +49,7 @@ impl Values {
             key_words.extend(&words);
             in_every_answer.get_or_insert_with(|| words.clone()).retain(|it| words.contains(it));
             for line in answer.lines().filter(|line| !has_a_number(line)) {
-                always_key.extend(words_of(line.rsplit(SIGNS).next().unwrap_or(line)));
+                always_key.extend(words_of(line.rsplit(PROMPT_ENDS).next().unwrap_or(line)));
             }
         }
         for word in in_every_answer.unwrap_or_default() {
@@ -61,7 +62,7 @@ impl Values {
     pub fn compare(&self, expected: &str, printed: &str, tolerance: Tolerance) -> ValueMatch {
         let texts = Texts::new(expected, printed, self);
         let value_lists = self.value_lists(&texts, tolerance);
-        let (wanted, got) = value_lists.pairs()[0];
+        let (wanted, got) = (&value_lists.expected_without_prompt, &value_lists.printed_all);
         if wanted.is_empty() {
             return ValueMatch::Different;
         }
@@ -85,9 +86,10 @@ impl Values {
         tolerance: Tolerance,
     ) -> bool {
         let texts = Texts::new(expected, printed, self);
-        let ValueLists { mut answer, unlabelled, .. } = self.value_lists(&texts, tolerance);
-        answer.retain(|token| !(token.is_number && token.is_in_a_label));
-        !answer.is_empty() && are_same(&answer, &unlabelled, tolerance)
+        let ValueLists { mut expected_all, printed_without_labels, .. } =
+            self.value_lists(&texts, tolerance);
+        expected_all.retain(|token| !(token.is_number && token.is_in_a_label));
+        !expected_all.is_empty() && are_same(&expected_all, &printed_without_labels, tolerance)
     }
 
     /// The first value that differs. `None` if the answer has no values.
@@ -99,11 +101,12 @@ impl Values {
     ) -> Option<Difference> {
         let texts = Texts::new(expected, printed, self);
         let value_lists = self.value_lists(&texts, tolerance);
-        let [(wanted, got), ..] = value_lists.pairs();
+        let (wanted, got) = (&value_lists.expected_without_prompt[..], &value_lists.printed_all);
         // The output may start with an echo of the input, which is then not the fault.
-        let echo = got.iter().take(got.len().saturating_sub(wanted.len()));
-        let after_echo = &got[echo.take_while(|token| token.is_number).count()..];
+        let surplus = got.iter().take(got.len().saturating_sub(wanted.len()));
+        let after_echo = &got[surplus.take_while(|token| token.is_number).count()..];
         let pairs = value_lists.pairs().into_iter().chain([(wanted, after_echo)]);
+        // The pair that agrees for longest is the likeliest. With `rev`, the first of equals wins.
         let likeliest =
             pairs.filter(|(wanted, _)| !wanted.is_empty()).rev().max_by_key(|(wanted, got)| {
                 (length_alike(wanted, got, tolerance), wanted.len() == got.len())
@@ -121,16 +124,18 @@ impl Values {
 
     fn value_lists<'a>(&self, texts: &'a Texts, tolerance: Tolerance) -> ValueLists<'a> {
         let is_a_value = |it: &Token| it.is_number || self.key_words.contains(&hash(it.value));
-        let answer = texts.expected.tokens(tolerance).filter(is_a_value).collect_vec();
-        let output = texts.printed.tokens(tolerance).filter(is_a_value).collect_vec();
+        let expected_all = texts.expected.tokens(tolerance).filter(is_a_value).collect_vec();
+        let printed_all = texts.printed.tokens(tolerance).filter(is_a_value).collect_vec();
         let without_numbers = |tokens: &[Token<'a>], is_skipped: &dyn Fn(&Token) -> bool| {
             tokens.iter().filter(|it| !(it.is_number && is_skipped(it))).copied().collect()
         };
         ValueLists {
-            wanted: without_numbers(&answer, &|token| token.start < texts.prompt_end),
-            unlabelled: without_numbers(&output, &|token| token.is_in_a_label),
-            answer,
-            output,
+            expected_without_prompt: without_numbers(&expected_all, &|token| {
+                token.start < texts.prompt_end
+            }),
+            printed_without_labels: without_numbers(&printed_all, &|token| token.is_in_a_label),
+            expected_all,
+            printed_all,
         }
     }
 }
@@ -152,19 +157,25 @@ impl<'a> Texts<'a> {
 
 /// The values of an answer and of an output, each with and without the numbers of its prompts.
 struct ValueLists<'a> {
-    answer: Vec<Token<'a>>,
-    /// `answer` without the numbers of the prompt that starts every answer.
-    wanted: Vec<Token<'a>>,
-    output: Vec<Token<'a>>,
-    /// `output` without the numbers in labels such as `Mark 1:`.
-    unlabelled: Vec<Token<'a>>,
+    expected_all: Vec<Token<'a>>,
+    /// Without the numbers of the prompt that starts every answer.
+    expected_without_prompt: Vec<Token<'a>>,
+    printed_all: Vec<Token<'a>>,
+    /// Without the numbers in labels such as `Mark 1:`.
+    printed_without_labels: Vec<Token<'a>>,
 }
 
 impl<'a> ValueLists<'a> {
     /// The output passes if any of these pairs is equal.
     fn pairs(&self) -> [(&[Token<'a>], &[Token<'a>]); 3] {
-        let ValueLists { answer, wanted, output, unlabelled } = self;
-        [(wanted, output), (answer, output), (wanted, unlabelled)]
+        [
+            // The program prints no numbered prompt.
+            (&self.expected_without_prompt, &self.printed_all),
+            // It prints the teacher's own prompt.
+            (&self.expected_all, &self.printed_all),
+            // It prints numbered prompts of its own.
+            (&self.expected_without_prompt, &self.printed_without_labels),
+        ]
     }
 }
 
@@ -174,7 +185,7 @@ fn are_same(wanted: &[Token], got: &[Token], tolerance: Tolerance) -> bool {
 
 fn length_alike(wanted: &[Token], got: &[Token], tolerance: Tolerance) -> usize {
     let is_alike = |(wanted, got): &(&Token, &Token)| {
-        wanted.value == got.value || tolerance.allows(wanted.written, got.written)
+        wanted.has_value_of(got) || tolerance.allows(wanted.written, got.written)
     };
     wanted.iter().zip(got).take_while(is_alike).count()
 }
@@ -186,8 +197,8 @@ fn prompt_length(answers: &[&str]) -> usize {
     let shared =
         |other: &&str| first.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
     let length = others.iter().filter(|other| *other != first).map(shared).min().unwrap_or(0);
-    let is_a_sign = |&byte: &u8| SIGNS.contains(&char::from(byte));
-    first.as_bytes()[..length].iter().rposition(is_a_sign).map_or(0, |last| last + 1)
+    let ends_a_prompt = |&byte: &u8| PROMPT_ENDS.contains(&char::from(byte));
+    first.as_bytes()[..length].iter().rposition(ends_a_prompt).map_or(0, |last| last + 1)
 }
 
 fn words_of(text: &str) -> HashSet<u64> {

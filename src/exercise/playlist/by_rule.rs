@@ -4,11 +4,13 @@
 use itertools::Itertools;
 
 use super::compare::MessageComparer;
+use super::constant::constant_mistake;
 use super::diagnosis::{Diagnosis, Game, SuiteGames, diagnose};
-use super::findings::{constant_mistake, has_messages, on_presentation};
 use super::playlist_result::PlaylistResult;
+use super::presentation;
 use super::runner::PlaylistRunner;
 use super::suite::{Playlist, Rule, Suite};
+use super::unexpected_text::unexpected_text;
 use crate::grader::interface::{
     Assessment, CaseLabel, CaseResult, Criterion, Exercise, Mistake, Rubric, RunError, Runs,
     Verdict,
@@ -58,18 +60,18 @@ impl Playlists {
         self.order.iter().map(|&index| &self.suite.playlists[index])
     }
 
-    /// Each broken rule is in one of the mistakes. The first `core` of `ran` are core cases.
+    /// Each broken rule is in one of the mistakes. The first `core_count` of `ran` are core cases.
     fn mistakes(
         &self,
         ran: &[&PlaylistResult],
-        core: usize,
+        core_count: usize,
         runner: &mut PlaylistRunner,
     ) -> Result<Vec<Mistake>, RunError> {
         let games = ran.iter().filter_map(|result| result.game(&self.comparer)).collect_vec();
-        let (core, added) = games.split_at(core);
-        let answer =
+        let (core, added) = games.split_at(core_count);
+        let behaviour =
             |game: &'_ Game| (game.printed.clone(), game.bad_end.filter(|_| game.is_endless()));
-        let ignores_its_input = core.iter().map(answer).all_equal();
+        let ignores_its_input = core.iter().map(behaviour).all_equal();
         if ignores_its_input {
             let lost = Rule::ALL.into_iter().filter(|&rule| {
                 let own = games.iter().filter(|game| game.rule() == rule).collect_vec();
@@ -88,7 +90,7 @@ impl Playlists {
             let topic = Some(if id.is_some() { text.clone() } else { unnamed() });
             let rules = rules.into_iter().map(Rule::name).collect();
             let in_suite = ran.iter().find(|result| result.moves.as_ref() == Some(&example.moves));
-            let result = runner.play(&example.moves)?.or_else(|| in_suite.copied().cloned());
+            let result = runner.run_moves(&example.moves)?.or_else(|| in_suite.copied().cloned());
             let example = result.map(|result| result.explained(&self.comparer));
             mistakes.extend(example.map(|example| Mistake {
                 id,
@@ -111,7 +113,7 @@ impl Exercise for Playlists {
     fn gives_answers(&self, runs: &mut dyn Runs) -> Result<bool, RunError> {
         let unlike = self.in_order().unique_by(|it| rule_of(&it.moves)).take(TRIAL_GAMES);
         let results = PlaylistRunner::new(runs, &self.comparer)?.run_all(&unlike.collect_vec())?;
-        Ok(results.iter().flatten().any(has_messages))
+        Ok(results.iter().flatten().any(PlaylistResult::has_messages))
     }
 
     fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, RunError> {
@@ -133,7 +135,15 @@ impl Exercise for Playlists {
             }
         }
         let earned = Rule::ALL.map(is_earned).into();
-        Ok(Assessment { earned, cases, mistakes, ..on_presentation(&ran, &mut runner)? })
+        Ok(Assessment {
+            earned,
+            cases,
+            mistakes,
+            notes: presentation::notes(&ran),
+            presentation_example: presentation::example(&ran, &self.comparer),
+            unexpected_text: unexpected_text(&ran, &mut runner)?,
+            ..Assessment::default()
+        })
     }
 }
 
@@ -143,19 +153,20 @@ fn rule_of(moves: &Option<Vec<crate::rules::Cell>>) -> Rule {
 
 /// The rules that faults of presentation cost, when the output must be exact.
 ///
-/// Such a case costs its rule, unless a rule that is already lost explains it. For example, a
+/// A case with the right messages and a flaw costs its rule, unless a rule that is already lost explains it. For example, a
 /// misspelt `Tie` spoils a case of `restart` that ends in a tie. If other cases of `restart` are
 /// exact, only `tie` is lost. Only the first `core` cases can excuse others, so added cases never
 /// raise a mark.
 fn inexact_rules(ran: &[&PlaylistResult], core: usize) -> Vec<Rule> {
     let exact = ran[..core].iter().filter(|result| result.verdict(true) == Verdict::Ok);
-    let ever_exact = exact.map(|result| rule_of(&result.moves)).collect_vec();
+    let rules_with_an_exact_case = exact.map(|result| rule_of(&result.moves)).collect_vec();
     let (mut lost_in_core, mut lost_in_added) = (Vec::new(), Vec::new());
+    // The simplest cases come first, so a rule is lost before the cases that it can excuse.
     for (index, result) in ran.iter().enumerate() {
         let rule = rule_of(&result.moves);
         let needed = Rule::needed_by(result.moves.as_deref().unwrap_or_default());
-        let is_excused =
-            needed.iter().any(|rule| lost_in_core.contains(rule)) && ever_exact.contains(&rule);
+        let is_excused = needed.iter().any(|other| lost_in_core.contains(other))
+            && rules_with_an_exact_case.contains(&rule);
         if result.lenient_verdict() != Verdict::Format || is_excused {
             continue;
         }

@@ -8,21 +8,23 @@
 //! | `compare` | Finds the messages in an output, and compares them with the judge's |
 //! | `playlist_result` | What came of one playlist |
 //! | `diagnosis` | Works out which rules are broken, and explains each mistake |
-//! | `findings` | The notes on presentation |
-//! | `by_rule`, `own` | The two `Exercise`s: the built-in suite, and a teacher's own playlists |
+//! | `presentation`, `unexpected_text`, `constant` | The other parts of an assessment |
+//! | `by_rule`, `teachers_cases` | The two `Exercise`s: the built-in suite, and a teacher's own playlists |
 
 mod by_rule;
 mod compare;
+mod constant;
 mod diagnosis;
-mod findings;
-mod own;
 mod playlist_result;
+mod presentation;
 mod runner;
 mod suite;
+mod teachers_cases;
 #[cfg(test)]
 mod tests;
+mod unexpected_text;
 
 pub use by_rule::Playlists;
 pub use compare::MessageComparer;
-pub use own::{OwnPlaylists, disagreement, is_one_plain_game};
 pub use suite::Suite;
+pub use teachers_cases::{OwnPlaylists, disagreement, is_one_plain_game};

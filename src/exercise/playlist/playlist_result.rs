@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::compare::{Flaw, Flaws, Meaning, MessageComparer, MessageComparison};
 use super::diagnosis::{BadEnd, Game};
 use super::suite::Playlist;
-use crate::exercise::verdict::{Answer, has_ended, verdict};
+use crate::exercise::verdict::{Correctness, has_ended, verdict};
 use crate::grader::interface::{CaseResult, Diagram, Ending, Example, Run, Tile, Verdict};
 use crate::render;
 use crate::rules::{Cell, Tally};
@@ -31,7 +31,7 @@ impl PlaylistResult {
         // Reports quote this comparison, so it gets the output without this machine's paths. No
         // message has a path in it, so the verdict is the same.
         let compared =
-            || comparer.compare(&playlist.case.expected, run.shown_stdout(), boilerplate);
+            || comparer.compare(&playlist.case.expected, run.redacted_stdout(), boilerplate);
         let (comparison, wrong_messages) = has_ended(&run.ending).then(compared).unzip();
         PlaylistResult {
             example: Example::of(&playlist.case, run),
@@ -51,6 +51,11 @@ impl PlaylistResult {
 
     pub fn has_right_messages(&self) -> bool {
         matches!(self.comparison, Some(MessageComparison::Right { .. }))
+    }
+
+    /// Whether it prints any of the exercise's messages, right or wrong.
+    pub fn has_messages(&self) -> bool {
+        self.has_right_messages() || !self.wrong_messages.is_empty()
     }
 
     /// The faults of presentation in its output. Only right messages have any.
@@ -73,11 +78,12 @@ impl PlaylistResult {
         self.verdict(false)
     }
 
+    /// Where the output `must_be_exact`, the exit status must be 0 too.
     pub fn verdict(&self, must_be_exact: bool) -> Verdict {
         let answer = match &self.comparison {
-            Some(MessageComparison::Right { flaws, .. }) if flaws.is_empty() => Answer::Exact,
-            Some(MessageComparison::Right { .. }) => Answer::Flawed,
-            _ => Answer::Wrong,
+            Some(MessageComparison::Right { flaws, .. }) if flaws.is_empty() => Correctness::Exact,
+            Some(MessageComparison::Right { .. }) => Correctness::Flawed,
+            _ => Correctness::Wrong,
         };
         verdict(&self.example.ending, self.example.has_crashed(), answer, must_be_exact)
     }

@@ -22,6 +22,8 @@ pub struct PlaylistRunner<'a> {
     pub boilerplate: Vec<String>,
     /// The rules of the playlists that have timed out.
     timed_out_rules: BTreeSet<Rule>,
+    /// The games that were run outside the suite, and those that timed out. They are never skipped,
+    /// since their result is known.
     played: HashMap<Vec<Cell>, PlaylistResult>,
     /// The first error that [`PlaylistRunner::play_game`] met.
     error: Option<RunError>,
@@ -34,10 +36,10 @@ impl<'a> PlaylistRunner<'a> {
         comparer: &'a MessageComparer,
     ) -> Result<PlaylistRunner<'a>, RunError> {
         let on_empty = runs.run(&Playlist::input_of(&[]))?;
-        let boilerplate = comparer.learn_boilerplate(on_empty.shown_stdout(), || {
+        let boilerplate = comparer.learn_boilerplate(on_empty.redacted_stdout(), || {
             let run = runs.run(&Playlist::input_of(&A_WIN))?;
             let has_ended = !matches!(run.ending, Ending::Timeout | Ending::Flood);
-            Ok::<_, RunError>(has_ended.then(|| run.shown_stdout().to_vec()))
+            Ok::<_, RunError>(has_ended.then(|| run.redacted_stdout().to_vec()))
         })?;
         let (timed_out_rules, played) = (BTreeSet::new(), HashMap::new());
         Ok(PlaylistRunner { runs, comparer, boilerplate, timed_out_rules, played, error: None })
@@ -65,23 +67,23 @@ impl<'a> PlaylistRunner<'a> {
         Ok(results)
     }
 
-    pub fn read(&self, playlist: &Playlist, run: &Run) -> PlaylistResult {
+    fn interpret(&self, playlist: &Playlist, run: &Run) -> PlaylistResult {
         PlaylistResult::new(playlist, run, self.comparer, &self.boilerplate)
     }
 
     /// Runs a game that need not be in the suite. `None` if it is skipped.
-    pub fn play(&mut self, moves: &[Cell]) -> Result<Option<PlaylistResult>, RunError> {
+    pub fn run_moves(&mut self, moves: &[Cell]) -> Result<Option<PlaylistResult>, RunError> {
         let playlist_result =
             self.run_playlist(&Playlist::judged(moves, self.comparer.messages()))?;
         self.played.extend(playlist_result.clone().map(|result| (moves.to_vec(), result)));
         Ok(playlist_result)
     }
 
-    /// Like [`PlaylistRunner::play`], for the diagnosis, which does not handle errors. After an
+    /// Like [`PlaylistRunner::run_moves`], for the diagnosis, which does not handle errors. After an
     /// error no new game is run, and [`PlaylistRunner::check_no_error`] returns that error.
     pub fn play_game(&mut self, moves: &[Cell]) -> Option<Game> {
         if self.error.is_none() && !self.played.contains_key(moves) {
-            self.error = self.play(moves).err();
+            self.error = self.run_moves(moves).err();
         }
         self.played.get(moves)?.game(self.comparer)
     }
@@ -98,12 +100,13 @@ impl<'a> PlaylistRunner<'a> {
         let unlike =
             faulty.clone().unique_by(|result| (result.lenient_verdict(), &result.wrong_messages));
         let inputs = unlike.chain(faulty).map(|result| result.input()).unique().collect_vec();
-        let messages = |run: &Run| self.comparer.messages_in(run.shown_stdout(), &self.boilerplate);
+        let messages =
+            |run: &Run| self.comparer.messages_in(run.redacted_stdout(), &self.boilerplate);
         self.runs.check_deterministic(&inputs, &|first, again| messages(first) == messages(again))
     }
 
     fn times_out_on(&mut self, moves: &[Cell]) -> Result<bool, RunError> {
-        let result = self.play(moves)?;
+        let result = self.run_moves(moves)?;
         Ok(result.is_some_and(|result| result.example.ending == Ending::Timeout))
     }
 
@@ -119,7 +122,7 @@ impl<'a> PlaylistRunner<'a> {
             return Ok(None);
         }
         let run = self.runs.run(&playlist.case.input)?;
-        let result = self.read(playlist, &run);
+        let result = self.interpret(playlist, &run);
         if let (Ending::Timeout, Some(moves)) = (&run.ending, &playlist.moves) {
             self.timed_out_rules.insert(Rule::of(moves));
             self.played.insert(moves.clone(), result.clone());

@@ -6,7 +6,8 @@ use std::path::{self, Path, PathBuf};
 
 use super::languages::{Family, LANGUAGES};
 use super::project::Limits;
-use super::toolchain::{Toolchain, readable_with, search_path};
+use super::system_paths::readable_with;
+use super::toolchain::{Toolchain, search_path};
 use crate::grader::GradeError;
 use crate::grader::run::{PLACEHOLDER, Program, Sandbox, User};
 use crate::text;
@@ -57,7 +58,7 @@ impl EachCommand {
         let settings =
             settings.chain(from_toolchain.into_iter().map(|(name, value)| (name, value.into())));
         let sandbox = Sandbox {
-            shared: [readable, limits.also_readable.clone()].concat(),
+            system_paths: [readable, limits.also_readable.clone()].concat(),
             environment: settings.chain([("PATH".into(), search_path(tool.as_deref()))]).collect(),
             memory_bytes: limits.memory_bytes,
             confined: limits.confined,
@@ -73,25 +74,28 @@ impl EachCommand {
         let absolute = path::absolute(path).map_err(|error| GradeError::file(path, error))?;
         let absolute = PathBuf::from_iter(absolute.components());
         let target = absolute.canonicalize().ok().filter(|_| absolute.is_symlink());
-        if self.sandbox.confined && target.is_some_and(|it| !is_under(&it, &self.sandbox.shared)) {
+        if self.sandbox.confined
+            && target.is_some_and(|it| !is_under(&it, &self.sandbox.system_paths))
+        {
             return Err(GradeError::new("it is a link: name its target, or --allow-read it"));
         }
-        let (typed, mut program) =
+        let (relative, mut program) =
             (self.command.for_submission(path), self.command.for_submission(&absolute));
-        // `build/{}` with an absolute path in it names nothing. So a word that names a file as it
-        // was typed is made absolute as a whole.
+        // For the path `ana`, `build/{}` must become `/home/t/build/ana`, and not
+        // `build//home/t/ana`. So a word that names a file with the relative path in it is made
+        // absolute as a whole.
         let make_absolute = |word: &mut OsString, typed: &OsString| {
             if word != typed && Path::new(typed).exists() {
                 *word = path::absolute(typed).map_or(word.clone(), OsString::from);
             }
         };
-        make_absolute(&mut program.executable, &typed.executable);
+        make_absolute(&mut program.executable, &relative.executable);
         program
             .arguments
             .iter_mut()
-            .zip(&typed.arguments)
+            .zip(&relative.arguments)
             .for_each(|(it, typed)| make_absolute(it, typed));
-        Ok(program.within(Sandbox { own: vec![absolute], ..self.sandbox.clone() }))
+        Ok(program.within(Sandbox { submission_paths: vec![absolute], ..self.sandbox.clone() }))
     }
 }
 

@@ -8,19 +8,19 @@ use super::languages::Family;
 use super::outline;
 use super::source::{Files, Source, distance, file_name};
 
-pub struct Entry<'a> {
+pub struct EntryPoint<'a> {
     pub source: &'a Source,
     /// The class to run, in Java.
     pub main: String,
 }
 
 /// Every way to start the submission, the least nested first. Running them shows which is the solution.
-pub fn entries<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Vec<Entry<'a>> {
+pub fn entry_points<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Vec<EntryPoint<'a>> {
     sources
         .into_iter()
         // A copy in the same folder would do just the same.
         .unique_by(|source| (source.name.rsplit_once('/').map(|(folder, _)| folder), &source.text))
-        .flat_map(|source| mains(source).into_iter().map(move |main| Entry { source, main }))
+        .flat_map(|source| mains(source).into_iter().map(move |main| EntryPoint { source, main }))
         .sorted_by_key(|entry| (entry.source.name.matches('/').count(), entry.source.name.len()))
         .collect()
 }
@@ -35,7 +35,7 @@ fn mains(source: &Source) -> Vec<String> {
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> EntryPoint<'a> {
     /// The sets of sources to try building, so that a broken file which the program does not need
     /// costs no mark. Each starts with the entry, and then has:
     ///
@@ -45,6 +45,7 @@ impl<'a> Entry<'a> {
     /// 4. no other file.
     pub fn source_sets(&self, files: &'a Files) -> Vec<Vec<&'a Source>> {
         let helpers = self.helpers(files);
+        // Only the first word of a file's name counts, so that `board (1).c` is still `board`.
         let named =
             self.mentioned(&helpers, files, |it| words(it.stem()).take(1).map_into().collect());
         let used = self.mentioned(&helpers, files, declared_names);
@@ -82,8 +83,8 @@ impl<'a> Entry<'a> {
         nearest
     }
 
-    /// The helpers that have a name which is used in the entry, in a header, or in another such
-    /// helper.
+    /// The helpers that the entry or a header refers to, directly or through other helpers. `names`
+    /// gives the names by which a helper can be referred to.
     fn mentioned(
         &self,
         helpers: &[&'a Source],

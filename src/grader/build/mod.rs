@@ -5,10 +5,12 @@
 //! | `source` | Sorts the files into sources, headers and data |
 //! | `entry` | Finds the files that could start a program |
 //! | `languages`, `toolchain` | Each language's commands, and where its compiler is |
+//! | `data_files`, `system_paths` | What a program is given, and what else it may read |
 //! | `project` | Fills in those commands for one program |
 //! | `each` | The same for a teacher's own command, under `check --each` |
 
 mod bytecode;
+mod data_files;
 mod each;
 mod entry;
 mod languages;
@@ -18,19 +20,21 @@ mod project;
 mod python;
 mod python_start;
 mod source;
+mod system_paths;
 mod toolchain;
 
 use std::fs;
 use std::sync::{Once, OnceLock};
 use std::time::Duration;
 
+pub use data_files::missing_files;
 pub use each::EachCommand;
-pub use entry::{Entry, entries};
+pub use entry::{EntryPoint, entry_points};
 use itertools::Itertools;
 use languages::{LANGUAGES, Language};
 pub use project::Limits;
 use project::Project;
-pub use source::{Encoding, Files, is_code, is_plain_text};
+pub use source::{Conversion, Files, Source, is_code, is_plain_text};
 use tempfile::TempDir;
 use toolchain::Toolchain;
 
@@ -75,7 +79,7 @@ impl<'a> Builder<'a> {
 
     /// Builds `entry`, with each set of sources and each command until one works. The result runs
     /// `files` from disk, so they must outlive it.
-    pub fn build(&self, files: &Files, entry: &Entry) -> Result<Built, RunError> {
+    pub fn build(&self, files: &Files, entry: &EntryPoint) -> Result<Built, RunError> {
         let (language, limits) = (entry.source.language, self.limits);
         let toolchain = self.toolchain(language)?;
         let out =
@@ -104,7 +108,7 @@ impl<'a> Builder<'a> {
                         return Ok(Built { program, _out: out });
                     }
                     Ending::Status(_) | Ending::Flood => {
-                        messages.push(text_of(&[run.shown_stdout(), &run.stderr].concat()));
+                        messages.push(text_of(&[run.redacted_stdout(), &run.stderr].concat()));
                     }
                     ending => return Err(GradeError::new(format!("its build {ending}")).into()),
                 }
@@ -120,7 +124,7 @@ impl<'a> Builder<'a> {
     }
 
     /// All that could change how `entry` runs, other than the submission's own files.
-    pub fn cache_key(&self, entry: &Entry) -> Result<impl std::fmt::Debug, GradeError> {
+    pub fn cache_key(&self, entry: &EntryPoint) -> Result<impl std::fmt::Debug, GradeError> {
         let language = entry.source.language;
         let toolchain = self.toolchain(language)?;
         let libraries = self.libraries[index_of(language)].get_or_init(|| {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::entry::Entry;
+use super::data_files::data_files;
+use super::entry::EntryPoint;
 use super::source::{Files, Source, distance};
 use super::toolchain::{Toolchain, search_path};
 use crate::grader::run::{Program, Sandbox, User};
@@ -27,7 +28,7 @@ pub struct Limits {
 
 pub struct Project<'a> {
     pub files: &'a Files,
-    pub entry: &'a Entry<'a>,
+    pub entry: &'a EntryPoint<'a>,
     /// The entry comes first.
     pub sources: Vec<&'a Source>,
     pub toolchain: &'a Toolchain,
@@ -43,7 +44,7 @@ impl Project<'_> {
     }
 
     pub fn run_command(&self, can_fork: bool) -> Program {
-        let data_files = self.files.data_for(self.entry.source);
+        let data_files = data_files(self.files, self.entry.source);
         let sandbox = Sandbox { data_files, can_fork, ..self.sandbox(self.limits.memory_bytes) };
         self.command(self.entry.source.language.run, sandbox)
     }
@@ -66,8 +67,8 @@ impl Project<'_> {
         let root = &*self.files.root;
         let top = self.entry.source.path.ancestors().skip(1).find(holds_all).unwrap_or(root);
         Sandbox {
-            own: vec![top.into(), root.into(), self.out.into()],
-            shared: [&self.toolchain.readable[..], &self.limits.also_readable].concat(),
+            submission_paths: vec![top.into(), root.into(), self.out.into()],
+            system_paths: [&self.toolchain.readable[..], &self.limits.also_readable].concat(),
             environment: settings
                 .chain(from_toolchain)
                 .chain([("PATH".into(), search_path)])

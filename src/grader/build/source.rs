@@ -1,24 +1,17 @@
 //! Sorts a submission's files into sources, headers and others. A source that its compiler would
 //! refuse for its name or its encoding is saved again.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
-
-use itertools::Itertools;
 
 use super::languages::{Family, HEADER_EXTENSIONS, LANGUAGES, Language, OTHER_EXTENSIONS};
 use super::{outline, python};
 use crate::encoding::{text_of, text_of_mixed};
 use crate::grader::download::stem_and_extension;
-use crate::grader::run::DataFile;
 use crate::text::excerpt;
 
 /// A larger file is not read to see whether it is a program.
 const SMALL_FILE_BYTES: u64 = 256 << 10;
-/// Limits on the data files that are copied for a run although no source names them.
-const DATA_FILE_LIMIT: usize = 100;
-const DATA_BYTES_LIMIT: u64 = 8 << 20;
 /// Files that may quote code without being a program.
 const PROSE_EXTENSIONS: [&str; 2] = ["md", "rst"];
 /// What a student typed or pasted into Moodle's text box.
@@ -42,12 +35,12 @@ pub struct OtherFile {
     pub text: String,
 }
 
-/// Which bytes the compiler gets.
+/// When a source that is not in UTF-8 is converted to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
-    /// Those that were saved, unless it is known to refuse them.
-    AsSaved,
-    Utf8,
+pub enum Conversion {
+    /// Only if its compiler is known to refuse the bytes that were saved.
+    OnlyIfRefused,
+    Always,
 }
 
 #[derive(Default)]
@@ -75,18 +68,18 @@ pub fn is_plain_text(name: &str) -> bool {
 }
 
 impl Files {
-    /// `names` are paths in `root`, with `/` on every system.
-    pub fn read(root: &Path, names: &[String], encoding: Encoding) -> io::Result<Files> {
+    /// `names` are paths in `root`, with `/` on every system. It may rewrite the sources there.
+    pub fn read(root: &Path, names: &[String], conversion: Conversion) -> io::Result<Files> {
         let mut files = Files { root: root.to_owned(), ..Files::default() };
         for name in names.iter().cloned() {
             let path = root.join(PathBuf::from_iter(name.split('/')));
             let bytes = if is_code(&name) || is_small(&path) { fs::read(&path)? } else { vec![] };
             if let Some((language, file_name)) = language_and_name(file_name(&path)) {
-                let code = files.code_to_build(&name, &bytes, Some(language), encoding);
+                let code = files.code_to_build(&name, &bytes, Some(language), conversion);
                 files.sources.push(Source::prepare(name, &path, &code, language, file_name)?);
             } else if is_header(&name) {
                 let text = code_of(&bytes);
-                fs::write(&path, files.code_to_build(&name, &bytes, None, encoding))?;
+                fs::write(&path, files.code_to_build(&name, &bytes, None, conversion))?;
                 files.headers.push(OtherFile { name, path, text });
             } else {
                 let text = text_of(&bytes);
@@ -103,10 +96,10 @@ impl Files {
         name: &str,
         bytes: &[u8],
         language: Option<&Language>,
-        encoding: Encoding,
+        conversion: Conversion,
     ) -> Vec<u8> {
         let is_utf8 = str::from_utf8(bytes).is_ok();
-        let is_refused = match language {
+        let must_convert = match language {
             _ if matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => true,
             Some(it) if it.is_python() => {
                 !is_utf8 && !python::declares_another_encoding(&code_of(bytes))
@@ -114,9 +107,9 @@ impl Files {
             Some(it) if it.family == Family::Java => {
                 !is_utf8 || bytes.starts_with("\u{feff}".as_bytes())
             }
-            _ => !is_utf8 && encoding == Encoding::Utf8,
+            _ => !is_utf8 && conversion == Conversion::Always,
         };
-        if is_refused {
+        if must_convert {
             self.converted.push(name.to_owned());
             return code_of(bytes).into_bytes();
         }
@@ -142,42 +135,6 @@ impl Files {
                 || file_name(&file.path) == ONLINE_TEXT
                 || !PROSE_EXTENSIONS.contains(&&*extension) && prints.is_match(&file.text)
         })
-    }
-
-    /// What a run of `entry` lacks and the program may open: a data file that is past the limits, or
-    /// one of the `omitted` names if the code has it in a quoted path.
-    pub fn missing_for(&self, entry: &Source, omitted: &BTreeSet<String>) -> Vec<String> {
-        let copies = self.data_for(entry);
-        let is_copied = |file: &&OtherFile| copies.iter().any(|copy| copy.original == file.path);
-        let not_copied = self.others.iter().filter(|file| !is_copied(file)).map(|file| &file.name);
-        let quoted = regex!(r#""[^"\n]*"|'[^'\n]*'"#);
-        let texts = self.code().flat_map(|(_, code)| quoted.find_iter(code));
-        let names = texts.flat_map(|text| text.as_str().split(['"', '\'', '/', '\\']));
-        let named = names.filter_map(|name| omitted.get(name));
-        not_copied.chain(named).unique().cloned().collect()
-    }
-
-    /// The files to copy into the folder where `entry` runs: all that the code names, and others
-    /// within limits. An editor may start a program in its own folder or in the project's, so each file
-    /// keeps its path from the nearest folder that holds both it and `entry`.
-    pub fn data_for(&self, entry: &Source) -> Vec<DataFile> {
-        let is_named = |path: &&Path| self.code().any(|(_, code)| code.contains(file_name(path)));
-        // A script may run or read another by its name.
-        let sources = self.sources.iter().map(|source| &*source.path).filter(is_named);
-        let paths = self.others.iter().map(|file| &*file.path).chain(sources);
-        let (named, rest): (Vec<_>, Vec<_>) =
-            paths.sorted_by_key(|path| distance(&entry.path, path)).partition(is_named);
-        let rest = within_the_limits(rest);
-        let mut copies: Vec<DataFile> = Vec::new();
-        for path in named.into_iter().chain(rest) {
-            let mut folders = entry.path.ancestors().skip(1);
-            let Some(name) = folders.find_map(|it| path.strip_prefix(it).ok()) else { continue };
-            let clashes = |it: &DataFile| it.name.starts_with(name) || name.starts_with(&it.name);
-            if !copies.iter().any(clashes) {
-                copies.push(DataFile { original: path.to_owned(), name: name.to_owned() });
-            }
-        }
-        copies
     }
 }
 
@@ -246,18 +203,6 @@ fn code_of(bytes: &[u8]) -> String {
 
 fn is_header(name: &str) -> bool {
     HEADER_EXTENSIONS.contains(&&*stem_and_extension(name).1)
-}
-
-fn within_the_limits(paths: Vec<&Path>) -> Vec<&Path> {
-    let (mut taken, mut bytes_left) = (Vec::new(), DATA_BYTES_LIMIT);
-    for path in paths {
-        let size = fs::metadata(path).map_or(0, |file| file.len());
-        if size <= bytes_left && taken.len() < DATA_FILE_LIMIT {
-            bytes_left -= size;
-            taken.push(path);
-        }
-    }
-    taken
 }
 
 fn is_small(path: &Path) -> bool {

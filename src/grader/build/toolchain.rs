@@ -1,48 +1,17 @@
 //! Where a language's tools are, and which folders they need to read.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::{env, fs};
 
 use regex_lite::Regex;
 
 use super::languages::{Family, Language};
+use super::system_paths::readable_with;
 use crate::encoding::text_of;
 use crate::grader::run::User;
 
-/// The parts of an installation that hold code and tables. The rest of it may be someone's home folder.
-const CODE_FOLDERS: [&str; 13] = [
-    "bin",
-    "sbin",
-    "lib",
-    "lib32",
-    "lib64",
-    "libexec",
-    "include",
-    "conf",
-    "jre",
-    "release",
-    "pyvenv.cfg",
-    "share/zoneinfo",
-    "share/terminfo",
-];
-const SYSTEM_HOMES: [&str; 3] = ["/", "/usr", "/usr/local"];
-const SYSTEM_PATHS: [&str; 6] = [
-    "/usr/share",
-    "/nix/store",
-    "/dev/zero",
-    "/dev/random",
-    "/dev/urandom",
-    "/sys/devices/system/cpu",
-];
-/// The prefixes of the entries in `/etc` that a confined tool may read: its own settings, and the
-/// tables that are the same on any machine.
-const SETTINGS: &str = "ld. ld- alternatives localtime timezone java python crypto-policies \
-    mime.types magic services protocols os-release locale.alias terminfo fonts matplotlibrc";
-/// Python reads each of these that exists, and stops if it cannot.
-const OTHER_MIME_TABLES: &str = "/etc/httpd /etc/httpd/conf /etc/apache /etc/apache2 \
-    /usr/local/etc /usr/local/etc/httpd/conf";
 /// It is rewritten whenever a shared library is installed.
 const SHARED_LIBRARY_INDEX: &str = "/etc/ld.so.cache";
 
@@ -110,26 +79,6 @@ impl Toolchain {
     }
 }
 
-/// The system's programs and libraries, and those that are installed in `homes`.
-pub fn readable_with(homes: &[PathBuf]) -> Vec<PathBuf> {
-    // Conda keeps a compiler's system files in a folder like `x86_64-conda-linux-gnu`.
-    let is_a_sysroot = |name: &str| name.ends_with("-linux-gnu");
-    let is_setting = |name: &str| SETTINGS.split(' ').any(|prefix| name.starts_with(prefix));
-    let homes = homes.iter().filter_map(|home| home.canonicalize().ok());
-    let mut readable = entries(Path::new("/etc"), is_setting);
-    for home in homes.chain(SYSTEM_HOMES.map(PathBuf::from)) {
-        readable.extend(CODE_FOLDERS.map(|name| home.join(name)));
-        readable.extend(entries(&home, is_a_sysroot));
-    }
-    readable
-        .extend(OTHER_MIME_TABLES.split(' ').map(|folder| Path::new(folder).join("mime.types")));
-    readable.extend(SYSTEM_PATHS.map(PathBuf::from));
-    readable.retain(|path| path.exists());
-    readable.sort();
-    readable.dedup();
-    readable
-}
-
 /// The value of `PATH` beside `tool`. Compilers look there for the assembler and the linker.
 pub fn search_path(tool: Option<&Path>) -> OsString {
     let system = match env::var_os("SystemRoot").filter(|_| cfg!(windows)) {
@@ -145,13 +94,7 @@ fn output(tool: &Path, arguments: &[&str], user: Option<User>) -> Option<Output>
     // A relative folder there could hold a student's file, which Python would import as it starts.
     command.args(arguments).stdin(Stdio::null()).env_remove("PYTHONPATH");
     if let Some(user) = user {
-        user.run(&mut command).current_dir("/");
+        user.apply_to(&mut command).current_dir("/");
     }
     command.output().ok()
-}
-
-fn entries(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let wanted = entries.filter(|entry| entry.file_name().to_str().is_some_and(&is_wanted));
-    wanted.map(|entry| entry.path()).collect()
 }

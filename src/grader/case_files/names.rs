@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::grader::download::without_accents;
 
+/// `Answer` sorts last, so `max` prefers it to `Input`, and either to `None`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Side {
     Input,

@@ -70,22 +70,31 @@ pub fn pairs(
     let inputs = pairs.iter().map(|pair| &*pair.input).collect_vec();
     let unused = on_side(None).map(|(_, file)| file).collect_vec();
     check_nothing_beside(&inputs, &unused)?;
-    let unsure = (0..files.len()).filter(|&at| {
+    // These text files have no name that says what they are, and no answer that pairs with them.
+    let unexplained_texts = (0..files.len()).filter(|&at| {
         let Name { sure_side, key, is_text, .. } = &names[at];
         *is_text
             && sure_side.is_none()
             && (sides[at].is_none() || !answers_by_key.contains_key(key))
     });
-    let unsure = unsure.map(|index| &*files[index]).collect_vec();
-    check_no_pairs_by_number(&[&inputs[..], &unsure].concat(), unsure.iter().copied())?;
+    let unexplained_texts = unexplained_texts.map(|index| &*files[index]).collect_vec();
+    check_no_pairs_by_number(
+        &[&inputs[..], &unexplained_texts].concat(),
+        unexplained_texts.iter().copied(),
+    )?;
     // With a reference, any text file could be a case.
-    match unsure.into_iter().find(|file| !needs_answers && !inputs.contains(file)) {
+    match unexplained_texts.into_iter().find(|file| !needs_answers && !inputs.contains(file)) {
         Some(file) => Err(GradeError::file(file, MAY_BE_AN_INPUT)),
         None => Ok(pairs),
     }
 }
 
-/// Whether each file is an input, an answer or neither.
+/// Whether each file is an input, an answer or neither. There are three ways to name them, tried in
+/// this order:
+///
+/// 1. by a word anywhere in the name, as in `case1_expected.txt`;
+/// 2. by the extension, the folder or the first word, as in `1.in` or `input/1.txt`;
+/// 3. not at all, in a folder of inputs for a reference.
 fn sides_of(names: &[Name], needs_answers: bool) -> Vec<Option<Side>> {
     let mut sides = names.iter().map(Name::likely_side).collect_vec();
     let keys_on = |wanted: Side, sides: &[Option<Side>]| -> HashSet<&String> {
@@ -142,10 +151,10 @@ fn check_nothing_beside(inputs: &[&Path], unused: &[PathBuf]) -> Result<(), Grad
 /// Fails for names such as `a1.txt` and `a2.txt` beside the inputs `q1.txt` and `q2.txt`.
 fn check_no_pairs_by_number<'a>(
     inputs: &[&'a Path],
-    unsure: impl Iterator<Item = &'a Path>,
+    unexplained_texts: impl Iterator<Item = &'a Path>,
 ) -> Result<(), GradeError> {
     let inputs = LazyCell::new(|| series(inputs.iter().copied()));
-    for (pattern, files) in series(unsure) {
+    for (pattern, files) in series(unexplained_texts) {
         let numbers = BTreeSet::from_iter(files.keys());
         let mut others =
             inputs.iter().filter(|(other, _)| other.folder == pattern.folder && **other != pattern);

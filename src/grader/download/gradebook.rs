@@ -32,7 +32,7 @@ pub struct Row {
     pub id: String,
     pub name: String,
     pub(super) cells: Vec<String>,
-    /// Where the name is, by the headings or by its place. The download's names may show otherwise.
+    /// A first guess at the column of the name. `matching` may choose another.
     pub(super) name_column: Option<usize>,
     /// Moodle writes this before the id, and in place of a name that it hides.
     pub word_for_a_participant: String,
@@ -186,8 +186,13 @@ impl Columns {
         }
         // In every language the order is the same: the identifier, the name unless marking is
         // anonymous, and later the group, the mark and the maximum.
-        let has_chosen = chosen.as_ref().is_some_and(|name| find(&[name]) > Some(0));
-        let id = moodle_id.or(has_chosen.then_some(0))?;
+        let chosen_column = chosen.as_ref().and_then(|name| find(&[name]));
+        let id = match (moodle_id, chosen_column) {
+            (Some(column), _) => column,
+            // In another language, `--column` shows that this is the header.
+            (None, Some(1..)) => 0,
+            (None, _) => return None,
+        };
         if find(&["scale", "escala"]).is_some() {
             return Some(Err(SCALE_OF_WORDS.to_owned()));
         }

@@ -15,7 +15,8 @@ pub struct Layout<'a> {
     pub owners: Vec<Option<Owner>>,
 }
 
-/// The layout that fits. If two do, or one nearly does, a person must choose.
+/// The layout that fits. If two do, or one nearly does, a person must choose. `--platform` is
+/// `chosen`, and without it a gradebook's platform is the one expected.
 pub fn decide<'a>(
     items: &'a [Item],
     chosen: Option<&Platform>,
@@ -32,17 +33,16 @@ pub fn decide<'a>(
         return Err(format!("no name in it is like {}", chosen.title));
     }
     let Some(mut layout) = likeliest else { return Ok(plain) };
+    if chosen.is_some() {
+        // The teacher has named the platform, so an item with another kind of name is one more student.
+        for (owner, plain_owner, item) in izip!(&mut layout.owners, plain.owners, items) {
+            *owner = owner.take().or(plain_owner.filter(|_| !item.is_not_a_program()));
+        }
+        return Ok(layout);
+    }
     let Platform { name, title, .. } = *layout.platform;
     let advice = format!("say --platform {name} or --platform plain");
     match layout.mismatch() {
-        _ if chosen.is_some() => {
-            // The teacher has named the platform, so an item with another kind of name is one more
-            // student.
-            for (owner, stray, item) in izip!(&mut layout.owners, plain.owners, items) {
-                *owner = owner.take().or(stray.filter(|_| !item.is_not_a_program()));
-            }
-            Ok(layout)
-        }
         Some(mismatch) if is_expected || layout.is_certain() => {
             Err(format!("it looks like {title}, but {mismatch}: correct that, or {advice}"))
         }

@@ -10,8 +10,8 @@ use super::student::{RowMatch, Student};
 
 const ANONYMOUS: &str = "it is anonymous, and Canvas's gradebook has no anonymous ids, so it \
     cannot be filled in: leave out --gradebook, or download again once the names are shown";
-const OTHER_ASSIGNMENT: &str = "no column of the gradebook has the download's names beside their \
-    ids, or its groups: is it for another assignment?";
+const OTHER_ASSIGNMENT: &str = "the students in the gradebook do not match those in the download: is \
+    it for another assignment?";
 const NO_ROW: &str = "it matches no row of the gradebook";
 const DRAFT: &str = "it is a draft that was never submitted";
 const CANVAS_GROUP: &str = "its file has a student's id but another name, so it may be a group's";
@@ -43,7 +43,7 @@ pub fn students(
     let Some(gradebook) = gradebook else { return Ok((unmatched.collect(), Vec::new())) };
     if platform.name != gradebook.platform {
         let title = platform.title;
-        return Err(format!("it is {title}, so it has no ids that this gradebook could match"));
+        return Err(format!("it is {title}, and the gradebook must be from the same platform"));
     } else if owners.iter().any(|owner| owner.is_anonymous) {
         return Err(ANONYMOUS.to_owned());
     }
@@ -73,9 +73,11 @@ fn name_moodles_rows(owners: &[&Owner], rows: &mut [Row]) -> Option<Names> {
     if owners.iter().all(|owner| is_same_person(&owner.name, &first.word_for_a_participant)) {
         return Some(Names::Anonymous);
     }
+    // `max_by_key` takes the last of equals, so going backwards makes that the leftmost column.
     let columns = (0..first.cells.len()).rev();
     let people_column = columns.clone().max_by_key(|&it| count_as_people(owners, rows, it))?;
-    // Another assignment's worksheet has the same students with other ids. They are no groups.
+    // The column of names is no column of groups, even if only the names match, as in the worksheet
+    // of another assignment.
     let other_columns = columns.filter(|&column| Some(column) != first.name_column);
     let group_column = other_columns.max_by_key(|&it| count_as_groups(owners, rows, it))?;
     let people = count_as_people(owners, rows, people_column);
@@ -85,7 +87,8 @@ fn name_moodles_rows(owners: &[&Owner], rows: &mut [Row]) -> Option<Names> {
         (0, _) => true,
         // A group's id may by chance be that of one of its members, which then counts as a person.
         _ if group_column == people_column => {
-            has_mostly_shared_values(rows, group_column) || 2 * people <= groups
+            let most_ids_do_not_match = 2 * people <= groups;
+            most_ids_do_not_match || has_mostly_shared_values(rows, group_column)
         }
         _ => groups > people,
     };

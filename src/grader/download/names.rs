@@ -5,7 +5,7 @@ use sanitize_filename::{Options, sanitize_with_options};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::text::steers_display;
+use crate::text::{printable, steers_display};
 
 /// `name` with `_` for whatever is not safe in a file's name, in a search path or on a screen.
 pub fn safe_file_name(name: &str) -> String {
@@ -46,4 +46,9 @@ pub fn is_same_person(in_download: &str, in_gradebook: &str) -> bool {
 pub fn as_moodle_writes(group: &str) -> String {
     let kept = group.replace("amp;", "").replace(|c| "&<>\"`|':\\/".contains(c), "");
     kept.nfc().collect::<String>().replace(['_', '?', '*'], " ").split_whitespace().join(" ")
+}
+
+/// A name and an id, ready to show.
+pub fn title(name: &str, id: Option<&str>) -> String {
+    printable(id.map_or(name.to_owned(), |id| format!("{name} ({id})")))
 }

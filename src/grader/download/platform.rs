@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::gradebook::Gradebook;
 use super::item::Item;
-use super::names::is_same_person;
+use super::names::{is_same_person, title};
 use crate::text::printable;
 
 pub struct Platform {
@@ -75,6 +75,10 @@ pub struct FeedbackName {
 }
 
 impl Owner {
+    pub fn title(&self) -> String {
+        title(&self.name, self.id.as_deref())
+    }
+
     /// The key by which one owner's items are grouped.
     pub fn person(&self) -> (String, Option<String>) {
         (self.name.clone(), self.id.clone())
@@ -110,33 +114,39 @@ fn moodle(item: &str) -> Option<Owner> {
 /// gradebook tells which, or else the same user's other files. Failing those, the largest number is
 /// taken for the attachment.
 fn canvas(items: &[Item], gradebook: Option<&Gradebook>) -> Vec<Option<Owner>> {
-    let readings = items.iter().map(|item| readings_on_canvas(&item.name)).collect_vec();
+    let possible_owners =
+        items.iter().map(|item| possible_owners_on_canvas(&item.name)).collect_vec();
     let sure_users: HashSet<_> =
-        readings.iter().filter(|it| it.len() == 1).flatten().map(Owner::person).collect();
+        possible_owners.iter().filter(|it| it.len() == 1).flatten().map(Owner::person).collect();
     let row = |owner: &Owner| gradebook?.row(owner.id.as_ref()?);
-    let size = |owner: &Owner| owner.serial.clone().map(|serial| (serial.len(), serial));
-    let owners = readings.into_iter().zip(items).map(|(readings, item)| {
-        let largest = readings.iter().map(size).max();
+    // Digits sort as a number does if their length is compared first.
+    let serial_as_number =
+        |owner: &Owner| owner.serial.clone().map(|serial| (serial.len(), serial));
+    let owners = possible_owners.into_iter().zip(items).map(|(possible_owners, item)| {
+        let largest = possible_owners.iter().map(serial_as_number).max();
         // Arrays are compared in order, so each test counts more than all those after it.
-        let likeliest = readings.into_iter().max_set_by_key(|owner| {
+        let likeliest = possible_owners.into_iter().max_set_by_key(|owner| {
             [
                 owner.is_late,
                 row(owner).is_some_and(|row| is_same_person(&owner.name, &row.name)),
                 sure_users.contains(&owner.person()),
-                // A student who has left the class has no row, so the likeliest reading needs none.
-                gradebook.is_none() || row(owner).is_some() || Some(size(owner)) == largest,
+                // An id with no row is unlikely. But the owner that the largest number suggests may
+                // have left the class, so it is not passed over for that.
+                gradebook.is_none()
+                    || row(owner).is_some()
+                    || Some(serial_as_number(owner)) == largest,
             ]
         });
         let ids = likeliest.iter().flat_map(|owner| &owner.id).join(" or ");
         let doubt = format!("{} could be from user {ids}", printable(&item.name));
         let doubt = (likeliest.len() > 1).then_some(doubt);
-        Some(Owner { doubt, ..likeliest.into_iter().max_by_key(size)? })
+        Some(Owner { doubt, ..likeliest.into_iter().max_by_key(serial_as_number)? })
     });
     owners.collect()
 }
 
 /// An owner for each field of the name that could be the user.
-fn readings_on_canvas(name: &str) -> Vec<Owner> {
+fn possible_owners_on_canvas(name: &str) -> Vec<Owner> {
     let fields = name.split('_').collect_vec();
     let places = match fields[..] {
         ["anon", ..] => vec![1],
@@ -189,15 +199,16 @@ fn blackboard(items: &[Item]) -> Vec<Option<Owner>> {
     let parts = items.iter().map(|item| Some(form.captures(&item.name)?.extract().1)).collect_vec();
     // The assignment and the username may both hold `_`. The assignment is the longest start that
     // all the names share, and that leaves each a username.
-    let people = || parts.iter().flatten().map(|&[person, _, _]| person);
-    let first = people().next().unwrap_or_default();
+    let prefixes = || parts.iter().flatten().map(|&[prefix, _, _]| prefix);
+    let first = prefixes().next().unwrap_or_default();
     let starts = first.match_indices('_').map(|(at, _)| &first[..=at]);
-    let mut shared = starts.filter(|start| people().all(|person| person.starts_with(start)));
-    let leaves_a_name = |start: &&str| people().all(|it| it.len() - start.len() >= SHORTEST_NAME);
+    let mut shared = starts.filter(|start| prefixes().all(|prefix| prefix.starts_with(start)));
+    let leaves_a_name = |start: &&str| prefixes().all(|it| it.len() - start.len() >= SHORTEST_NAME);
+    // If every such start leaves some username too short, the shortest start is taken.
     let assignment = shared.clone().rfind(leaves_a_name).or(shared.next());
     let owners = parts.iter().map(|&parts| {
-        let [person, time, ending] = parts?;
-        let name = person.strip_prefix(assignment?)?.to_owned();
+        let [prefix, time, ending] = parts?;
+        let name = prefix.strip_prefix(assignment?)?.to_owned();
         let file = ending.strip_prefix('_').unwrap_or("receipt.txt").to_owned();
         Some(Owner { name, attempt: time.to_owned(), file, ..Owner::default() })
     });

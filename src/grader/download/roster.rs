@@ -79,7 +79,9 @@ impl Roster {
     fn join(&mut self, other: Roster) -> Result<(), String> {
         if other.platform.name != self.platform.name {
             let (own, first) = (other.platform.title, self.platform.title);
-            return Err(format!("it is {own}, but the first is {first}: mark them apart"));
+            return Err(format!(
+                "it is {own}, but the first is {first}: mark each in a run of its own"
+            ));
         }
         let key =
             |Submission { owner, .. }: &Submission| owner.id.clone().unwrap_or(owner.name.clone());

@@ -1,7 +1,7 @@
 //! A student, with their submission and their row of the gradebook.
 
 use super::gradebook::Row;
-use crate::text::printable;
+use super::names::title;
 
 #[derive(Clone, Default)]
 pub struct Student {
@@ -37,7 +37,7 @@ impl Student {
 
     /// The name and the id, ready to show.
     pub fn title(&self) -> String {
-        printable(self.id.as_ref().map_or(self.name.clone(), |id| format!("{} ({id})", self.name)))
+        title(&self.name, self.id.as_deref())
     }
 
     /// The gradebook's maximum for this student, or else `usual`.

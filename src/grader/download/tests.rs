@@ -122,5 +122,5 @@ fn the_gradebook_tells_which_number_is_canvass_user() {
     assert_eq!(with_luis("grupo_2_55_900_a.c"), "canvas: grupo_2!; ruizluis (55)*");
     assert_eq!(with_luis("grupo_2_58_902_a.c"), "canvas: grupo_2!; ruizluis (55)*");
     assert!(told("anon_x7_90_a.c", "", CANVAS).contains("cannot be filled in"));
-    assert!(told("Ana_2@", "", CANVAS).contains("no ids that this gradebook could match"));
+    assert!(told("Ana_2@", "", CANVAS).contains("must be from the same platform"));
 }

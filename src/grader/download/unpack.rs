@@ -37,7 +37,7 @@ pub struct Unpacked {
     /// The names of compiled files, links and the like.
     ignored: Vec<String>,
     /// The name of each file and folder that is not in the copy, hidden ones too.
-    pub omitted: BTreeSet<String>,
+    pub omitted_names: BTreeSet<String>,
     /// In a folder like `build`, only the files that this accepts are unpacked.
     is_code: fn(&str) -> bool,
     /// How many bytes and files have been copied, zips too.
@@ -54,7 +54,7 @@ impl Unpacked {
             files: Vec::new(),
             unopened: Vec::new(),
             ignored: Vec::new(),
-            omitted: BTreeSet::new(),
+            omitted_names: BTreeSet::new(),
             is_code,
             bytes: 0,
             copies: 0,
@@ -90,8 +90,8 @@ impl Unpacked {
             if !item.is_hidden() {
                 self.add(&item, folders)?;
             }
-            if self.files.len() == files_before && self.omitted.len() < FILE_LIMIT {
-                self.omitted.insert(item.name);
+            if self.files.len() == files_before && self.omitted_names.len() < FILE_LIMIT {
+                self.omitted_names.insert(item.name);
             }
         }
         Ok(())

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use super::automatic_result::Findings;
-use super::repeats::ProgramRuns;
+use super::program_runs::ProgramRuns;
 use super::scheme::{Mark, Scheme};
 use super::status::MarkStatus;
 use crate::grader::interface::RunError;
@@ -100,8 +100,13 @@ fn stopped_by(error: RunError) -> Result<Findings, String> {
     }
 }
 
-/// `not_run` names the files that may be programs and are no candidates, as in another language.
-pub fn choose(candidates: &mut [Candidate], mut not_run: Vec<String>, scheme: &Scheme) -> Choice {
+/// `other_possible_programs` describes whatever else may be the student's solution, such as a file
+/// in another language. Any of those keeps a mark below full from being final.
+pub fn choose(
+    candidates: &mut [Candidate],
+    mut other_possible_programs: Vec<String>,
+    scheme: &Scheme,
+) -> Choice {
     for candidate in candidates.iter_mut() {
         candidate.find_role(scheme);
     }
@@ -110,31 +115,37 @@ pub fn choose(candidates: &mut [Candidate], mut not_run: Vec<String>, scheme: &S
         candidates[index].assess(scheme);
     }
     let no_choice = |reason| Choice { status: MarkStatus::NeedsDecision(reason), chosen: None };
-    let chosen = match one_of_equals(candidates, &likeliest, scheme) {
+    let chosen = match pick_if_marks_agree(candidates, &likeliest, scheme) {
         Ok(chosen) => chosen,
         Err(reason) => return no_choice(reason),
     };
 
     let candidate = &candidates[chosen.index];
-    not_run.extend(candidate.left_out.clone());
+    other_possible_programs.extend(candidate.left_out.clone());
     if candidate.gives_answers() {
         let unknown = candidates.iter().filter(|other| other.role == Role::Unknown);
-        not_run.extend(unknown.map(|other| other.described(scheme)));
+        other_possible_programs.extend(unknown.map(|other| other.described(scheme)));
     }
     let earns_anything = chosen.findings.assessment().is_some_and(|it| it.earned.contains(&true));
-    if !candidate.gives_answers() && !earns_anything && !not_run.is_empty() {
-        let (described, not_run) = (candidate.described(scheme), listed(not_run, ", "));
-        return no_choice(format!("{described}, and this could not be run: {not_run}"));
+    if !candidate.gives_answers() && !earns_anything && !other_possible_programs.is_empty() {
+        let (described, other_possible_programs) =
+            (candidate.described(scheme), listed(other_possible_programs, ", "));
+        return no_choice(format!(
+            "{described}, and this could not be run: {other_possible_programs}"
+        ));
     }
     let status = match &chosen.findings {
-        Findings::Assessed(assessment) => MarkStatus::of(assessment, &not_run, scheme),
+        Findings::Assessed(assessment) => {
+            MarkStatus::of(assessment, &other_possible_programs, scheme)
+        }
         Findings::BuildFailed(_) => MarkStatus::Final(Mark::ZERO).doubted("it does not build here"),
     };
     Choice { status, chosen: Some(chosen) }
 }
 
-/// One of the candidates at these `indices`. It fails unless they all earn the same.
-fn one_of_equals(
+/// One of the candidates at these `indices`. It fails unless they all earn the same. One that earns
+/// nothing counts as the same as one that does not build.
+fn pick_if_marks_agree(
     candidates: &[Candidate],
     indices: &[usize],
     scheme: &Scheme,

@@ -11,11 +11,13 @@ use unicode_normalization::UnicodeNormalization;
 use super::automatic_result::{AutomaticResult, FileDetails, Findings, SourceExcerpt};
 use super::cache::{Cache, CachedRuns};
 use super::choice::{Candidate, Choice, Chosen, choose};
-use super::repeats::{ProgramRuns, SharedState};
+use super::program_runs::{ProgramRuns, SharedState};
 use super::scheme::Scheme;
 use super::status::MarkStatus;
 use crate::grader::GradeError;
-use crate::grader::build::{Builder, Encoding, Entry, Files, entries, is_code};
+use crate::grader::build::{
+    Builder, Conversion, EntryPoint, Files, Source, entry_points, is_code, missing_files,
+};
 use crate::grader::download::{Submission, Unpacked};
 use crate::grader::interface::RunError;
 use crate::grader::run::{Program, Runner, locked};
@@ -77,9 +79,9 @@ impl Grader<'_> {
     ) -> Result<AutomaticResult, GradeError> {
         let mut details = FileDetails::default();
         let marked = self.runner.in_pool(|| {
-            let as_saved = self.mark(submission, file, Encoding::AsSaved, &mut details);
+            let as_saved = self.mark(submission, file, Conversion::OnlyIfRefused, &mut details);
             if details.may_build_as_utf8 {
-                self.mark(submission, file, Encoding::Utf8, &mut details)
+                self.mark(submission, file, Conversion::Always, &mut details)
             } else {
                 as_saved
             }
@@ -91,11 +93,13 @@ impl Grader<'_> {
         Ok(AutomaticResult { label: submission.label.clone(), program, status, findings, details })
     }
 
+    /// One attempt at marking. It fills in `details` as it goes, so that a report has them even
+    /// after an error.
     fn mark(
         &self,
         submission: &Submission,
         file: Option<&str>,
-        encoding: Encoding,
+        conversion: Conversion,
         details: &mut FileDetails,
     ) -> Result<(MarkStatus, Option<Findings>), GradeError> {
         *details = FileDetails::default();
@@ -103,40 +107,44 @@ impl Grader<'_> {
         let unpacked = self.runner.between_exclusive_runs(|| Unpacked::unpack(submission, is_code));
         let unpacked = unpacked.map_err(GradeError::new)?;
         details.files = unpacked.names();
-        let read = || Files::read(unpacked.folder.path(), &unpacked.files, encoding);
+        let read = || Files::read(unpacked.folder.path(), &unpacked.files, conversion);
         let files = self.runner.between_exclusive_runs(read).map_err(GradeError::scratch)?;
         details.sources = sources_to_show(&files);
 
-        let (mut entries, not_run) = match file {
+        let (mut entry_points, other_possible_programs) = match file {
             Some(file) => (picked(&files, file).map_err(GradeError::new)?, Vec::new()),
-            None => {
-                (entries(&files.sources), [not_run(&files), unpacked.unopened.clone()].concat())
-            }
+            None => (
+                entry_points(&files.sources),
+                [other_possible_programs(&files), unpacked.unopened.clone()].concat(),
+            ),
         };
-        if entries.is_empty() {
+        if entry_points.is_empty() {
             return Err(no_program(&details.files, &files));
         }
-        let is_past_the_limit = entries.len() > ENTRY_LIMIT;
-        entries.truncate(ENTRY_LIMIT);
-        let cache_files =
-            entries.iter().map(|it| self.cache_file(it, &fingerprint.as_ref()?.hash, encoding));
+        let is_past_the_limit = entry_points.len() > ENTRY_LIMIT;
+        entry_points.truncate(ENTRY_LIMIT);
+        let cache_files = entry_points
+            .iter()
+            .map(|it| self.cache_file(it, &fingerprint.as_ref()?.hash, conversion));
         let cache_files = cache_files.collect_vec();
-        let candidates = entries.iter().zip(&cache_files);
+        let candidates = entry_points.iter().zip(&cache_files);
         let mut candidates =
             candidates.map(|(it, cached)| self.candidate(&files, it, cached)).collect_vec();
-        let Choice { mut status, chosen } = choose(&mut candidates, not_run, self.scheme);
+        let Choice { mut status, chosen } =
+            choose(&mut candidates, other_possible_programs, self.scheme);
         let is_full = matches!(status, MarkStatus::Final(mark) if mark.is_full());
         details.may_build_as_utf8 = !is_full
             && !files.unconverted.is_empty()
             && candidates.iter().any(Candidate::has_failed_to_build);
-        if !is_full && !files.converted.is_empty() {
-            let names = listed(&files.converted, ", ");
-            status = status.doubted(format!("{names} had to be converted to UTF-8 to build"));
+        if !is_full {
+            let source = chosen.as_ref().map(|chosen| entry_points[chosen.index].source);
+            let doubts = differences_from_a_run_by_hand(&files, source, &unpacked);
+            status = doubts.into_iter().fold(status, MarkStatus::doubted);
         }
         details.quotes_two_answers = candidates.iter().any(|it| it.runs.is_nondeterministic);
 
         if submission.may_be_a_section && file.is_none() {
-            check_is_one_students(&entries, &candidates)?;
+            check_is_one_students(&entry_points, &candidates)?;
         }
         for (candidate, file) in candidates.iter().zip(&cache_files) {
             update_cache(file, candidate, &status);
@@ -147,23 +155,23 @@ impl Grader<'_> {
             return Err(GradeError::new(problem));
         }
         let Some(Chosen { index, findings }) = chosen else { return Ok((status, None)) };
-        let missing = files.missing_for(entries[index].source, &unpacked.omitted);
-        if !is_full && !missing.is_empty() {
-            let names = listed(missing, ", ");
-            status = status.doubted(format!("it was run without {names}, which it may need"));
-        }
         details.chosen = Some(candidates.remove(index).name);
         details.others = candidates.iter().map(|other| other.described(self.scheme)).collect();
         Ok((status, Some(findings)))
     }
 
-    fn cache_file(&self, entry: &Entry, fingerprint: &str, encoding: Encoding) -> Option<PathBuf> {
+    fn cache_file(
+        &self,
+        entry: &EntryPoint,
+        fingerprint: &str,
+        conversion: Conversion,
+    ) -> Option<PathBuf> {
         let cache = self.cache?;
         let cache_key = self.builder.cache_key(entry).ok()?;
         let timeout = self.scheme.timeout;
         Some(cache.file_for((
             fingerprint,
-            encoding,
+            conversion,
             &entry.source.name,
             &entry.main,
             cache_key,
@@ -175,7 +183,7 @@ impl Grader<'_> {
     fn candidate<'f>(
         &'f self,
         files: &'f Files,
-        entry: &'f Entry,
+        entry: &'f EntryPoint,
         cache_file: &Option<PathBuf>,
     ) -> Candidate<'f> {
         let built = OnceLock::new();
@@ -197,24 +205,46 @@ impl Grader<'_> {
     }
 }
 
-/// In a plain folder, an entry with several solutions may be a whole section's work. Marking it as
+/// What triqui did to the submission that could have cost the program of `source` some marks.
+fn differences_from_a_run_by_hand(
+    files: &Files,
+    source: Option<&Source>,
+    unpacked: &Unpacked,
+) -> Vec<String> {
+    let mut differences = Vec::new();
+    if !files.converted.is_empty() {
+        let names = listed(&files.converted, ", ");
+        differences.push(format!("{names} had to be converted to UTF-8 to build"));
+    }
+    let missing = source.map(|source| missing_files(files, source, &unpacked.omitted_names));
+    if let Some(missing) = missing.filter(|missing| !missing.is_empty()) {
+        differences
+            .push(format!("it was run without {}, which it may need", listed(missing, ", ")));
+    }
+    differences
+}
+
+/// In a plain download, a folder with several solutions may be a whole section's work. Marking it as
 /// one student's would hide all the others.
-fn check_is_one_students(entries: &[Entry], candidates: &[Candidate]) -> Result<(), GradeError> {
-    let solutions = entries.iter().zip(candidates).filter(|(_, it)| it.gives_answers());
+fn check_is_one_students(
+    entry_points: &[EntryPoint],
+    candidates: &[Candidate],
+) -> Result<(), GradeError> {
+    let solutions = entry_points.iter().zip(candidates).filter(|(_, it)| it.gives_answers());
     let solutions = solutions.map(|(entry, _)| entry.source).unique_by(|it| &it.text).collect_vec();
     let separate = solutions.iter().filter(|it| !solutions.iter().any(|other| it.uses(other)));
     match &separate.map(|source| &source.name).collect_vec()[..] {
         [] | [_] => Ok(()),
         names => Err(GradeError::new(format!(
-            "it may be a section, since it holds several different solutions: {}. If so, give \
-             each section to `triqui grade` as a download",
+            "it has several different solutions, so it may be a whole section of the class: {}. If \
+             so, give that folder itself to `triqui grade`",
             listed(names, ", ")
         ))),
     }
 }
 
 /// Only the runs behind a final mark are kept. Any other mark may come from the machine, as from a
-/// missing library, and the teacher may fix that before the next run.
+/// missing library, and the teacher may fix that and grade again.
 fn update_cache(file: &Option<PathBuf>, candidate: &Candidate, status: &MarkStatus) {
     let _ = match file {
         Some(file) if status.is_final() => locked(&candidate.runs.cached_runs).save(file),
@@ -237,8 +267,9 @@ fn sources_to_show(files: &Files) -> Vec<SourceExcerpt> {
 
 /// The files that may be a program, but that triqui cannot run: those in another language, and
 /// those in a language in which no file has an entry point.
-fn not_run(files: &Files) -> Vec<String> {
-    let languages = entries(&files.sources).iter().map(|it| it.source.language.name).collect_vec();
+fn other_possible_programs(files: &Files) -> Vec<String> {
+    let languages =
+        entry_points(&files.sources).iter().map(|it| it.source.language.name).collect_vec();
     let without_an_entry = files.sources.iter().filter(|source| {
         !languages.contains(&source.language.name) && !source.text.trim().is_empty()
     });
@@ -258,20 +289,23 @@ fn no_program(names: &[String], files: &Files) -> GradeError {
 /// Fails, with the reason, unless `file` names a program of this submission.
 pub fn check_file(submission: &Submission, file: &str) -> Result<(), String> {
     let unpacked = Unpacked::unpack(submission, is_code)?;
-    let files = Files::read(unpacked.folder.path(), &unpacked.files, Encoding::AsSaved);
+    let files = Files::read(unpacked.folder.path(), &unpacked.files, Conversion::OnlyIfRefused);
     picked(&files.map_err(|error| error.to_string())?, file).map(drop)
 }
 
 /// The entries in the file that a person named, by its path or by the end of it.
-fn picked<'f>(files: &'f Files, file: &str) -> Result<Vec<Entry<'f>>, String> {
+fn picked<'f>(files: &'f Files, file: &str) -> Result<Vec<EntryPoint<'f>>, String> {
     let path = String::from_iter(file.nfc()).replace('\\', "/");
     let (path, sources) = (path.trim_start_matches("./"), files.sources.iter());
     let named = match sources.clone().find(|source| source.name == path) {
         Some(exact) => vec![exact],
         None => sources.filter(|source| source.name.ends_with(&format!("/{path}"))).collect(),
     };
-    let (found, all, file) = (entries(named.clone()), entries(&files.sources), excerpt(file));
-    let names = |entries: &[Entry]| listed(entries.iter().map(|entry| &entry.source.name), ", ");
+    let (found, all, file) =
+        (entry_points(named.clone()), entry_points(&files.sources), excerpt(file));
+    let names = |entry_points: &[EntryPoint]| {
+        listed(entry_points.iter().map(|entry| &entry.source.name), ", ")
+    };
     match found.len() {
         1.. if named.len() == 1 => Ok(found),
         2.. => Err(format!("`{file}` could be {}", names(&found))),

@@ -5,8 +5,8 @@ mod automatic_result;
 mod cache;
 mod choice;
 mod grader;
+mod program_runs;
 mod reference;
-mod repeats;
 mod scheme;
 mod status;
 #[cfg(test)]
@@ -18,5 +18,5 @@ pub use grader::{Grader, SOURCE_CHARS, SOURCES_SHOWN, check_file};
 pub use reference::Reference;
 #[cfg(test)]
 pub use scheme::Mark;
-pub use scheme::{Scheme, Score, Scoring};
+pub use scheme::{CriterionScore, Scheme, Scoring};
 pub use status::MarkStatus;

@@ -6,9 +6,9 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use super::cache::CachedRuns;
-use super::repeats::{ProgramRuns, SharedState};
+use super::program_runs::{ProgramRuns, SharedState};
 use crate::grader::GradeError;
-use crate::grader::build::{Builder, Encoding, Files, Limits, entries, is_code};
+use crate::grader::build::{Builder, Conversion, Files, Limits, entry_points, is_code};
 use crate::grader::download::{Submission, Unpacked};
 use crate::grader::interface::{Case, Ending, Example, Run, RunError, Runs};
 use crate::grader::run::Runner;
@@ -29,9 +29,9 @@ impl Reference<'_> {
     pub fn outputs(&self, cases: &[&Case]) -> Result<Vec<Run>, GradeError> {
         let submission = Submission::at(self.path)?;
         let run =
-            |encoding| self.runner.in_pool(|| self.build_and_run(&submission, cases, encoding));
-        let outputs = run(Encoding::AsSaved).or_else(|error| match error {
-            RunError::BuildFailed(_) => run(Encoding::Utf8),
+            |conversion| self.runner.in_pool(|| self.build_and_run(&submission, cases, conversion));
+        let outputs = run(Conversion::OnlyIfRefused).or_else(|error| match error {
+            RunError::BuildFailed(_) => run(Conversion::Always),
             other => Err(other),
         });
         outputs.map_err(|error| {
@@ -49,12 +49,12 @@ impl Reference<'_> {
         &self,
         submission: &Submission,
         cases: &[&Case],
-        encoding: Encoding,
+        conversion: Conversion,
     ) -> Result<Vec<Run>, RunError> {
         let unpacked = Unpacked::unpack(submission, is_code).map_err(GradeError::new)?;
-        let files = Files::read(unpacked.folder.path(), &unpacked.files, encoding);
+        let files = Files::read(unpacked.folder.path(), &unpacked.files, conversion);
         let files = files.map_err(GradeError::scratch)?;
-        let built = match &entries(&files.sources)[..] {
+        let built = match &entry_points(&files.sources)[..] {
             [entry] => Builder::new(self.runner, self.limits).build(&files, entry)?,
             [] => return Err(GradeError::new("it is no program in a known language").into()),
             several => {

@@ -28,12 +28,13 @@ pub struct Scoring {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mark {
     share: f64,
-    /// A lost rule that weighs nothing leaves the share whole, but the mark is not full.
+    /// Nothing was lost. A program that fails a rule of weight 0 has the whole share, and still
+    /// gets a little less than the maximum, such as 99.9.
     is_full: bool,
 }
 
 /// How a program did on one criterion.
-pub struct Score<'a> {
+pub struct CriterionScore<'a> {
     pub criterion: &'a Criterion,
     /// The criterion's share of the whole mark, from 0 to 1.
     pub share: f64,
@@ -84,13 +85,14 @@ impl Scheme {
         self.criteria().iter().map(|criterion| criterion.rule).dedup().collect()
     }
 
-    pub fn scores<'a>(&'a self, assessment: &'a Assessment) -> impl Iterator<Item = Score<'a>> {
+    pub fn scores<'a>(
+        &'a self,
+        assessment: &'a Assessment,
+    ) -> impl Iterator<Item = CriterionScore<'a>> {
         let weight = |criterion: &Criterion| self.scoring.weight(criterion);
         let total: f64 = self.criteria().iter().map(weight).sum();
-        self.criteria().iter().zip(&assessment.earned).map(move |(criterion, &is_earned)| Score {
-            criterion,
-            share: weight(criterion) / total,
-            is_earned,
+        self.criteria().iter().zip(&assessment.earned).map(move |(criterion, &is_earned)| {
+            CriterionScore { criterion, share: weight(criterion) / total, is_earned }
         })
     }
 

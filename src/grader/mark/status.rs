@@ -24,7 +24,7 @@ pub struct Proposal {
     mark: Mark,
     pub reason: String,
     /// It would be final if the teacher had said how outputs are compared.
-    pub needs_only_a_comparison: bool,
+    pub waits_only_for_compare_option: bool,
 }
 
 impl Proposal {
@@ -35,39 +35,38 @@ impl Proposal {
 }
 
 impl MarkStatus {
-    /// `not_run` names the other files of the submission that may be the real program.
-    pub fn of(assessment: &Assessment, not_run: &[String], scheme: &Scheme) -> MarkStatus {
+    /// `other_possible_programs` names the other files of the submission that may be the real program.
+    pub fn of(
+        assessment: &Assessment,
+        other_possible_programs: &[String],
+        scheme: &Scheme,
+    ) -> MarkStatus {
         let mark = scheme.mark(assessment);
         let mut reasons = Vec::new();
         if !mark.is_full() {
-            reasons.extend(why_it_may_be_unfair(assessment, not_run, scheme));
+            reasons.extend(why_it_may_be_unfair(assessment, other_possible_programs, scheme));
         }
         reasons.extend(assessment.doubt.clone());
-        let needs_only_a_comparison = reasons.is_empty();
+        let waits_only_for_compare_option =
+            reasons.is_empty() && assessment.comparison_needed.is_some();
         reasons.extend(assessment.comparison_needed.map(why_a_comparison_is_needed));
         if reasons.is_empty() {
             return MarkStatus::Final(mark);
         }
         let reason = reasons.join("; and ");
-        MarkStatus::Proposed(Proposal { mark, reason, needs_only_a_comparison })
+        MarkStatus::Proposed(Proposal { mark, reason, waits_only_for_compare_option })
     }
 
-    /// Turns a final mark into a proposed one, for `reason`.
+    /// Turns a final mark into a proposed one, or gives a proposed one a further reason.
     pub fn doubted(self, reason: impl Into<String>) -> MarkStatus {
-        match self {
-            MarkStatus::Final(mark) => MarkStatus::Proposed(Proposal {
-                mark,
-                reason: reason.into(),
-                needs_only_a_comparison: false,
-            }),
-            // The report lists those who wait only for `--compare` as one group, with no reasons.
-            // This student has to leave that group.
-            MarkStatus::Proposed(proposal) if proposal.needs_only_a_comparison => {
-                let reason = format!("{}; and {}", reason.into(), proposal.reason);
-                MarkStatus::Final(proposal.mark).doubted(reason)
+        let (mark, reason) = match self {
+            MarkStatus::Final(mark) => (mark, reason.into()),
+            MarkStatus::Proposed(proposal) => {
+                (proposal.mark, format!("{}; and {}", reason.into(), proposal.reason))
             }
-            waiting => waiting,
-        }
+            MarkStatus::NeedsDecision(_) => return self,
+        };
+        MarkStatus::Proposed(Proposal { mark, reason, waits_only_for_compare_option: false })
     }
 
     /// Turns a proposed mark into a final one.
@@ -95,29 +94,35 @@ impl MarkStatus {
 
 fn why_a_comparison_is_needed(name: &str) -> String {
     format!(
-        "it has the right {name} but not the exact text, and the exercise does not say which \
-         counts (--compare {name} or --compare text)"
+        "it has the right {name} but not the exact text: --compare {name} accepts that, and \
+         --compare text fails it"
     )
 }
 
 /// Why a mark below full may be unfair to the student.
 fn why_it_may_be_unfair(
     assessment: &Assessment,
-    not_run: &[String],
+    other_possible_programs: &[String],
     scheme: &Scheme,
 ) -> Option<String> {
     let noun = scheme.exercise.rubric().noun;
     let passed = assessment.earned.iter().filter(|&&is_earned| is_earned).count();
     let (all, skipped) = (assessment.earned.len(), assessment.skipped_cases());
-    if !not_run.is_empty() {
-        Some(format!("the real program may be one that was not run: {}", listed(not_run, ", ")))
+    if !other_possible_programs.is_empty() {
+        Some(format!(
+            "the real program may be one that was not run: {}",
+            listed(other_possible_programs, ", ")
+        ))
     } else if skipped > 0 {
         let (limit, skipped) = (scheme.timeout.as_secs_f64(), counted(skipped, "case"));
         Some(format!("it took over {limit} s (see --timeout), so triqui did not run {skipped}"))
     } else if let Some(ending) = ending_only_of_failures(assessment).filter(|_| passed > 0) {
         Some(how_often_it_ends(ending, assessment))
     } else if let Some(text) = &assessment.unexpected_text {
-        Some(format!("where it fails it prints `{}`, which may be an error message", excerpt(text)))
+        Some(format!(
+            "on a failed case it prints `{}`, which may be an error message",
+            excerpt(text)
+        ))
     } else if passed == 0 {
         Some(format!("it passes no {noun}"))
     } else if 2 * passed <= all {
@@ -142,14 +147,14 @@ fn ending_only_of_failures(assessment: &Assessment) -> Option<&Ending> {
 fn how_often_it_ends(ending: &Ending, assessment: &Assessment) -> String {
     let alike = assessment.cases.iter().filter(|case| case.ending.as_ref() == Some(ending));
     let cases = match alike.clone().count() {
-        0 => "the example of a mistake".to_owned(),
+        0 => "the short game in its feedback".to_owned(),
         count => format!("{count} of {}", counted(assessment.cases.len(), "case")),
     };
     let has_crashed = alike.clone().all(|case| case.verdict == Verdict::Crash);
     match ending {
         Ending::Status(_) if has_crashed => format!("it crashes on {cases}"),
         Ending::Status(_) | Ending::Success => {
-            format!("it {ending} only where it fails, on {cases}")
+            format!("it {ending} on {cases}, and on none that it passes")
         }
         _ => format!("it {ending} on {cases}"),
     }

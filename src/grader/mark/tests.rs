@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::cache::CachedRuns;
 use super::choice::{Candidate, choose};
-use super::repeats::{ProgramRuns, SharedState};
+use super::program_runs::{ProgramRuns, SharedState};
 use super::*;
 use crate::exercise::playlist::{MessageComparer, Playlists, Suite};
 use crate::formatter::Messages;
@@ -103,7 +103,7 @@ fn any_other_mark_is_proposed() {
         ("three-rules", "proposed 50: it passes only 3 of 6 rules"),
         ("aborts-on-a-tie", "proposed 83.3: it crashes (SIGABRT) on "),
         ("hangs-on-a-tie", "proposed 83.3: it took over 2 s"),
-        ("spanish-tie", "proposed 83.3: where it fails it prints `Empate`"),
+        ("spanish-tie", "proposed 83.3: on a failed case it prints `Empate`"),
     ]);
 }
 

@@ -33,7 +33,7 @@ pub fn row(result: &StudentResult) -> Vec<u8> {
     cells.push(result.mistakes().iter().map(|mistake| &mistake.text).join(" "));
     if student.is_some() {
         cells.push(automatic.details.chosen.clone().unwrap_or_default());
-        cells.push(if result.is_decided() { "yes" } else { "" }.to_owned());
+        cells.push(if result.has_teachers_mark() { "yes" } else { "" }.to_owned());
         cells.push(decision.and_then(|decision| decision.comment.clone()).unwrap_or_default());
     }
     cells.push(number_cell(result.proposed_mark(result.max())));

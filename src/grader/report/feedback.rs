@@ -26,7 +26,7 @@ pub enum Reader {
 /// The mark, the teacher's comment, each mistake, the presentation notes, and how the mark adds up.
 pub fn styled_text(result: &StudentResult, reader: Reader) -> String {
     let assessment =
-        result.assessment().filter(|_| reader == Reader::Teacher || !result.is_decided());
+        result.assessment().filter(|_| reader == Reader::Teacher || !result.has_teachers_mark());
     let breakdown = assessment.map(|assessment| breakdown(result, assessment));
     let paragraphs = [opening(result, reader), findings(result, reader), Vec::from_iter(breakdown)];
     paragraphs.concat().join("\n\n") + "\n"
@@ -53,7 +53,7 @@ fn opening(result: &StudentResult, reader: Reader) -> Vec<String> {
         _ => result.reason_for_student(),
     };
     match (status, reason) {
-        _ if result.is_decided() => {}
+        _ if result.has_teachers_mark() => {}
         (MarkStatus::Final(_), _) => {}
         (_, None) => paragraphs.push("A teacher will check this mark.".to_owned()),
         (MarkStatus::Proposed(_), Some(reason)) => {
@@ -71,7 +71,7 @@ fn opening(result: &StudentResult, reader: Reader) -> Vec<String> {
     let file = automatic.details.chosen.iter();
     let file = file.filter(|_| is_picked || !automatic.details.others.is_empty());
     paragraphs.extend(file.map(|file| format!("The file that was marked is {}.", printable(file))));
-    let is_overruled = result.is_decided() && reader == Reader::Teacher;
+    let is_overruled = result.has_teachers_mark() && reader == Reader::Teacher;
     if let Some(mark) = result.automatic_mark(max).filter(|_| is_overruled) {
         paragraphs.push(format!("The automatic check alone gave {mark} out of {max}."));
     }
@@ -86,7 +86,7 @@ fn title(result: &StudentResult) -> String {
         _ => format!("{mark} out of {scale}"),
     };
     match (result.mark(scale), result.proposed_mark(scale)) {
-        (Some(mark), _) if result.is_decided() => {
+        (Some(mark), _) if result.has_teachers_mark() => {
             format!("Mark: {mark} out of {scale}, given by your teacher")
         }
         (Some(mark), _) => format!("Mark: {}", on_both_scales(mark, result.mark(max))),
@@ -102,7 +102,7 @@ fn findings(result: &StudentResult, reader: Reader) -> Vec<String> {
     let mut paragraphs = Vec::new();
     // A teacher who gave more than the program earned does not hold these against it.
     let scale = result.scale();
-    let is_raised = result.is_decided() && result.mark(scale) > result.automatic_mark(scale);
+    let is_raised = result.has_teachers_mark() && result.mark(scale) > result.automatic_mark(scale);
     if reader == Reader::Student && is_raised {
         return paragraphs;
     }
@@ -125,8 +125,9 @@ fn findings(result: &StudentResult, reader: Reader) -> Vec<String> {
     let is_free = result.scheme.scoring.presentation == Some(0.0);
     if let Some(example) = assessment.presentation_example.as_ref().filter(|_| !is_free) {
         // A note's text may quote the output of a hidden case. Its topic never does.
-        let may_quote = reader == Reader::Teacher || result.hidden_faults().next().is_none();
-        let notes = result.notes().iter().map(|it| if may_quote { &*it.text } else { it.topic });
+        let is_safe_to_quote = reader == Reader::Teacher || result.hidden_faults().next().is_none();
+        let notes =
+            result.notes().iter().map(|it| if is_safe_to_quote { &*it.text } else { it.topic });
         let notes = notes.unique().map(|note| format!("- {}", printable(note)));
         paragraphs.push(format!("{}\n{}", styled(STRONG, PRESENTATION), indented(notes)));
         if may_see(example) && !example.extra_text.is_empty() {
@@ -170,7 +171,7 @@ fn breakdown(result: &StudentResult, assessment: &Assessment) -> String {
     }
     let total = format!("{} of {max}", scheme.mark(assessment).out_of(max));
     rows.push(vec!["total".into(), String::new(), total]);
-    let mark = if result.is_decided() { "automatic mark" } else { "mark" };
+    let mark = if result.has_teachers_mark() { "automatic mark" } else { "mark" };
     titled_table(&format!("How the {mark} adds up"), rows)
 }
 
@@ -184,7 +185,8 @@ fn row_for_rule(rule: &str, result: &StudentResult, assessment: &Assessment) -> 
     let whole_share: f64 = scores.iter().map(|score| score.share).sum();
     let max = result.max();
     let points = format!("{} of {}", points(max * earned_share), points(max * whole_share));
-    if !matches!(&scores[..], [only] if only.criterion.name == rule) {
+    let is_a_rule_of_its_own = matches!(&scores[..], [only] if only.criterion.name == rule);
+    if !is_a_rule_of_its_own {
         return vec!["cases".into(), format!("{} of {} pass", earned.len(), scores.len()), points];
     }
     let why = match result.mistake_in(rule) {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::feedback::{self, Reader};
 use super::student_result::StudentResult;
 use crate::grader::interface::Assessment;
-use crate::grader::mark::Score;
+use crate::grader::mark::CriterionScore;
 use crate::text::printable;
 
 /// A proposed mark is the score here, since the student sees it and can hand in again.
@@ -24,7 +24,7 @@ fn tests(result: &StudentResult, assessment: &Assessment) -> Vec<Value> {
     let max = result.max();
     let mut tests = Vec::new();
     let mut hidden_cases = 0;
-    for Score { criterion, share, is_earned } in result.scheme.scores(assessment) {
+    for CriterionScore { criterion, share, is_earned } in result.scheme.scores(assessment) {
         let (sentence, worth) = (criterion.sentence, max * share);
         let output = match result.mistake_in(&criterion.name) {
             Some((_, mistake)) if !is_earned && !mistake.example.case.is_hidden => {

@@ -55,6 +55,7 @@ fn mistake(Mistake { id, rules, text, example: shown, .. }: &Mistake) -> Value {
 }
 
 fn example(Example { case, output, .. }: &Example) -> Value {
+    // The manual calls this key `playlist`, whatever the exercise.
     json!({ "playlist": text_of(&case.input), "expected": text_of(&case.expected), "got": output })
 }
 

@@ -24,7 +24,7 @@ const OUTPUT_CHARS: usize = 240;
 const ERROR_LINES: usize = 6;
 
 /// The page, with one [`SLOT`] for the [`card`]s and another for the [`row`]s.
-pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Markup {
+pub fn page(title: &str, summary: &Summary, settings: &[(&str, String)]) -> Markup {
     let unfinished = summary.expected - summary.marked() - summary.waiting;
     let lists = summary.lists.iter().filter(|((priority, _), _)| *priority != Priority::Waiting);
     html! {
@@ -87,7 +87,7 @@ pub fn page(title: &str, summary: &Summary, options: &[(&str, String)]) -> Marku
                     tbody { (PreEscaped(SLOT)) }
                 }
                 h2 #options { "The options that made these marks" }
-                article { dl { @for (name, value) in options { dt { (name) } dd { (value) } } } }
+                article { dl { @for (name, value) in settings { dt { (name) } dd { (value) } } } }
             }
         }
     }
@@ -105,9 +105,14 @@ fn comparison(question: &ComparisonQuestion) -> Markup {
     }
 }
 
+/// Those who wait only for `--compare` share one card.
+fn has_a_card(result: &StudentResult) -> bool {
+    result.is_waiting() && !result.waits_only_for_compare_option()
+}
+
 /// All that a teacher needs to settle a student who is waiting. Otherwise empty.
 pub fn card(result: &StudentResult) -> Markup {
-    if !result.is_waiting() || result.needs_only_a_comparison() {
+    if !has_a_card(result) {
         return Markup::default();
     }
     let details = &result.automatic.details;
@@ -152,8 +157,8 @@ pub fn row(student: &Student, result: Option<&StudentResult>) -> Markup {
                 @match result {
                     Some(result) => {
                         details { summary { (gist(result)) } pre { (feedback::plain_text(result, Reader::Teacher)) } }
-                        // Whoever is waiting has theirs on a card.
-                        @if !result.is_waiting() { (sources(result)) }
+                        // A card has the sources already.
+                        @if !has_a_card(result) { (sources(result)) }
                     },
                     None if student.submission.is_none() => "Handed in nothing",
                     None => "Still to mark",
@@ -182,10 +187,10 @@ fn mark(result: &StudentResult) -> Markup {
 
 /// A few words on where the marks went.
 fn gist(result: &StudentResult) -> String {
-    let Some(assessment) = result.assessment().filter(|_| !result.is_decided()) else {
+    let Some(assessment) = result.assessment().filter(|_| !result.has_teachers_mark()) else {
         let unmarked =
             if result.compiler_message().is_some() { "Does not build" } else { "Not tried" };
-        return if result.is_decided() { "Marked by you" } else { unmarked }.to_owned();
+        return if result.has_teachers_mark() { "Marked by you" } else { unmarked }.to_owned();
     };
     let lost = result.scheme.scores(assessment).filter(|score| !score.is_earned);
     let presentation = (result.scheme.deduction(assessment) > 0.0).then_some("presentation");

@@ -63,7 +63,7 @@ impl<'a> StudentResult<'a> {
     /// The mark that waits to be confirmed, if there is one.
     pub fn proposed_mark(&self, max: f64) -> Option<f64> {
         match &self.status {
-            MarkStatus::Proposed(proposal) if !self.is_decided() => {
+            MarkStatus::Proposed(proposal) if !self.has_teachers_mark() => {
                 Some(proposal.shown_out_of(max))
             }
             _ => None,
@@ -86,17 +86,17 @@ impl<'a> StudentResult<'a> {
     }
 
     /// Whether the teacher gave the mark.
-    pub fn is_decided(&self) -> bool {
+    pub fn has_teachers_mark(&self) -> bool {
         self.decision.is_some_and(|decision| decision.mark.is_some())
     }
 
     pub fn is_waiting(&self) -> bool {
-        !self.is_decided() && !self.status.is_final()
+        !self.has_teachers_mark() && !self.status.is_final()
     }
 
     pub fn status_word(&self) -> &'static str {
         match (&self.status, self.compiler_message()) {
-            _ if self.is_decided() => "marked",
+            _ if self.has_teachers_mark() => "marked",
             (MarkStatus::Final(_) | MarkStatus::Proposed(_), Some(_)) => "build-failed",
             (MarkStatus::Final(_), None) => "marked",
             _ => "needs-review",
@@ -116,14 +116,16 @@ impl<'a> StudentResult<'a> {
     }
 
     /// Whether all that keeps the mark waiting is that no `--compare` was given.
-    pub fn needs_only_a_comparison(&self) -> bool {
-        !self.is_decided()
-            && matches!(&self.status, MarkStatus::Proposed(it) if it.needs_only_a_comparison)
+    pub fn waits_only_for_compare_option(&self) -> bool {
+        !self.has_teachers_mark()
+            && matches!(&self.status, MarkStatus::Proposed(it) if it.waits_only_for_compare_option)
     }
 
     /// The verdict on each hidden case that was not exactly right.
     pub fn hidden_faults(&self) -> impl Iterator<Item = Verdict> {
         let verdicts = self.assessment().into_iter().flat_map(Assessment::verdicts);
+        // Only a teacher's own cases can be hidden, and each of those is one criterion, in the same
+        // order.
         let hidden = self.scheme.criteria().iter().zip(verdicts).filter(|(it, _)| it.is_hidden);
         hidden.map(|(_, verdict)| verdict).filter(|&verdict| verdict != Verdict::Ok)
     }
@@ -132,16 +134,18 @@ impl<'a> StudentResult<'a> {
     /// the gradebook or the teacher's decisions.
     pub fn reason_for_student(&self) -> Option<&str> {
         let has_hidden_cases = self.scheme.criteria().iter().any(|it| it.is_hidden);
-        let may_quote_one = has_hidden_cases && self.automatic.details.quotes_two_answers;
+        let quotes_a_hidden_case = has_hidden_cases && self.automatic.details.quotes_two_answers;
         match &self.automatic.status {
             MarkStatus::Final(_) => None,
-            MarkStatus::NeedsDecision(_) if may_quote_one => {
+            MarkStatus::NeedsDecision(_) if quotes_a_hidden_case => {
                 Some("it gave two answers to one input")
             }
             MarkStatus::NeedsDecision(reason) => Some(reason),
             MarkStatus::Proposed(proposal) => {
-                let may_tell_of_one = may_quote_one || self.hidden_faults().next().is_some();
-                (proposal.needs_only_a_comparison || !may_tell_of_one).then_some(&proposal.reason)
+                let could_reveal_a_hidden_case =
+                    quotes_a_hidden_case || self.hidden_faults().next().is_some();
+                (proposal.waits_only_for_compare_option || !could_reveal_a_hidden_case)
+                    .then_some(&proposal.reason)
             }
         }
     }

@@ -144,7 +144,7 @@ impl Summary {
         match (result.mark(scale), result.proposed_mark(scale), reason.unwrap_or_default()) {
             (Some(mark), _, reason) => {
                 self.bands[result.mark(100.0).unwrap_or(0.0) as usize * BANDS / 100] += 1;
-                if result.is_decided() {
+                if result.has_teachers_mark() {
                     self.list(Info, "Marked by you", &[&name, &shown(mark)]);
                 } else if !reason.is_empty() {
                     self.list(
@@ -156,7 +156,7 @@ impl Summary {
             }
             (None, Some(mark), reason) => {
                 self.proposed += 1;
-                if !result.needs_only_a_comparison() {
+                if !result.waits_only_for_compare_option() {
                     self.list(Waiting, "Proposed marks", &[&name, &shown(mark), &reason]);
                 }
             }

@@ -15,7 +15,8 @@ pub struct Class {
     pub forgets: bool,
     /// The options that were given, each with its values, to compare with the next run's.
     pub options: BTreeMap<String, String>,
-    /// For the page: what to call the class, and each setting's name and value.
+    /// What the page calls the class.
     pub title: String,
+    /// Each setting that made the marks, given or not, as the page shows it.
     pub settings: Vec<(&'static str, String)>,
 }

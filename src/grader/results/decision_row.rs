@@ -20,7 +20,10 @@ impl DecisionRow {
         let typed_max =
             |row: &DecisionRow| row.decision.mark.and(row.has_max.then_some(row.decision.max));
         let is_a_copy = |now: &Option<String>, then: &Option<String>| {
-            is_saved_again(now.as_deref().unwrap_or_default(), then.as_deref().unwrap_or_default())
+            is_same_but_for_saving(
+                now.as_deref().unwrap_or_default(),
+                then.as_deref().unwrap_or_default(),
+            )
         };
         is_the_same_number(now.mark, then.mark)
             && typed_max(self) == typed_max(earlier)
@@ -36,7 +39,7 @@ fn is_the_same_number(now: Option<f64>, then: Option<f64>) -> bool {
 
 /// A spreadsheet may change line ends, and drop an apostrophe that starts a cell. In Windows-1252,
 /// it writes any other character as `?`, or as the same letter without its accent.
-fn is_saved_again(now: &str, then: &str) -> bool {
+fn is_same_but_for_saving(now: &str, then: &str) -> bool {
     let letters =
         |text: &str| Vec::from_iter(text.trim_start_matches('\'').nfc().filter(|&it| it != '\r'));
     let (now, then) = (letters(now), letters(then));
@@ -44,7 +47,8 @@ fn is_saved_again(now: &str, then: &str) -> bool {
     for (index, &letter) in then.iter().enumerate() {
         let (_, _, is_lost) = encoding_rs::WINDOWS_1252.encode(letter.encode_utf8(&mut [0; 4]));
         let plain = letter.nfd().next().filter(char::is_ascii);
-        // Some programs write a `?` for each half of an emoji.
+        // Some programs write a `?` for each half of an emoji. Two are taken only if `now` has a
+        // character to spare.
         let may_be_two = letter.len_utf16() == 2 && rest.len() > then.len() - index;
         rest = match rest {
             [same, rest @ ..] if *same == letter => rest,
@@ -58,7 +62,7 @@ fn is_saved_again(now: &str, then: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_saved_again;
+    use super::is_same_but_for_saving;
 
     #[test]
     fn only_what_a_spreadsheet_does_is_no_change() {
@@ -70,7 +74,7 @@ mod tests {
             ("=1", "'=1"),
         ];
         for (now, then) in saved {
-            assert!(is_saved_again(now, then), "{now}");
+            assert!(is_same_but_for_saving(now, then), "{now}");
         }
         let changed = [
             ("верно", "плохо"),
@@ -81,7 +85,7 @@ mod tests {
             ("a.", "a"),
         ];
         for (now, then) in changed {
-            assert!(!is_saved_again(now, then), "{now}");
+            assert!(!is_same_but_for_saving(now, then), "{now}");
         }
     }
 }

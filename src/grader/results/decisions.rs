@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use itertools::Itertools;
-use unicode_normalization::UnicodeNormalization;
 
 use super::class::Class;
 use super::decision_row::DecisionRow;
+use super::find_student::find_student;
 use super::record::{Records, key};
 use crate::grader::GradeError;
+use crate::grader::download::Student;
 use crate::grader::download::gradebook::number;
 use crate::grader::download::sheet::{self, BOM, Edit, Field, Sheet};
-use crate::grader::download::{Student, is_same_person, without_accents};
 use crate::grader::report::Decision;
 use crate::grader::report::csv::spreadsheet_text;
 use crate::text::excerpt;
@@ -28,6 +28,16 @@ pub struct Decisions<'a> {
     students: &'a [Student],
     /// The scale of a student who is in no gradebook.
     usual_max: f64,
+}
+
+/// The cells of one row. An empty one is `None`.
+struct Cells<'r> {
+    name: Option<&'r str>,
+    id: Option<&'r str>,
+    file: Option<&'r str>,
+    mark: Option<&'r str>,
+    max: Option<&'r str>,
+    comment: Option<&'r str>,
 }
 
 /// Where the rows of new students go.
@@ -84,7 +94,7 @@ impl<'a> Decisions<'a> {
     ) -> Result<Vec<Option<DecisionRow>>, String> {
         let mut rows = vec![None; self.students.len()];
         let mut add = |row: &[Field]| {
-            let [_, _, file, _, max, _] = self.cells(row);
+            let Cells { file, max, .. } = self.cells(row);
             if !self.has_a_decision(row) {
                 let Ok(index) = self.student_of(row) else { return Ok(()) };
                 return self.check_lone_max(max, &self.students[index], records);
@@ -110,12 +120,12 @@ impl<'a> Decisions<'a> {
     }
 
     fn has_a_decision(&self, row: &[Field]) -> bool {
-        let [_, _, file, mark, _, comment] = self.cells(row);
+        let Cells { file, mark, comment, .. } = self.cells(row);
         file.or(mark).or(comment).is_some()
     }
 
     fn decision(&self, row: &[Field], student: &Student) -> Result<DecisionRow, String> {
-        let [_, _, file, mark, max, comment] = self.cells(row);
+        let Cells { file, mark, max, comment, .. } = self.cells(row);
         let has_max = max.is_some();
         let max = match max {
             None => student.scale(self.usual_max),
@@ -141,7 +151,7 @@ impl<'a> Decisions<'a> {
         decision: &Decision,
         records: &Records,
     ) -> Result<(), String> {
-        let [_, _, _, mark, max, comment] = self.cells(row);
+        let Cells { mark, max, comment, .. } = self.cells(row);
         if let Some(comment) = comment.filter(|text| number(text).is_some()) {
             return Err(format!(
                 "the comment is only the number `{}`: type a mark under `mark`, and write 72.75 if \
@@ -150,19 +160,17 @@ impl<'a> Decisions<'a> {
             ));
         }
         let scale = student.scale(self.usual_max);
+        // `1.000` may mean 1 or 1000.
         let as_thousands = |text: &str| {
             let has_three_decimals = regex!(r"^[1-9]\d{0,2}[.,]\d{3}$").is_match(text);
             has_three_decimals.then(|| number(&text.replace([',', '.'], ""))).flatten()
         };
         let mark_in_doubt = mark.filter(|it| as_thousands(it).is_some_and(|it| it <= decision.max));
         let max_in_doubt = max.filter(|it| as_thousands(it).is_some() && decision.max != scale);
-        match (mark_in_doubt.or(max_in_doubt), mark) {
-            (Some(text), _) => {
-                Err(format!("`{text}` could be two numbers: write it as 1000 or as 1.0"))
-            }
-            (None, None) => self.check_lone_max(max, student, records),
-            (None, Some(_)) => Ok(()),
+        if let Some(text) = mark_in_doubt.or(max_in_doubt) {
+            return Err(format!("`{text}` could be two numbers: write it as 1000 or as 1.0"));
         }
+        if mark.is_none() { self.check_lone_max(max, student, records) } else { Ok(()) }
     }
 
     /// With no mark beside it, a `max` that triqui did not fill in is a mark in the wrong column.
@@ -200,7 +208,7 @@ impl<'a> Decisions<'a> {
             lacks_row[index] = false;
             // The max follows the gradebook, unless the teacher gave a mark out of it.
             let (student, scale) = (&students[index], students[index].scale(self.usual_max));
-            if let [_, _, _, None, Some(max), _] = self.cells(row)
+            if let Cells { mark: None, max: Some(max), .. } = self.cells(row)
                 && new_rows != NewRows::AtTheEnd
                 && number(max)
                     .is_some_and(|max| max != scale && was_filled_in(max, student, records))
@@ -225,52 +233,15 @@ impl<'a> Decisions<'a> {
         sheet.edited(edits)
     }
 
-    /// In the order of [`TITLES`]. An empty cell is `None`.
-    fn cells<'r>(&self, row: &'r [Field]) -> [Option<&'r str>; 6] {
-        self.columns.map(|column| Some(&*row.get(column)?.text).filter(|text| !text.is_empty()))
+    fn cells<'r>(&self, row: &'r [Field]) -> Cells<'r> {
+        let text = |column: usize| Some(&*row.get(column)?.text).filter(|text| !text.is_empty());
+        let [name, id, file, mark, max, comment] = self.columns.map(text);
+        Cells { name, id, file, mark, max, comment }
     }
 
-    /// The index of a row's student: by id, with a name that agrees, or else by a unique name.
     fn student_of(&self, row: &[Field]) -> Result<usize, String> {
-        let [name, id, ..] = self.cells(row).map(Option::unwrap_or_default);
-        let written_name = |student: &Student| spreadsheet_text(&student.name);
-        let has_id = |student: &Student| {
-            student.id.as_deref().is_some_and(|own| spreadsheet_text(own) == id)
-        };
-        let is_named = |student: &Student| {
-            let in_gradebook = student.row.iter().map(|row| spreadsheet_text(&row.name));
-            in_gradebook
-                .chain([written_name(student)])
-                .any(|own| is_typed_as(&own, name, !id.is_empty()))
-        };
-        // Anonymous marking ends with the names shown, and the same ids.
-        let was_hidden = |student: &Student| {
-            student.row.iter().any(|row| is_same_person(name, &row.word_for_a_participant))
-        };
-        let fits = |student: &Student| {
-            if id.is_empty() { written_name(student) == name } else { has_id(student) }
-        };
-        let mut found = self.students.iter().positions(fits).collect_vec();
-        if found.is_empty() && id.is_empty() && !name.is_empty() {
-            found = self.students.iter().positions(is_named).collect();
-        }
-        let shown = excerpt(name);
-        match found[..] {
-            [index] if name.is_empty() || is_named(&self.students[index]) => Ok(index),
-            [index] if was_hidden(&self.students[index]) => Ok(index),
-            [index] => {
-                let owner = self.students[index].title();
-                Err(format!(
-                    "it names `{shown}`, but the id is that of {owner}: correct one of them"
-                ))
-            }
-            [] if id.is_empty() && name.is_empty() => Err("it names no student".to_owned()),
-            [] if id.is_empty() => Err(format!("no student is called `{shown}`")),
-            [] => Err(format!("no student has the id `{}`", excerpt(id))),
-            _ => Err(format!(
-                "`{shown}` could be several students: give the id, or the name as it is in marks.csv"
-            )),
-        }
+        let Cells { name, id, .. } = self.cells(row);
+        find_student(self.students, name.unwrap_or_default(), id.unwrap_or_default())
     }
 }
 
@@ -311,17 +282,4 @@ fn parse(file: &[u8]) -> Result<(Sheet, [usize; 6]), String> {
 
 fn at_line(sheet: &Sheet, field: &Field, problem: &str) -> String {
     format!("line {}: {problem}", sheet.line_of(field))
-}
-
-/// Whether `typed` is `name`, but for what a spreadsheet may spoil: case, accents, apostrophes and
-/// leading zeros. Windows-1252 saves other scripts as `?`, which passes only `beside_an_id`.
-fn is_typed_as(name: &str, typed: &str, beside_an_id: bool) -> bool {
-    let [name, typed] = [name, typed].map(|text| {
-        let plain = without_accents(text).replace('\'', "");
-        plain.trim().trim_start_matches('0').nfc().collect_vec()
-    });
-    let is_alike = |(own, typed): (&char, &char)| {
-        own == typed || beside_an_id && *typed == '?' && !own.is_ascii()
-    };
-    name.len() == typed.len() && name.iter().zip(&typed).all(is_alike)
 }

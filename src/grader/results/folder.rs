@@ -135,10 +135,7 @@ impl Folder {
         }
         for stale in self.state.files.keys().filter(|&name| !files.contains_key(name)) {
             // A damaged state must not delete anything outside the folder.
-            if Path::new(stale)
-                .components()
-                .all(|fragment| matches!(fragment, Component::Normal(_)))
-            {
+            if Path::new(stale).components().all(|part| matches!(part, Component::Normal(_))) {
                 let _ = fs::remove_file(self.path.join(stale));
             }
         }
@@ -160,7 +157,7 @@ impl Folder {
         if !self.needs_placing(&draft)? {
             return Ok(());
         }
-        let placed = if has_other_names(&target) {
+        let placed = if has_a_hard_link(&target) {
             overwrite(&draft.file, &target)
         } else {
             replace::commit(draft.file, &target)
@@ -185,12 +182,12 @@ impl Folder {
 
 /// A file with a hard link can only be written in place.
 #[cfg(unix)]
-pub fn has_other_names(file: &Path) -> bool {
+pub fn has_a_hard_link(file: &Path) -> bool {
     fs::metadata(file).is_ok_and(|file| std::os::unix::fs::MetadataExt::nlink(&file) > 1)
 }
 
 #[cfg(not(unix))]
-pub fn has_other_names(_: &Path) -> bool {
+pub fn has_a_hard_link(_: &Path) -> bool {
     false
 }
 

@@ -168,15 +168,17 @@ impl<'a> Fragments<'a> {
 
     /// A whole group reads its upload, so that has only what is the same for every member.
     fn upload_for(&self, members: &[usize]) -> io::Result<Vec<u8>> {
-        let common = |fragment| -> io::Result<_> {
+        let if_same_for_all = |fragment| -> io::Result<_> {
             let texts = members.iter().map(|&index| fs::read(self.path_of(index, fragment)));
             texts.process_results(|mut texts| texts.all_equal_value().ok())
         };
         // Canvas names only one member of a group, so a decision about that one is private.
         let is_private = matches!(*members, [only]
             if self.students[only].group.is_some() && self.finished[&only].has_a_decision);
-        let whole = common(Fragment::Feedback)?.filter(|_| !is_private);
-        Ok(whole.or(common(Fragment::GroupFeedback)?).unwrap_or(feedback::FOR_A_GROUP.into()))
+        if !is_private && let Some(feedback) = if_same_for_all(Fragment::Feedback)? {
+            return Ok(feedback);
+        }
+        Ok(if_same_for_all(Fragment::GroupFeedback)?.unwrap_or(feedback::FOR_A_GROUP.into()))
     }
 
     fn path_of(&self, index: usize, fragment: Fragment) -> PathBuf {

@@ -57,11 +57,11 @@ struct OldResult {
     mark: Option<f64>,
     proposed_mark: Option<f64>,
     max: f64,
-    decision: Option<OldOverruled>,
+    decision: Option<OldDecisionResult>,
 }
 
 #[derive(Deserialize)]
-struct OldOverruled {
+struct OldDecisionResult {
     automatic_mark: Option<f64>,
 }
 
@@ -103,7 +103,13 @@ fn records(
         let student = class.roster.students.iter().find(|student| key(student) == name);
         let submission =
             student.and_then(|it| it.submission).map(|at| &class.roster.submissions[at]);
-        let work = |stored: &str| work_of(stored, submission.filter(|_| format == 1));
+        let work = |stored: &str| match submission {
+            Some(now) if format == 1 && fingerprint_in_format_1(now) == stored => {
+                Work::Fingerprint(now.fingerprint().hash)
+            }
+            _ if stored.is_empty() => Work::Nothing,
+            _ => Work::Fingerprint(stored.to_owned()),
+        };
         let result = results.get(name);
         let score = |mark: Option<f64>| Some(ScaledMark { mark: mark?, max: result?.max });
         let mark = old.mark.or(score(result.and_then(|it| it.mark)));
@@ -115,7 +121,8 @@ fn records(
             is_held_by_the_gradebook: false,
         };
         let decided = old.decided.as_ref().zip(rows.remove(name));
-        let decided = decided.filter(|(old, row)| old.fingerprint == fingerprint_of(&row.decision));
+        let decided =
+            decided.filter(|(stored, row)| stored.fingerprint == fingerprint_of(&row.decision));
         let automatic = score(result.and_then(|it| it.decision.as_ref()?.automatic_mark)).or(mark);
         let confirmed = old.confirmed.as_ref().and(automatic);
         // Format 1 kept no cells, and its decisions replaced whatever was in the gradebook.
@@ -141,22 +148,16 @@ fn records(
     Ok(records)
 }
 
-/// Format 1 hashed only what could be unpacked, so its fingerprint is compared with `submission`'s.
-fn work_of(stored: &str, submission: Option<&Submission>) -> Work {
-    let as_in_format_1 = |submission: &Submission| {
+/// Format 1 hashed only what could be unpacked, and stored an empty text if nothing could.
+fn fingerprint_in_format_1(submission: &Submission) -> String {
+    let hash = || {
         let unpacked = Unpacked::unpack(submission, is_code).ok()?;
         let paths = unpacked.files.iter().map(|name| unpacked.folder.path().join(name));
         let contents: Vec<String> =
             paths.map(|path| fingerprint::of_file(&path).ok()).collect::<Option<_>>()?;
         Some(fingerprint::of(format!("{:?}", (unpacked.names(), contents))))
     };
-    match submission {
-        Some(now) if as_in_format_1(now).unwrap_or_default() == stored => {
-            Work::Fingerprint(now.fingerprint().hash)
-        }
-        _ if stored.is_empty() => Work::Nothing,
-        _ => Work::Fingerprint(stored.to_owned()),
-    }
+    hash().unwrap_or_default()
 }
 
 /// These formats kept a hash of each decision, with its comment reduced to plain letters.

@@ -3,15 +3,20 @@
 //! 1. The state records what the published report shows, and never gets ahead of it. Only that can
 //!    be confirmed, and a decision is about the submission that was shown when it was typed.
 //! 2. Nothing of the teacher's leaves the state without `--forget`.
+//!
+//! `reconcile` reads what the teacher has said, `ruling` settles each student's mark, `fragments`
+//! writes the files, and `publish` puts them in place. Here, "run" means one `triqui grade`.
 
 mod changes;
 mod class;
 mod decision_row;
 mod decisions;
+mod find_student;
 mod folder;
 mod fragments;
 mod migration;
 mod publish;
+mod reconcile;
 mod record;
 mod ruling;
 mod state;
@@ -38,7 +43,7 @@ use state::State;
 use uploads::Upload;
 
 use crate::grader::build::{Builder, Limits};
-use crate::grader::mark::{AutomaticResult, Cache, Grader, check_file};
+use crate::grader::mark::{AutomaticResult, Cache, Grader};
 use crate::grader::report::StudentResult;
 use crate::grader::report::summary::{Priority, Summary};
 use crate::grader::run::{Runner, locked};
@@ -48,7 +53,7 @@ use crate::text::{self, counted};
 const NO_UPLOAD: &str = "Not in feedback.zip, as Canvas would name it like a file of another kind: send it from feedback/";
 
 /// A class while it is being marked. Throughout, a student is an index into the roster's.
-pub struct Results<'a> {
+pub struct Grading<'a> {
     class: &'a Class,
     folder: Folder,
     /// What each student has handed in.
@@ -69,21 +74,17 @@ struct Job {
     picked_file: Option<String>,
 }
 
-impl<'a> Results<'a> {
+impl<'a> Grading<'a> {
     /// Fails if `grade` did not write the folder, a result was edited, a decision is invalid, or a
     /// mark or a decision would be lost.
-    pub fn open(path: &Path, class: &'a Class) -> Result<Results<'a>, GradeError> {
+    pub fn open(path: &Path, class: &'a Class) -> Result<Grading<'a>, GradeError> {
         let Class { roster, scheme, .. } = class;
         let read_state =
             || State::read(path, |old, format| migration::upgrade(old, format, path, class));
         let folder = Folder::open(path, read_state)?;
         let mut before = folder.state.records.clone();
-        changes::check_gradebook(&before, class).map_err(|it| GradeError::file(path, it))?;
-        let absent = changes::absent_students(&mut before, class)
-            .map_err(|it| GradeError::file(path, it))?;
-        let file = path.join(decisions::FILE);
-        let decisions_fingerprint = fingerprint::of_file(&file).ok();
-        note_what_the_teacher_said(&mut before, &file, class)?;
+        let decisions_fingerprint = fingerprint::of_file(&path.join(decisions::FILE)).ok();
+        let absent = reconcile::reconcile(&mut before, path, class)?;
 
         let fingerprints =
             roster.submissions.iter().map(|submission| submission.fingerprint().hash).collect_vec();
@@ -109,7 +110,7 @@ impl<'a> Results<'a> {
         }
         let (after, fragments) =
             (with_nobody_marked(&before, class), Fragments::new(class, &folder)?);
-        Ok(Results {
+        Ok(Grading {
             class,
             folder,
             works,
@@ -185,7 +186,8 @@ impl<'a> Results<'a> {
             (true, false) => Confirm::Shown,
             (true, true) => Confirm::All,
         };
-        let Ruling { status, decision, to_write, record } = ruling::rule(before, &found, confirm);
+        let Ruling { status, decision, to_write, record } =
+            ruling::settle_mark(before, &found, confirm);
         let result = StudentResult {
             automatic,
             scheme,
@@ -223,7 +225,7 @@ impl<'a> Results<'a> {
     fn publish(&mut self, is_complete: bool) -> Result<(), GradeError> {
         let file = self.folder.path.join(decisions::FILE);
         if fingerprint::of_file(&file).ok() != self.decisions_fingerprint {
-            let title = "Saved during this run, so run it again";
+            let title = "Changed while the class was being marked, so run this again";
             self.summary.list(Priority::Stale, title, &[decisions::FILE]);
         }
         let drafts = self.fragments.all_drafts(&self.folder, &self.summary)?;
@@ -235,53 +237,23 @@ impl<'a> Results<'a> {
         publish::publish(&mut store, &self.before, take(&mut self.after))
     }
 
-    /// The file is read again, since the teacher may have saved it during the run. If the teacher
-    /// never has, it is made afresh.
+    /// The file is read again, since the teacher may have saved it during the run. One that they
+    /// have never edited is written anew, so that it has those who wait at the top.
     fn add_rows_to_decisions(&mut self, file: &Path) -> Result<(), GradeError> {
-        let is_linked = folder::has_other_names(file);
+        let has_a_hard_link = folder::has_a_hard_link(file);
         let is_untouched = |found| self.folder.state.blank_decisions == Some(found);
-        let is_blank =
-            !file.exists() || !is_linked && fingerprint::of_file(file).is_ok_and(is_untouched);
-        let old = if is_blank {
+        let is_unedited = !file.exists()
+            || !has_a_hard_link && fingerprint::of_file(file).is_ok_and(is_untouched);
+        let old = if is_unedited {
             Decisions::blank(self.class)?
         } else {
             Decisions::read(file, self.class)?
         };
-        let place = if is_linked { NewRows::AtTheEnd } else { NewRows::WaitingFirst };
+        let place = if has_a_hard_link { NewRows::AtTheEnd } else { NewRows::WaitingFirst };
         let new = old.updated(&self.before, place, |index| self.fragments.is_waiting(index));
-        self.folder.state.blank_decisions = is_blank.then(|| fingerprint::of(&new));
+        self.folder.state.blank_decisions = is_unedited.then(|| fingerprint::of(&new));
         self.folder.place(self.folder.draft(decisions::FILE, |file| file.write_all(&new))?)
     }
-}
-
-/// Gives every student a record, with their row of `decisions.csv` and their mark in the gradebook.
-fn note_what_the_teacher_said(
-    records: &mut Records,
-    file: &Path,
-    class: &Class,
-) -> Result<(), GradeError> {
-    if !file.exists() && records.values().any(|record| record.decided.is_some()) {
-        return Err(GradeError::file(file, decisions::GONE));
-    }
-    let Class { roster, scheme, .. } = class;
-    let rows = Decisions::read(file, class)?.checked_rows(records, |student, picked| match student
-        .submission
-    {
-        Some(index) => check_file(&roster.submissions[index], picked),
-        None => Err(format!("{} handed in no file", student.title())),
-    });
-    for (student, row) in roster.students.iter().zip(rows.map_err(|it| GradeError::file(file, it))?)
-    {
-        let record = records.entry(key(student).clone()).or_default();
-        record.title = student.title();
-        record.note_row(row);
-        student.row.iter().for_each(|row| record.note_cell(&row.mark));
-        let scale = student.scale(scheme.scoring.max);
-        if !record.scales.contains(&scale) {
-            record.scales.push(scale);
-        }
-    }
-    Ok(())
 }
 
 /// Whether the student has handed in, or has a decision.

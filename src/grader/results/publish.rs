@@ -26,22 +26,22 @@ pub fn publish<S: Store>(
     for (key, new) in &after {
         during.insert(
             key.clone(),
-            true_of_both(before.get(key).unwrap_or(&StudentRecord::default()), new),
+            record_during_the_swap(before.get(key).unwrap_or(&StudentRecord::default()), new),
         );
     }
     store.save(&during)?;
     store.replace_results()?;
-    // A row that was saved during the run was typed from the old report, or from either.
+    // A row that the teacher has saved meanwhile may have been typed from either report.
     for (key, row) in store.rows() {
-        let record = during.entry(key.clone()).or_default();
+        let mut record = during.get(&key).cloned().unwrap_or_default();
         record.note_row(Some(row));
-        after.entry(key).or_default().decided = record.decided.clone();
+        after.entry(key).or_default().decided = record.decided;
     }
     store.save(&after)
 }
 
 /// The record that holds whichever report is in place. It has all that the teacher has said.
-fn true_of_both(old: &StudentRecord, new: &StudentRecord) -> StudentRecord {
+fn record_during_the_swap(old: &StudentRecord, new: &StudentRecord) -> StudentRecord {
     let is_the_same_work = old.shown.work == new.shown.work;
     let shown = Shown {
         work: if is_the_same_work { old.shown.work.clone() } else { Work::Unknown },

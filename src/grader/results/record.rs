@@ -18,8 +18,7 @@ pub struct StudentRecord {
     pub shown: Shown,
     pub decided: Option<Decided>,
     pub confirmations: Vec<Confirmation>,
-    /// The marks that triqui has written in the student's row, oldest first. One that the gradebook
-    /// has moved on from is dropped: if it comes back, the teacher has typed it.
+    /// The marks that triqui has written for the student's row, oldest first.
     pub written: Vec<f64>,
     /// Every `max` that it has filled in for them in `decisions.csv`.
     pub scales: Vec<f64>,
@@ -83,6 +82,23 @@ pub fn key(student: &Student) -> &String {
     student.id.as_ref().unwrap_or(&student.name)
 }
 
+impl Decided {
+    /// Say the teacher typed 7 over a 1 in the gradebook. The gradebook may still have the 1, or have
+    /// the 7 by now. Any other mark supersedes the decision, and so does a 1 after the 7.
+    fn note_cell(&mut self, cell: &str, written: &[f64]) {
+        let Some(own_mark) = self.row.decision.mark else { return };
+        let is_uploaded = number(cell).is_some_and(|it| it == own_mark || written.contains(&it));
+        let is_unchanged = self.replaces.as_deref().is_some_and(|earlier| {
+            earlier == cell || number(earlier).is_some_and(|it| number(cell) == Some(it))
+        });
+        if is_uploaded {
+            self.replaces = Some(cell.to_owned());
+        } else if !is_unchanged {
+            self.is_superseded = true;
+        }
+    }
+}
+
 impl StudentRecord {
     /// Takes the student's row of `decisions.csv`. A changed one is about what the report shows.
     pub fn note_row(&mut self, row: Option<DecisionRow>) {
@@ -101,25 +117,25 @@ impl StudentRecord {
         self.decided.as_ref().is_some_and(|decided| row.is_a_copy_of(&decided.row))
     }
 
-    /// Takes the student's mark in the gradebook, which may be the teacher's later word.
+    /// Takes the student's mark in the gradebook.
     pub fn note_cell(&mut self, cell: &str) {
         if cell.is_empty() {
             return;
         }
-        let is_in_cell = |mark: f64| number(cell) == Some(mark);
         if self.shown.cell.as_deref() != Some(cell) {
-            let earlier = self.written.iter().take_while(|&&mark| !is_in_cell(mark)).count();
-            self.written.drain(..earlier);
+            self.forget_marks_written_before(cell);
         }
-        let Some(decided) = &mut self.decided else { return };
-        let Some(own_mark) = decided.row.decision.mark else { return };
-        let is_replaced =
-            |replaced: &str| replaced == cell || number(replaced).is_some_and(is_in_cell);
-        if is_in_cell(own_mark) || self.written.iter().copied().any(is_in_cell) {
-            // An upload has happened, so the mark that it replaced is no longer expected there.
-            decided.replaces = Some(cell.to_owned());
-        } else if !decided.replaces.as_deref().is_some_and(is_replaced) {
-            decided.is_superseded = true;
+        if let Some(decided) = &mut self.decided {
+            decided.note_cell(cell, &self.written);
+        }
+    }
+
+    /// Say triqui wrote 0 and then 5. Once the gradebook has 5, a later 0 there is the teacher's.
+    /// Once it has a mark that triqui never wrote, any later one is.
+    fn forget_marks_written_before(&mut self, cell: &str) {
+        match self.written.iter().position(|&mark| number(cell) == Some(mark)) {
+            Some(index) => self.written = self.written.split_off(index),
+            None => self.written.clear(),
         }
     }
 

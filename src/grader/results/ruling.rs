@@ -43,7 +43,7 @@ pub struct Ruling {
 }
 
 /// `record` has what was shown and what was typed. It must have noted the row and the cell.
-pub fn rule(record: &StudentRecord, found: &Found, confirm: Confirm) -> Ruling {
+pub fn settle_mark(record: &StudentRecord, found: &Found, confirm: Confirm) -> Ruling {
     let decision = record.decision(found.work).ok().flatten().cloned();
     let decided_mark = decision.as_ref().and_then(|decision| decision.out_of(found.scale));
     let mut status = found.status.clone();
@@ -58,19 +58,24 @@ pub fn rule(record: &StudentRecord, found: &Found, confirm: Confirm) -> Ruling {
         };
     }
 
-    let earned = status.earned(found.scale).filter(|_| decided_mark.is_none());
-    let mark = decided_mark.or(earned.filter(|_| status.is_final()));
+    let (mark, proposed) = match (decided_mark, &status) {
+        (Some(mark), _) => (Some(mark), None),
+        (None, MarkStatus::Final(mark)) => (Some(mark.out_of(found.scale)), None),
+        (None, MarkStatus::Proposed(proposal)) => (None, Some(proposal.shown_out_of(found.scale))),
+        (None, MarkStatus::NeedsDecision(_)) => (None, None),
+    };
     let score = |mark| ScaledMark { mark, max: found.scale };
     record.shown = Shown {
         work: found.work.clone(),
         mark: mark.map(score),
-        proposed: earned.filter(|_| !status.is_final()).map(score),
+        proposed: proposed.map(score),
         cell: found.cell.map(String::from),
         is_held_by_the_gradebook: mark.is_none() && is_held_by_the_gradebook(&record, found),
     };
-    // Only a typed mark replaces an excuse.
-    let has_a_place = found.cell.is_some_and(|cell| decided_mark.is_some() || !is_an_excuse(cell));
-    let to_write = mark.filter(|_| has_a_place);
+    // Only a typed mark replaces Canvas's `EX`, which excuses a student.
+    let may_write_the_cell =
+        found.cell.is_some_and(|cell| decided_mark.is_some() || !is_an_excuse(cell));
+    let to_write = mark.filter(|_| may_write_the_cell);
     // A mark that is there already may be the teacher's own.
     if let Some(mark) = to_write
         && found.cell.and_then(number) != Some(mark)

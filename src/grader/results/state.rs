@@ -13,9 +13,9 @@ use crate::grader::GradeError;
 
 pub const FILE: &str = ".triqui/state.json";
 const FORMAT: u32 = 3;
-const ADVICE: &str = "Without the right one, your decisions could land on other work or replace \
-    later marks. Put back the copy from the last run, or keep this folder as it is and name a new \
-    one with --out, where you type again the decisions that still hold";
+const ADVICE: &str = "It records which work your decisions are about. If you have a backup from the \
+    last run, restore it. Otherwise keep this folder as it is, name a new one with --out, and type \
+    there the decisions that still hold";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct State {

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::decision_row::DecisionRow;
 use super::publish::{Store, publish};
 use super::record::{Records, Work};
-use super::ruling::{Confirm, Found, rule};
+use super::ruling::{Confirm, Found, settle_mark};
 use crate::grader::download::RowMatch;
 use crate::grader::mark::{Mark, MarkStatus};
 use crate::grader::report::Decision;
@@ -156,7 +156,7 @@ impl Week {
             cell: Some(&cell),
             scale: SCALE,
         };
-        let ruling = rule(record, &found, confirm);
+        let ruling = settle_mark(record, &found, confirm);
         if let Some(written) = ruling.to_write {
             self.assert_is_meant(written, earned);
         }

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
+use super::finished::{Ending, Run};
 use super::input::InputFile;
 use super::message_reader::{MessageReader, Received};
 use super::paths;
 use super::program::Program;
-use super::protocol::{Bodies, Ending, Reply, Request, Run, Setup, send};
+use super::protocol::{Bodies, Reply, Request, Setup, send};
 use super::scratch::{Listing, flatten, listing};
 use super::supervisor::SUPERVISE_FLAG;
 use crate::grader::GradeError;
@@ -42,7 +43,10 @@ impl SupervisorHandle {
         command.arg(SUPERVISE_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped());
         let (input, mut program) = (InputFile::new()?, program.clone());
         // A program may open its input again, as `/dev/stdin`.
-        program.sandbox.iter_mut().for_each(|it| it.own.push(input.folder.path().to_owned()));
+        program
+            .sandbox
+            .iter_mut()
+            .for_each(|it| it.submission_paths.push(input.folder.path().to_owned()));
         let scratch = program.sandbox.as_ref().map(|sandbox| sandbox.prepare(&mut command));
         let scratch = scratch
             .transpose()?
@@ -89,7 +93,7 @@ impl SupervisorHandle {
             }
         };
         let [stdout, stderr] = outputs;
-        let run = Run { ending, stdout, scrubbed_stdout: None, stderr };
+        let run = Run { ending, stdout, redacted: None, stderr };
         Ok(match (&program.sandbox, &self.scratch) {
             (Some(sandbox), Some(scratch)) => {
                 paths::scrub(run, input, sandbox, scratch.folder.path())

@@ -5,6 +5,7 @@
 //! second triqui process that makes one run at a time. So whatever process is left under a
 //! supervisor belongs to the run that has just ended, and can be killed.
 
+mod finished;
 mod handle;
 mod input;
 mod message_reader;
@@ -20,9 +21,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Duration;
 
+pub use finished::{Ending, Run};
 use handle::SupervisorHandle;
 pub use program::{FORK_SERVER_INPUT, PLACEHOLDER, Program};
-pub use protocol::{Ending, FORK_SERVER_IS_READY, Request, Run, RunMode};
+pub use protocol::{FORK_SERVER_IS_READY, Request, RunMode};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use sandbox::{DataFile, Sandbox, teachers_search_paths};
 pub use scratch::{listing, private_folder};

@@ -2,9 +2,9 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
-use super::protocol::Run;
+use super::finished::Run;
 use super::sandbox::Sandbox;
-use super::scratch::is_private_folder;
+use super::scratch::is_a_temporary_folder_of_triqui;
 
 const SEPARATOR: u8 = MAIN_SEPARATOR as u8;
 
@@ -30,27 +30,27 @@ pub fn scrub(run: Run, input: &[u8], sandbox: &Sandbox, scratch: &Path) -> Run {
     }
     let temporary =
         if sandbox.build_folder.is_some() { Replacement::Nameless } else { Replacement::Relative };
-    let own = sandbox.own.iter();
+    let own = sandbox.submission_paths.iter();
     let own = own.map(|path| {
         (&**path, if path.is_dir() { Replacement::Relative } else { Replacement::FileName })
     });
-    let shared = sandbox.shared.iter().map(|folder| (&**folder, Replacement::FileName));
+    let shared = sandbox.system_paths.iter().map(|folder| (&**folder, Replacement::FileName));
     let folders = Vec::from_iter(own.chain([(scratch, temporary)]).chain(shared));
-    let without = |text: &[u8], is_hidden: &dyn Fn(&Path) -> bool| {
-        let hidden = folders.iter().filter(|(folder, _)| is_hidden(folder));
+    let without = |text: &[u8], should_strip: &dyn Fn(&Path) -> bool| {
+        let hidden = folders.iter().filter(|(folder, _)| should_strip(folder));
         rewritten(
             text,
             &Vec::from_iter(hidden.map(|&(folder, replacement)| (bytes_of(folder), replacement))),
         )
     };
-    let is_private = |folder: &Path| {
+    let is_the_teachers = |folder: &Path| {
         !SYSTEM_FOLDERS.iter().any(|system| folder.starts_with(system))
             && memchr::memmem::find(input, bytes_of(folder)).is_none()
     };
-    let stdout = without(&run.stdout, &|folder| folder.ancestors().any(is_private_folder));
-    let scrubbed_stdout =
-        Some(without(&stdout, &is_private)).filter(|replacement| *replacement != stdout);
-    Run { ending: run.ending, stdout, scrubbed_stdout, stderr: without(&run.stderr, &|_| true) }
+    let stdout =
+        without(&run.stdout, &|folder| folder.ancestors().any(is_a_temporary_folder_of_triqui));
+    let redacted = Some(without(&stdout, &is_the_teachers)).filter(|redacted| *redacted != stdout);
+    Run { ending: run.ending, stdout, redacted, stderr: without(&run.stderr, &|_| true) }
 }
 
 fn bytes_of(path: &Path) -> &[u8] {

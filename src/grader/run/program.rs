@@ -73,7 +73,7 @@ impl Program {
             // A script may name Python in its first line, so every program gets this.
             command.env("PYTHONHASHSEED", hash_seed.to_string());
             if let Some(user) = sandbox.user {
-                user.run(&mut command);
+                user.apply_to(&mut command);
             }
         }
         command

@@ -10,7 +10,7 @@ use std::{env, io};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use super::scratch::{is_private_folder, private_folder};
+use super::scratch::{is_a_temporary_folder_of_triqui, private_folder};
 use super::user::{Access, User};
 
 /// Where tools look for the teacher's own libraries. A confined program also needs `--allow-read`.
@@ -37,11 +37,12 @@ pub fn teachers_search_paths() -> Vec<(String, Vec<PathBuf>)> {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Sandbox {
-    /// The folders of the submission and of what was built from it.
-    pub own: Vec<PathBuf>,
+    /// The folders of the submission and of what was built from it. Messages give a path from the
+    /// first of these that holds it.
+    pub submission_paths: Vec<PathBuf>,
     /// Readable paths outside the submission: the system, the toolchain and `--allow-read`.
-    pub shared: Vec<PathBuf>,
-    /// These cannot be read, even where they lie in one of those.
+    pub system_paths: Vec<PathBuf>,
+    /// These cannot be read, even where they lie in one of the `system_paths`.
     pub closed: Vec<PathBuf>,
     /// A build may also write here.
     pub build_folder: Option<PathBuf>,
@@ -76,7 +77,11 @@ impl Sandbox {
             File::options().write(true).open(copy)?.set_modified(SystemTime::UNIX_EPOCH)?;
         }
         if let Some(user) = self.user {
-            for folder in self.own.iter().filter(|folder| is_private_folder(folder)) {
+            for folder in self
+                .submission_paths
+                .iter()
+                .filter(|folder| is_a_temporary_folder_of_triqui(folder))
+            {
                 let may_write = self.build_folder.as_ref() == Some(folder);
                 user.share(folder, if may_write { Access::Write } else { Access::Read })?;
             }

@@ -49,14 +49,14 @@ pub fn private_folder() -> io::Result<TempDir> {
 }
 
 /// Whether `path` is named like a [`private_folder`], of this process or of another.
-pub fn is_private_folder(path: &Path) -> bool {
+pub fn is_a_temporary_folder_of_triqui(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let random = name.strip_prefix(PREFIX.as_bytes());
     random.is_some_and(|it| it.len() == RANDOM_LETTERS && it.iter().all(u8::is_ascii_alphanumeric))
 }
 
-/// Moves the deep parts of `folder` to its top, so that it can be deleted. That takes an open file
-/// for each level, and a run can nest more folders than there may be open files.
+/// Moves the deep parts of `folder` to its top. Deleting a folder takes an open file for each
+/// level, and a run can nest more folders than there may be open files.
 pub fn flatten(folder: &Path) -> io::Result<()> {
     let mut tops = vec![folder.to_owned()];
     while let Some(top) = tops.pop() {

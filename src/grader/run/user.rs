@@ -18,12 +18,12 @@ pub enum Access {
 
 #[cfg(unix)]
 impl User {
-    pub fn run(self, command: &mut Command) -> &mut Command {
+    pub fn apply_to(self, command: &mut Command) -> &mut Command {
         use std::os::unix::process::CommandExt;
         command.uid(self.0).gid(self.0)
     }
 
-    /// Opens `folder` and all in it to this user. No program may be able to change it meanwhile.
+    /// Opens `folder` and all in it to this user. No student's program may be running in it.
     pub fn share(self, folder: &Path, access: Access) -> io::Result<()> {
         use std::os::unix::fs::{PermissionsExt, lchown};
         let owner = if access == Access::Write { self.0 } else { 0 };
@@ -43,14 +43,14 @@ impl User {
     pub fn can_read(self, path: &Path) -> io::Result<bool> {
         let mut test = Command::new("/bin/sh");
         test.args(["-c", r#"[ -r "$0" ] || [ -x "$0" ]"#]).arg(path);
-        Ok(self.run(&mut test).status()?.success())
+        Ok(self.apply_to(&mut test).status()?.success())
     }
 }
 
 /// [`User::can_read`] fails here, so no program is ever run as another user.
 #[cfg(not(unix))]
 impl User {
-    pub fn run(self, command: &mut Command) -> &mut Command {
+    pub fn apply_to(self, command: &mut Command) -> &mut Command {
         command
     }
 

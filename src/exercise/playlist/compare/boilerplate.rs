@@ -22,34 +22,39 @@ pub fn learn<E>(
     on_a_win: impl FnOnce() -> Result<Option<Vec<u8>>, E>,
 ) -> Result<Vec<String>, E> {
     let text = plain_text(&decode_lines(on_empty));
-    let verdict = Scan::new(&text, vocabulary, &[])
+    let result_message = Scan::new(&text, vocabulary, &[])
         .filter(|seen| seen.phrase.meaning == Meaning::Message(Message::Waiting))
         .last();
-    let (before, after) = match &verdict {
+    let (before, after) = match &result_message {
         Some(seen) => (&text[..seen.span.start], &text[seen.span.end..]),
         None => (&*text, ""),
     };
     let (banner, prompt) = before.rsplit_once('\n').unwrap_or(("", before));
     let (suffix, farewell) = after.split_once('\n').unwrap_or((after, ""));
-    let beside_verdict = [prompt.trim(), suffix.trim()];
+    let beside_the_message = [prompt.trim(), suffix.trim()];
 
-    let pieces = beside_verdict.into_iter().chain(banner.lines()).chain(farewell.lines());
-    let (harmless, mut suspect): (Vec<&str>, _) = pieces
+    let pieces = beside_the_message.into_iter().chain(banner.lines()).chain(farewell.lines());
+    let (without_a_message, mut with_a_message): (Vec<&str>, _) = pieces
         .map(str::trim)
         .filter(|piece| (1..=PIECE_LIMIT_BYTES).contains(&piece.len()))
         .partition(|piece| Scan::without_misspellings(piece, vocabulary).next().is_none());
-    suspect.retain(|piece| has_words_of_its_own(vocabulary, piece));
-    suspect.truncate(PIECE_LIMIT / 2);
-    if !suspect.is_empty() {
+    with_a_message.retain(|piece| has_words_of_its_own(vocabulary, piece));
+    with_a_message.truncate(PIECE_LIMIT / 2);
+    if !with_a_message.is_empty() {
         let again = on_a_win()?.map(|output| plain_text(&decode_lines(&output)));
-        suspect.retain(|piece| match &again {
-            Some(again) if beside_verdict.contains(piece) => again.contains(piece),
+        with_a_message.retain(|piece| match &again {
+            Some(again) if beside_the_message.contains(piece) => again.contains(piece),
             Some(again) => again.lines().any(|line| line.trim() == *piece),
-            // With no verdict elsewhere, the piece is probably a wrong one.
-            None => verdict.is_some(),
+            // If the waiting message is nowhere else, this is probably a wrong message in its place.
+            None => result_message.is_some(),
         });
     }
-    Ok(suspect.into_iter().chain(harmless).take(PIECE_LIMIT).map(String::from).collect())
+    Ok(with_a_message
+        .into_iter()
+        .chain(without_a_message)
+        .take(PIECE_LIMIT)
+        .map(String::from)
+        .collect())
 }
 
 /// Whether `piece` has letters outside its messages. If not, it is a message and no banner.
@@ -66,15 +71,16 @@ pub fn extra_text(vocabulary: &Vocabulary, output: &[u8], count: usize) -> Vec<S
     let text = plain_text(output);
     let seen = Scan::new(&text, vocabulary, &[]).collect_vec();
     let rest = without(&text, seen.into_iter().tail(count));
-    let pieces = rest.lines().map(|line| without_repeats(line).trim());
+    let pieces = rest.lines().map(|line| repeating_unit(line).trim());
     pieces.filter(|piece| !piece.is_empty()).unique().map(String::from).collect()
 }
 
 /// `Move: ` for `Move: Move: `, which is how a prompt comes out when nobody types.
-fn without_repeats(line: &str) -> &str {
-    // A text that repeats is found again inside two copies of itself, one period in.
+fn repeating_unit(line: &str) -> &str {
+    // `abab` is found in `abababab` at 2, which is the length of its unit `ab`. A text that does
+    // not repeat is found only after the first copy.
     let twice = line.repeat(2);
     let first = line.chars().next().map_or(0, char::len_utf8);
-    let period = twice[first..].find(line).map_or(line.len(), |at| first + at);
-    Some(&line[..period]).filter(|prompt| prompt.contains(char::is_alphabetic)).unwrap_or(line)
+    let unit_length = twice[first..].find(line).map_or(line.len(), |at| first + at);
+    Some(&line[..unit_length]).filter(|prompt| prompt.contains(char::is_alphabetic)).unwrap_or(line)
 }

@@ -1,4 +1,4 @@
-//! Faults of presentation: what keeps the right messages from being an exact answer.
+//! Flaws: what keeps the right messages from being an exact answer.
 
 use std::collections::BTreeSet;
 
@@ -23,11 +23,11 @@ impl Flaw {
     pub fn note(self) -> &'static str {
         match self {
             Flaw::ExtraText => "The output has a prompt, a board or other extra text.",
-            Flaw::Case => "A message has other upper or lower case.",
-            Flaw::Spacing => "The output has other spacing or line breaks.",
+            Flaw::Case => "A message's capital letters are not as expected.",
+            Flaw::Spacing => "The spaces or line breaks are not as expected.",
             Flaw::ZeroForO => "A message has the digit 0 for the letter O.",
-            Flaw::Punctuation => "A message has other punctuation.",
-            Flaw::Accents => "A message has other accents, or is not in UTF-8.",
+            Flaw::Punctuation => "A message's punctuation is not as expected.",
+            Flaw::Accents => "A message's accents are not as expected, or it is not in UTF-8.",
             Flaw::Spelling => "A message is misspelt.",
         }
     }

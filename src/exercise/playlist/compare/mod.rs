@@ -161,9 +161,21 @@ impl MessageComparer {
     /// at the ends of `expected`'s lines, or after them, need not be printed.
     pub fn is_exact(&self, expected: &[u8], output: &[u8]) -> bool {
         let lines = |text| <[u8]>::split(text, |&byte| byte == b'\n');
-        let tidy = lines(expected.trim_ascii_end()).map(<[u8]>::trim_ascii_end).chain([&b""[..]]);
-        let reading = |line| self.vocabulary.message(line).ok_or(line);
-        let printed = lines(output).map(reading);
-        printed.clone().eq(lines(expected).map(reading)) || printed.eq(tidy.map(reading))
+        let after_last_line_end: &[u8] = b"";
+        let without_padding = lines(expected.trim_ascii_end()).map(<[u8]>::trim_ascii_end);
+        self.are_same_lines(lines(expected), lines(output))
+            || self.are_same_lines(without_padding.chain([after_last_line_end]), lines(output))
+    }
+
+    fn are_same_lines<'a>(
+        &self,
+        expected: impl Iterator<Item = &'a [u8]>,
+        printed: impl Iterator<Item = &'a [u8]>,
+    ) -> bool {
+        let are_same = |(wanted, got): (&[u8], &[u8])| {
+            let meaning = self.vocabulary.message(wanted);
+            wanted == got || meaning.is_some() && meaning == self.vocabulary.message(got)
+        };
+        expected.zip_longest(printed).all(|pair| pair.both().is_some_and(are_same))
     }
 }

@@ -45,19 +45,16 @@ impl<'a> Iterator for Scan<'a> {
     fn next(&mut self) -> Option<Match<'a>> {
         let mut at = self.last_end;
         loop {
-            let boilerplate = self.boilerplate_length(&self.text[at..]);
-            let spelt = self.phrase_at(at).filter(|seen| Some(seen.span.end - at) >= boilerplate);
-            let may_be_misspelt = self.finds_misspellings
-                && spelt.as_ref().is_none_or(|seen| seen.phrase.meaning == Meaning::Invalid);
-            let misspelt = may_be_misspelt.then(|| self.misspelling_at(at)).flatten();
-            if let Some(seen) =
-                misspelt.filter(|seen| Some(seen.span.len()) > boilerplate).or(spelt)
-            {
-                self.last_end = seen.span.end;
-                return Some(seen);
+            let boilerplate_length = self.boilerplate_length(&self.text[at..]);
+            if let Some(found) = self.match_at(at, boilerplate_length.unwrap_or(0)) {
+                self.last_end = found.span.end;
+                return Some(found);
             }
-            match boilerplate {
-                Some(length) => (self.last_end, at) = (at + length, at + length),
+            match boilerplate_length {
+                Some(length) => {
+                    at += length;
+                    self.last_end = at;
+                }
                 None => at += self.text[at..].chars().next()?.len_utf8(),
             }
         }
@@ -71,6 +68,17 @@ impl<'a> Scan<'a> {
 
     pub fn without_misspellings(text: &'a str, vocabulary: &'a Vocabulary) -> Scan<'a> {
         Scan { finds_misspellings: false, ..Scan::new(text, vocabulary, &[]) }
+    }
+
+    /// The message at `at`, unless the boilerplate there is longer. At the same length, a phrase wins
+    /// over boilerplate, and boilerplate over a misspelling.
+    fn match_at(&self, at: usize, boilerplate_length: usize) -> Option<Match<'a>> {
+        let phrase = self.phrase_at(at).filter(|found| found.span.end - at >= boilerplate_length);
+        let is_valid = phrase.as_ref().is_some_and(|it| it.phrase.meaning != Meaning::Invalid);
+        if is_valid || !self.finds_misspellings {
+            return phrase;
+        }
+        self.misspelling_at(at).filter(|found| found.span.len() > boilerplate_length).or(phrase)
     }
 
     /// The length of the longest piece of boilerplate that starts `text`.

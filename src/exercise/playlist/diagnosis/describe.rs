@@ -2,8 +2,7 @@
 
 use itertools::Itertools;
 
-use super::game::{self, FAILURES, Game, SuiteGames, VERDICTS};
-use crate::exercise::playlist::compare::Meaning;
+use super::game::{self, FAILED_MOVE_MESSAGES, Game, RESULT_MESSAGES, SuiteGames};
 use crate::exercise::playlist::suite::Rule;
 use crate::formatter::Message;
 use crate::rules::{Cell, Cells, Outcome, Player, Status, Tally};
@@ -22,14 +21,14 @@ fn clauses(happened: String, does: &'static str) -> Clauses {
     Clauses { happened, does }
 }
 
-/// One sentence on what is wrong in `game`. It is about the messages of `rule`, if those are.
+/// One sentence on what is wrong in `game`. If several messages are, it prefers those of `rule`.
 pub fn describe(game: &Game, rule: Rule) -> String {
     let topics: [fn(&Game) -> Option<Clauses>; 3] = match rule {
-        Rule::FailedMove => [failed_moves, verdict, restart],
-        Rule::Restart => [restart, verdict, failed_moves],
-        _ => [verdict, failed_moves, restart],
+        Rule::FailedMove => [failed_moves, game_result, restart],
+        Rule::Restart => [restart, game_result, failed_moves],
+        _ => [game_result, failed_moves, restart],
     };
-    let right = game.right().printed;
+    let right = game.expected().printed;
     let Clauses { happened, does } = match topics.iter().find_map(|topic| topic(game)) {
         Some(clauses) => clauses,
         None if game.printed.len() > right.len() => {
@@ -64,14 +63,14 @@ pub fn pattern(example: &Game, rule: Rule, games_run: SuiteGames) -> Option<Stri
 
 /// The kinds of case that `game` belongs to, as far as `rule` goes, in words that follow "cases".
 fn kinds(game: &Game, rule: Rule) -> Vec<String> {
-    let end = match game.verdict() {
+    let end = match game.result_message() {
         Message::XWins => "X wins",
         Message::OWins => "O wins",
         Message::Tie => "the game is a tie",
         _ => "the game is unfinished",
     };
     let players = game::failed_moves(&game.moves).map(|(player, _)| player).unique();
-    let lines = game.board().winning_cells().lines().map(in_words);
+    let lines = game.board().winning_cells().lines().map(list_cells);
     match rule {
         Rule::FailedMove | Rule::Restart if !Rule::needed_by(&game.moves).contains(&rule) => vec![],
         Rule::FailedMove => players
@@ -88,16 +87,15 @@ fn kinds(game: &Game, rule: Rule) -> Vec<String> {
     }
 }
 
-fn verdict(game: &Game) -> Option<Clauses> {
+fn game_result(game: &Game) -> Option<Clauses> {
     use Message::{OWins, Tie, Waiting, XWins};
-    let (printed, right) = (game.among(&VERDICTS), game.verdict());
+    let (printed, right) = (game.printed_among(&RESULT_MESSAGES), game.result_message());
     let other = printed.iter().copied().find(|&message| message != right);
-    let does = match (other, game.has(right)) {
+    let does = match (other, game.did_print(right)) {
         (None, true) if printed.len() == 1 => return None,
         (None, true) => "prints the verdict more than once",
         (None, false) if right == Waiting => "does not print the waiting message",
         (None, false) if right == Tie => "does not print the tie message",
-        (None, false) if game.printed.contains(&Meaning::Invalid) => "does not name the winner",
         (None, false) => "does not print the winner's message",
         (Some(XWins), false) => "says that X wins",
         (Some(XWins), true) => "also says that X wins",
@@ -118,7 +116,10 @@ fn verdict(game: &Game) -> Option<Clauses> {
 }
 
 fn failed_moves(game: &Game) -> Option<Clauses> {
-    let (printed, right) = (game.among(&FAILURES), game.right().among(&FAILURES));
+    let (printed, right) = (
+        game.printed_among(&FAILED_MOVE_MESSAGES),
+        game.expected().printed_among(&FAILED_MOVE_MESSAGES),
+    );
     let failed = game::failed_moves(&game.moves).collect_vec();
     let taken = |&(player, cell): &(Player, Cell)| format!("{player} plays {cell}, which is taken");
     let count = format!("The game has {}", counted(failed.len(), "failed move"));
@@ -139,7 +140,7 @@ fn failed_moves(game: &Game) -> Option<Clauses> {
 }
 
 fn restart(game: &Game) -> Option<Clauses> {
-    let (tally, printed) = (game.tally(), game.among(&[Message::Restart]).len());
+    let (tally, printed) = (game.tally(), game.printed_among(&[Message::Restart]).len());
     let happened = match (tally.referee.status(), tally.extra_moves) {
         (Status::ToMove(_), _) => position(game),
         (Status::Over(end), 0) => format!("No move follows {}", end_in_words(end)),
@@ -164,7 +165,7 @@ fn position(game: &Game) -> String {
         (Status::ToMove(_), _) => "The game is unfinished".to_owned(),
         (Status::Over(Outcome::Tie), _) => "The board fills with no line".to_owned(),
         (Status::Over(Outcome::Win(player)), _) => {
-            let lines = game.board().marks(player).lines().map(in_words).join(" and ");
+            let lines = game.board().marks(player).lines().map(list_cells).join(" and ");
             format!("{player} completes {lines}")
         }
     };
@@ -176,8 +177,8 @@ fn marks_without_a_line(game: &Game, player: Player) -> String {
     let marks = game.board().marks(player);
     let holds = match marks.count() {
         0 => format!("{player} has no marks"),
-        1 | 2 => format!("{player} has only {}", in_words(marks)),
-        _ => format!("{player} has no line among {}", in_words(marks)),
+        1 | 2 => format!("{player} has only {}", list_cells(marks)),
+        _ => format!("{player} has no line among {}", list_cells(marks)),
     };
     holds + &wasted_moves(game)
 }
@@ -211,6 +212,6 @@ fn end_in_words(end: Outcome) -> String {
     }
 }
 
-pub fn in_words(cells: Cells) -> String {
+pub fn list_cells(cells: Cells) -> String {
     cells.iter().join(", ")
 }

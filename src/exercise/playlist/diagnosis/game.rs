@@ -8,8 +8,9 @@ use crate::exercise::playlist::suite::Rule;
 use crate::formatter::Message;
 use crate::rules::{Board, Cell, Event, Player, Tally};
 
-pub const VERDICTS: [Message; 4] = [Message::XWins, Message::OWins, Message::Tie, Message::Waiting];
-pub const FAILURES: [Message; 2] = [Message::XFailed, Message::OFailed];
+pub const RESULT_MESSAGES: [Message; 4] =
+    [Message::XWins, Message::OWins, Message::Tie, Message::Waiting];
+pub const FAILED_MOVE_MESSAGES: [Message; 2] = [Message::XFailed, Message::OFailed];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
@@ -64,12 +65,12 @@ impl Game {
     }
 
     /// The same moves, with the judge's messages.
-    pub fn right(&self) -> Game {
+    pub fn expected(&self) -> Game {
         Game::judged(&self.moves)
     }
 
     pub fn is_right(&self) -> bool {
-        self.printed == self.right().printed
+        self.printed == self.expected().printed
     }
 
     /// Whether triqui had to end the program. Then none of its messages are known.
@@ -94,17 +95,17 @@ impl Game {
         self.tally().referee.board()
     }
 
-    /// The right one of [`VERDICTS`] for these moves.
-    pub fn verdict(&self) -> Message {
+    /// The right one of [`RESULT_MESSAGES`] for these moves.
+    pub fn result_message(&self) -> Message {
         self.tally().verdict()
     }
 
-    pub fn has(&self, message: Message) -> bool {
+    pub fn did_print(&self, message: Message) -> bool {
         self.printed.contains(&Meaning::Message(message))
     }
 
     /// The program's messages that are among `kinds`, in order.
-    pub fn among(&self, kinds: &[Message]) -> Vec<Message> {
+    pub fn printed_among(&self, kinds: &[Message]) -> Vec<Message> {
         let kind = |printed| kinds.iter().copied().find(|&kind| Meaning::Message(kind) == printed);
         self.printed.iter().copied().filter_map(kind).collect()
     }

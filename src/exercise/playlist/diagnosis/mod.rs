@@ -1,7 +1,7 @@
 //! Finds a program's mistakes from its outputs alone, by running further games on it.
 //!
 //! 1. [`mod@broken_rules`] works out which rules are broken. Only this step affects the mark.
-//! 2. [`name`] looks for a known mistake that behaves exactly like the program.
+//! 2. [`known_mistakes`] looks for a known mistake that behaves exactly like the program.
 //! 3. [`mod@describe`] says what went wrong in one game, for each broken rule that no known mistake
 //!    explains.
 
@@ -9,7 +9,7 @@ mod broken_rules;
 mod describe;
 mod faulty;
 mod game;
-mod name;
+mod known_mistakes;
 mod shrink;
 mod suspects;
 #[cfg(test)]
@@ -45,8 +45,11 @@ const NEVER_ENDS: [NeverEnds; 3] = [
 /// The program's mistakes, in order of rule. Without `may_name`, no known fault is looked for.
 pub fn diagnose(games_run: SuiteGames, may_name: bool, play_game: &mut PlayGame) -> Vec<Diagnosis> {
     let blamed = broken_rules::broken_rules(games_run, play_game);
-    let named =
-        if may_name && !blamed.is_empty() { name::name(games_run, play_game) } else { None };
+    let named = if may_name && !blamed.is_empty() {
+        known_mistakes::identify(games_run, play_game)
+    } else {
+        None
+    };
     let mut mistakes = named.unwrap_or_default();
     // No fault in the table hangs, so none can explain a game that did not end.
     let is_nameable = |rule: &Rule| blamed.get(rule).is_some_and(|game| !game.is_endless());
@@ -54,8 +57,11 @@ pub fn diagnose(games_run: SuiteGames, may_name: bool, play_game: &mut PlayGame)
     mistakes.retain(|named| !named.rules.is_empty());
 
     for (rule, game) in blamed {
-        if let Some(same) = mistakes.iter_mut().find(|m| game.is_endless() && m.example == game) {
-            same.rules.push(rule);
+        // One game that hangs may cost several rules, whose cases were skipped. That is one mistake.
+        let same_hang =
+            mistakes.iter_mut().find(|it| it.example.is_endless() && it.example == game);
+        if let Some(mistake) = same_hang {
+            mistake.rules.push(rule);
         } else if !mistakes.iter().any(|named| named.rules.contains(&rule)) {
             mistakes.push(unexplained_mistake(rule, game, games_run, play_game));
         }

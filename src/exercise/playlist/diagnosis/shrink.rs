@@ -16,9 +16,11 @@ pub fn shortest_like(game: Game, play_game: &mut PlayGame) -> Game {
         return game;
     }
     let symptom = |game: &Game| {
-        let (right, count) = (game.right(), |game: &Game, message| game.among(&[message]).len());
-        let surplus = Message::ALL.map(|message| count(game, message).cmp(&count(&right, message)));
-        (game.is_right(), surplus, game.bad_end)
+        let (right, count) =
+            (game.expected(), |game: &Game, message| game.printed_among(&[message]).len());
+        let compared_counts =
+            Message::ALL.map(|message| count(game, message).cmp(&count(&right, message)));
+        (game.is_right(), compared_counts, game.bad_end)
     };
     let shortest = shrink(game.moves.clone(), |moves| {
         Rule::of(moves) == game.rule()

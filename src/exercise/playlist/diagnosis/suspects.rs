@@ -1,6 +1,6 @@
 //! Which rules could be behind a wrong output.
 
-use super::game::{FAILURES, Game, VERDICTS};
+use super::game::{FAILED_MOVE_MESSAGES, Game, RESULT_MESSAGES};
 use crate::exercise::playlist::compare::Meaning;
 use crate::exercise::playlist::suite::Rule::{self, *};
 use crate::formatter::Message;
@@ -19,7 +19,8 @@ impl SuiteEvidence {
     /// `core` has the simplest games first.
     pub fn of(core: &[&Game]) -> SuiteEvidence {
         let started = core.iter().filter(|game| game.rule() == Waiting && !game.moves.is_empty());
-        let never_waits = started.clone().all(|game| game.among(&VERDICTS) != [Message::Waiting]);
+        let never_waits =
+            started.clone().all(|game| game.printed_among(&RESULT_MESSAGES) != [Message::Waiting]);
         // What it says may depend on whose turn it is, so two games are taken.
         let instead = started.take(2).flat_map(|game| game.printed.clone());
         let working = core.iter().filter(|game| game.is_right()).map(|game| win_in(game));
@@ -36,25 +37,28 @@ impl SuiteEvidence {
     /// The rules that could be behind the wrong `game`: at least one, the likeliest first. Its
     /// failed moves and moves after the end must have been dropped, if it is wrong without them.
     pub fn suspects(&self, game: &Game) -> Vec<Rule> {
-        let restart = Meaning::Message(Message::Restart);
+        let needed = Rule::needed_by(&game.moves);
+        let (has_failed_move, has_extra_move) =
+            (needed.contains(&FailedMove), needed.contains(&Restart));
+        let only_adds_a_restart = game.printed
+            == [game.expected().printed, vec![Meaning::Message(Message::Restart)]].concat();
+        // To a program that checks the cell first, such a move after the end is a failed one.
         let repeats_last_move = matches!(game.moves[..], [.., before, last] if before == last);
-        match Rule::needed_by(&game.moves)[1..] {
-            [] => self.in_plain_game(game),
-            [FailedMove] if game.printed == [game.right().printed, vec![restart]].concat() => {
-                vec![FailedMove, Restart]
-            }
-            [FailedMove] => vec![FailedMove],
-            [Restart] if !repeats_last_move => vec![Restart],
-            _ => vec![Restart, FailedMove],
+        match (has_failed_move, has_extra_move) {
+            (false, false) => self.in_plain_game(game),
+            (true, false) if only_adds_a_restart => vec![FailedMove, Restart],
+            (true, false) => vec![FailedMove],
+            (false, true) if !repeats_last_move => vec![Restart],
+            (_, true) => vec![Restart, FailedMove],
         }
     }
 
     /// The suspects in a game where every move places a mark. They depend on what the program printed.
     fn in_plain_game(&self, game: &Game) -> Vec<Rule> {
-        let (rule, board, verdict) = (game.rule(), game.board(), game.verdict());
+        let (rule, board, result_message) = (game.rule(), game.board(), game.result_message());
         let claims = |message| {
-            message != verdict
-                && game.has(message)
+            message != result_message
+                && game.did_print(message)
                 && !self.stands_for_waiting(Meaning::Message(message))
         };
         let winners = [(Message::XWins, Player::X), (Message::OWins, Player::O)];
@@ -64,25 +68,41 @@ impl SuiteEvidence {
             _ => vec![StraightLines, Diagonals],
         };
         let is_full = board.free().count() == 0;
+        let wins_on_two_lines = board.winning_cells().count() > 3;
         match (rule, false_winner) {
-            (Waiting, _) if game.moves.is_empty() && !game.has(verdict) => vec![Waiting],
-            _ if FAILURES.into_iter().any(claims) => vec![FailedMove],
+            // With no moves, nothing else can be at fault.
+            (Waiting, _) if game.moves.is_empty() && !game.did_print(result_message) => {
+                vec![Waiting]
+            }
+            // It reports a failed move, and there is none.
+            _ if FAILED_MOVE_MESSAGES.into_iter().any(claims) => vec![FailedMove],
+            // It names a winner in a tie.
             (Tie, Some(_)) => vec![Tie, StraightLines, Diagonals],
-            // If the real winner's line works elsewhere, the false winner's marks are to blame.
+            // It sees a line that is not there. Nobody has won, or it gets this win right elsewhere.
             (_, Some((_, player)))
                 if rule == Waiting || self.working_wins.contains(&win_in(game)) =>
             {
                 either_line(Rule::of_shape(board.marks(player)))
             }
+            // It calls a tie while someone can still win.
             (Waiting, None) if claims(Message::Tie) && can_be_won(game.tally().referee) => {
                 vec![Tie]
             }
+            // It calls a tie that is certain, before the board is full.
             (Waiting, None) if claims(Message::Tie) => vec![Waiting, Tie],
-            (_, None) if game.has(verdict) && claims(Message::Tie) => vec![Tie, rule],
-            (_, None) if game.has(verdict) && claims(Message::Waiting) => vec![rule, Waiting],
-            (_, None) if game.has(verdict) && game.has(Message::Restart) => vec![Restart],
+            // It prints the right message, and then one more.
+            (_, None) if game.did_print(result_message) && claims(Message::Tie) => vec![Tie, rule],
+            (_, None) if game.did_print(result_message) && claims(Message::Waiting) => {
+                vec![rule, Waiting]
+            }
+            (_, None) if game.did_print(result_message) && game.did_print(Message::Restart) => {
+                vec![Restart]
+            }
+            // It misses a tie or an unfinished game.
             (Waiting | Tie, _) => vec![rule],
-            _ if board.winning_cells().count() > 3 => [either_line(rule), vec![Tie]].concat(),
+            // The rest miss a win. Two lines may be of both kinds, and they take the ninth move.
+            _ if wins_on_two_lines => [either_line(rule), vec![Tie]].concat(),
+            // It may look for a full board before it looks for a line.
             _ if is_full && claims(Message::Tie) => vec![Tie, rule],
             _ if is_full || claims(Message::Tie) => vec![rule, Tie],
             _ => vec![rule],
@@ -91,7 +111,7 @@ impl SuiteEvidence {
 }
 
 fn win_in(game: &Game) -> (Message, Cells) {
-    (game.verdict(), game.board().winning_cells())
+    (game.result_message(), game.board().winning_cells())
 }
 
 /// Whether some way of playing on gives a player a line.

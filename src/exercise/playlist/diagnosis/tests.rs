@@ -50,7 +50,11 @@ fn showing(fault: &Fault) -> Option<Model<'_>> {
 
 #[test]
 fn core_catches_every_fault_and_each_has_one_short_sentence() {
-    for fault in TABLE.into_iter().flatten().flat_map(|row| row.whole().chain(row.narrowed())) {
+    for fault in TABLE
+        .into_iter()
+        .flatten()
+        .flat_map(|row| row.unconditional_faults().chain(row.conditional_faults()))
+    {
         assert!(showing(&fault).is_some(), "{}", fault.id);
         assert!(fault.text.len() <= TEXT_LIMIT && !fault.text.contains(". "), "{}", fault.text);
     }
@@ -68,7 +72,11 @@ fn each_row_gets_its_name_and_the_experiments_blame_its_rule() {
                 matches!(&mistakes[..], [Diagnosis { id: Some(id), rules, .. }]
                     if *id == fault.id && rule.is_none_or(|rule| rules.contains(&rule)))
             };
-            assert!(known.whole().any(is_named), "{}", known.whole().next().unwrap().id);
+            assert!(
+                known.unconditional_faults().any(is_named),
+                "{}",
+                known.unconditional_faults().next().unwrap().id
+            );
         }
     }
 }
@@ -89,7 +97,7 @@ fn a_mistake_that_is_not_modelled_gets_its_rule_and_no_name() {
     let check = |rule, text, dropped: Message, when: fn(&Game) -> bool| {
         let mistakes = diagnosed(0, |moves| {
             let mut game = Game::judged(moves);
-            if game.has(dropped) && when(&game) {
+            if game.did_print(dropped) && when(&game) {
                 game.printed.retain(|&printed| printed != Meaning::Message(dropped));
             }
             Some(game)
@@ -119,7 +127,7 @@ fn a_false_win_or_a_crash_on_the_way_costs_one_rule() {
             let mut prefixes = (0..=moves.len()).map(|length| &moves[..length]);
             let stop = prefixes.find(|prefix| is_spoilt(Tally::of(prefix).referee.board()));
             let Some(prefix) = stop else { return Some(Game::judged(moves)) };
-            let failures = Game::judged(prefix).among(&[XFailed, OFailed]);
+            let failures = Game::judged(prefix).printed_among(&[XFailed, OFailed]);
             let restart =
                 Vec::from_iter((prefix != moves && !printed.is_empty()).then_some(Restart));
             Some(game(moves, &[&failures, printed, &restart].concat()))

@@ -25,28 +25,29 @@ impl Rule {
         Rule::needed_by(moves).into_iter().fold(Rule::StraightLines, Rule::max)
     }
 
-    /// The rule behind each kind of message that a playlist gives, the verdict's first.
+    /// The rule behind each kind of message that a playlist gives, starting with that of the game's result.
     pub fn needed_by(moves: &[Cell]) -> Vec<Rule> {
         let game = Tally::of(moves);
-        let of_verdict = match game.referee.status() {
+        let of_result = match game.referee.status() {
             Status::ToMove(_) => Rule::Waiting,
             Status::Over(Outcome::Tie) => Rule::Tie,
             Status::Over(Outcome::Win(player)) => {
-                let lines = game.referee.board().marks(player).lines();
-                lines.map(Rule::of_shape).fold(Rule::Diagonals, Rule::min)
+                let mut lines = game.referee.board().marks(player).lines();
+                let has_a_straight_line = lines.any(|line| !Cells::DIAGONALS.contains(&line));
+                if has_a_straight_line { Rule::StraightLines } else { Rule::Diagonals }
             }
         };
         let failed = (game.x_failed + game.o_failed > 0).then_some(Rule::FailedMove);
         let restart = (game.extra_moves > 0).then_some(Rule::Restart);
-        [Some(of_verdict), failed, restart].into_iter().flatten().collect()
+        [Some(of_result), failed, restart].into_iter().flatten().collect()
     }
 
     /// Whether `cells` look more like a straight line or a diagonal, by how many pairs of them lie
     /// on each kind. A lone cell counts as straight, since most lines are.
     pub fn of_shape(cells: Cells) -> Rule {
         let pairs_on = |lines: &[Cells]| -> usize {
-            let shared = lines.iter().map(|line| 3 - line.without(cells).count());
-            shared.map(|count| count * count.saturating_sub(1) / 2).sum()
+            let cells_on_line = lines.iter().map(|line| 3 - line.without(cells).count());
+            cells_on_line.map(|count| count * count.saturating_sub(1) / 2).sum()
         };
         let straight_pairs = pairs_on(&Cells::ROWS) + pairs_on(&Cells::COLUMNS);
         let is_straight = cells.count() < 2 || straight_pairs > pairs_on(&Cells::DIAGONALS);
@@ -63,7 +64,7 @@ impl Rule {
         matches!(self, Rule::FailedMove | Rule::Restart)
     }
 
-    /// A sort key by which each rule comes after those that its playlists need too.
+    /// A sort key: first the rules of a game's result, then failed moves, and then the restart.
     pub fn layer(self) -> u8 {
         match self {
             Rule::StraightLines | Rule::Diagonals | Rule::Tie | Rule::Waiting => 0,

@@ -40,14 +40,16 @@ use process_tree::Parent;
 use quota::Quota;
 use usage::Usage;
 
+use super::finished::Ending;
 use super::message_reader::{MessageReader, Received};
 use super::program::Program;
-use super::protocol::{Bodies, Ending, Reply, Request, RunMode, Setup, receive, send};
+use super::protocol::{Bodies, Reply, Request, RunMode, Setup, receive, send};
 
 /// The one argument that makes this executable a supervisor.
 pub const SUPERVISE_FLAG: &str = "--internal-supervise";
 
 const BUSY_WAIT: Duration = Duration::from_micros(100);
+const IDLE_WAIT: Duration = Duration::from_secs(60);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 /// How often a run is measured. Most end before the first sample.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(30);
@@ -68,7 +70,7 @@ pub fn supervise(requests: Stdin, mut replies: impl Write) -> io::Result<()> {
     loop {
         // The next request usually comes at once. Polling for a moment is faster than going to
         // sleep.
-        let timeout = if replied.elapsed() < BUSY_WAIT { Duration::ZERO } else { WAIT_LIMIT };
+        let timeout = if replied.elapsed() < BUSY_WAIT { Duration::ZERO } else { IDLE_WAIT };
         let request = match supervisor.requests.wait(timeout) {
             Received::Message(request, _) => request,
             Received::Nothing => {
@@ -119,7 +121,9 @@ impl Supervisor {
                 tree.wait_for(LONGEST_PAUSE)?;
             }
             let status = tree.try_wait()?;
-            if let (Some(status), None) = (status, &self.quota) {
+            if let Some(status) = status
+                && self.quota.is_none()
+            {
                 break ending_of(status);
             }
             if status.is_none() && !capture.is_flooded() && clock.since_sample() < SAMPLE_INTERVAL {
@@ -130,7 +134,8 @@ impl Supervisor {
             let usage = sample();
             clock.advance(usage.as_ref());
             // Processes that come and go during a sample can be counted twice, so a second must agree.
-            if let Some(limit) = self.limit_passed(usage).and_then(|_| self.limit_passed(sample()))
+            if let Some(limit) =
+                self.exceeded_limit(usage).and_then(|_| self.exceeded_limit(sample()))
             {
                 // How much it had printed by now is a matter of chance.
                 return Ok((Reply::OverLimit(limit), Bodies::default()));
@@ -152,8 +157,8 @@ impl Supervisor {
         Ok((Reply::Ended(ending), capture.into_outputs()))
     }
 
-    fn limit_passed(&self, usage: Option<Usage>) -> Option<String> {
-        self.quota.as_ref()?.passed_by(&usage.unwrap_or_default())
+    fn exceeded_limit(&self, usage: Option<Usage>) -> Option<String> {
+        self.quota.as_ref()?.exceeded_by(&usage.unwrap_or_default())
     }
 }
 

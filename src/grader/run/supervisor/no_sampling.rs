@@ -7,6 +7,6 @@ pub fn own_children() -> Option<Vec<i32>> {
     None
 }
 
-pub fn take(_roots: Option<Vec<i32>>, _with_holdings: bool) -> Option<Usage> {
+pub fn take(_roots: Option<Vec<i32>>, _with_memory: bool) -> Option<Usage> {
     None
 }

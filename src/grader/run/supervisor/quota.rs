@@ -34,8 +34,8 @@ impl Quota {
         Quota { memory_bytes: sandbox.memory_bytes, given: Contents::up_to(usize::MAX) }
     }
 
-    /// The limit that the run has passed, in words that follow "the limit of".
-    pub fn passed_by(&self, usage: &Usage) -> Option<String> {
+    /// The limit that the run has exceeded, in words that follow "the limit of".
+    pub fn exceeded_by(&self, usage: &Usage) -> Option<String> {
         let most_files = self.given.files.saturating_add(SCRATCH_FILES);
         let scratch = Contents::up_to(most_files);
         let written = scratch.bytes.saturating_add(usage.deleted_bytes);

@@ -1,6 +1,7 @@
 //! What a fault is made of: some effects, and the states of the game in which they apply.
 
-use super::conditions::{Condition, GameState, Predicate};
+use super::conditions::{Condition, Predicate};
+use super::state::GameState;
 use crate::formatter::Message;
 use crate::rules::Cells;
 
@@ -15,7 +16,7 @@ pub enum Effect {
     MarksWholeColumn,
     // A move on a taken cell.
     MissesTakenCell,
-    RewordsFailure,
+    ReplacesFailedMove,
     Overwrites,
     PassesTurn,
     CountsFailure,
@@ -36,10 +37,10 @@ pub enum Effect {
     PlaysAfterEnd,
     StartsNewGame,
     // Printing.
-    RewordsVerdict,
+    ReplacesResult,
     SpeaksAfterMove,
     SpeaksAtStar,
-    RestartBeforeVerdict,
+    RestartBeforeResult,
     RestartComesFirst,
     FailuresComeLast,
     GroupsFailuresXFirst,
@@ -67,6 +68,8 @@ pub struct Variant {
     replacements: &'static [Replacement],
     when: Predicate,
 }
+
+pub const NOTHING: &[Replacement] = &[];
 
 pub const fn does(effects: &'static [Effect]) -> Variant {
     Variant { effects, replacements: &[], when: |_| true }
@@ -100,15 +103,15 @@ pub const fn known(
 }
 
 impl KnownMistake {
-    pub const fn or_only(self, conditions: &'static [Condition]) -> KnownMistake {
+    pub const fn also_only_when(self, conditions: &'static [Condition]) -> KnownMistake {
         KnownMistake { conditions, ..self }
     }
 
-    pub fn whole(&self) -> impl Iterator<Item = Fault> {
+    pub fn unconditional_faults(&self) -> impl Iterator<Item = Fault> {
         self.variants.iter().map(|&variant| Fault::new(self.id, self.text, variant))
     }
 
-    pub fn narrowed(&self) -> impl Iterator<Item = Fault> {
+    pub fn conditional_faults(&self) -> impl Iterator<Item = Fault> {
         self.conditions.iter().map(|&Condition { id, words, holds }| {
             let (id, text) = (format!("{}/{id}", self.id), format!("{} when {words}", self.text));
             Fault { only: Some(holds), ..Fault::new(&id, &text, self.variants[0]) }
@@ -123,7 +126,7 @@ pub struct Fault {
     /// Its place among all the faults. The lower, the likelier.
     pub rank: usize,
     pub variant: Variant,
-    /// The condition to which it is narrowed, if any.
+    /// The condition that limits it, if any, on top of its variant's own `when`.
     pub only: Option<Predicate>,
     /// If set, it applies only to these lines of X and of O.
     pub lines: Option<[Vec<Cells>; 2]>,
@@ -145,7 +148,7 @@ impl Fault {
         Fault { lines: Some(lines), ..Fault::new("unseen-line", text, does(&[Effect::MissesLine])) }
     }
 
-    pub fn is_narrow(&self) -> bool {
+    pub fn is_conditional(&self) -> bool {
         self.only.is_some()
     }
 
@@ -162,7 +165,10 @@ impl Fault {
         let applies = self.variant.effects.contains(&effect)
             && (self.variant.when)(state)
             && self.only.is_none_or(|only| only(state))
-            && self.lines.as_ref().is_none_or(|of| of[state.holder as usize].contains(&state.line));
+            && self
+                .lines
+                .as_ref()
+                .is_none_or(|of| of[state.line_owner as usize].contains(&state.line));
         applies.then_some(self.variant.replacements)
     }
 }

@@ -1,23 +1,26 @@
 //! A referee with faults that can be switched on, to imitate students' programs.
 //!
-//! `table` lists the known mistakes, `fault` and `conditions` have what they are made of, and
-//! `play` plays a game with some of them switched on.
+//! - A `KnownMistake` is a row of `table`: a sentence for the feedback, and some `Variant`s.
+//! - A `Variant` is one way to make that mistake: some `Effect`s on how the referee plays.
+//! - A [`Fault`] is one variant, either always on or limited by one of the `conditions`.
+//! - A [`Model`] is the referee with some faults. `play` plays a game with it.
 
 mod conditions;
 mod fault;
 mod play;
+mod state;
 mod table;
+mod unseen_lines;
 
 pub use fault::Fault;
-use itertools::Itertools;
 pub use play::Design;
 #[cfg(test)]
 pub use table::TABLE;
+use unseen_lines::unseen_lines;
 
-use super::describe::in_words;
 use super::game::Game;
 use crate::exercise::playlist::suite::Rule;
-use crate::rules::{Cell, Cells, Player};
+use crate::rules::Cell;
 
 /// A referee with this design and these faults.
 #[derive(Clone)]
@@ -39,10 +42,11 @@ impl<'a> Model<'a> {
         play::messages(self.design, &self.faults, &game.moves) == game.printed
     }
 
-    /// This model with one more fault. `None` if both would have a condition, or have the same
-    /// text: such a pair can fit almost any program, and would misname its mistake.
+    /// This model with one more fault. `None` if both would be conditional, or have the same text:
+    /// such a pair can fit almost any program, and would misname its mistake.
     pub fn with(&self, fault: &'a Fault) -> Option<Model<'a>> {
-        let clashes = |old: &&Fault| old.text == fault.text || old.is_narrow() && fault.is_narrow();
+        let clashes =
+            |old: &&Fault| old.text == fault.text || old.is_conditional() && fault.is_conditional();
         (!self.faults.iter().any(clashes))
             .then(|| Model { faults: [&self.faults[..], &[fault]].concat(), ..*self })
     }
@@ -62,39 +66,10 @@ impl<'a> Model<'a> {
 /// Where two faults behave alike, the earlier one gives the name.
 pub fn faults(games: &[&Game]) -> Vec<Fault> {
     let rows = table::TABLE.iter().flat_map(|section| section.iter());
-    let whole = rows.clone().flat_map(|row| row.whole());
+    let unconditional_faults = rows.clone().flat_map(|row| row.unconditional_faults());
     let lines = [Rule::StraightLines, Rule::Diagonals].map(|rule| unseen_lines(rule, games));
-    let all = whole.chain(lines.into_iter().flatten()).chain(rows.flat_map(|row| row.narrowed()));
+    let all = unconditional_faults
+        .chain(lines.into_iter().flatten())
+        .chain(rows.flat_map(|row| row.conditional_faults()));
     all.enumerate().map(|(rank, fault)| Fault { rank, ..fault }).collect()
-}
-
-/// The fault of never seeing some lines of `rule`. `None` unless those lines are the same for both
-/// players, or are all one player's.
-fn unseen_lines(rule: Rule, games: &[&Game]) -> Option<Fault> {
-    let unseen = Player::BOTH.map(|player| -> Vec<Cells> {
-        let seen = games.iter().filter(|game| {
-            game.board().winner() == Ok(Some(player))
-                && game.rule() == rule
-                && game.has(game.verdict())
-        });
-        let seen = seen.map(|game| game.board().winning_cells()).collect_vec();
-        let lines = Cells::LINES.into_iter();
-        lines.filter(|line| Rule::of_shape(*line) == rule && !seen.contains(line)).collect()
-    });
-    let (whose, lines) = match &unseen {
-        [x, o] if x == o => ("", x),
-        [x, o] if o.is_empty() => (" for X", x),
-        [x, o] if x.is_empty() => (" for O", o),
-        _ => return None,
-    };
-    let kinds: [(&[Cells], _); 3] =
-        [(&Cells::ROWS, "a row"), (&Cells::COLUMNS, "a column"), (&Cells::DIAGONALS, "a diagonal")];
-    let words = kinds.into_iter().flat_map(|(kind, any)| {
-        let missed =
-            kind.iter().copied().filter(|line| lines.contains(line)).map(in_words).collect_vec();
-        if missed.len() == kind.len() { vec![any.to_owned()] } else { missed }
-    });
-    let words = words.reduce(|before, next| format!("{before} or on {next}"))?;
-    let text = format!("The program never sees a win{whose} on {words}");
-    Some(Fault::never_seeing(unseen, &text))
 }

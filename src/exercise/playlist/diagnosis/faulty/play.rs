@@ -2,9 +2,9 @@
 
 use itertools::iproduct;
 
-use super::conditions::GameState;
 use super::fault::Effect::{self, *};
 use super::fault::{Fault, Replacement};
+use super::state::GameState;
 use crate::exercise::playlist::compare::Meaning;
 use crate::formatter::Message;
 use crate::rules::{Cell, Cells, Outcome, Player};
@@ -21,11 +21,11 @@ pub struct Design {
     checks_failures: bool,
 }
 
-/// When the verdict and the restart message are printed.
+/// When the result and the restart message are printed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Timing {
     BothAtOnce,
-    VerdictAtOnce,
+    ResultAtOnce,
     BothAtStar,
     /// At `*`, from a new look at the board.
     Recomputed,
@@ -39,7 +39,7 @@ impl Design {
             |state| state.count >= 9,
             |state| state.taken() == Cells::FULL,
         ];
-        let timings = [BothAtOnce, VerdictAtOnce, BothAtStar, Recomputed];
+        let timings = [BothAtOnce, ResultAtOnce, BothAtStar, Recomputed];
         let design = |(checks_failures, is_full, tests_both, timing)| Design {
             timing,
             tests_both,
@@ -58,10 +58,10 @@ struct Play<'a> {
     effects: u64,
     state: GameState,
     printed: Vec<Meaning>,
-    has_said_verdict: bool,
+    has_printed_result: bool,
     /// The moves after the end that it has counted, and how many of them it has answered.
     restarts_due: usize,
-    restarts_said: usize,
+    restarts_printed: usize,
 }
 
 pub fn messages(design: Design, faults: &[&Fault], moves: &[Cell]) -> Vec<Meaning> {
@@ -96,7 +96,7 @@ impl<'a> Play<'a> {
             extras: 0,
             has_just_failed: false,
             line: Cells::default(),
-            holder: Player::X,
+            line_owner: Player::X,
         };
         let effects = faults.iter().flat_map(|fault| fault.variant.effects);
         Play {
@@ -105,9 +105,9 @@ impl<'a> Play<'a> {
             effects: effects.fold(0, |bits, &effect| bits | 1 << effect as u32),
             state,
             printed: Vec::new(),
-            has_said_verdict: false,
+            has_printed_result: false,
             restarts_due: 0,
-            restarts_said: 0,
+            restarts_printed: 0,
         }
     }
 
@@ -121,10 +121,10 @@ impl<'a> Play<'a> {
     }
 
     /// Prints `usual`, or what a fault with `effect` prints instead.
-    fn say(&mut self, usual: Option<Message>, effect: Effect) {
+    fn print(&mut self, usual: Option<Message>, effect: Effect) {
         let turn = self.state.turn;
-        for say in self.applied(effect).unwrap_or(&[Replacement::Usual]) {
-            let message = match *say {
+        for replacement in self.applied(effect).unwrap_or(&[Replacement::Usual]) {
+            let message = match *replacement {
                 Replacement::Garbled => {
                     self.printed.push(Meaning::Invalid);
                     continue;
@@ -159,7 +159,7 @@ impl<'a> Play<'a> {
         }
         self.state.has_just_failed = false;
         if self.does(SpeaksAfterMove) {
-            self.say(None, SpeaksAfterMove);
+            self.print(None, SpeaksAfterMove);
         }
     }
 
@@ -184,7 +184,7 @@ impl<'a> Play<'a> {
 
     fn fail(&mut self, cell: Cell) {
         let mover = self.state.turn;
-        self.say(Some(Message::failed(mover)), RewordsFailure);
+        self.print(Some(Message::failed(mover)), ReplacesFailedMove);
         // Every condition is asked about the move as it came, before any effect changes that.
         let [overwrites, passes, counts] =
             [Overwrites, PassesTurn, CountsFailure].map(|effect| self.does(effect));
@@ -206,14 +206,14 @@ impl<'a> Play<'a> {
         let is_counted = !(self.does(OmitsRestart) || fails && self.does(FailureIsNoExtra));
         self.restarts_due += usize::from(is_counted);
         if self.design.timing == Timing::BothAtOnce {
-            self.say_restarts();
+            self.print_restarts();
         }
         if fails {
-            self.say(Some(Message::failed(mover)), RewordsFailure);
+            self.print(Some(Message::failed(mover)), ReplacesFailedMove);
         } else if self.does(StartsNewGame) {
             let plays_this_move = self.does(PlaysAfterEnd);
-            self.say_verdict_once();
-            self.say_restarts();
+            self.print_result_once();
+            self.print_restarts();
             let printed = std::mem::take(&mut self.printed);
             *self = Play { printed, ..Play::new(self.design, self.faults, self.state.length) };
             if plays_this_move {
@@ -237,18 +237,20 @@ impl<'a> Play<'a> {
             return;
         }
         self.state.end = Some(end);
-        if matches!(self.design.timing, Timing::BothAtOnce | Timing::VerdictAtOnce) {
-            self.say_verdict();
+        if matches!(self.design.timing, Timing::BothAtOnce | Timing::ResultAtOnce) {
+            self.print_result();
         }
         if self.does(ForgetsEnd) {
-            (self.state.end, self.has_said_verdict) = (None, false);
+            (self.state.end, self.has_printed_result) = (None, false);
         }
     }
 
+    /// Looks for a line or a full board. It leaves the last line that it tested in the state, where
+    /// the conditions of a fault read it.
     fn outcome(&mut self, mover: Player, tests_both: bool) -> Option<Outcome> {
         let players: &[Player] = if tests_both { &Player::BOTH } else { &[mover] };
         for (line, &player) in iproduct!(Cells::LINES, players) {
-            (self.state.line, self.state.holder) = (line, player);
+            (self.state.line, self.state.line_owner) = (line, player);
             let is_line = self.state.marks_of(player).covers(line);
             if is_line && !self.does(MissesLine) || self.does(ImaginesLine) {
                 return Some(Outcome::Win(player));
@@ -258,26 +260,26 @@ impl<'a> Play<'a> {
         (is_full && !self.does(MissesTie) || self.does(TiesEarly)).then_some(Outcome::Tie)
     }
 
-    fn say_verdict(&mut self) {
-        let verdict = match self.state.end {
+    fn print_result(&mut self) {
+        let result = match self.state.end {
             Some(Outcome::Win(player)) => win(player),
             Some(Outcome::Tie) => Message::Tie,
             None => Message::Waiting,
         };
-        self.say(Some(verdict), RewordsVerdict);
-        self.has_said_verdict = true;
+        self.print(Some(result), ReplacesResult);
+        self.has_printed_result = true;
     }
 
-    fn say_verdict_once(&mut self) {
-        if !self.has_said_verdict {
-            self.say_verdict();
+    fn print_result_once(&mut self) {
+        if !self.has_printed_result {
+            self.print_result();
         }
     }
 
-    fn say_restarts(&mut self) {
+    fn print_restarts(&mut self) {
         let limit = if self.does(RestartsEachTime) { usize::MAX } else { 1 };
-        while self.restarts_said < self.restarts_due.min(limit) {
-            self.restarts_said += 1;
+        while self.restarts_printed < self.restarts_due.min(limit) {
+            self.restarts_printed += 1;
             self.printed.push(Meaning::Message(Message::Restart));
         }
     }
@@ -286,31 +288,35 @@ impl<'a> Play<'a> {
         if self.design.timing == Timing::Recomputed && !self.does(ChecksBeforeMove) {
             self.state.end = self.outcome(self.state.turn, true);
         }
-        self.say_verdict_once();
-        self.say_restarts();
+        self.print_result_once();
+        self.print_restarts();
         self.rearrange();
-        self.say(None, SpeaksAtStar);
+        self.print(None, SpeaksAtStar);
     }
 
     /// Applies the effects that reorder or drop messages, as a program that stores them may.
     fn rearrange(&mut self) {
         let [by_x, by_o, restart] =
             [Message::XFailed, Message::OFailed, Message::Restart].map(Meaning::Message);
-        let is_failure = |printed: &Meaning| [by_x, by_o].contains(printed);
+        let is_failed_move = |printed: &Meaning| [by_x, by_o].contains(printed);
         for (effect, last) in [(GroupsFailuresXFirst, by_o), (GroupsFailuresOFirst, by_x)] {
             if self.does(effect) {
-                self.printed.sort_by_key(|printed| (!is_failure(printed), *printed == last));
+                // One player's failed moves, the other's, and then the rest.
+                self.printed.sort_by_key(|printed| (!is_failed_move(printed), *printed == last));
             }
         }
         if self.does(KeepsLastFailure) {
-            let failures = self.printed.iter().take_while(|printed| is_failure(printed)).count();
+            let failures =
+                self.printed.iter().take_while(|printed| is_failed_move(printed)).count();
             self.printed.drain(..failures.saturating_sub(1));
         }
         if self.does(FailuresComeLast) {
-            self.printed.sort_by_key(|printed| (*printed == restart, is_failure(printed)));
+            // The result, the failed moves, the restart.
+            self.printed.sort_by_key(|printed| (*printed == restart, is_failed_move(printed)));
         }
-        if self.does(RestartBeforeVerdict) {
-            self.printed.sort_by_key(|printed| (!is_failure(printed), *printed != restart));
+        if self.does(RestartBeforeResult) {
+            // The failed moves, the restart, the result.
+            self.printed.sort_by_key(|printed| (!is_failed_move(printed), *printed != restart));
         }
         if self.does(RestartComesFirst) {
             self.printed.sort_by_key(|printed| *printed != restart);

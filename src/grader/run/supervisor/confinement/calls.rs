@@ -66,7 +66,7 @@ pub fn allowed(sandbox: &Sandbox, group: Pid) -> Vec<Call> {
         calls.extend(opening(SYS_open, 1));
         calls.push(making_a_folder(SYS_mkdir, 1));
     }
-    calls.push(Call::any(SYS_umask).with_bits(0, OWNERS_RIGHTS, 0));
+    calls.push(Call::any(SYS_umask).where_argument_has_bits(0, OWNERS_RIGHTS, 0));
     calls.extend(guards_truncation().then(|| Call::any(SYS_truncate)));
     // A linker must make its output executable, and a build runs none of the student's code.
     if sandbox.build_folder.is_some() {
@@ -74,14 +74,20 @@ pub fn allowed(sandbox: &Sandbox, group: Pid) -> Vec<Call> {
     }
     calls.extend(controlling_a_file());
     // These two kinds of socket can talk only to the other of their pair.
-    let pair = |kind| Call::any(SYS_socketpair).with(0, AF_UNIX).with_bits(1, 0xf, kind);
+    let pair = |kind| {
+        Call::any(SYS_socketpair)
+            .where_argument_is(0, AF_UNIX)
+            .where_argument_has_bits(1, 0xf, kind)
+    };
     calls.extend([SOCK_STREAM, SOCK_SEQPACKET].map(pair));
     calls.extend(cloning());
     calls.extend(signalling());
-    calls.push(Call::any(SYS_setpgid).with(1, group.as_raw_pid()));
+    calls.push(Call::any(SYS_setpgid).where_argument_is(1, group.as_raw_pid()));
     // Process 0 is the caller.
-    calls.push(Call::any(SYS_prlimit64).with(0, 0));
-    calls.extend([PR_SET_NAME, PR_GET_NAME].map(|option| Call::any(SYS_prctl).with(0, option)));
+    calls.push(Call::any(SYS_prlimit64).where_argument_is(0, 0));
+    calls.extend(
+        [PR_SET_NAME, PR_GET_NAME].map(|option| Call::any(SYS_prctl).where_argument_is(0, option)),
+    );
     calls
 }
 
@@ -98,11 +104,15 @@ pub fn ignored(sandbox: &Sandbox, group: Pid) -> Vec<Call> {
         numbers.extend(CHANGING_A_MODE);
     }
     let mut calls = Vec::from_iter(numbers.into_iter().map(Call::any));
-    // Python's `touch` makes a file only if dating its path to now fails, so that form must fail.
-    calls.extend([Call::any(SYS_utimensat).with(1, 0), Call::any(SYS_utimensat).without(2, 0)]);
+    // `utimensat(folder, path, times)` is ignored if `path` is null or `times` is not. With a path
+    // and no times it must fail, or Python's `Path.touch` would never create the file.
+    calls.extend([
+        Call::any(SYS_utimensat).where_argument_is(1, 0),
+        Call::any(SYS_utimensat).where_argument_is_not(2, 0),
+    ]);
     let locks = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW];
-    calls.extend(locks.map(|command| Call::any(SYS_fcntl).with(1, command)));
-    calls.push(Call::any(SYS_setpgid).without(1, group.as_raw_pid()));
+    calls.extend(locks.map(|command| Call::any(SYS_fcntl).where_argument_is(1, command)));
+    calls.push(Call::any(SYS_setpgid).where_argument_is_not(1, group.as_raw_pid()));
     calls
 }
 
@@ -116,22 +126,24 @@ const CHANGING_A_MODE: &[c_long] = &[
 /// A file may be emptied only as it is opened for writing, which every Landlock checks.
 fn opening(number: c_long, flags: u8) -> [Call; 3] {
     [
-        Call::any(number).with_bits(flags, O_RDWR | O_WRONLY | O_TRUNC, O_RDONLY),
-        Call::any(number).with_bits(flags, O_RDWR | O_WRONLY, O_WRONLY),
-        Call::any(number).with_bits(flags, O_RDWR | O_WRONLY, O_RDWR),
+        Call::any(number).where_argument_has_bits(flags, O_RDWR | O_WRONLY | O_TRUNC, O_RDONLY),
+        Call::any(number).where_argument_has_bits(flags, O_RDWR | O_WRONLY, O_WRONLY),
+        Call::any(number).where_argument_has_bits(flags, O_RDWR | O_WRONLY, O_RDWR),
     ]
 }
 
 /// The supervisor must be able to measure and delete every folder.
 fn making_a_folder(number: c_long, mode: u8) -> Call {
-    Call::any(number).with_bits(mode, OWNERS_RIGHTS, OWNERS_RIGHTS)
+    Call::any(number).where_argument_has_bits(mode, OWNERS_RIGHTS, OWNERS_RIGHTS)
 }
 
 fn controlling_a_file() -> impl Iterator<Item = Call> {
     let commands = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK];
     let requests = [TCGETS, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-    let commands = commands.map(|command| Call::any(SYS_fcntl).with(1, command));
-    commands.into_iter().chain(requests.map(|it| Call::any(SYS_ioctl).with(1, it as i32)))
+    let commands = commands.map(|command| Call::any(SYS_fcntl).where_argument_is(1, command));
+    commands
+        .into_iter()
+        .chain(requests.map(|it| Call::any(SYS_ioctl).where_argument_is(1, it as i32)))
 }
 
 /// A fork, a `vfork` and a thread, which are the three things that `sampling` can measure.
@@ -139,19 +151,20 @@ fn cloning() -> [Call; 3] {
     let ids = CLONE_PARENT_SETTID | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID;
     let incidental = CSIGNAL | ids | CLONE_SETTLS | CLONE_SYSVSEM | CLONE_DETACHED;
     let thread = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD;
-    [0, CLONE_VM | CLONE_VFORK, thread].map(|it| Call::any(SYS_clone).with_bits(0, !incidental, it))
+    [0, CLONE_VM | CLONE_VFORK, thread]
+        .map(|it| Call::any(SYS_clone).where_argument_has_bits(0, !incidental, it))
 }
 
 fn signalling() -> Vec<Call> {
     if !guards_signals() {
         // Only a signal to the caller's whole group is known to stay within the run.
-        return vec![Call::any(SYS_kill).with(0, 0)];
+        return vec![Call::any(SYS_kill).where_argument_is(0, 0)];
     }
     // Landlock counts this thread as one of the run's, and a signal to it would end the supervisor.
     let launcher = gettid().as_raw_pid();
     vec![
-        Call::any(SYS_kill).without(0, launcher),
-        Call::any(SYS_tkill).without(0, launcher),
-        Call::any(SYS_tgkill).without(1, launcher),
+        Call::any(SYS_kill).where_argument_is_not(0, launcher),
+        Call::any(SYS_tkill).where_argument_is_not(0, launcher),
+        Call::any(SYS_tgkill).where_argument_is_not(1, launcher),
     ]
 }

@@ -28,15 +28,15 @@ impl Call {
         Call { number, tests: Vec::new() }
     }
 
-    pub fn with(self, argument: u8, value: i32) -> Call {
+    pub fn where_argument_is(self, argument: u8, value: i32) -> Call {
         self.tested(argument, SeccompCmpOp::Eq, value)
     }
 
-    pub fn without(self, argument: u8, value: i32) -> Call {
+    pub fn where_argument_is_not(self, argument: u8, value: i32) -> Call {
         self.tested(argument, SeccompCmpOp::Ne, value)
     }
 
-    pub fn with_bits(self, argument: u8, mask: i32, value: i32) -> Call {
+    pub fn where_argument_has_bits(self, argument: u8, mask: i32, value: i32) -> Call {
         self.tested(argument, SeccompCmpOp::MaskedEq(mask.cast_unsigned().into()), value)
     }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::grader::run::sandbox::Sandbox;
-use crate::grader::run::scratch::is_private_folder;
+use crate::grader::run::scratch::is_a_temporary_folder_of_triqui;
 
 #[derive(Default)]
 pub struct Readable {
@@ -35,7 +35,7 @@ struct FileId {
 impl Readable {
     pub fn in_sandbox(sandbox: &Sandbox) -> Readable {
         let real = |paths: &[PathBuf]| Vec::from_iter(paths.iter().flat_map(fs::canonicalize));
-        let (own, shared) = (real(&sandbox.own), real(&sandbox.shared));
+        let (own, shared) = (real(&sandbox.submission_paths), real(&sandbox.system_paths));
         // Another copy of triqui would do as well as this one.
         let copies = shared.iter().flat_map(|it| [it.join("triqui"), it.join("bin/triqui")]);
         let copies = Vec::from_iter(copies.filter(|copy| copy.is_file()));
@@ -47,7 +47,10 @@ impl Readable {
             temporary_folder: env::current_dir().ok().and_then(|it| Some(it.parent()?.to_owned())),
         };
         let mut readable = Readable::default();
-        for path in own.into_iter().chain(shared.into_iter().filter(|it| !closed.covers(it))) {
+        for path in own
+            .into_iter()
+            .chain(shared.into_iter().filter(|it| !closed.is_inside_a_closed_path(it)))
+        {
             readable.open(path, &closed);
         }
         readable
@@ -63,14 +66,15 @@ impl Readable {
         }
         let entries = fs::read_dir(&path).into_iter().flatten().flatten().map(|entry| entry.path());
         // A rule on a link would open its target, wherever that is.
-        let open = Vec::from_iter(entries.filter(|it| !it.is_symlink() && !closed.has(it)));
+        let open = Vec::from_iter(entries.filter(|it| !it.is_symlink() && !closed.is_closed(it)));
         // Listing a folder would also show the names in a closed folder below it. That is allowed
         // only where Python needs the listing to import a module.
         let is_a_module = |it: &PathBuf| {
             it.extension() == Some("py".as_ref()) || it.join("__init__.py").is_file()
         };
-        let hides_names = holds_temporary || inside.iter().any(|it| it.is_dir());
-        if !hides_names || !holds_temporary && open.iter().any(is_a_module) {
+        let listing_would_leak = holds_temporary || inside.iter().any(|it| it.is_dir());
+        let python_needs_the_listing = !holds_temporary && open.iter().any(is_a_module);
+        if !listing_would_leak || python_needs_the_listing {
             self.listable.push(path);
         }
         open.into_iter().for_each(|entry| self.open(entry, closed));
@@ -78,15 +82,17 @@ impl Readable {
 }
 
 impl Closed {
-    fn has(&self, path: &Path) -> bool {
-        is_private_folder(path) || identity(path).is_some_and(|it| self.identities.contains(&it))
+    fn is_closed(&self, path: &Path) -> bool {
+        is_a_temporary_folder_of_triqui(path)
+            || identity(path).is_some_and(|it| self.identities.contains(&it))
     }
 
-    /// A dot folder, such as `.venv`, is no part of the cases or of a download that it lies in.
-    fn covers(&self, path: &Path) -> bool {
+    /// A dot folder, such as `.venv`, is no part of the cases or the download that it lies in.
+    /// `.triqui` is a part of the results.
+    fn is_inside_a_closed_path(&self, path: &Path) -> bool {
         let is_a_dot_name = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
         let mut below = self.paths.iter().filter_map(|closed| path.strip_prefix(closed).ok());
-        self.has(path)
+        self.is_closed(path)
             || below.any(|rest| !rest.iter().any(is_a_dot_name) || rest.starts_with(".triqui"))
     }
 }

@@ -38,7 +38,8 @@ pub fn own_children() -> Option<Vec<i32>> {
 pub fn take(roots: Option<Vec<i32>>, with_memory: bool) -> Option<Usage> {
     let mut unseen =
         Vec::from_iter(roots?.into_iter().map(|id| Pending { id, blocked_parents_size: None }));
-    let (mut usage, mut states, mut holders) = (Usage::default(), Vec::new(), Vec::new());
+    let (mut usage, mut states, mut one_thread_of_each) =
+        (Usage::default(), Vec::new(), Vec::new());
     while usage.threads < THREADS_SEEN
         && let Some(Pending { id, blocked_parents_size }) = unseen.pop()
     {
@@ -53,25 +54,26 @@ pub fn take(roots: Option<Vec<i32>>, with_memory: bool) -> Option<Usage> {
         for thread in process.tasks().into_iter().flatten().flatten().take(THREADS_SEEN) {
             let Ok(state) = thread.stat().map(|stat| stat.state) else { continue };
             let children = thread.children().unwrap_or_default();
-            let size_if_waiting = (state == 'D').then_some(size);
+            let size_if_blocked = (state == 'D').then_some(size);
             unseen.extend(children.into_iter().map(|child| Pending {
                 id: child.cast_signed(),
-                blocked_parents_size: size_if_waiting,
+                blocked_parents_size: size_if_blocked,
             }));
             living_thread = living_thread.or((state != 'Z').then_some(thread.tid));
             states.push(state);
             usage.threads += 1;
         }
-        // Between `vfork` and `exec`, a child has only the memory of the parent that waits for it.
-        let is_borrowing = blocked_parents_size == Some(size);
-        holders.extend(living_thread.filter(|_| !is_borrowing));
+        // Between `vfork` and `exec`, a child uses its parent's memory, which must not count twice.
+        // Such a child has exactly the size of its parent, which is blocked in state D meanwhile.
+        let is_a_vfork_child = blocked_parents_size == Some(size);
+        one_thread_of_each.extend(living_thread.filter(|_| !is_a_vfork_child));
     }
     // R is running or ready to run, and D is waiting for a disk. With only Z, the program has just
     // ended, which is no sign that it slept.
     usage.is_asleep = !states.iter().any(|state| matches!(state, 'R' | 'D'))
         && states.iter().any(|&state| state != 'Z');
     if with_memory {
-        let held_memory = HeldMemory::of(&holders);
+        let held_memory = HeldMemory::of(&one_thread_of_each);
         usage.memory_bytes = held_memory.memory_bytes().max(held_memory::peak_of_ended_bytes());
         usage.deleted_bytes = held_memory.deleted_bytes();
     }

@@ -4,11 +4,13 @@
 use itertools::Itertools;
 
 use super::compare::{MessageComparer, MessageComparison};
+use super::constant::constant_mistake;
 use super::diagnosis::{describe, shortest_like};
-use super::findings::{constant_mistake, has_messages, on_presentation};
 use super::playlist_result::PlaylistResult;
+use super::presentation;
 use super::runner::PlaylistRunner;
 use super::suite::{Playlist, judges_output};
+use super::unexpected_text::unexpected_text;
 use crate::exercise::each_case::{self, RULE};
 use crate::grader::interface::{Assessment, Case, Exercise, Mistake, Rubric, RunError, Runs};
 use crate::parser::{Moves, parse_line};
@@ -25,8 +27,7 @@ pub struct OwnPlaylists {
     rubric: Rubric,
 }
 
-/// How the case's expected output differs from the judge's, if it does. The words follow "the
-/// judge".
+/// If the case's expected output is not the judge's, a phrase that completes "the judge …".
 pub fn disagreement(case: &Case, comparer: &MessageComparer) -> Option<String> {
     match judges_output(&case.input, comparer.messages()) {
         Ok(output) if comparer.is_exact(&case.expected, &output) => None,
@@ -63,7 +64,7 @@ impl OwnPlaylists {
         ran: &[&PlaylistResult],
         runner: &mut PlaylistRunner,
     ) -> Result<Vec<Mistake>, RunError> {
-        if ran.iter().all(|result| result.example.has_crashed() && !has_messages(result)) {
+        if ran.iter().all(|result| result.example.has_crashed() && !result.has_messages()) {
             return Ok(Vec::from_iter(constant_mistake(ran, vec![RULE], &self.comparer)));
         }
         let failures = (ran.iter().filter(|result| !result.has_right_messages()))
@@ -110,7 +111,7 @@ impl Exercise for OwnPlaylists {
         Ok(self
             .run_cases(&mut PlaylistRunner::new(runs, &self.comparer)?)?
             .iter()
-            .any(has_messages))
+            .any(PlaylistResult::has_messages))
     }
 
     fn assess(&self, runs: &mut dyn Runs) -> Result<Assessment, RunError> {
@@ -124,7 +125,10 @@ impl Exercise for OwnPlaylists {
             earned: each_case::earned(&cases, self.must_be_exact),
             cases,
             mistakes: self.mistakes(&ran, &mut runner)?,
-            ..on_presentation(&ran, &mut runner)?
+            notes: presentation::notes(&ran),
+            presentation_example: presentation::example(&ran, &self.comparer),
+            unexpected_text: unexpected_text(&ran, &mut runner)?,
+            ..Assessment::default()
         })
     }
 }
@@ -140,10 +144,10 @@ fn shrunk(
     let game = game.filter(|game| runner.play_game(&game.moves).as_ref() == Some(game));
     let shortest = game.map(|game| shortest_like(game, &mut |moves| runner.play_game(moves)));
     runner.check_no_error()?;
-    shortest.map_or(Ok(None), |game| runner.play(&game.moves))
+    shortest.map_or(Ok(None), |game| runner.run_moves(&game.moves))
 }
 
-/// The moves of `playlist`, if it is one game with no heading.
+/// The moves of `playlist`, if it has only the moves of one game.
 fn one_game(playlist: &[u8]) -> Option<Vec<Cell>> {
     let (mut cells, mut moves, mut ended) = (Vec::new(), Moves::default(), false);
     for line in playlist.split(|&byte| byte == b'\n') {

@@ -16,9 +16,9 @@ use super::shrink::shrink;
 use crate::exercise::playlist::suite::VARIED_PLAYLISTS;
 use crate::rules::Cell;
 
-/// To how many models the search tries adding a second fault. This bounds its time.
+/// The most models of one fault that a second is tried on. This bounds the time of the search.
 const FIRST_FAULT_LIMIT: usize = 200;
-/// How many models may be refuted by fresh games before naming is given up.
+/// How many models may be refuted by new games before naming is given up.
 const ROUND_LIMIT: usize = 4;
 /// On how many random games each fault must show as its model says, and on how many it must not.
 const RANDOM_GAMES: usize = 3;
@@ -28,32 +28,34 @@ const GAMES_PLAYED_ON: usize = 6;
 const RIVAL_LIMIT: usize = 6;
 
 /// The program's mistakes, if they all have a name. Each lists the rules that it would cost alone.
-pub fn name(games_run: SuiteGames, play_game: &mut PlayGame) -> Option<Vec<Diagnosis>> {
+pub fn identify(games_run: SuiteGames, play_game: &mut PlayGame) -> Option<Vec<Diagnosis>> {
     let mut core: Vec<&Game> = games_run.core.iter().filter(|game| !game.is_endless()).collect();
     core.sort_by_cached_key(|game| game.complexity());
     let faults = faults(&core);
     let mut models = fitting_models(&faults, &core);
     for _ in 0..ROUND_LIMIT {
         let best = models.first()?;
-        let named = (0..best.faults.len()).map(|index| mistake(best, index, &core));
-        let named: Vec<Diagnosis> = named.collect::<Option<_>>()?;
-        // A program that is wrong everywhere fits any two faults that between them show everywhere.
+        let mistakes: Vec<Diagnosis> = (0..best.faults.len())
+            .map(|index| mistake(best, index, &core))
+            .collect::<Option<_>>()?;
+        // If the model gets no game right, a match of two faults is probably chance.
         let right_games = right_games_of(best);
         if right_games.is_empty() && best.faults.len() > 1 {
             return None;
         }
-        let examples = named.iter().map(|mistake| mistake.example.moves.clone());
-        let fresh = examples.chain(right_games).chain(distinguishing_games(best, &models));
-        let fresh = fresh.filter_map(|moves| play_game(&moves));
-        let mut games = games_run.added.iter().cloned().chain(fresh);
-        match games.find(|game| !game.is_endless() && !best.fits(game)) {
-            Some(refuting) => models.retain(|model| model.fits(&refuting)),
-            None => {
-                let was_run =
-                    |game: &Game| play_game(&game.moves).is_some_and(|run| best.fits(&run));
-                return named.iter().map(|mistake| &mistake.example).all(was_run).then_some(named);
-            }
+        let examples = mistakes.iter().map(|mistake| mistake.example.moves.clone());
+        let new_moves = examples.chain(right_games).chain(distinguishing_games(best, &models));
+        let new_games = new_moves.filter_map(|moves| play_game(&moves));
+        let mut test_games = games_run.added.iter().cloned().chain(new_games);
+        if let Some(refuting) = test_games.find(|game| !game.is_endless() && !best.fits(game)) {
+            models.retain(|model| model.fits(&refuting));
+            continue;
         }
+        // The feedback quotes each example, so none may have been skipped.
+        let is_reproduced = |mistake: &Diagnosis| {
+            play_game(&mistake.example.moves).is_some_and(|game| best.fits(&game))
+        };
+        return mistakes.iter().all(is_reproduced).then_some(mistakes);
     }
     None
 }

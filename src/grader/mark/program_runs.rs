@@ -176,9 +176,9 @@ impl Runs for ProgramRuns<'_> {
         failed: &[&[u8]],
         is_same_answer: &SameAnswer,
     ) -> Result<(), RunError> {
-        // A passing case counts as one check for randomness, so only a small suite needs more. It
-        // does not count if the runs share a memory layout or a hash seed, which hides the
-        // randomness.
+        // A random program would seldom pass a case, so each passing case counts as one check, and
+        // only a small suite needs more. That does not hold if the runs share a memory layout or a
+        // hash seed, since they then all get the same random choices.
         let checks_made =
             if self.shared.memory_layout || self.shared.hash_seed { 0 } else { self.inputs.len() };
         let (inputs, repeats) = match failed {
@@ -196,10 +196,12 @@ impl Runs for ProgramRuns<'_> {
         for (number, (input, first)) in (1..=repeats).zip(first_runs.iter().cycle()) {
             let again = self.attempt(input, number, self.shared.isolated_mode())?;
             let is_the_same = first.ending == again.ending && first.stdout == again.stdout;
+            // While runs share something, any difference is reported, so that `assessed_by` starts
+            // again.
             if !is_the_same && (self.may_depend_on_shared_state() || !is_same_answer(first, &again))
             {
                 let [input, first, again] =
-                    [*input, first.shown_stdout(), again.shown_stdout()].map(on_one_line);
+                    [*input, first.redacted_stdout(), again.redacted_stdout()].map(on_one_line);
                 return Err(RunError::Nondeterministic(format!(
                     "it gave two answers to `{input}`: `{first}`, and then `{again}`"
                 )));
