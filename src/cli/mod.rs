@@ -64,7 +64,7 @@ enum Command {
     ///
     /// A grid is nine cells, row by row: 1, 2 and 0, or X, O and one of `. _ - b`. It may be on
     /// one line, a row of CSV, a JSON or Python list, or drawn on several lines.
-    Grid(grid::Args),
+    Grid(Box<grid::Args>),
     /// Write an exercise's cases and answers, for students or for another grader
     #[cfg(feature = "grade")]
     Cases(cases::Args),
