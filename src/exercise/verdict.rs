@@ -11,7 +11,8 @@ pub enum Correctness {
     Wrong,
 }
 
-/// Whether the program started, and ended by itself. Only then is its output an answer.
+/// Whether the program started, and was not stopped by triqui for its time or its output. Only then
+/// is its output an answer. A crash counts as an end.
 pub fn has_ended(ending: &Ending) -> bool {
     matches!(ending, Ending::Success | Ending::Status(_) | Ending::Killed(_))
 }

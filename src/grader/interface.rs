@@ -37,11 +37,11 @@ pub trait Runs {
     /// Runs these inputs in parallel, so that `run` finds them cached. It stops at a timeout.
     fn prefetch(&mut self, inputs: &[&[u8]]) -> Result<(), RunError>;
 
-    /// Repeats some runs, and fails if an answer changes. `failed` are the inputs of the cases that
-    /// did not pass, which are repeated in this order.
+    /// Repeats some runs, and fails if an answer changes. `to_repeat` are the inputs to start with,
+    /// such as those of failed cases. With none, it repeats the first that were run.
     fn check_deterministic(
         &mut self,
-        failed: &[&[u8]],
+        to_repeat: &[&[u8]],
         is_same_answer: &SameAnswer,
     ) -> Result<(), RunError>;
 }

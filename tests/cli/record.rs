@@ -177,3 +177,37 @@ fn a_state_from_an_earlier_run_is_named_as_the_cause() {
     let folder = folder.with("marks/.triqui/state.json", state);
     grade(&folder, &ARGS).code(2).stderr(contains("state.json: it is from another run"));
 }
+
+#[test]
+fn what_was_settled_without_a_gradebook_waits_if_the_gradebook_casts_a_new_doubt() {
+    let Some(folder) = format_2() else { return };
+    fs::remove_dir_all(folder.path("marks")).unwrap();
+    grade(&folder, &[&ARGS[..3], &["--confirm"]].concat()).success();
+    let worksheet = "Identifier,Full name,Status,Grade,Maximum grade\nParticipant 1,Eva,,,8\n\
+        Participant 2,Beto,Draft (not submitted),,8\nParticipant 3,Cris,,,8\nParticipant 4,Dora,,,8\n";
+    let decisions = "student,id,file,mark,max,comment\nAna,1,,7,8,\n";
+    let folder = folder.with("worksheet.csv", worksheet).with("marks/decisions.csv", decisions);
+    let marks = || {
+        let gradebook = folder.read("marks/gradebook.csv");
+        Vec::from_iter(gradebook.lines().skip(1).map(|row| row.split(',').nth(3).unwrap()))
+            .join("|")
+    };
+    grade(&folder, &CONFIRM).code(1).stdout(contains("has Eva").and(contains("it is a draft")));
+    assert_eq!(marks(), "||8|2");
+    fs::write(folder.path("marks/decisions.csv"), decisions.replace("8,", "8,Seen")).unwrap();
+    grade(&folder, &CONFIRM).success();
+    assert_eq!(marks(), "7|4|8|2");
+}
+
+#[test]
+fn a_decision_on_a_compiled_file_keeps_its_scale_and_does_not_outlast_that_file() {
+    let folder = Folder::new().with("class/ana/game.jar", "first");
+    grade(&folder, &["class", "--max", "5"]).code(1);
+    let folder =
+        folder.with("marks/decisions.csv", "student,id,file,mark,max,comment\nana,,,4,,\n");
+    grade(&folder, &["class", "--max", "5"]).success();
+    let folder = changed(folder, "marks/decisions.csv", "4,,", "4,,Good");
+    grade(&folder, &["class", "--max", "10"]).success();
+    assert_eq!(results(&folder)["ana"]["mark"], 8.0);
+    grade(&folder.with("class/ana/game.jar", "second"), &["class", "--max", "10"]).code(1);
+}

@@ -2,7 +2,8 @@
 //!
 //! The teacher says with `--compare` how an output is compared with the expected one. If they do
 //! not, the loosest comparison gives the mark, and it is final only if the strictest would give it
-//! too. A command's mark is always final, so its default is the strictest.
+//! too. Under `triqui check -- COMMAND` no teacher reviews the mark, so the default there is the
+//! strictest.
 
 mod compare;
 mod difference;

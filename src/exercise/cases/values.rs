@@ -38,8 +38,11 @@ pub enum ValueMatch {
 }
 
 impl Values {
-    /// The key words are those that are in some answers and not in others, and always `no` and
-    /// `not`. So are the words of a line with no number, after any prompt that starts it.
+    /// `answers` are the expected outputs. The key words are:
+    ///
+    /// - the words that are in some of them and not in others;
+    /// - `no` and `not`;
+    /// - in a line with no number, every word after its prompt.
     pub fn of(answers: &[&str]) -> Values {
         let mut key_words = HashSet::new();
         let mut always_key = HashSet::from(NEGATIONS.map(hash));

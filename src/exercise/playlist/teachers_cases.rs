@@ -20,6 +20,8 @@ use crate::text::excerpt;
 /// The most moves in a playlist that is shrunk. Trying every pair of moves takes quadratic time.
 const LONGEST_SHRINKABLE: usize = 300;
 
+const BOARD_SIDE: u8 = 3;
+
 pub struct OwnPlaylists {
     playlists: Vec<Playlist>,
     comparer: MessageComparer,
@@ -151,7 +153,7 @@ fn shrunk(
 fn one_game(playlist: &[u8]) -> Option<Vec<Cell>> {
     let (mut cells, mut moves, mut ended) = (Vec::new(), Moves::default(), false);
     for line in playlist.split(|&byte| byte == b'\n') {
-        parse_line(line, 3, &mut moves).ok()?;
+        parse_line(line, BOARD_SIDE, &mut moves).ok()?;
         if ended && (moves.ends_game || !moves.squares.is_empty()) {
             return None;
         }

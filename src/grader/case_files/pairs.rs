@@ -78,10 +78,8 @@ pub fn pairs(
             && (sides[at].is_none() || !answers_by_key.contains_key(key))
     });
     let unexplained_texts = unexplained_texts.map(|index| &*files[index]).collect_vec();
-    check_no_pairs_by_number(
-        &[&inputs[..], &unexplained_texts].concat(),
-        unexplained_texts.iter().copied(),
-    )?;
+    let possible_inputs = [&inputs[..], &unexplained_texts].concat();
+    check_no_pairs_by_number(&possible_inputs, unexplained_texts.iter().copied())?;
     // With a reference, any text file could be a case.
     match unexplained_texts.into_iter().find(|file| !needs_answers && !inputs.contains(file)) {
         Some(file) => Err(GradeError::file(file, MAY_BE_AN_INPUT)),
@@ -112,7 +110,8 @@ fn sides_of(names: &[Name], needs_answers: bool) -> Vec<Option<Side>> {
     // at least one input with an answer.
     let paired_keys = &answer_keys & &keys_on(Side::Input, &sides);
     let is_paired_by_a_word = |(name, side): (&Name, &Option<Side>)| {
-        name.sure_side != *side && paired_keys.contains(&name.key)
+        let side_was_guessed = name.sure_side != *side;
+        side_was_guessed && paired_keys.contains(&name.key)
     };
     if names.iter().zip(&sides).any(is_paired_by_a_word) {
         sides

@@ -85,7 +85,9 @@ fn name_moodles_rows(owners: &[&Owner], rows: &mut [Row]) -> Option<Names> {
     let are_groups = match (people, groups) {
         (0, 0) => return None,
         (0, _) => true,
-        // A group's id may by chance be that of one of its members, which then counts as a person.
+        // One column fits both ways, as when a group's id is by chance that of one of its members.
+        // It has groups if at most half of the names also match by id, or if most of its values
+        // repeat.
         _ if group_column == people_column => {
             let most_ids_do_not_match = 2 * people <= groups;
             most_ids_do_not_match || has_mostly_shared_values(rows, group_column)

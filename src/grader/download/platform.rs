@@ -130,8 +130,8 @@ fn canvas(items: &[Item], gradebook: Option<&Gradebook>) -> Vec<Option<Owner>> {
                 owner.is_late,
                 row(owner).is_some_and(|row| is_same_person(&owner.name, &row.name)),
                 sure_users.contains(&owner.person()),
-                // An id with no row is unlikely. But the owner that the largest number suggests may
-                // have left the class, so it is not passed over for that.
+                // An id with a row is preferred. So is the guess by the largest number, since that
+                // student may have left the class.
                 gradebook.is_none()
                     || row(owner).is_some()
                     || Some(serial_as_number(owner)) == largest,

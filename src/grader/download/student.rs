@@ -25,7 +25,7 @@ pub enum RowMatch {
     Certain,
     /// The row is probably right. The mark is only proposed, for this reason.
     Doubtful(String),
-    /// No row is known to be right, for this reason. Only a typed mark settles the student.
+    /// No row is known to be right, for this reason. It takes a decision of the teacher's.
     Failed(String),
 }
 

@@ -103,12 +103,26 @@ impl Submission {
     }
 
     /// A hash of all that the student made, whether or not it can be unpacked. It leaves out what
-    /// tools make, which a teacher may add by trying the program.
+    /// tools make, which a teacher may add by trying the program. But where there is no source, a
+    /// compiled file is the student's work.
     pub fn fingerprint(&self) -> Fingerprint {
+        let files = self.files();
+        if files.found.iter().all(|(_, file)| file.is_not_a_program()) {
+            files.fingerprint()
+        } else {
+            files.without_compiled().fingerprint()
+        }
+    }
+
+    /// The fingerprint that a folder of marks in format 2 has.
+    pub fn fingerprint_without_compiled_files(&self) -> Fingerprint {
+        self.files().without_compiled().fingerprint()
+    }
+
+    fn files(&self) -> FilesToHash {
         let mut unread =
             self.items.iter().map(|item| (item.name.clone(), item.clone())).collect_vec();
-        let mut files = Vec::new();
-        let (mut bytes_left, mut has_read_all) = (BYTES_HASHED, true);
+        let mut found = Vec::new();
         for _ in 0..ITEMS_HASHED {
             let Some((path, item)) = unread.pop() else { break };
             if item.is_folder() {
@@ -117,16 +131,38 @@ impl Submission {
                 let below =
                     |name: &str| [&*path, name].iter().filter(|it| !it.is_empty()).join("/");
                 unread.extend(own.map(|child| (below(&child.name), child)));
-            } else if !COMPILED.contains(&&*item.stem_and_extension().1) {
-                let mut hasher = Hasher::default();
-                let copied: io::Result<u64> = item.copy_to(&mut hasher, bytes_left);
-                has_read_all &= copied.is_ok();
-                bytes_left -= copied.unwrap_or(0);
-                files.push((path, hasher.finish()));
+            } else {
+                found.push((path, item));
             }
         }
-        files.sort();
-        let is_whole = has_read_all && bytes_left > 0 && unread.is_empty();
-        Fingerprint { hash: fingerprint::of(crate::json::line(&files)), is_whole }
+        FilesToHash { found, are_all: unread.is_empty() }
+    }
+}
+
+struct FilesToHash {
+    /// By their paths in the submission.
+    found: Vec<(String, Item)>,
+    are_all: bool,
+}
+
+impl FilesToHash {
+    fn without_compiled(mut self) -> FilesToHash {
+        self.found.retain(|(_, file)| !COMPILED.contains(&&*file.stem_and_extension().1));
+        self
+    }
+
+    fn fingerprint(self) -> Fingerprint {
+        let (mut bytes_left, mut is_whole) = (BYTES_HASHED, self.are_all);
+        let mut hashes = Vec::new();
+        for (path, file) in self.found {
+            let mut hasher = Hasher::default();
+            let copied: io::Result<u64> = file.copy_to(&mut hasher, bytes_left);
+            is_whole &= copied.is_ok();
+            bytes_left -= copied.unwrap_or(0);
+            hashes.push((path, hasher.finish()));
+        }
+        hashes.sort();
+        let hash = fingerprint::of(crate::json::line(&hashes));
+        Fingerprint { hash, is_whole: is_whole && bytes_left > 0 }
     }
 }

@@ -173,7 +173,7 @@ impl Runs for ProgramRuns<'_> {
 
     fn check_deterministic(
         &mut self,
-        failed: &[&[u8]],
+        to_repeat: &[&[u8]],
         is_same_answer: &SameAnswer,
     ) -> Result<(), RunError> {
         // A random program would seldom pass a case, so each passing case counts as one check, and
@@ -181,9 +181,9 @@ impl Runs for ProgramRuns<'_> {
         // hash seed, since they then all get the same random choices.
         let checks_made =
             if self.shared.memory_layout || self.shared.hash_seed { 0 } else { self.inputs.len() };
-        let (inputs, repeats) = match failed {
+        let (inputs, repeats) = match to_repeat {
             [] => (self.inputs.iter().map(Vec::as_slice).collect(), REPEATS - checks_made),
-            _ => (failed.to_vec(), REPEATS),
+            _ => (to_repeat.to_vec(), REPEATS),
         };
         let mut first_runs = Vec::new();
         for input in inputs.into_iter().take(repeats) {

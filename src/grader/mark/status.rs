@@ -150,7 +150,7 @@ fn how_often_it_ends(ending: &Ending, assessment: &Assessment) -> String {
         0 => "the short game in its feedback".to_owned(),
         count => format!("{count} of {}", counted(assessment.cases.len(), "case")),
     };
-    let has_crashed = alike.clone().all(|case| case.verdict == Verdict::Crash);
+    let has_crashed = alike.clone().any(|case| case.verdict == Verdict::Crash);
     match ending {
         Ending::Status(_) if has_crashed => format!("it crashes on {cases}"),
         Ending::Status(_) | Ending::Success => {

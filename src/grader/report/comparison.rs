@@ -17,14 +17,16 @@ pub struct ComparisonQuestion {
 impl ComparisonQuestion {
     /// The question that this student raises, if any.
     pub fn of(result: &StudentResult) -> Option<ComparisonQuestion> {
-        let assessment = result.assessment().filter(|_| result.proposed_mark(1.0).is_some())?;
+        let assessment =
+            result.assessment().filter(|_| result.proposed_mark(result.max()).is_some())?;
         let (needed, example) =
             (assessment.comparison_needed?, assessment.presentation_example.clone()?);
         Some(ComparisonQuestion { students: 1, needed, student: result.name(), example })
     }
 
-    /// Counts the students of both. The example that is kept does not depend on who was marked
-    /// first.
+    /// Counts the students of both. An example that needs `values` is preferred, since that option
+    /// also accepts `words`. Then the first by name is, so that the order of marking does not
+    /// matter.
     pub fn joined(self, other: ComparisonQuestion) -> ComparisonQuestion {
         let students = self.students + other.students;
         let order = |it: &ComparisonQuestion| (it.needed != "values", it.student.clone());

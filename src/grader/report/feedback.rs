@@ -191,6 +191,7 @@ fn row_for_rule(rule: &str, result: &StudentResult, assessment: &Assessment) -> 
     }
     let why = match result.mistake_in(rule) {
         Some((number, _)) => format!("mistake {number}"),
+        // With no mistake, a rule can only have been lost on presentation.
         None if earned.is_empty() => "presentation".to_owned(),
         None => String::new(),
     };

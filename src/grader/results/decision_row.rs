@@ -13,6 +13,18 @@ pub struct DecisionRow {
 }
 
 impl DecisionRow {
+    /// A mark with no `max` stays on the scale that it was typed on, until the mark itself is changed.
+    pub fn with_the_scale_of(mut self, earlier: Option<&DecisionRow>) -> DecisionRow {
+        if let Some(earlier) = earlier
+            && !self.has_max
+            && !earlier.has_max
+            && is_the_same_number(self.decision.mark, earlier.decision.mark)
+        {
+            self.decision.max = earlier.decision.max;
+        }
+        self
+    }
+
     /// Whether this is `earlier`, but for what a spreadsheet does in saving it.
     pub fn is_a_copy_of(&self, earlier: &DecisionRow) -> bool {
         let (now, then) = (&self.decision, &earlier.decision);

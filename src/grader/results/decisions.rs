@@ -102,7 +102,8 @@ impl<'a> Decisions<'a> {
             let index = self.student_of(row)?;
             let student = &self.students[index];
             let typed = self.decision(row, student)?;
-            // A row that is known may pick a file of an earlier submission.
+            // An unchanged row is not checked again, since its file may be gone from a newer
+            // submission.
             if !records.get(key(student)).is_some_and(|record| record.knows(&typed)) {
                 file.map_or(Ok(()), |file| check_file(student, file))?;
             }

@@ -35,6 +35,8 @@ struct OldRecord {
     handed_in: String,
     max: f64,
     decided: Option<OldDecision>,
+    /// A hash of the work and its findings. It was cleared when they changed, so if it is there, it
+    /// is about `handed_in`.
     confirmed: Option<String>,
     mark: Option<ScaledMark>,
     #[serde(default)]
@@ -107,18 +109,24 @@ fn records(
             Some(now) if format == 1 && fingerprint_in_format_1(now) == stored => {
                 Work::Fingerprint(now.fingerprint().hash)
             }
+            Some(now) if now.fingerprint_without_compiled_files().hash == stored => {
+                Work::Fingerprint(now.fingerprint().hash)
+            }
             _ if stored.is_empty() => Work::Nothing,
             _ => Work::Fingerprint(stored.to_owned()),
         };
         let result = results.get(name);
         let score = |mark: Option<f64>| Some(ScaledMark { mark: mark?, max: result?.max });
         let mark = old.mark.or(score(result.and_then(|it| it.mark)));
+        // These formats did not record what the report doubted, so it is assumed of any gradebook.
+        let knew_of_the_doubt = format == 1 || old.overruled.is_some();
         let shown = Shown {
             work: if was_published { work(&old.handed_in) } else { Work::Unknown },
             mark,
             proposed: score(result.and_then(|it| it.proposed_mark)),
             cell: old.overruled.clone(),
             is_held_by_the_gradebook: false,
+            doubts_the_row: knew_of_the_doubt,
         };
         let decided = old.decided.as_ref().zip(rows.remove(name));
         let decided =
@@ -127,18 +135,21 @@ fn records(
         let confirmed = old.confirmed.as_ref().and(automatic);
         // Format 1 kept no cells, and its decisions replaced whatever was in the gradebook.
         let cell_now = student.and_then(|it| it.row.as_ref()).map(|row| row.mark.clone());
-        let replaces = if format == 1 { cell_now } else { old.overruled.clone() };
+        let accepted_cell = if format == 1 { cell_now } else { old.overruled.clone() };
         let record = StudentRecord {
             title: old.title.clone(),
             decided: decided.map(|(decided, row)| Decided {
                 row,
                 about: work(&decided.about),
-                replaces,
+                accepted_cell,
                 is_superseded: false,
+                knew_of_the_doubt,
             }),
-            confirmations: Vec::from_iter(
-                confirmed.map(|score| Confirmation { work: work(&old.handed_in), score }),
-            ),
+            confirmations: Vec::from_iter(confirmed.map(|score| Confirmation {
+                work: work(&old.handed_in),
+                score,
+                knew_of_the_doubt,
+            })),
             written: old.written.clone(),
             scales: vec![old.max],
             shown,

@@ -1,7 +1,8 @@
 //! Marks a class, and writes or rewrites its folder of results. Two rules hold:
 //!
 //! 1. The state records what the published report shows, and never gets ahead of it. Only that can
-//!    be confirmed, and a decision is about the submission that was shown when it was typed.
+//!    be confirmed, and a decision is about the submission that was shown when it was typed. Only a
+//!    first run into a new folder can confirm what no report has shown.
 //! 2. Nothing of the teacher's leaves the state without `--forget`.
 //!
 //! `reconcile` reads what the teacher has said, `ruling` settles each student's mark, `fragments`

@@ -34,18 +34,21 @@ pub fn publish<S: Store>(
     // A row that the teacher has saved meanwhile may have been typed from either report.
     for (key, row) in store.rows() {
         let mut record = during.get(&key).cloned().unwrap_or_default();
-        record.note_row(Some(row));
+        record.note_decision_row(Some(row));
         after.entry(key).or_default().decided = record.decided;
     }
     store.save(&after)
 }
 
-/// The record that holds whichever report is in place. It has all that the teacher has said.
+/// A record that is safe whichever report is in place, and that has all that the teacher has said.
+/// Only what both reports show can be confirmed or decided on. The rest is the old report's, which
+/// can only make a student wait.
 fn record_during_the_swap(old: &StudentRecord, new: &StudentRecord) -> StudentRecord {
     let is_the_same_work = old.shown.work == new.shown.work;
     let shown = Shown {
         work: if is_the_same_work { old.shown.work.clone() } else { Work::Unknown },
         proposed: old.shown.proposed.filter(|_| old.shown.proposed == new.shown.proposed),
+        doubts_the_row: old.shown.doubts_the_row && new.shown.doubts_the_row,
         ..old.shown.clone()
     };
     StudentRecord { shown, written: old.written.clone(), ..new.clone() }

@@ -47,7 +47,8 @@ fn check_gradebook(records: &Records, class: &Class) -> Result<(), String> {
     ))
 }
 
-/// Without a gradebook, a group is marked as one student. With one, its members take its place.
+/// Without a gradebook, a group is marked as one student. With one, its members take its place, and
+/// each mark of theirs has to be confirmed anew.
 fn drop_groups_that_now_have_members(
     records: &mut Records,
     students: &HashMap<&String, &Student>,
@@ -57,7 +58,8 @@ fn drop_groups_that_now_have_members(
         class.roster.submissions.iter().map(|submission| submission.owner.title()).collect();
     records.retain(|key, record| {
         let is_a_student = students.get(key).is_some_and(|now| now.title() == record.title);
-        is_a_student || !in_download.contains(&record.title)
+        let is_a_group = in_download.contains(&record.title) && !is_a_student;
+        !is_a_group
     });
 }
 
@@ -109,9 +111,9 @@ fn note_what_the_teacher_said(
     for (student, decision_row) in roster.students.iter().zip(decision_rows) {
         let record = records.entry(key(student).clone()).or_default();
         record.title = student.title();
-        record.note_row(decision_row);
+        record.note_decision_row(decision_row);
         if let Some(gradebook_row) = &student.row {
-            record.note_cell(&gradebook_row.mark);
+            record.note_gradebook_mark(&gradebook_row.mark);
         }
         let scale = student.scale(scheme.scoring.max);
         if !record.scales.contains(&scale) {

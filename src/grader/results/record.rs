@@ -20,7 +20,8 @@ pub struct StudentRecord {
     pub confirmations: Vec<Confirmation>,
     /// The marks that triqui has written for the student's row, oldest first.
     pub written: Vec<f64>,
-    /// Every `max` that it has filled in for them in `decisions.csv`.
+    /// Each `max` that triqui has put in their row of `decisions.csv`, to tell it from a mark that
+    /// is typed in the wrong column.
     pub scales: Vec<f64>,
 }
 
@@ -34,6 +35,8 @@ pub struct Shown {
     pub cell: Option<String>,
     /// They wait because of their row there, as when it has a mark of the teacher's.
     pub is_held_by_the_gradebook: bool,
+    /// The report says that the row may not be theirs, or that their work is a draft.
+    pub doubts_the_row: bool,
 }
 
 /// What a student has handed in.
@@ -57,16 +60,21 @@ pub struct ScaledMark {
 pub struct Decided {
     pub row: DecisionRow,
     pub about: Work,
-    /// The mark in the gradebook that it replaces. `None` if the report was made with no gradebook.
-    pub replaces: Option<String>,
+    /// The last mark in the gradebook that is known to be no later word of the teacher's. At first
+    /// it is the one that the report was made with, or `None` if that had no gradebook.
+    pub accepted_cell: Option<String>,
     /// The teacher has since given another mark in the gradebook. An older export does not undo that.
     pub is_superseded: bool,
+    /// See [`Shown::doubts_the_row`].
+    pub knew_of_the_doubt: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Confirmation {
     pub work: Work,
     pub score: ScaledMark,
+    /// See [`Shown::doubts_the_row`].
+    pub knew_of_the_doubt: bool,
 }
 
 /// Why a decision no longer holds.
@@ -83,16 +91,18 @@ pub fn key(student: &Student) -> &String {
 }
 
 impl Decided {
-    /// Say the teacher typed 7 over a 1 in the gradebook. The gradebook may still have the 1, or have
-    /// the 7 by now. Any other mark supersedes the decision, and so does a 1 after the 7.
-    fn note_cell(&mut self, cell: &str, written: &[f64]) {
+    /// The gradebook may have the mark that it had before, the decided mark, or another that triqui
+    /// has `written`. Any other supersedes the decision.
+    ///
+    /// Say the teacher typed 7 over a 1. Once the gradebook has had the 7, a 1 there is a new mark.
+    fn note_gradebook_mark(&mut self, cell: &str, written: &[f64]) {
         let Some(own_mark) = self.row.decision.mark else { return };
         let is_uploaded = number(cell).is_some_and(|it| it == own_mark || written.contains(&it));
-        let is_unchanged = self.replaces.as_deref().is_some_and(|earlier| {
+        let is_unchanged = self.accepted_cell.as_deref().is_some_and(|earlier| {
             earlier == cell || number(earlier).is_some_and(|it| number(cell) == Some(it))
         });
         if is_uploaded {
-            self.replaces = Some(cell.to_owned());
+            self.accepted_cell = Some(cell.to_owned());
         } else if !is_unchanged {
             self.is_superseded = true;
         }
@@ -101,16 +111,18 @@ impl Decided {
 
 impl StudentRecord {
     /// Takes the student's row of `decisions.csv`. A changed one is about what the report shows.
-    pub fn note_row(&mut self, row: Option<DecisionRow>) {
-        let is_known = row.as_ref().is_some_and(|row| self.knows(row));
-        if !is_known {
-            self.decided = row.map(|row| Decided {
-                row,
-                about: self.shown.work.clone(),
-                replaces: self.shown.cell.clone(),
-                is_superseded: false,
-            });
+    pub fn note_decision_row(&mut self, row: Option<DecisionRow>) {
+        if row.as_ref().is_some_and(|row| self.knows(row)) {
+            return;
         }
+        let earlier = self.decided.take().map(|decided| decided.row);
+        self.decided = row.map(|row| Decided {
+            row: row.with_the_scale_of(earlier.as_ref()),
+            about: self.shown.work.clone(),
+            accepted_cell: self.shown.cell.clone(),
+            is_superseded: false,
+            knew_of_the_doubt: self.shown.doubts_the_row,
+        });
     }
 
     pub fn knows(&self, row: &DecisionRow) -> bool {
@@ -118,7 +130,7 @@ impl StudentRecord {
     }
 
     /// Takes the student's mark in the gradebook.
-    pub fn note_cell(&mut self, cell: &str) {
+    pub fn note_gradebook_mark(&mut self, cell: &str) {
         if cell.is_empty() {
             return;
         }
@@ -126,7 +138,7 @@ impl StudentRecord {
             self.forget_marks_written_before(cell);
         }
         if let Some(decided) = &mut self.decided {
-            decided.note_cell(cell, &self.written);
+            decided.note_gradebook_mark(cell, &self.written);
         }
     }
 

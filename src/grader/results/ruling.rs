@@ -24,6 +24,12 @@ pub struct Found<'a> {
     pub scale: f64,
 }
 
+impl Found<'_> {
+    fn doubts_the_row(&self) -> bool {
+        !matches!(self.row_match, RowMatch::Certain)
+    }
+}
+
 /// Which proposed marks the teacher confirms in this run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Confirm {
@@ -42,9 +48,14 @@ pub struct Ruling {
     pub record: StudentRecord,
 }
 
-/// `record` has what was shown and what was typed. It must have noted the row and the cell.
+/// `record` has what was shown and what was typed. Call its `note_decision_row` and
+/// `note_gradebook_mark` first.
 pub fn settle_mark(record: &StudentRecord, found: &Found, confirm: Confirm) -> Ruling {
     let decision = record.decision(found.work).ok().flatten().cloned();
+    // A mark goes in a row that has another name only if the report had warned of that.
+    let knew_of_the_doubt = record.decided.as_ref().is_some_and(|it| it.knew_of_the_doubt);
+    let has_the_wrong_row = matches!(found.row_match, RowMatch::Failed(_)) && found.cell.is_some();
+    let decision = decision.filter(|_| knew_of_the_doubt || !has_the_wrong_row);
     let decided_mark = decision.as_ref().and_then(|decision| decision.out_of(found.scale));
     let mut status = found.status.clone();
     if let RowMatch::Doubtful(reason) = found.row_match {
@@ -70,13 +81,15 @@ pub fn settle_mark(record: &StudentRecord, found: &Found, confirm: Confirm) -> R
         mark: mark.map(score),
         proposed: proposed.map(score),
         cell: found.cell.map(String::from),
+        doubts_the_row: found.doubts_the_row(),
         is_held_by_the_gradebook: mark.is_none() && is_held_by_the_gradebook(&record, found),
     };
     // Only a typed mark replaces Canvas's `EX`, which excuses a student.
     let may_write_the_cell =
         found.cell.is_some_and(|cell| decided_mark.is_some() || !is_an_excuse(cell));
     let to_write = mark.filter(|_| may_write_the_cell);
-    // A mark that is there already may be the teacher's own.
+    // A mark counts as triqui's only if it changes the cell. An equal one that is there already may
+    // be the teacher's, and must not be overwritten later.
     if let Some(mark) = to_write
         && found.cell.and_then(number) != Some(mark)
     {
@@ -96,7 +109,8 @@ fn why_it_needs_a_decision(record: &StudentRecord, found: &Found) -> Option<Stri
         Err(why) => return Some(format!("{why}: {HOW_TO_DECIDE_AGAIN}")),
     };
     match found.row_match {
-        // With no row there is no cell to guard, so any decision shows that the teacher knows.
+        // With no row, nothing can be overwritten. Even a comment shows that the teacher knows that
+        // the submission matches no row.
         RowMatch::Failed(_) if found.cell.is_none() && has_a_decision => None,
         RowMatch::Failed(reason) => Some(reason.clone()),
         _ => teachers_own_mark(record, found)
@@ -113,7 +127,7 @@ fn teachers_own_mark<'a>(record: &StudentRecord, found: &Found<'a>) -> Option<&'
 }
 
 fn is_held_by_the_gradebook(record: &StudentRecord, found: &Found) -> bool {
-    !matches!(found.row_match, RowMatch::Certain) || teachers_own_mark(record, found).is_some()
+    found.doubts_the_row() || teachers_own_mark(record, found).is_some()
 }
 
 fn with_what_was_found(reason: String, found: &Found) -> String {
@@ -134,16 +148,30 @@ fn confirmed(
     confirm: Confirm,
 ) -> MarkStatus {
     let MarkStatus::Proposed(proposal) = &status else { return status };
-    let is_this = |work: &Work, score: ScaledMark| {
-        work == found.work && proposal.shown_out_of(score.max) == score.mark
+    let covers_this_mark = |confirmation: &Confirmation| {
+        let Confirmation { work, score, knew_of_the_doubt } = confirmation;
+        work == found.work
+            && proposal.shown_out_of(score.max) == score.mark
+            && (*knew_of_the_doubt || !found.doubts_the_row())
     };
-    if record.confirmations.iter().any(|earlier| is_this(&earlier.work, earlier.score)) {
+    if record.confirmations.iter().any(covers_this_mark) {
         return status.confirmed();
     }
-    let was_shown = record.shown.proposed.is_some_and(|score| is_this(&record.shown.work, score));
-    if confirm == Confirm::All || confirm == Confirm::Shown && was_shown {
-        let score = ScaledMark { mark: proposal.shown_out_of(found.scale), max: found.scale };
-        record.confirmations.push(Confirmation { work: found.work.clone(), score });
+    let confirmation = match confirm {
+        Confirm::None => None,
+        Confirm::Shown => record.shown.proposed.map(|score| Confirmation {
+            work: record.shown.work.clone(),
+            score,
+            knew_of_the_doubt: record.shown.doubts_the_row,
+        }),
+        Confirm::All => Some(Confirmation {
+            work: found.work.clone(),
+            score: ScaledMark { mark: proposal.shown_out_of(found.scale), max: found.scale },
+            knew_of_the_doubt: found.doubts_the_row(),
+        }),
+    };
+    if let Some(confirmation) = confirmation.filter(covers_this_mark) {
+        record.confirmations.push(confirmation);
         return status.confirmed();
     }
     status

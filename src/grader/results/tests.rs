@@ -147,8 +147,8 @@ impl Week {
         let cell = self.gradebook.map(|mark| mark.to_string()).unwrap_or_default();
         let mut before = self.records.clone();
         let record = before.entry(KEY.to_owned()).or_default();
-        record.note_row(self.row());
-        record.note_cell(&cell);
+        record.note_decision_row(self.row());
+        record.note_gradebook_mark(&cell);
         let found = Found {
             work: &work,
             status: &status,

@@ -22,10 +22,10 @@ pub fn learn<E>(
     on_a_win: impl FnOnce() -> Result<Option<Vec<u8>>, E>,
 ) -> Result<Vec<String>, E> {
     let text = plain_text(&decode_lines(on_empty));
-    let result_message = Scan::new(&text, vocabulary, &[])
+    let waiting_message = Scan::new(&text, vocabulary, &[])
         .filter(|seen| seen.phrase.meaning == Meaning::Message(Message::Waiting))
         .last();
-    let (before, after) = match &result_message {
+    let (before, after) = match &waiting_message {
         Some(seen) => (&text[..seen.span.start], &text[seen.span.end..]),
         None => (&*text, ""),
     };
@@ -45,8 +45,9 @@ pub fn learn<E>(
         with_a_message.retain(|piece| match &again {
             Some(again) if beside_the_message.contains(piece) => again.contains(piece),
             Some(again) => again.lines().any(|line| line.trim() == *piece),
-            // If the waiting message is nowhere else, this is probably a wrong message in its place.
-            None => result_message.is_some(),
+            // The won game did not end, so this is a guess: a banner comes beside the waiting
+            // message, and a wrong message in its place.
+            None => waiting_message.is_some(),
         });
     }
     Ok(with_a_message

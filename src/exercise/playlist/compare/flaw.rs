@@ -57,7 +57,8 @@ pub fn all(output: &[u8], text: &str, messages: &[Match]) -> Flaws {
     if str::from_utf8(output).is_err() {
         flaws.insert(Flaw::Accents);
     }
-    // With no other flaw found, the output must differ in spacing from a teacher's own file.
+    // The output is known to be inexact. If nothing else explains that, the expected text has
+    // unusual spacing, as a teacher's file may.
     if !gaps[0].is_empty() || gaps[1..].iter().any(|&gap| gap != "\n") || flaws.is_empty() {
         flaws.insert(Flaw::Spacing);
     }

@@ -22,7 +22,7 @@ use crate::encoding::text_of;
 use crate::formatter::{Message, Messages, Wording};
 use crate::input::decode_lines;
 
-/// How many messages are read past those expected. No mistake that can be named prints more.
+/// The most messages that are read beyond any that are expected. No known mistake prints more.
 const SPARE_MESSAGES: usize = 250;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

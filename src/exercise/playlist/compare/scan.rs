@@ -166,9 +166,11 @@ fn ends_message(written: &str, after: &str, phrase: &Phrase) -> bool {
     let ends_word = !(written.ends_with(char::is_alphanumeric)
         && after.starts_with(char::is_alphanumeric))
         || (written.ends_with(char::is_lowercase) && after.starts_with(char::is_uppercase));
-    // Without its dots, `Waiting for play` is only the start of `Waiting for play of X`.
+    // Without its dots, `Waiting for play` is only the start of `Waiting for play of X`. A
+    // message with no such ending, like `Tie`, may have a prompt right after it.
     let goes_on = after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_lowercase));
-    ends_word && (margins(phrase).1.is_empty() || !goes_on)
+    let (_, closing_punctuation) = margins(phrase);
+    ends_word && (closing_punctuation.is_empty() || !goes_on)
 }
 
 /// A phrase of one word can turn up by chance. `tie` is prose in `partie` and `it is a tie`, but

@@ -27,6 +27,8 @@ struct WrongGame {
     suspects: Vec<Rule>,
 }
 
+/// A rule is *blamed* if it explains some wrong game, and *lost* if it costs marks. This returns the
+/// lost rules.
 pub fn broken_rules(games_run: SuiteGames, play_game: &mut PlayGame) -> BrokenRules {
     let mut core: Vec<&Game> = games_run.core.iter().collect();
     core.sort_by_cached_key(|game| (is_long(game), game.complexity()));
@@ -37,6 +39,7 @@ pub fn broken_rules(games_run: SuiteGames, play_game: &mut PlayGame) -> BrokenRu
     add_rules_that_seldom_work(&mut lost, &core, games_run);
 
     // Each added case is traced by itself, so it can add a broken rule and never remove one.
+    // A rule that is lost already explains an added case too.
     tracer.blamed.extend(lost.clone());
     for wrong in games_run.added.iter().filter_map(|game| tracer.trace(game, &[])) {
         lost.entry(wrong.suspects[0]).or_insert(wrong.game);
@@ -69,10 +72,11 @@ struct Tracer<'a, 'b> {
 impl Tracer<'_, '_> {
     /// Blames one rule after another, until every wrong game of `core` is explained.
     fn blame_rules_for(&mut self, core: &[&Game]) {
-        let never_prints_waiting = self.evidence.in_place_of_waiting.is_some();
         let unfinished =
             core.iter().find(|game| game.rule() == Rule::Waiting && !game.moves.is_empty());
-        if never_prints_waiting && let Some(&game) = unfinished {
+        if !self.evidence.ever_prints_waiting()
+            && let Some(&game) = unfinished
+        {
             self.blamed.insert(Rule::Waiting, game.clone());
         }
         while let Some((rule, game)) = self.next_broken_rule(core) {
@@ -174,10 +178,10 @@ impl Tracer<'_, '_> {
             Meaning::Message(Message::Restart) => !self.blamed.contains_key(&Rule::Restart),
             _ => true,
         };
-        // Even once `waiting` is blamed, this is a new error if the program prints that message in
-        // other games: it may have stopped early here.
+        // If the program prints the waiting message in other games, leaving it out here is an error
+        // of its own: it may have stopped early.
         let fails_to_wait = is_unfinished
-            && self.evidence.in_place_of_waiting.is_none()
+            && self.evidence.ever_prints_waiting()
             && !game.did_print(Message::Waiting);
         game.is_endless()
             || fails_to_wait
@@ -192,19 +196,19 @@ impl Tracer<'_, '_> {
 /// Some mistakes are in how a playlist is read, and so spoil several rules: failing after nine
 /// moves, or acting on each move one line late. Such a mistake costs only the first of those rules.
 /// A broken rule about lines is never dropped.
-fn without_side_effects(broken: &BrokenRules, play_game: &mut PlayGame) -> BrokenRules {
-    let mut blamed = BrokenRules::new();
-    for (&rule, game) in broken {
+fn without_side_effects(blamed: &BrokenRules, play_game: &mut PlayGame) -> BrokenRules {
+    let mut lost = BrokenRules::new();
+    for (&rule, game) in blamed {
         let is_side_effect = !rule.is_about_lines()
-            && blamed.values().any(|first| {
+            && lost.values().any(|first| {
                 is_long(first) && is_long(game)
                     || reads_late(game, play_game) && reads_late(first, play_game)
             });
         if !is_side_effect {
-            blamed.insert(rule, game.clone());
+            lost.insert(rule, game.clone());
         }
     }
-    blamed
+    lost
 }
 
 /// Whether `game` has more moves than the board has cells, which a program may not expect.

@@ -16,11 +16,11 @@ use super::shrink::shrink;
 use crate::exercise::playlist::suite::VARIED_PLAYLISTS;
 use crate::rules::Cell;
 
-/// The most models of one fault that a second is tried on. This bounds the time of the search.
+/// How many of the best one-fault models are tried with a second fault.
 const FIRST_FAULT_LIMIT: usize = 200;
 /// How many models may be refuted by new games before naming is given up.
 const ROUND_LIMIT: usize = 4;
-/// On how many random games each fault must show as its model says, and on how many it must not.
+/// How many random games test each fault of a model, and how many test it where no fault shows.
 const RANDOM_GAMES: usize = 3;
 /// How many of the shortest games that show a fault are also continued to a full board.
 const GAMES_PLAYED_ON: usize = 6;
@@ -38,7 +38,7 @@ pub fn identify(games_run: SuiteGames, play_game: &mut PlayGame) -> Option<Vec<D
         let mistakes: Vec<Diagnosis> = (0..best.faults.len())
             .map(|index| mistake(best, index, &core))
             .collect::<Option<_>>()?;
-        // If the model gets no game right, a match of two faults is probably chance.
+        // If the model never agrees with the judge, a match of two faults is probably chance.
         let right_games = right_games_of(best);
         if right_games.is_empty() && best.faults.len() > 1 {
             return None;

@@ -10,7 +10,7 @@ use crate::rules::{Cells, Player, Referee};
 pub struct SuiteEvidence {
     /// What it prints for an unfinished game, if it never prints the waiting message. That is one
     /// mistake, so it is not counted again in each unfinished game.
-    pub in_place_of_waiting: Option<Vec<Meaning>>,
+    in_place_of_waiting: Option<Vec<Meaning>>,
     /// Each winner and line that it gets right in some game.
     working_wins: Vec<(Message, Cells)>,
 }
@@ -30,6 +30,10 @@ impl SuiteEvidence {
         }
     }
 
+    pub fn ever_prints_waiting(&self) -> bool {
+        self.in_place_of_waiting.is_none()
+    }
+
     pub fn stands_for_waiting(&self, printed: Meaning) -> bool {
         self.in_place_of_waiting.as_ref().is_some_and(|instead| instead.contains(&printed))
     }
@@ -42,7 +46,7 @@ impl SuiteEvidence {
             (needed.contains(&FailedMove), needed.contains(&Restart));
         let only_adds_a_restart = game.printed
             == [game.expected().printed, vec![Meaning::Message(Message::Restart)]].concat();
-        // To a program that checks the cell first, such a move after the end is a failed one.
+        // A repeat of the winning move may be a failed move to a program that sees the win late.
         let repeats_last_move = matches!(game.moves[..], [.., before, last] if before == last);
         match (has_failed_move, has_extra_move) {
             (false, false) => self.in_plain_game(game),
@@ -100,7 +104,8 @@ impl SuiteEvidence {
             }
             // It misses a tie or an unfinished game.
             (Waiting | Tie, _) => vec![rule],
-            // The rest miss a win. Two lines may be of both kinds, and they take the ninth move.
+            // The rest miss a win. A double win may be a straight line and a diagonal. It always
+            // fills the board, so the check for a tie is a suspect too.
             _ if wins_on_two_lines => [either_line(rule), vec![Tie]].concat(),
             // It may look for a full board before it looks for a line.
             _ if is_full && claims(Message::Tie) => vec![Tie, rule],

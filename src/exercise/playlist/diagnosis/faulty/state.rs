@@ -76,7 +76,8 @@ impl GameState {
         self.end == Some(Outcome::Win(player)) && self.is_diagonal()
     }
 
-    /// Whether an empty line comes before the one being tested (`Less`), or after it.
+    /// Whether an empty line comes before the one being tested (`Less`), or after it. Lines are
+    /// ordered by their last cells, row by row.
     pub fn has_empty_line(&self, side: Ordering) -> bool {
         Cells::LINES.into_iter().any(|other| other.cmp(&self.line) == side && self.is_empty(other))
     }

@@ -36,7 +36,7 @@ impl Readable {
     pub fn in_sandbox(sandbox: &Sandbox) -> Readable {
         let real = |paths: &[PathBuf]| Vec::from_iter(paths.iter().flat_map(fs::canonicalize));
         let (own, shared) = (real(&sandbox.submission_paths), real(&sandbox.system_paths));
-        // Another copy of triqui would do as well as this one.
+        // A program could run triqui to get the answers, so any installed copy of it is closed too.
         let copies = shared.iter().flat_map(|it| [it.join("triqui"), it.join("bin/triqui")]);
         let copies = Vec::from_iter(copies.filter(|copy| copy.is_file()));
         let paths = [real(&sandbox.closed), real(&copies)].concat();
