@@ -74,9 +74,7 @@ impl<'a> Line<'a> {
     /// The text of `field`, without its quotes.
     pub fn content(&self, field: &Field) -> &'a [u8] {
         match &self.text[field.start..field.end] {
-            [open @ (b'"' | b'\''), inside @ .., close] if open == close && field.words == 1 => {
-                inside
-            }
+            [open @ (b'"' | b'\''), text @ .., close] if open == close && field.words == 1 => text,
             text => text,
         }
     }

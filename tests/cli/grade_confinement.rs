@@ -63,8 +63,8 @@ fn a_submission_reaches_only_its_own_things() {
     ];
     let all = Vec::from_iter(attempts.iter().map(|it| it.0)).join(" ");
     let options: [(&[&str], &str); 3] = [
-        (&[], "scratch source"),
-        (&["--allow-read", "key.txt"], "scratch source read"),
+        (&[], "scratch source rewrite"),
+        (&["--allow-read", "key.txt"], "scratch source read rewrite"),
         (&["--no-confine"], all.trim_end_matches(" environment")),
     ];
     if has_tool("python3") {

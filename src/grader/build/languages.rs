@@ -6,9 +6,10 @@
 //! | --- | --- |
 //! | `{tool}`, `{bin}` | The compiler or interpreter, and the folder that it really is in |
 //! | `{entry}`, `{main}` | The file that starts the program, and the class that does |
-//! | `{sources}` | That file and its helpers, a word each |
+//! | `{script}` | The name of that file, which finds its copy in the folder where it runs |
+//! | `{sources}` | The entry and its helpers, a word each |
 //! | `{folder}`, `{folders}` | The folders above each source: a word each, or one search path |
-//! | `{other_folders}` | That search path, without the folder of the entry |
+//! | `{other_folders}` | That search path from the top folder, without the folder of the entry |
 //! | `{out}` | A folder for what is built |
 //! | `{heap}` | Half the memory limit, in MiB |
 
@@ -104,7 +105,7 @@ pub static LANGUAGES: [Language; 5] = [
         },
         builds: &["{tool} -I -S -Xutf8 -B - {entry}"],
         // With `-u`, what it printed is seen even if it is then stopped.
-        run: "{tool} -B -u -Xutf8 {entry}",
+        run: "{tool} -B -u -Xutf8 -- {script}",
         // `sitecustomize.py` reads these.
         environment: &[("PYTHONPATH", "{out}"), ("TRIQUI_OTHER_FOLDERS", "{other_folders}")],
     },
@@ -171,7 +172,7 @@ pub static LANGUAGES: [Language; 5] = [
         tools: &["node", "nodejs"],
         locate: LocateCommand { arguments: &["-e", PRINT_NODES_PATHS], pattern: LABELLED },
         builds: &["{tool} --check {entry}"],
-        run: "{tool} {entry}",
+        run: "{tool} ./{script}",
         // Node stops if it cannot read the system's TLS settings.
         environment: &[("OPENSSL_CONF", "")],
     },

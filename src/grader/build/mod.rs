@@ -5,12 +5,12 @@
 //! | `source` | Sorts the files into sources, headers and data |
 //! | `entry` | Finds the files that could start a program |
 //! | `languages`, `toolchain` | Each language's commands, and where its compiler is |
-//! | `data_files`, `system_paths` | What a program is given, and what else it may read |
+//! | `copies`, `system_paths` | What a program is given, and what else it may read |
 //! | `project` | Fills in those commands for one program |
 //! | `each` | The same for a teacher's own command, under `check --each` |
 
 mod bytecode;
-mod data_files;
+mod copies;
 mod each;
 mod entry;
 mod languages;
@@ -27,7 +27,7 @@ use std::fs;
 use std::sync::{Once, OnceLock};
 use std::time::Duration;
 
-pub use data_files::missing_files;
+pub use copies::missing_files;
 pub use each::EachCommand;
 pub use entry::{EntryPoint, entry_points};
 use itertools::Itertools;
@@ -35,6 +35,7 @@ use languages::{LANGUAGES, Language};
 pub use project::Limits;
 use project::Project;
 pub use source::{Conversion, Files, Source, is_code, is_plain_text};
+pub use system_paths::unreachable_paths;
 use tempfile::TempDir;
 use toolchain::Toolchain;
 
@@ -77,7 +78,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Builds `entry`, with each set of sources and each command until one works. The result runs
+    /// Builds `entry`, with each set of sources and each command until one works. The result reads
     /// `files` from disk, so they must outlive it.
     pub fn build(&self, files: &Files, entry: &EntryPoint) -> Result<Built, RunError> {
         let (language, limits) = (entry.source.language, self.limits);

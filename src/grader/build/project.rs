@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::data_files::data_files;
+use super::copies::copies;
 use super::entry::EntryPoint;
-use super::source::{Files, Source, distance};
+use super::source::{Files, Source, distance, file_name};
 use super::toolchain::{Toolchain, search_path};
 use crate::grader::run::{Program, Sandbox, User};
 
@@ -44,8 +44,12 @@ impl Project<'_> {
     }
 
     pub fn run_command(&self, can_fork: bool) -> Program {
-        let data_files = data_files(self.files, self.entry.source);
-        let sandbox = Sandbox { data_files, can_fork, ..self.sandbox(self.limits.memory_bytes) };
+        let sandbox = Sandbox {
+            copies: copies(self.files, self.entry.source),
+            working_folder: self.files.relative(self.entry.source.folder()).into(),
+            can_fork,
+            ..self.sandbox(self.limits.memory_bytes)
+        };
         self.command(self.entry.source.language.run, sandbox)
     }
 
@@ -103,11 +107,15 @@ impl Project<'_> {
             "tool" => vec![(&self.toolchain.tool).into()],
             "bin" => vec![(&self.toolchain.bin).into()],
             "entry" => vec![(&self.entry.source.path).into()],
+            "script" => vec![file_name(&self.entry.source.path).into()],
             "main" => vec![(&self.entry.main).into()],
             "sources" => self.sources.iter().map(|source| &source.path).map_into().collect(),
             "folder" => self.folders().map_into().collect(),
             "folders" => env::join_paths(self.folders()).into_iter().collect(),
-            "other_folders" => env::join_paths(self.folders().skip(1)).into_iter().collect(),
+            "other_folders" => {
+                let from_the_top = |folder| Path::new(".").join(self.files.relative(folder));
+                env::join_paths(self.folders().skip(1).map(from_the_top)).into_iter().collect()
+            }
             "out" => vec![self.out.into()],
             "heap" => vec![((memory_bytes / 2) >> 20).to_string().into()],
             _ => return vec![word.into()],

@@ -22,6 +22,12 @@ def restore_search_path() -> None:
         os.environ["PYTHONPATH"] = TEACHERS_PATH
 
 
+def other_folders() -> "list[str]":
+    """Find the submission's other folders in its copy, which is the home folder."""
+    folders = filter(None, OTHER_FOLDERS.split(os.pathsep))
+    return [os.path.normpath(os.path.join(os.environ["HOME"], it)) for it in folders]
+
+
 def fork_an_orphan(pipes: "list[int]") -> bool:
     """Make a process that the supervisor inherits. Return whether this is it."""
     middle = os.fork()
@@ -67,7 +73,7 @@ try:
     __import__(__name__)
 finally:
     # An editor may put these on the path. Coming last, they hide no other module.
-    sys.path += filter(None, OTHER_FOLDERS.split(os.pathsep))
+    sys.path += other_folders()
     if FORK_INPUT is not None:
         try:
             serve(FORK_INPUT)

@@ -125,6 +125,18 @@ impl Files {
         sources.chain(self.headers.iter().map(|header| (&*header.path, &*header.text)))
     }
 
+    /// What stands between quotes in the code.
+    pub fn quoted_texts(&self) -> impl Iterator<Item = &str> {
+        let quoted = regex!(r#""[^"\n]*"|'[^'\n]*'"#);
+        let texts = self.code().flat_map(|(_, code)| quoted.find_iter(code));
+        texts.flat_map(|text| text.as_str().split(['"', '\'']))
+    }
+
+    /// `path`, which is in the submission, from its top folder.
+    pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.root).unwrap_or(path)
+    }
+
     /// The files that may be a program, but in no language that is built: those with another
     /// language's extension, those with code that prints, and Moodle's online text.
     pub fn unknown_programs(&self) -> impl Iterator<Item = &OtherFile> {
@@ -172,6 +184,10 @@ impl Source {
         }
         fs::write(&target, code)?;
         Ok(Source { name, path: target, language, text, left_out })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
     }
 
     pub fn stem(&self) -> &str {

@@ -16,7 +16,8 @@ use super::scheme::Scheme;
 use super::status::MarkStatus;
 use crate::grader::GradeError;
 use crate::grader::build::{
-    Builder, Conversion, EntryPoint, Files, Source, entry_points, is_code, missing_files,
+    Builder, Conversion, EntryPoint, Files, Limits, Source, entry_points, is_code, missing_files,
+    unreachable_paths,
 };
 use crate::grader::download::{Submission, Unpacked};
 use crate::grader::interface::RunError;
@@ -138,7 +139,8 @@ impl Grader<'_> {
             && candidates.iter().any(Candidate::has_failed_to_build);
         if !is_full {
             let source = chosen.as_ref().map(|chosen| entry_points[chosen.index].source);
-            let doubts = differences_from_a_run_by_hand(&files, source, &unpacked);
+            let doubts =
+                differences_from_a_run_by_hand(&files, source, &unpacked, self.builder.limits);
             status = doubts.into_iter().fold(status, MarkStatus::doubted);
         }
         details.quotes_two_answers = candidates.iter().any(|it| it.runs.is_nondeterministic);
@@ -210,14 +212,19 @@ fn differences_from_a_run_by_hand(
     files: &Files,
     source: Option<&Source>,
     unpacked: &Unpacked,
+    limits: &Limits,
 ) -> Vec<String> {
     let mut differences = Vec::new();
     if !files.converted.is_empty() {
         let names = listed(&files.converted, ", ");
         differences.push(format!("{names} had to be converted to UTF-8 to build"));
     }
-    let missing = source.map(|source| missing_files(files, source, &unpacked.omitted_names));
-    if let Some(missing) = missing.filter(|missing| !missing.is_empty()) {
+    let omitted = &unpacked.omitted_names;
+    let mut missing = source.map(|it| missing_files(files, it, omitted)).unwrap_or_default();
+    if limits.confined {
+        missing.extend(unreachable_paths(files, &limits.also_readable));
+    }
+    if !missing.is_empty() {
         differences
             .push(format!("it was run without {}, which it may need", listed(missing, ", ")));
     }

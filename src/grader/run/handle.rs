@@ -31,7 +31,7 @@ pub struct SupervisorHandle {
     scratch: Option<ScratchFolder>,
 }
 
-/// The working folder of the runs.
+/// The only folder that the runs may change.
 struct ScratchFolder {
     folder: TempDir,
     contents_at_first: Listing,

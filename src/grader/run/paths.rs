@@ -1,6 +1,6 @@
 //! Takes this machine's paths out of what a submission prints, since students will read it.
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::finished::Run;
 use super::sandbox::Sandbox;
@@ -35,7 +35,9 @@ pub fn scrub(run: Run, input: &[u8], sandbox: &Sandbox, scratch: &Path) -> Run {
         (&**path, if path.is_dir() { Replacement::Relative } else { Replacement::FileName })
     });
     let shared = sandbox.system_paths.iter().map(|folder| (&**folder, Replacement::FileName));
-    let folders = Vec::from_iter(own.chain([(scratch, temporary)]).chain(shared));
+    let working_folder = PathBuf::from_iter(scratch.iter().chain(&sandbox.working_folder));
+    let copy = [(&*working_folder, temporary), (scratch, temporary)];
+    let folders = Vec::from_iter(own.chain(copy).chain(shared));
     let without = |text: &[u8], should_strip: &dyn Fn(&Path) -> bool| {
         let hidden = folders.iter().filter(|(folder, _)| should_strip(folder));
         rewritten(

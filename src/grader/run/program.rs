@@ -70,6 +70,8 @@ impl Program {
         let mut command = Command::new(&self.executable);
         command.args(&self.arguments);
         if let Some(sandbox) = &self.sandbox {
+            // The supervisor is in the scratch folder.
+            command.current_dir(Path::new(".").join(&sandbox.working_folder));
             // A script may name Python in its first line, so every program gets this.
             command.env("PYTHONHASHSEED", hash_seed.to_string());
             if let Some(user) = sandbox.user {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::Command;
-use std::time::SystemTime;
+use std::time::{Duration, UNIX_EPOCH};
 use std::{env, io};
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,10 @@ use tempfile::TempDir;
 
 use super::scratch::{is_a_temporary_folder_of_triqui, private_folder};
 use super::user::{Access, User};
+
+/// The start of 2000. With an old date, a change shows even within one tick of the clock. A zip
+/// cannot hold a date before 1980.
+const DATE_OF_COPIES: Duration = Duration::from_secs(946_684_800);
 
 /// Where tools look for the teacher's own libraries. A confined program also needs `--allow-read`.
 const SEARCH_PATHS: [&str; 8] = [
@@ -46,7 +50,9 @@ pub struct Sandbox {
     pub closed: Vec<PathBuf>,
     /// A build may also write here.
     pub build_folder: Option<PathBuf>,
-    pub data_files: Vec<DataFile>,
+    pub copies: Vec<CopiedFile>,
+    /// Where a run starts, in the scratch folder.
+    pub working_folder: PathBuf,
     pub environment: Vec<(String, OsString)>,
     /// The command can act as a fork server.
     pub can_fork: bool,
@@ -56,9 +62,9 @@ pub struct Sandbox {
     pub user: Option<User>,
 }
 
-/// A file of the submission that is copied into the scratch folder, for the program to read.
+/// A file of the submission that is copied into the scratch folder, where the program may change it.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct DataFile {
+pub struct CopiedFile {
     pub original: PathBuf,
     /// Its path in the scratch folder.
     pub name: PathBuf,
@@ -69,12 +75,11 @@ impl Sandbox {
     pub(super) fn prepare(&self, supervisor: &mut Command) -> io::Result<TempDir> {
         let folder = private_folder()?;
         let scratch = folder.path();
-        for DataFile { original, name } in &self.data_files {
+        for CopiedFile { original, name } in &self.copies {
             let copy = scratch.join(name);
             copy.parent().map_or(Ok(()), fs::create_dir_all)?;
             fs::copy(original, &copy)?;
-            // With an old date, a change shows even if it comes within one tick of the clock.
-            File::options().write(true).open(copy)?.set_modified(SystemTime::UNIX_EPOCH)?;
+            File::options().write(true).open(copy)?.set_modified(UNIX_EPOCH + DATE_OF_COPIES)?;
         }
         if let Some(user) = self.user {
             for folder in self

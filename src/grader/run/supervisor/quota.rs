@@ -17,7 +17,7 @@ const SCRATCH_DEPTH: usize = 40;
 
 pub struct Quota {
     memory_bytes: u64,
-    /// The copies of the data files, which do not count.
+    /// The copy of the submission, which does not count.
     given: Contents,
 }
 
