@@ -110,53 +110,6 @@ fn a_students_module_hides_none_of_pythons() {
     assert_prints_as_by_hand(folder, "main.py", &["\n"]);
 }
 
-#[test]
-fn a_program_runs_in_a_writable_copy_of_its_folders() {
-    let python = r#"import os, pathlib, zipfile
-print(sorted(os.listdir()), open("../words.txt").read(), os.getcwd() == os.path.dirname(__file__))
-(pathlib.Path(__file__).parent / "saved").write_text("kept")
-print(open("saved").read())
-zipfile.ZipFile("../all.zip", "w").write("a.py")
-os.remove("saved")"#;
-    let node = r#"const fs = require("fs")
-fs.writeFileSync(__dirname + "/saved", "kept")
-console.log(fs.readFileSync("saved", "utf8"), fs.readFileSync("../words.txt", "utf8"))"#;
-    let c = r#"#include <stdio.h>
-int main(void) { FILE *words = fopen("../words.txt", "r"); puts(words ? "found" : "missing"); }"#;
-    let programs = [
-        ("a.py", python, "python3", "['a.py', 'words.txt'] uno True\nkept\n"),
-        ("-a.js", node, "node", "kept uno\n"),
-        ("a.c", c, "gcc", "found\n"),
-    ];
-    for (name, source, _, wanted) in programs.into_iter().filter(|it| has_tool(it.2)) {
-        Folder::new()
-            .with(format!("work/src/{name}"), source)
-            .with("work/words.txt", "uno")
-            .with("own/1.in", "1")
-            .with("own/1.out", wanted)
-            .run(&["check", "work", "--cases", "own", "--compare", "text"], "")
-            .code(0);
-    }
-}
-
-#[test]
-fn a_file_is_found_by_its_path_from_a_folder_above_and_no_case_sees_anothers_changes() {
-    let source = r#"import notes
-print(open("src/words.txt").read(), notes.count())
-open(notes.__file__, "a").write("\ndef count(): return 1")"#;
-    let mut folder = Folder::new()
-        .with("work/src/a.py", source)
-        .with("work/src/words.txt", "uno")
-        .with("work/lib/notes.py", "def count(): return 0");
-    for case in ["1", "2", "3"] {
-        folder =
-            folder.with(format!("own/{case}.in"), case).with(format!("own/{case}.out"), "uno 0");
-    }
-    if has_tool("python3") {
-        folder.run(&["check", "work", "--cases", "own", "--jobs=1", "--entry=a.py"], "").code(0);
-    }
-}
-
 /// Each program in a folder of the fixtures, as its files.
 fn programs_in(folder: &str) -> Vec<Vec<PathBuf>> {
     let files_in = |path: &Path| {
@@ -289,7 +242,9 @@ fn a_mark_is_only_proposed_if_the_run_lacked_a_file_that_the_program_may_open() 
     };
     let lacking = |name| format!("null \"it was run without {name}, which it may need\"");
     assert_eq!(status(".config", b"", "'.config'"), lacking(".config"));
-    assert_eq!(status("logs/.gitkeep", b"", "'logs/a', 'w'"), lacking("logs"));
+    assert_eq!(status("out/old.txt", b"", "'out/a', 'w'"), lacking("out"));
+    let empty_zip = [&b"PK\x05\x06"[..], &[0; 18]].concat();
+    assert_eq!(status("data.zip", &empty_zip, "'data.zip'"), lacking("data.zip"));
     assert_eq!(status("t3.dat", &vec![0; 9 << 20], "f't{n}.dat'"), lacking("t3.dat"));
     assert_eq!(status("t3.dat", &vec![0; 300 << 10], "f't{n}.dat'"), "100.0 null");
     assert_eq!(status(".config", b"", "'other'"), "66.7 null");

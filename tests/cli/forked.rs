@@ -96,8 +96,7 @@ facts += [depth(), sys.flags, sys.exc_info(), hash("text"), sorted(globals())]
 facts += [os.listdir("/proc/self/fd"), signal.getsignal(2), signal.pthread_sigmask(0, [])]
 facts += [(it, it.seekable(), it.line_buffering) for it in [sys.stdin, sys.stdout, sys.stderr]]
 facts += [os.fstat(0).st_size, open(f"/proc/{os.getppid()}/comm").read()]
-root = sys.path[0]
-facts = [repr(it).replace(root, "").replace(os.getcwd(), "") for it in facts]
+facts = [repr(it).replace(os.environ["HOME"], "") for it in facts]
 exit("facts " + " ".join("%02x" % (zlib.crc32(it.encode()) % 256) for it in facts))
 "#;
     if has_tool("python3") {

@@ -45,6 +45,8 @@ mod marks;
 mod messages;
 mod model;
 #[cfg(unix)]
+mod own_files;
+#[cfg(unix)]
 mod owners;
 #[cfg(unix)]
 mod page;

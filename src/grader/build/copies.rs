@@ -24,43 +24,13 @@ pub fn missing_files(files: &Files, entry: &Source, omitted: &BTreeSet<String>) 
     not_copied.chain(named).unique().cloned().collect()
 }
 
-/// The code and the data files, each at its own path.
-///
-/// `entry` runs in its own folder, but an editor may start it in one above. So a data file is also
-/// put where it would be found from there, if that place is free.
+/// The code and the data files.
 pub fn copies(files: &Files, entry: &Source) -> Vec<CopiedFile> {
-    let data = data_files(files, entry);
-    let in_place =
-        |path: &Path| CopiedFile { original: path.into(), name: files.relative(path).into() };
-    let code = files.code().map(|(path, _)| path);
-    let mut copies = code.chain(data.iter().copied()).map(in_place).collect_vec();
-    for path in data {
-        for name in paths_from_above(path, entry, files) {
-            let name = files.relative(entry.folder()).join(name);
-            let clashes =
-                |it: &CopiedFile| it.name.starts_with(&name) || name.starts_with(&it.name);
-            if !copies.iter().any(clashes) {
-                copies.push(CopiedFile { original: path.into(), name });
-            }
-        }
-    }
-    copies
+    let paths = files.code().map(|(path, _)| path).chain(data_files(files, entry));
+    paths.map(|it| CopiedFile { original: it.into(), name: files.relative(it).into() }).collect()
 }
 
-/// The path of `file` from the nearest folder that also holds `entry`, and from any higher folder
-/// if the code has that path, as in `src/words.txt`.
-fn paths_from_above<'a>(file: &'a Path, entry: &Source, files: &Files) -> Vec<&'a Path> {
-    let folders = entry.folder().ancestors().take_while(|it| it.starts_with(&files.root));
-    let mut paths = folders.filter_map(|folder| file.strip_prefix(folder).ok());
-    let nearest = paths.next();
-    let is_named = |path: &&Path| {
-        let written = path.iter().map(|part| part.to_string_lossy()).join("/");
-        files.code().any(|(_, code)| code.contains(&written))
-    };
-    nearest.into_iter().chain(paths.filter(is_named)).collect()
-}
-
-/// All that the code names, and others within limits. The nearest to `entry` come first.
+/// All that the code names, and within limits the others that are nearest to `entry`.
 fn data_files<'a>(files: &'a Files, entry: &Source) -> Vec<&'a Path> {
     let is_named = |path: &&Path| files.code().any(|(_, code)| code.contains(file_name(path)));
     let paths = files.others.iter().map(|file| &*file.path);

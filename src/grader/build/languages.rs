@@ -6,10 +6,10 @@
 //! | --- | --- |
 //! | `{tool}`, `{bin}` | The compiler or interpreter, and the folder that it really is in |
 //! | `{entry}`, `{main}` | The file that starts the program, and the class that does |
-//! | `{script}` | The name of that file, which finds its copy in the folder where it runs |
-//! | `{sources}` | The entry and its helpers, a word each |
+//! | `{sources}` | That file and its helpers, a word each |
 //! | `{folder}`, `{folders}` | The folders above each source: a word each, or one search path |
-//! | `{other_folders}` | That search path from the top folder, without the folder of the entry |
+//! | `{other_folders}` | That search path in a run's copy, without the folder of the entry |
+//! | `{class_path}` | `{out}`, and the folders with Java's resources |
 //! | `{out}` | A folder for what is built |
 //! | `{heap}` | Half the memory limit, in MiB |
 
@@ -22,6 +22,7 @@ pub struct Language {
     pub locate: LocateCommand,
     /// Each is tried until one works. There is at least one.
     pub builds: &'static [&'static str],
+    /// A script's path is added at the end.
     pub run: &'static str,
     pub environment: &'static [(&'static str, &'static str)],
 }
@@ -105,7 +106,7 @@ pub static LANGUAGES: [Language; 5] = [
         },
         builds: &["{tool} -I -S -Xutf8 -B - {entry}"],
         // With `-u`, what it printed is seen even if it is then stopped.
-        run: "{tool} -B -u -Xutf8 -- {script}",
+        run: "{tool} -B -u -Xutf8",
         // `sitecustomize.py` reads these.
         environment: &[("PYTHONPATH", "{out}"), ("TRIQUI_OTHER_FOLDERS", "{other_folders}")],
     },
@@ -125,7 +126,7 @@ pub static LANGUAGES: [Language; 5] = [
         run: "{bin}/java -Xms8m -Xmx{heap}m -XX:+UseSerialGC -XX:-UsePerfData \
               -XX:TieredStopAtLevel=1 -Dfile.encoding=UTF-8 -Dstdin.encoding=UTF-8 \
               -Dstdout.encoding=UTF-8 -Dstderr.encoding=UTF-8 -Djava.io.tmpdir=. {main}",
-        environment: &[("CLASSPATH", "{out}")],
+        environment: &[("CLASSPATH", "{class_path}")],
     },
     Language {
         name: "C",
@@ -172,7 +173,7 @@ pub static LANGUAGES: [Language; 5] = [
         tools: &["node", "nodejs"],
         locate: LocateCommand { arguments: &["-e", PRINT_NODES_PATHS], pattern: LABELLED },
         builds: &["{tool} --check {entry}"],
-        run: "{tool} ./{script}",
+        run: "{tool}",
         // Node stops if it cannot read the system's TLS settings.
         environment: &[("OPENSSL_CONF", "")],
     },

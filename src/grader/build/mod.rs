@@ -6,6 +6,7 @@
 //! | `entry` | Finds the files that could start a program |
 //! | `languages`, `toolchain` | Each language's commands, and where its compiler is |
 //! | `copies`, `system_paths` | What a program is given, and what else it may read |
+//! | `working_folders` | Where it may be meant to start |
 //! | `project` | Fills in those commands for one program |
 //! | `each` | The same for a teacher's own command, under `check --each` |
 
@@ -22,6 +23,7 @@ mod python_start;
 mod source;
 mod system_paths;
 mod toolchain;
+mod working_folders;
 
 use std::fs;
 use std::sync::{Once, OnceLock};
@@ -38,6 +40,7 @@ pub use source::{Conversion, Files, Source, is_code, is_plain_text};
 pub use system_paths::unreachable_paths;
 use tempfile::TempDir;
 use toolchain::Toolchain;
+pub use working_folders::working_folders;
 
 use crate::encoding::text_of;
 use crate::grader::GradeError;
@@ -51,7 +54,8 @@ const MESSAGE_LINES: usize = 40;
 const MESSAGE_LINE_CHARS: usize = 300;
 
 pub struct Built {
-    pub program: Program,
+    /// The program, as started in each of its [`working_folders()`].
+    pub programs: Vec<Program>,
     /// Holds what was built, for as long as the program may be run.
     _out: TempDir,
 }
@@ -105,8 +109,10 @@ impl<'a> Builder<'a> {
                     session.run(language.build_input().as_bytes(), RunMode::NewProcess.into())?;
                 match run.ending {
                     Ending::Success => {
-                        let program = project.run_command(self.can_fork(language, toolchain));
-                        return Ok(Built { program, _out: out });
+                        let can_fork = self.can_fork(language, toolchain);
+                        let folders = working_folders(files, entry.source);
+                        let programs = folders.iter().map(|it| project.run_command(it, can_fork));
+                        return Ok(Built { programs: programs.collect(), _out: out });
                     }
                     Ending::Status(_) | Ending::Flood => {
                         messages.push(text_of(&[run.redacted_stdout(), &run.stderr].concat()));

@@ -8,9 +8,10 @@ use itertools::Itertools;
 
 use super::copies::copies;
 use super::entry::EntryPoint;
+use super::languages::Family;
 use super::source::{Files, Source, distance, file_name};
 use super::toolchain::{Toolchain, search_path};
-use crate::grader::run::{Program, Sandbox, User};
+use crate::grader::run::{COPY_FOLDER, Program, Sandbox, User};
 
 /// A build gets at least this much memory, whatever a run gets.
 const BUILD_MEMORY_BYTES: u64 = 1 << 30;
@@ -43,14 +44,33 @@ impl Project<'_> {
         self.command(&template, Sandbox { build_folder: Some(self.out.to_owned()), ..sandbox })
     }
 
-    pub fn run_command(&self, can_fork: bool) -> Program {
-        let sandbox = Sandbox {
-            copies: copies(self.files, self.entry.source),
-            working_folder: self.files.relative(self.entry.source.folder()).into(),
-            can_fork,
-            ..self.sandbox(self.limits.memory_bytes)
-        };
-        self.command(self.entry.source.language.run, sandbox)
+    /// `working_folder` is a path from the top of the submission.
+    pub fn run_command(&self, working_folder: &Path, can_fork: bool) -> Program {
+        let source = self.entry.source;
+        let from_there = self.files.relative(&source.path).strip_prefix(working_folder);
+        let script = from_there.unwrap_or(file_name(&source.path).as_ref());
+        let mut program = self.command(
+            source.language.run,
+            Sandbox {
+                copies: copies(self.files, source),
+                empty_folders: self.files.empty_folders.clone(),
+                working_folder: working_folder.into(),
+                can_fork,
+                ..self.sandbox(self.limits.memory_bytes)
+            },
+        );
+        let as_typed = Path::new(".").join(script);
+        match source.language.family {
+            // With `./`, a name that starts with a dash is no option.
+            Family::Script if script.to_string_lossy().starts_with('-') => {
+                program.arguments.push(as_typed.into());
+            }
+            Family::Script => program.arguments.push(script.into()),
+            // It may look for its files beside `argv[0]`.
+            Family::C => program.own_name = Some(as_typed.with_file_name("program").into()),
+            Family::Java => {}
+        }
+        program
     }
 
     fn command(&self, template: &str, sandbox: Sandbox) -> Program {
@@ -97,6 +117,17 @@ impl Project<'_> {
         own.sorted_by_key(|&folder| (distance(&self.entry.source.path, folder), folder))
     }
 
+    /// Where Java finds classes and resources: what was built, the folder that holds the packages,
+    /// and any folder such as Maven's `resources`.
+    fn class_path(&self) -> impl Iterator<Item = &Path> {
+        let package_depth = self.entry.main.matches('.').count();
+        let source_root = self.entry.source.folder().ancestors().nth(package_depth);
+        let above_data = self.files.others.iter().flat_map(|file| file.path.ancestors().skip(1));
+        let resources = above_data.filter(|it| ["res", "resources"].contains(&file_name(it)));
+        let own = source_root.into_iter().chain(resources);
+        [self.out].into_iter().chain(own.filter(|it| it.starts_with(&self.files.root))).unique()
+    }
+
     /// `word` once for each value of its placeholder, if it has one.
     fn expanded(&self, word: &str, memory_bytes: u64) -> Vec<OsString> {
         let Some(parts) = regex!(r"^(.*)\{(.*)\}(.*)$").captures(word) else {
@@ -107,15 +138,15 @@ impl Project<'_> {
             "tool" => vec![(&self.toolchain.tool).into()],
             "bin" => vec![(&self.toolchain.bin).into()],
             "entry" => vec![(&self.entry.source.path).into()],
-            "script" => vec![file_name(&self.entry.source.path).into()],
             "main" => vec![(&self.entry.main).into()],
             "sources" => self.sources.iter().map(|source| &source.path).map_into().collect(),
             "folder" => self.folders().map_into().collect(),
             "folders" => env::join_paths(self.folders()).into_iter().collect(),
             "other_folders" => {
-                let from_the_top = |folder| Path::new(".").join(self.files.relative(folder));
-                env::join_paths(self.folders().skip(1).map(from_the_top)).into_iter().collect()
+                let from_home = |folder| Path::new(COPY_FOLDER).join(self.files.relative(folder));
+                env::join_paths(self.folders().skip(1).map(from_home)).into_iter().collect()
             }
+            "class_path" => env::join_paths(self.class_path()).into_iter().collect(),
             "out" => vec![self.out.into()],
             "heap" => vec![((memory_bytes / 2) >> 20).to_string().into()],
             _ => return vec![word.into()],

@@ -23,7 +23,7 @@ def restore_search_path() -> None:
 
 
 def other_folders() -> "list[str]":
-    """Find the submission's other folders in its copy, which is the home folder."""
+    """Find the submission's other folders in its copy, under the home folder."""
     folders = filter(None, OTHER_FOLDERS.split(os.pathsep))
     return [os.path.normpath(os.path.join(os.environ["HOME"], it)) for it in folders]
 

@@ -7,7 +7,7 @@ use std::{fs, io};
 use super::languages::{Family, HEADER_EXTENSIONS, LANGUAGES, Language, OTHER_EXTENSIONS};
 use super::{outline, python};
 use crate::encoding::{text_of, text_of_mixed};
-use crate::grader::download::stem_and_extension;
+use crate::grader::download::{Unpacked, stem_and_extension};
 use crate::text::excerpt;
 
 /// A larger file is not read to see whether it is a program.
@@ -49,6 +49,8 @@ pub struct Files {
     pub sources: Vec<Source>,
     pub headers: Vec<OtherFile>,
     pub others: Vec<OtherFile>,
+    /// From the top folder.
+    pub empty_folders: Vec<PathBuf>,
     /// The names of the code files that were converted to UTF-8.
     pub converted: Vec<String>,
     /// The names of those that are in another encoding, and were left so.
@@ -68,10 +70,11 @@ pub fn is_plain_text(name: &str) -> bool {
 }
 
 impl Files {
-    /// `names` are paths in `root`, with `/` on every system. It may rewrite the sources there.
-    pub fn read(root: &Path, names: &[String], conversion: Conversion) -> io::Result<Files> {
-        let mut files = Files { root: root.to_owned(), ..Files::default() };
-        for name in names.iter().cloned() {
+    /// It may rewrite the sources where they are.
+    pub fn read(unpacked: &Unpacked, conversion: Conversion) -> io::Result<Files> {
+        let (root, empty_folders) = (unpacked.folder.path(), unpacked.empty_folders.clone());
+        let mut files = Files { root: root.to_owned(), empty_folders, ..Files::default() };
+        for name in unpacked.files.iter().cloned() {
             let path = root.join(PathBuf::from_iter(name.split('/')));
             let bytes = if is_code(&name) || is_small(&path) { fs::read(&path)? } else { vec![] };
             if let Some((language, file_name)) = language_and_name(file_name(&path)) {

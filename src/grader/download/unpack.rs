@@ -20,6 +20,7 @@ use crate::text::printable;
 
 const SIZE_LIMIT: u64 = 100 << 20;
 const FILE_LIMIT: usize = 1000;
+const EMPTY_FOLDER_LIMIT: usize = 100;
 /// Zips inside one another, not counting the download.
 const NESTING_LIMIT: usize = 3;
 const DEPTH_LIMIT: usize = 30;
@@ -32,6 +33,8 @@ pub struct Unpacked {
     pub folder: TempDir,
     /// The paths from its top, with `/` on every system.
     pub files: Vec<String>,
+    /// A program may save its files in one, such as `logs`.
+    pub empty_folders: Vec<PathBuf>,
     /// Archives that are not zips.
     pub unopened: Vec<String>,
     /// The names of compiled files, links and the like.
@@ -52,6 +55,7 @@ impl Unpacked {
         let mut all = Unpacked {
             folder,
             files: Vec::new(),
+            empty_folders: Vec::new(),
             unopened: Vec::new(),
             ignored: Vec::new(),
             omitted_names: BTreeSet::new(),
@@ -86,15 +90,25 @@ impl Unpacked {
 
     fn add_all(&mut self, items: Vec<Item>, folders: &[&str]) -> Result<(), String> {
         for item in items {
-            let files_before = self.files.len();
+            let kept_before = self.kept();
             if !item.is_hidden() {
                 self.add(&item, folders)?;
             }
-            if self.files.len() == files_before && self.omitted_names.len() < FILE_LIMIT {
-                self.omitted_names.insert(item.name);
+            if self.kept() == kept_before {
+                self.omit(item.name);
             }
         }
         Ok(())
+    }
+
+    fn kept(&self) -> usize {
+        self.files.len() + self.empty_folders.len()
+    }
+
+    fn omit(&mut self, name: String) {
+        if self.omitted_names.len() < FILE_LIMIT {
+            self.omitted_names.insert(name);
+        }
     }
 
     /// `folders` lead from the top of the submission to `item`.
@@ -111,7 +125,12 @@ impl Unpacked {
             if children.iter().any(|child| ENVIRONMENT_MARKERS.contains(&&*child.name)) {
                 self.ignore_folder(name)
             } else {
-                self.add_all(children, &[folders, &[name]].concat())?
+                let path = [folders, &[name]].concat();
+                let is_empty = children.iter().all(Item::is_hidden);
+                if is_empty && self.empty_folders.len() < EMPTY_FOLDER_LIMIT {
+                    self.empty_folders.push(path.iter().map(|it| safe_file_name(it)).collect());
+                }
+                self.add_all(children, &path)?
             }
         } else if let Content::Link = item.content {
             self.ignore(format!("{name} (a link or a device)"));
@@ -145,6 +164,8 @@ impl Unpacked {
             return Err(format!("{} is a whole class's download: {advice}", printable(name)));
         }
         let folder = format!("{}_zip", stem_and_extension(name).0);
+        // Only its contents are kept.
+        self.omit(name.to_owned());
         self.open_zips += 1;
         let added = self.add_all(items, &[folders, &[&folder]].concat());
         self.open_zips -= 1;

@@ -3,6 +3,8 @@
 //! Every file that could start a program is a [`Candidate`], and is tried on some cases. The one
 //! that prints answers is marked. If several do and their marks differ, a teacher has to choose.
 
+use std::path::PathBuf;
+
 use itertools::Itertools;
 
 use super::automatic_result::Findings;
@@ -16,6 +18,8 @@ use crate::text::listed;
 pub struct Candidate<'a> {
     pub name: String,
     pub runs: ProgramRuns<'a>,
+    /// Where those runs are kept for the next `triqui grade`.
+    pub cache_file: Option<PathBuf>,
     /// The parts of it that had to be left out, such as a notebook's magics.
     pub left_out: Vec<String>,
     role: Role,
@@ -48,7 +52,7 @@ pub struct Chosen {
 
 impl<'a> Candidate<'a> {
     pub fn new(name: String, runs: ProgramRuns<'a>, left_out: Vec<String>) -> Candidate<'a> {
-        Candidate { name, runs, left_out, role: Role::Unknown, result: None }
+        Candidate { name, runs, cache_file: None, left_out, role: Role::Unknown, result: None }
     }
 
     pub fn gives_answers(&self) -> bool {
@@ -77,6 +81,12 @@ impl<'a> Candidate<'a> {
         });
     }
 
+    /// `None` until it has been assessed.
+    fn mark(&self, scheme: &Scheme) -> Option<Mark> {
+        let findings = self.result.as_ref()?.as_ref().ok()?;
+        findings.assessment().map(|assessment| scheme.mark(assessment))
+    }
+
     /// A clause such as `old.py gets 50 of 100`.
     pub fn described(&self, scheme: &Scheme) -> String {
         let max = scheme.scoring.max;
@@ -98,6 +108,29 @@ fn stopped_by(error: RunError) -> Result<Findings, String> {
         RunError::BuildFailed(message) => Ok(Findings::BuildFailed(message)),
         other => Err(other.to_string()),
     }
+}
+
+/// `starts` are one program, started in different folders. This takes out the one that earns the
+/// most, since the student may have meant any of them.
+pub fn take_best<'a>(starts: &mut Vec<Candidate<'a>>, scheme: &Scheme) -> Candidate<'a> {
+    if starts.len() == 1 {
+        return starts.remove(0);
+    }
+    for index in 0..starts.len() {
+        let start = &mut starts[index];
+        start.find_role(scheme);
+        if start.gives_answers() {
+            start.assess(scheme);
+        }
+        if start.mark(scheme).is_some_and(Mark::is_full) {
+            return starts.remove(index);
+        }
+    }
+    // One that could not be tried might have earned more.
+    let untried = starts.iter().position(|start| matches!(start.result, Some(Err(_))));
+    let earned = starts.iter().map(|start| start.mark(scheme).map_or(-1.0, |it| it.out_of(100.0)));
+    let best = earned.position_min_by(|one, other| other.total_cmp(one));
+    starts.remove(untried.or(best).unwrap_or(0))
 }
 
 /// `other_possible_programs` describes whatever else may be the student's solution, such as a file

@@ -1,23 +1,24 @@
 //! Takes one submission through every step: unpack it, find its programs, build and run them, and
 //! choose the one to mark. A command skips all but the running.
 
+use std::fmt::Debug;
 use std::fs;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::automatic_result::{AutomaticResult, FileDetails, Findings, SourceExcerpt};
 use super::cache::{Cache, CachedRuns};
-use super::choice::{Candidate, Choice, Chosen, choose};
+use super::choice::{Candidate, Choice, Chosen, choose, take_best};
 use super::program_runs::{ProgramRuns, SharedState};
 use super::scheme::Scheme;
 use super::status::MarkStatus;
 use crate::grader::GradeError;
 use crate::grader::build::{
     Builder, Conversion, EntryPoint, Files, Limits, Source, entry_points, is_code, missing_files,
-    unreachable_paths,
+    unreachable_paths, working_folders,
 };
 use crate::grader::download::{Submission, Unpacked};
 use crate::grader::interface::RunError;
@@ -108,7 +109,7 @@ impl Grader<'_> {
         let unpacked = self.runner.between_exclusive_runs(|| Unpacked::unpack(submission, is_code));
         let unpacked = unpacked.map_err(GradeError::new)?;
         details.files = unpacked.names();
-        let read = || Files::read(unpacked.folder.path(), &unpacked.files, conversion);
+        let read = || Files::read(&unpacked, conversion);
         let files = self.runner.between_exclusive_runs(read).map_err(GradeError::scratch)?;
         details.sources = sources_to_show(&files);
 
@@ -124,13 +125,13 @@ impl Grader<'_> {
         }
         let is_past_the_limit = entry_points.len() > ENTRY_LIMIT;
         entry_points.truncate(ENTRY_LIMIT);
-        let cache_files = entry_points
-            .iter()
-            .map(|it| self.cache_file(it, &fingerprint.as_ref()?.hash, conversion));
-        let cache_files = cache_files.collect_vec();
-        let candidates = entry_points.iter().zip(&cache_files);
-        let mut candidates =
-            candidates.map(|(it, cached)| self.candidate(&files, it, cached)).collect_vec();
+        let (mut candidates, mut other_starts) = (Vec::new(), Vec::new());
+        for entry in &entry_points {
+            let cache_key = fingerprint.as_ref().map(|it| (&*it.hash, conversion));
+            let mut starts = self.starts(&files, entry, cache_key);
+            candidates.push(take_best(&mut starts, self.scheme));
+            other_starts.extend(starts);
+        }
         let Choice { mut status, chosen } =
             choose(&mut candidates, other_possible_programs, self.scheme);
         let is_full = matches!(status, MarkStatus::Final(mark) if mark.is_full());
@@ -148,8 +149,8 @@ impl Grader<'_> {
         if submission.may_be_a_section && file.is_none() {
             check_is_one_students(&entry_points, &candidates)?;
         }
-        for (candidate, file) in candidates.iter().zip(&cache_files) {
-            update_cache(file, candidate, &status);
+        for candidate in candidates.iter().chain(&other_starts) {
+            update_cache(candidate, &status);
         }
         if is_past_the_limit && !is_full {
             let problem =
@@ -162,48 +163,42 @@ impl Grader<'_> {
         Ok((status, Some(findings)))
     }
 
-    fn cache_file(
-        &self,
-        entry: &EntryPoint,
-        fingerprint: &str,
-        conversion: Conversion,
-    ) -> Option<PathBuf> {
+    fn cache_file(&self, entry: &EntryPoint, facts: impl Debug) -> Option<PathBuf> {
         let cache = self.cache?;
-        let cache_key = self.builder.cache_key(entry).ok()?;
-        let timeout = self.scheme.timeout;
-        Some(cache.file_for((
-            fingerprint,
-            conversion,
-            &entry.source.name,
-            &entry.main,
-            cache_key,
-            timeout,
-        )))
+        let tools = self.builder.cache_key(entry).ok()?;
+        Some(cache.file_for((facts, &entry.source.name, &entry.main, tools, self.scheme.timeout)))
     }
 
-    /// The program is built only when a run is needed that the cache does not have.
-    fn candidate<'f>(
+    /// The program of `entry`, once for each of its working folders. It is built only when a run is
+    /// needed that the cache does not have. With no `cache_key` for the files, nothing is cached.
+    fn starts<'f>(
         &'f self,
         files: &'f Files,
         entry: &'f EntryPoint,
-        cache_file: &Option<PathBuf>,
-    ) -> Candidate<'f> {
-        let built = OnceLock::new();
-        let launch = Box::new(move |input: &[u8], request| {
-            let built = built.get_or_init(|| {
-                let built = self.builder.build(files, entry)?;
-                Ok((self.runner.session(built.program.clone(), self.scheme.timeout), built))
-            });
-            let (session, _) = built.as_ref().map_err(RunError::clone)?;
-            Ok(session.run(input, request)?)
-        });
-        let cached_runs = cache_file.as_deref().and_then(CachedRuns::load).unwrap_or_default();
+        cache_key: Option<impl Debug>,
+    ) -> Vec<Candidate<'f>> {
+        let built = Arc::new(OnceLock::new());
         let shared = SharedState::in_language(
             self.builder.limits.confined,
             entry.source.language.is_python(),
         );
-        let runs = ProgramRuns::new(launch, cached_runs, shared, self.progress);
-        Candidate::new(entry.source.name.clone(), runs, entry.source.left_out.clone())
+        let start = |(index, folder): (usize, PathBuf)| {
+            let (built, session) = (Arc::clone(&built), OnceLock::new());
+            let launch = Box::new(move |input: &[u8], request| {
+                let built = built.get_or_init(|| self.builder.build(files, entry));
+                let program: &Program = &built.as_ref().map_err(RunError::clone)?.programs[index];
+                let start_session = || self.runner.session(program.clone(), self.scheme.timeout);
+                Ok(session.get_or_init(start_session).run(input, request)?)
+            });
+            let file = cache_key.as_ref().and_then(|key| self.cache_file(entry, (key, folder)));
+            let cached_runs = file.as_deref().and_then(CachedRuns::load).unwrap_or_default();
+            let runs = ProgramRuns::new(launch, cached_runs, shared, self.progress);
+            let Source { name, left_out, .. } = entry.source;
+            let mut candidate = Candidate::new(name.clone(), runs, left_out.clone());
+            candidate.cache_file = file;
+            candidate
+        };
+        working_folders(files, entry.source).into_iter().enumerate().map(start).collect()
     }
 }
 
@@ -252,8 +247,8 @@ fn check_is_one_students(
 
 /// Only the runs behind a final mark are kept. Any other mark may come from the machine, as from a
 /// missing library, and the teacher may fix that and grade again.
-fn update_cache(file: &Option<PathBuf>, candidate: &Candidate, status: &MarkStatus) {
-    let _ = match file {
+fn update_cache(candidate: &Candidate, status: &MarkStatus) {
+    let _ = match &candidate.cache_file {
         Some(file) if status.is_final() => locked(&candidate.runs.cached_runs).save(file),
         Some(file) => fs::remove_file(file),
         None => Ok(()),
@@ -296,7 +291,7 @@ fn no_program(names: &[String], files: &Files) -> GradeError {
 /// Fails, with the reason, unless `file` names a program of this submission.
 pub fn check_file(submission: &Submission, file: &str) -> Result<(), String> {
     let unpacked = Unpacked::unpack(submission, is_code)?;
-    let files = Files::read(unpacked.folder.path(), &unpacked.files, Conversion::OnlyIfRefused);
+    let files = Files::read(&unpacked, Conversion::OnlyIfRefused);
     picked(&files.map_err(|error| error.to_string())?, file).map(drop)
 }
 

@@ -11,11 +11,13 @@ use crate::grader::GradeError;
 use crate::grader::build::{Builder, Conversion, Files, Limits, entry_points, is_code};
 use crate::grader::download::{Submission, Unpacked};
 use crate::grader::interface::{Case, Ending, Example, Run, RunError, Runs};
-use crate::grader::run::Runner;
+use crate::grader::run::{Program, Runner};
 use crate::text::{listed, printable};
 
 /// One check for randomness makes eight repeats, so each case of such a group is repeated twice.
 const CASES_REPEATED_TOGETHER: usize = 4;
+const DEPENDS_ON_ITS_FOLDER: &str = "its answers depend on the folder that it starts in: keep it \
+    and its data files in one folder, and open them by their bare names";
 
 pub struct Reference<'a> {
     pub path: &'a Path,
@@ -52,7 +54,7 @@ impl Reference<'_> {
         conversion: Conversion,
     ) -> Result<Vec<Run>, RunError> {
         let unpacked = Unpacked::unpack(submission, is_code).map_err(GradeError::new)?;
-        let files = Files::read(unpacked.folder.path(), &unpacked.files, conversion);
+        let files = Files::read(&unpacked, conversion);
         let files = files.map_err(GradeError::scratch)?;
         let built = match &entry_points(&files.sources)[..] {
             [entry] => Builder::new(self.runner, self.limits).build(&files, entry)?,
@@ -62,7 +64,19 @@ impl Reference<'_> {
                 return Err(GradeError::new(format!("it has several programs: {names}")).into());
             }
         };
-        let session = self.runner.session(built.program.clone(), self.timeout);
+        let results = built.programs.iter().map(|program| self.run(program, cases));
+        let (mut answers, errors): (Vec<_>, Vec<_>) = results.partition_result();
+        // It may fail in some working folders, but must not give two answers.
+        answers.dedup_by(|a, b| a.iter().zip(b).all(|(a, b)| a.stdout == b.stdout));
+        match (answers.pop(), errors.into_iter().next()) {
+            (Some(only), _) if answers.is_empty() => Ok(only),
+            (None, Some(error)) => Err(error),
+            _ => Err(GradeError::new(DEPENDS_ON_ITS_FOLDER).into()),
+        }
+    }
+
+    fn run(&self, program: &Program, cases: &[&Case]) -> Result<Vec<Run>, RunError> {
+        let session = self.runner.session(program.clone(), self.timeout);
         let launch = Box::new(|input: &[u8], request| Ok(session.run(input, request)?));
         let shared = SharedState { files: !self.limits.confined, ..SharedState::default() };
         outputs(&mut ProgramRuns::new(launch, CachedRuns::default(), shared, &|| ()), cases)

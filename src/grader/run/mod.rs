@@ -26,7 +26,7 @@ use handle::SupervisorHandle;
 pub use program::{FORK_SERVER_INPUT, PLACEHOLDER, Program};
 pub use protocol::{FORK_SERVER_IS_READY, Request, RunMode};
 use rayon::{ThreadPool, ThreadPoolBuilder};
-pub use sandbox::{CopiedFile, Sandbox, teachers_search_paths};
+pub use sandbox::{COPY_FOLDER, CopiedFile, Sandbox, teachers_search_paths};
 pub use scratch::{listing, private_folder};
 pub use supervisor::{SUPERVISE_FLAG, can_confine, supervise};
 pub use user::User;

@@ -3,7 +3,7 @@
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::finished::Run;
-use super::sandbox::Sandbox;
+use super::sandbox::{COPY_FOLDER, Sandbox};
 use super::scratch::is_a_temporary_folder_of_triqui;
 
 const SEPARATOR: u8 = MAIN_SEPARATOR as u8;
@@ -35,8 +35,10 @@ pub fn scrub(run: Run, input: &[u8], sandbox: &Sandbox, scratch: &Path) -> Run {
         (&**path, if path.is_dir() { Replacement::Relative } else { Replacement::FileName })
     });
     let shared = sandbox.system_paths.iter().map(|folder| (&**folder, Replacement::FileName));
-    let working_folder = PathBuf::from_iter(scratch.iter().chain(&sandbox.working_folder));
-    let copy = [(&*working_folder, temporary), (scratch, temporary)];
+    // Collecting the parts gives each the system's own separator.
+    let top = PathBuf::from_iter(scratch.join(COPY_FOLDER).components());
+    let working_folder = PathBuf::from_iter(top.join(&sandbox.working_folder).components());
+    let copy = [&*working_folder, &top, scratch].map(|folder| (folder, temporary));
     let folders = Vec::from_iter(own.chain(copy).chain(shared));
     let without = |text: &[u8], should_strip: &dyn Fn(&Path) -> bool| {
         let hidden = folders.iter().filter(|(folder, _)| should_strip(folder));

@@ -9,7 +9,7 @@ use std::process::Command;
 use clap_lex::OsStrExt;
 use serde::{Deserialize, Serialize};
 
-use super::sandbox::Sandbox;
+use super::sandbox::{COPY_FOLDER, Sandbox};
 use crate::grader::GradeError;
 use crate::{shell, text};
 
@@ -22,6 +22,8 @@ pub const PLACEHOLDER: &str = "{}";
 pub struct Program {
     pub executable: OsString,
     pub arguments: Vec<OsString>,
+    /// What it finds in `argv[0]` on Unix, if not the executable.
+    pub own_name: Option<OsString>,
     /// The executable is a student's file, so it is their fault if it cannot be started.
     pub is_submission: bool,
     /// Without one, it runs in the caller's folder and environment.
@@ -69,9 +71,13 @@ impl Program {
     pub(super) fn command(&self, hash_seed: usize) -> Command {
         let mut command = Command::new(&self.executable);
         command.args(&self.arguments);
+        #[cfg(unix)]
+        if let Some(name) = &self.own_name {
+            std::os::unix::process::CommandExt::arg0(&mut command, name);
+        }
         if let Some(sandbox) = &self.sandbox {
             // The supervisor is in the scratch folder.
-            command.current_dir(Path::new(".").join(&sandbox.working_folder));
+            command.current_dir(Path::new(COPY_FOLDER).join(&sandbox.working_folder));
             // A script may name Python in its first line, so every program gets this.
             command.env("PYTHONHASHSEED", hash_seed.to_string());
             if let Some(user) = sandbox.user {

@@ -13,6 +13,9 @@ use tempfile::TempDir;
 use super::scratch::{is_a_temporary_folder_of_triqui, private_folder};
 use super::user::{Access, User};
 
+/// Where the copy of a submission lies in the scratch folder. The folders above it are for a
+/// program that writes to `../saved.txt`, as it could by hand.
+pub const COPY_FOLDER: &str = "work/submission";
 /// The start of 2000. With an old date, a change shows even within one tick of the clock. A zip
 /// cannot hold a date before 1980.
 const DATE_OF_COPIES: Duration = Duration::from_secs(946_684_800);
@@ -51,7 +54,9 @@ pub struct Sandbox {
     /// A build may also write here.
     pub build_folder: Option<PathBuf>,
     pub copies: Vec<CopiedFile>,
-    /// Where a run starts, in the scratch folder.
+    /// These are made in the copy.
+    pub empty_folders: Vec<PathBuf>,
+    /// Where a run starts, in the copy.
     pub working_folder: PathBuf,
     pub environment: Vec<(String, OsString)>,
     /// The command can act as a fork server.
@@ -66,7 +71,7 @@ pub struct Sandbox {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct CopiedFile {
     pub original: PathBuf,
-    /// Its path in the scratch folder.
+    /// Its path in the copy.
     pub name: PathBuf,
 }
 
@@ -75,8 +80,12 @@ impl Sandbox {
     pub(super) fn prepare(&self, supervisor: &mut Command) -> io::Result<TempDir> {
         let folder = private_folder()?;
         let scratch = folder.path();
+        let top = scratch.join(COPY_FOLDER);
+        for folder in self.empty_folders.iter().chain([&self.working_folder]) {
+            fs::create_dir_all(top.join(folder))?;
+        }
         for CopiedFile { original, name } in &self.copies {
-            let copy = scratch.join(name);
+            let copy = top.join(name);
             copy.parent().map_or(Ok(()), fs::create_dir_all)?;
             fs::copy(original, &copy)?;
             File::options().write(true).open(copy)?.set_modified(UNIX_EPOCH + DATE_OF_COPIES)?;
