@@ -11,6 +11,24 @@ fn text_report(folder: &Folder, command: &[&str]) -> String {
     stdout(&folder.run(&[&["check", "--timeout", "60", "--"], command].concat(), "").code(1))
 }
 
+/// Three games, which show a fault of presentation as well as the whole suite does.
+fn with_few_games() -> Folder {
+    let games = [
+        ("*\n", "Waiting for play ...\n"),
+        ("1.1\n2.1\n1.2\n2.2\n1.3\n*\n", "The winner is: X\n"),
+        ("1.1\n1.1\n*\n", "Failed movement of O\nWaiting for play ...\n"),
+    ];
+    games.iter().enumerate().fold(Folder::new(), |folder, (name, (moves, messages))| {
+        folder.with(format!("own/{name}.in"), moves).with(format!("own/{name}.out"), messages)
+    })
+}
+
+/// The report on a shell script, in which `$0` is the judge.
+fn report_on_few_games(script: &str) -> String {
+    let args = ["check", "--cases", "own", "--timeout", "60", "--", "sh", "-c", script, BINARY];
+    stdout(&with_few_games().run(&args, "").code(1))
+}
+
 /// Executable submissions: one right, one wrong, and three that the system cannot start.
 fn class() -> (Folder, [&'static str; 5]) {
     let script = |bug| format!("#!/bin/sh\nexec '{}' {bug}\n", *STUDENT);
@@ -60,13 +78,12 @@ fn feedback_on_prompts_says_what_to_remove() {
 
 #[test]
 fn two_columns_are_shown_only_where_they_differ() {
-    let folder = Folder::new();
-    let report = text_report(&folder, &["sh", "-c", r#""$0"; exit 7"#, BINARY]);
+    let report = report_on_few_games(r#""$0"; exit 7"#);
     assert!(
         report.contains("What it printed is right.") && !report.contains("Printed"),
         "{report}"
     );
-    let report = text_report(&folder, &["sh", "-c", r#""$0" | sed 20d"#, BINARY]);
+    let report = text_report(&Folder::new(), &["sh", "-c", r#""$0" | sed 20d"#, BINARY]);
     assert!(report.contains(" lines)  ") && report.contains("Waiting for play ..."), "{report}");
 }
 
@@ -79,8 +96,7 @@ fn a_reason_names_the_signal_and_not_a_harmless_complaint() {
 
 #[test]
 fn a_format_failure_is_named_and_its_invisible_characters_shown() {
-    let report =
-        text_report(&Folder::new(), &["sh", "-c", r#""$0" | sed 's/^T/t/; s/X$/X \t/'"#, BINARY]);
+    let report = report_on_few_games(r#""$0" | sed 's/^T/t/; s/X$/X \t/'"#);
     assert!(report.contains("spaces or line breaks") && report.contains(r"·is:·X·\t"), "{report}");
     assert!(
         text_report(&Folder::new(), &[&STUDENT, "zero-for-o"])
@@ -125,8 +141,8 @@ fn a_stray_status_and_a_late_error_are_presentation() {
         [("exit 7", "exit status"), ("echo EOFError >&2; exit 1", "after its last message")]
     {
         let script = format!("\"$0\"; {ending}");
-        let report =
-            report(&Folder::new(), &["--presentation", "10"], &["sh", "-c", &script, BINARY]);
+        let options = ["--cases", "own", "--presentation", "10"];
+        let report = report(&with_few_games(), &options, &["sh", "-c", &script, BINARY]);
         assert!(
             report["mark"] == 90.0 && report["presentation"][0].as_str().unwrap().contains(note)
         );
@@ -183,8 +199,7 @@ fn gradescope_gets_the_mark_and_every_output_as_text() {
 
 #[test]
 fn a_misspelt_message_is_quoted() {
-    let report =
-        text_report(&Folder::new(), &["sh", "-c", r#""$0" | sed s/Waiting/Wating/"#, BINARY]);
+    let report = report_on_few_games(r#""$0" | sed s/Waiting/Wating/"#);
     assert!(
         report.contains("should be `Waiting for play ...`, not `Wating for play ...`"),
         "{report}"

@@ -74,7 +74,7 @@ fn a_fork_has_the_limits_of_any_run() {
         return;
     }
     // The first timeout is repeated with a start of its own, so it is the second that shows a fork.
-    let hang = ("while True: pass", "still running after 0.25 s");
+    let hang = ("import time; time.sleep(60)", "still running after 0.25 s");
     assert_same_report(&[
         hang,
         hang,

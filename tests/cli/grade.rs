@@ -121,8 +121,8 @@ pub fn uploads(folder: &Folder) -> Vec<String> {
 
 #[test]
 fn moodles_download_gets_fair_marks_named_mistakes_and_a_filled_worksheet() {
-    // Interpreters start slowly, so a quick run takes only the C and C++ programs.
-    let class = class(|number| is_thorough() || [2, 3, 7, 10, 12, 16, 18].contains(&number));
+    // C is the quickest to build and start, so a quick run takes only those programs.
+    let class = class(|number| is_thorough() || [2, 7, 12, 16].contains(&number));
     if class.is_empty() {
         return;
     }

@@ -67,7 +67,7 @@ fn no_case_sees_what_another_has_changed() {
 }
 
 #[test]
-fn each_language_finds_its_data_in_its_usual_way() {
+fn node_and_c_find_their_data_in_their_usual_ways() {
     let node = r#"const fs = require("fs")
 fs.copyFileSync("words.txt", __dirname + "/saved")
 console.log(fs.readFileSync(__dirname + "/saved", "utf8"))"#;
@@ -84,24 +84,13 @@ int main(int count, char **args) {{
 }}"#
         )
     };
-    let java = r#"package app;
-public class A { public static void main(String[] a) throws Exception {
-    A.class.getResourceAsStream("beside").close();
-    System.out.println(new java.util.Scanner(A.class.getResourceAsStream("/words")).next()); } }"#;
-    let words = ("words.txt", "uno");
-    let maven = [
-        ("src/main/java/app/A.java", java),
-        ("src/main/java/app/beside", ""),
-        ("src/main/resources/words", "uno"),
+    let programs = [
+        ("node", "src/-a.js", node),
+        ("gcc", "a.c", &c(r#""../words.txt""#)),
+        ("gcc", "a.c", &c(r#""%s/words.txt", dirname(args[0])"#)),
     ];
-    let submissions: [(&str, &[(&str, &str)]); 4] = [
-        ("node", &[("src/-a.js", node), words]),
-        ("gcc", &[("a.c", &c(r#""../words.txt""#)), words]),
-        ("gcc", &[("a.c", &c(r#""%s/words.txt", dirname(args[0])"#)), words]),
-        ("javac", &maven),
-    ];
-    for (_, files) in submissions.into_iter().filter(|it| has_tool(it.0)) {
-        assert_eq!(mark(files), "100.0", "{files:?}");
+    for (_, name, source) in programs.into_iter().filter(|it| has_tool(it.0)) {
+        assert_eq!(mark(&[(name, source), ("words.txt", "uno")]), "100.0", "{source}");
     }
 }
 

@@ -139,8 +139,7 @@ fn a_hard_linked_file_of_decisions_is_only_added_to() {
 
 #[test]
 fn feedback_does_not_contradict_the_teacher() {
-    let Some(folder) = format_2() else { return };
-    grade(&folder, &ARGS).code(1);
+    let Some(folder) = two_students() else { return };
     let expected = "Mark: 7 out of 8, given by your teacher\n\nYour teacher says:\n  Хорошо\n";
     assert_eq!(folder.read("marks/feedback/Ana_1.txt"), expected);
     assert!(folder.read("marks/report.html").contains("The automatic check alone gave 75"));

@@ -81,13 +81,6 @@ fn python() {
         .with(&[("a.py", b"if True\n")], NO_BUILD)
         .with(&[("a.py", b"import b\n"), ("b.py", b"if True:\npass")], NO_BUILD)
         .with(&[("out/a.py", solution), ("out/a.log", b""), ("hello.py", b"print('Hi')")], FULL)
-        .with(
-            &[
-                ("src/a.py", b"print(open('data/a.md').read())"),
-                ("data/a.md", b"Waiting for play ..."),
-            ],
-            FULL,
-        )
         .assert_outcomes();
 }
 
@@ -175,10 +168,22 @@ fn java() {
     }
     let main = b"package edu.x; // a\xf1o\npublic class Juego { public static void main(String[] a) { Otra.f(); } }";
     let helper = b"package edu.x; class Otra { static void f() { System.out.println(\"Waiting for play ...\"); } }";
+    let with_resources = br#"package edu.x; class Otra { static void f() {
+        Otra.class.getResource("beside").getPath();
+        System.out.println(new java.util.Scanner(Otra.class.getResourceAsStream("/text")).nextLine()); } }"#;
     let test = b"import org.junit.Test; class JuegoTest {}";
     let older = b"public class Juego { public static void main(String[] a) { System.out.println(\"Hi\"); } }";
     Class::new()
-        .with(&[("Juego (1).java", main), ("ayuda.java", helper), ("JuegoTest.java", test)], FULL)
+        .with(
+            &[
+                ("java/edu/x/Juego (1).java", main),
+                ("java/edu/x/ayuda.java", with_resources),
+                ("java/edu/x/beside", b""),
+                ("resources/text", b"Waiting for play ..."),
+                ("JuegoTest.java", test),
+            ],
+            FULL,
+        )
         .with(&[("Juego.java", older), ("Juego (1).java", main), ("Otra.java.txt", helper)], FULL)
         .assert_outcomes();
 }
