@@ -32,8 +32,8 @@ pub struct Args {
     /// Use the cases in or under DIR, such as NAME.in with NAME.out, and its exercise.toml
     #[arg(long, value_name = "DIR", conflicts_with = "generated", value_hint = ValueHint::DirPath)]
     pub cases: Option<PathBuf>,
-    /// Your own solution, whose output is the answer to each input that has none
-    #[arg(long, value_name = "FILE", requires = "cases", value_hint = ValueHint::FilePath)]
+    /// Your own solution, as a file, folder or zip. It answers each input that has no answer
+    #[arg(long, value_name = "PATH", requires = "cases", value_hint = ValueHint::AnyPath)]
     reference: Option<PathBuf>,
     /// How an output is compared with the answer. Without it, you must confirm any mark that
     /// depends on the choice

@@ -95,7 +95,9 @@ print(input(), sys.argv, bool(getpass.getuser()), mimetypes.guess_type("a.pdf"))
 print(len(open("a.py").read()))"#;
     let java = r#"public class A { public static void main(String[] a) {
     System.out.println("año " + new java.util.Scanner(System.in).nextLine()); } }"#;
-    assert_all_print_as_by_hand(&[("a.py", python), ("A.java", java)], &["/bin/bash /usr/lib/é\n"]);
+    let mut programs = vec![("a.py", python)];
+    programs.extend(is_thorough().then_some(("A.java", java)));
+    assert_all_print_as_by_hand(&programs, &["/bin/bash /usr/lib/é\n"]);
 }
 
 #[test]

@@ -49,13 +49,8 @@ fn a_script_reads_and_writes_from_its_own_folder_or_from_one_above() {
         let source = python(&code);
         assert_eq!(mark(&[&[("src/-a.py", &*source)], &others[..]].concat()), "100.0", "{code}");
     }
-    let wrong_from_any_folder = [
-        "print((HERE / 'data/words.txt').read_text())",
-        "open('../data/words.txt'); print(open('data/words.txt').read())",
-    ];
-    for code in wrong_from_any_folder {
-        assert_eq!(mark(&[("src/a.py", &python(code)), words]), "66.7", "{code}");
-    }
+    let from_both = python("open('../data/words.txt'); print(open('data/words.txt').read())");
+    assert_eq!(mark(&[("src/a.py", &from_both), words]), "66.7");
 }
 
 #[test]
@@ -92,6 +87,9 @@ int main(int count, char **args) {{
     for (_, name, source) in programs.into_iter().filter(|it| has_tool(it.0)) {
         assert_eq!(mark(&[(name, source), ("words.txt", "uno")]), "100.0", "{source}");
     }
+    if has_tool("gcc") {
+        assert_eq!(mark(&[("a.c", &c(r#""words.txt""#)), ("output/words.txt", "uno")]), "100.0");
+    }
 }
 
 #[test]
@@ -108,4 +106,44 @@ fn a_reference_may_fail_in_one_folder_but_not_give_two_answers() {
     check(&python("print(open('words.txt').read())"))
         .code(2)
         .stderr(contains("depend on the folder"));
+}
+
+#[test]
+fn a_reference_never_runs_without_its_data() {
+    let source = python("print(open('words.txt').read())");
+    let folder = Folder::new().with("own/1.in", "3").with("key/week/a.py", source);
+    let folder = folder.with("key/week/words.txt", "uno");
+    let check =
+        |key| folder.run(&["check", "--cases", "own", "--reference", key, "--", "echo", "uno"], "");
+    check("key/week/a.py").code(2).stderr(contains("without words.txt"));
+    if has_tool("python3") {
+        check("key").code(0);
+    }
+}
+
+#[test]
+fn a_module_that_cannot_run_alone_is_no_other_program() {
+    let package = [
+        ("a.py", "from shop.menu import main\nmain()"),
+        ("shop/menu.py", "from . import words\ndef main(): print(words.of(input()))"),
+        ("shop/words.py", "def of(case): return 'uno' if case < '3' else 'dos'"),
+    ];
+    if has_tool("python3") {
+        assert_eq!(mark(&package), "66.7");
+    }
+}
+
+#[test]
+fn chance_in_one_passing_case_of_many_is_caught() {
+    // Each first run has the seed 0, so this is a coin that always starts with the right side.
+    let source = r#"#include <stdio.h>
+#include <stdlib.h>
+int main(void) { int n; scanf("%d", &n); rand(); puts(n == 9 && atoi(getenv("PYTHONHASHSEED")) ? "b" : "a"); }"#;
+    let folder = (0..10).fold(Folder::new().with("a.c", source), |folder, n| {
+        folder.with(format!("own/{n}.in"), n.to_string()).with(format!("own/{n}.out"), "a")
+    });
+    if has_tool("gcc") {
+        let ran = folder.run(&["check", "a.c", "--cases", "own"], "");
+        assert!(format!("{:?}", ran.get_output()).contains("two answers to `9`"));
+    }
 }

@@ -266,8 +266,8 @@ fn a_folder_of_several_programs_may_be_a_section() {
     let folder = with_one_case()
         .with("class/A/ana.py", format!("{waits} # Ana"))
         .with("class/A/luis.py", format!("{waits} # Luis"))
-        .with("class/eva/main.py", "import game")
-        .with("class/eva/game.py", waits)
+        .with("class/eva/main.py", "import triqui.game")
+        .with("class/eva/triqui/game.py", waits)
         .with("class/eva/copy/game.py", waits);
     grade(&folder, &["class", "--cases", "own", "--confirm"])
         .code(1)

@@ -5,7 +5,7 @@ use predicates::{prelude::*, str::contains};
 use crate::{
     grade::{WAITS, grade, with_one_case},
     grade_downloads::outcomes,
-    support::{Folder, has_tool, utf16},
+    support::{Folder, has_tool, is_thorough, utf16},
 };
 
 /// Submissions, and the outcome that each must get on one case. They are marked together, because
@@ -184,8 +184,12 @@ fn java() {
             ],
             FULL,
         )
-        .with(&[("Juego.java", older), ("Juego (1).java", main), ("Otra.java.txt", helper)], FULL)
         .assert_outcomes();
+    if is_thorough() {
+        let files: [(&str, &[u8]); 3] =
+            [("Juego.java", older), ("Juego (1).java", main), ("Otra.java.txt", helper)];
+        Class::new().with(&files, FULL).assert_outcomes();
+    }
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn a_python_program_has_a_home_and_a_shell() {
     }
     let program = format!(
         "import os, pathlib, tempfile\n\
-        assert pathlib.Path.home().samefile('.') and os.system('exit 3') == 3\n\
+        assert pathlib.Path.home() in pathlib.Path.cwd().parents and os.system('exit 3') == 3\n\
         tempfile.TemporaryFile().close()\n{ANSWER}"
     );
     let folder = with_one_case().with("Programación 1/José Muñoz.py", program);

@@ -3,6 +3,7 @@
 //! | File | Job |
 //! | --- | --- |
 //! | `source` | Sorts the files into sources, headers and data |
+//! | `mentions` | Finds the paths and the other sources that the code names |
 //! | `entry` | Finds the files that could start a program |
 //! | `languages`, `toolchain` | Each language's commands, and where its compiler is |
 //! | `copies`, `system_paths` | What a program is given, and what else it may read |
@@ -16,6 +17,7 @@ mod each;
 mod entry;
 mod languages;
 mod libraries;
+mod mentions;
 mod outline;
 mod project;
 mod python;
@@ -40,7 +42,7 @@ pub use source::{Conversion, Files, Source, is_code, is_plain_text};
 pub use system_paths::unreachable_paths;
 use tempfile::TempDir;
 use toolchain::Toolchain;
-pub use working_folders::working_folders;
+pub use working_folders::{is_all_in_one_folder, working_folders};
 
 use crate::encoding::text_of;
 use crate::grader::GradeError;

@@ -128,13 +128,6 @@ impl Files {
         sources.chain(self.headers.iter().map(|header| (&*header.path, &*header.text)))
     }
 
-    /// What stands between quotes in the code.
-    pub fn quoted_texts(&self) -> impl Iterator<Item = &str> {
-        let quoted = regex!(r#""[^"\n]*"|'[^'\n]*'"#);
-        let texts = self.code().flat_map(|(_, code)| quoted.find_iter(code));
-        texts.flat_map(|text| text.as_str().split(['"', '\'']))
-    }
-
     /// `path`, which is in the submission, from its top folder.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
         path.strip_prefix(&self.root).unwrap_or(path)
@@ -195,13 +188,6 @@ impl Source {
 
     pub fn stem(&self) -> &str {
         stem_and_extension(file_name(&self.path)).0
-    }
-
-    /// Whether it imports `other` or calls into it by name, so that they are one program.
-    pub fn uses(&self, other: &Source) -> bool {
-        let uses = regex!(r"\b(?:import|from|new)\s+(\w+)|\b(\w+)\.\w+\(");
-        let mut names = uses.captures_iter(&self.text).map(|found| found.extract().1);
-        self.stem() != other.stem() && names.any(|[name]| name == other.stem())
     }
 }
 

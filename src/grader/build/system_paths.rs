@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::source::Files;
-use crate::text::excerpt;
 
 /// The parts of an installation that hold code and tables. The rest of it may be someone's home folder.
 const CODE_FOLDERS: [&str; 13] = [
@@ -71,7 +70,7 @@ pub fn unreachable_paths(files: &Files, also_readable: &[PathBuf]) -> Vec<String
         top_folder.is_some_and(|top| Path::new(top.as_str()).is_dir())
             && !reachable.iter().any(|folder| Path::new(text).starts_with(folder))
     };
-    files.quoted_texts().filter(is_unreachable).unique().map(excerpt).collect()
+    files.quoted_texts().filter(is_unreachable).unique().map_into().collect()
 }
 
 fn children(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
@@ -23,6 +23,8 @@ pub struct Submission {
     pub feedback_names: Vec<FeedbackName>,
     /// No platform says that it is one student's, so it may be a whole section's folder.
     pub may_be_a_section: bool,
+    /// Where a source lies that was given by itself. What is beside it is no part of the submission.
+    pub(super) folder_of_lone_file: Option<PathBuf>,
     /// Each is named as the student named it. An empty name means the folder of all their work.
     pub(super) items: Vec<Item>,
 }
@@ -42,12 +44,14 @@ impl Submission {
         if item.is_folder() {
             item.name.clear();
         }
+        let is_lone_file = kind.is_file() && item.stem_and_extension().1 != "zip";
         let label = path.display().to_string();
         Ok(Submission {
             label,
             owner: Owner::default(),
             feedback_names: Vec::new(),
             may_be_a_section: false,
+            folder_of_lone_file: path.parent().filter(|_| is_lone_file).map(Path::to_owned),
             items: vec![item],
         })
     }
@@ -98,6 +102,7 @@ impl Submission {
             owner,
             feedback_names,
             may_be_a_section: false,
+            folder_of_lone_file: None,
             items,
         })
     }

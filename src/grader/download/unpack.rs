@@ -41,6 +41,8 @@ pub struct Unpacked {
     ignored: Vec<String>,
     /// The name of each file and folder that is not in the copy, hidden ones too.
     pub omitted_names: BTreeSet<String>,
+    /// Where the source lies, if it was given by itself.
+    pub folder_of_lone_file: Option<PathBuf>,
     /// In a folder like `build`, only the files that this accepts are unpacked.
     is_code: fn(&str) -> bool,
     /// How many bytes and files have been copied, zips too.
@@ -59,6 +61,7 @@ impl Unpacked {
             unopened: Vec::new(),
             ignored: Vec::new(),
             omitted_names: BTreeSet::new(),
+            folder_of_lone_file: submission.folder_of_lone_file.clone(),
             is_code,
             bytes: 0,
             copies: 0,
@@ -120,6 +123,9 @@ impl Unpacked {
             return Err(format!("folders are nested past the limit of {DEPTH_LIMIT}"));
         } else if item.is_tool_folder() {
             self.ignore_folder(name);
+            // An editor may start the program there, beside its data.
+            let files = item.children().into_iter().flatten().filter(|it| !it.is_folder());
+            files.for_each(|file| self.omit(file.name));
         } else if item.is_folder() {
             let children = item.children().map_err(unreadable(name))?;
             if children.iter().any(|child| ENVIRONMENT_MARKERS.contains(&&*child.name)) {

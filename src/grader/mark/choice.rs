@@ -20,6 +20,8 @@ pub struct Candidate<'a> {
     pub runs: ProgramRuns<'a>,
     /// Where those runs are kept for the next `triqui grade`.
     pub cache_file: Option<PathBuf>,
+    /// The names of the files that it imports. Those are no other programs.
+    pub modules: Vec<String>,
     /// The parts of it that had to be left out, such as a notebook's magics.
     pub left_out: Vec<String>,
     role: Role,
@@ -52,7 +54,15 @@ pub struct Chosen {
 
 impl<'a> Candidate<'a> {
     pub fn new(name: String, runs: ProgramRuns<'a>, left_out: Vec<String>) -> Candidate<'a> {
-        Candidate { name, runs, cache_file: None, left_out, role: Role::Unknown, result: None }
+        Candidate {
+            name,
+            runs,
+            cache_file: None,
+            modules: Vec::new(),
+            left_out,
+            role: Role::Unknown,
+            result: None,
+        }
     }
 
     pub fn gives_answers(&self) -> bool {
@@ -157,6 +167,7 @@ pub fn choose(
     other_possible_programs.extend(candidate.left_out.clone());
     if candidate.gives_answers() {
         let unknown = candidates.iter().filter(|other| other.role == Role::Unknown);
+        let unknown = unknown.filter(|other| !candidate.modules.contains(&other.name));
         other_possible_programs.extend(unknown.map(|other| other.described(scheme)));
     }
     let earns_anything = chosen.findings.assessment().is_some_and(|it| it.earned.contains(&true));

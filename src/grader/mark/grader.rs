@@ -182,6 +182,9 @@ impl Grader<'_> {
             self.builder.limits.confined,
             entry.source.language.is_python(),
         );
+        let modules =
+            files.imported_by(entry.source).iter().map(|it| it.name.clone()).collect_vec();
+        let uses_chance = files.use_chance();
         let start = |(index, folder): (usize, PathBuf)| {
             let (built, session) = (Arc::clone(&built), OnceLock::new());
             let launch = Box::new(move |input: &[u8], request| {
@@ -192,10 +195,12 @@ impl Grader<'_> {
             });
             let file = cache_key.as_ref().and_then(|key| self.cache_file(entry, (key, folder)));
             let cached_runs = file.as_deref().and_then(CachedRuns::load).unwrap_or_default();
-            let runs = ProgramRuns::new(launch, cached_runs, shared, self.progress);
+            let mut runs = ProgramRuns::new(launch, cached_runs, shared, self.progress);
+            runs.uses_chance = uses_chance;
             let Source { name, left_out, .. } = entry.source;
             let mut candidate = Candidate::new(name.clone(), runs, left_out.clone());
             candidate.cache_file = file;
+            candidate.modules = modules.clone();
             candidate
         };
         working_folders(files, entry.source).into_iter().enumerate().map(start).collect()
@@ -214,10 +219,9 @@ fn differences_from_a_run_by_hand(
         let names = listed(&files.converted, ", ");
         differences.push(format!("{names} had to be converted to UTF-8 to build"));
     }
-    let omitted = &unpacked.omitted_names;
-    let mut missing = source.map(|it| missing_files(files, it, omitted)).unwrap_or_default();
+    let mut missing = source.map(|it| missing_files(files, it, unpacked)).unwrap_or_default();
     if limits.confined {
-        missing.extend(unreachable_paths(files, &limits.also_readable));
+        missing.extend(unreachable_paths(files, &limits.also_readable).iter().map(excerpt));
     }
     if !missing.is_empty() {
         differences

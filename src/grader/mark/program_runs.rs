@@ -20,6 +20,8 @@ use crate::grader::{GradeError, fingerprint};
 
 /// How many runs check for randomness. A program that tosses a coin gets through once in 256 times.
 const REPEATS: usize = 8;
+/// How many cases are each repeated that often, if the code calls for random numbers.
+const CASES_CHECKED_FOR_CHANCE: usize = 32;
 const QUOTE_CHARS: usize = 80;
 
 /// Runs a program once, on an input.
@@ -65,6 +67,8 @@ pub struct ProgramRuns<'a> {
     /// It has timed out with the machine to itself, so later timeouts need no second try.
     is_known_to_hang: AtomicBool,
     pub is_nondeterministic: bool,
+    /// Its code calls for random numbers, so it may pass any one case by luck.
+    pub uses_chance: bool,
     /// The first few different inputs, to repeat if every case passes.
     inputs: Vec<Vec<u8>>,
     /// Up to two different results, which is enough to tell whether all are the same.
@@ -92,6 +96,7 @@ impl<'a> ProgramRuns<'a> {
             mode: shared.fastest_mode(),
             is_known_to_hang: AtomicBool::new(false),
             is_nondeterministic: false,
+            uses_chance: false,
             inputs: Vec::new(),
             results: HashSet::new(),
         }
@@ -140,12 +145,45 @@ impl<'a> ProgramRuns<'a> {
         locked(&self.cached_runs).insert(input, number, &run).map_err(GradeError::scratch)?;
         Ok(run)
     }
+
+    /// Makes so many more runs, of each of `inputs` in turn. Fails if an answer changes.
+    fn repeat(
+        &self,
+        inputs: &[&[u8]],
+        repeats: usize,
+        is_same_answer: &SameAnswer,
+    ) -> Result<(), RunError> {
+        let mut first_runs = Vec::new();
+        for &input in inputs.iter().take(repeats) {
+            let first = self.attempt(input, 0, self.mode)?;
+            // Each repeat of a timeout would take the whole time limit.
+            if first.ending != Ending::Timeout {
+                first_runs.push((input, first));
+            }
+        }
+        for (number, (input, first)) in (1..=repeats).zip(first_runs.iter().cycle()) {
+            let again = self.attempt(input, number, self.shared.isolated_mode())?;
+            let is_the_same = first.ending == again.ending && first.stdout == again.stdout;
+            // While runs share something, any difference is reported, so that `assessed_by` starts
+            // again.
+            if !is_the_same && (self.may_depend_on_shared_state() || !is_same_answer(first, &again))
+            {
+                let [input, first, again] =
+                    [*input, first.redacted_stdout(), again.redacted_stdout()].map(on_one_line);
+                return Err(RunError::Nondeterministic(format!(
+                    "it gave two answers to `{input}`: `{first}`, and then `{again}`"
+                )));
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Runs for ProgramRuns<'_> {
     fn run(&mut self, input: &[u8]) -> Result<Run, RunError> {
         let run = self.attempt(input, 0, self.mode)?;
-        if self.inputs.len() < REPEATS && !self.inputs.iter().any(|known| known == input) {
+        let most = if self.uses_chance { CASES_CHECKED_FOR_CHANCE } else { REPEATS };
+        if self.inputs.len() < most && !self.inputs.iter().any(|known| known == input) {
             self.inputs.push(input.to_vec());
         }
         if self.results.len() < 2 {
@@ -181,31 +219,13 @@ impl Runs for ProgramRuns<'_> {
         // hash seed, since they then all get the same random choices.
         let checks_made =
             if self.shared.memory_layout || self.shared.hash_seed { 0 } else { self.inputs.len() };
-        let (inputs, repeats) = match to_repeat {
-            [] => (self.inputs.iter().map(Vec::as_slice).collect(), REPEATS - checks_made),
-            _ => (to_repeat.to_vec(), REPEATS),
-        };
-        let mut first_runs = Vec::new();
-        for input in inputs.into_iter().take(repeats) {
-            let first = self.attempt(input, 0, self.mode)?;
-            // Each repeat of a timeout would take the whole time limit.
-            if first.ending != Ending::Timeout {
-                first_runs.push((input, first));
-            }
+        let all = self.inputs.iter().map(Vec::as_slice).collect_vec();
+        match to_repeat {
+            [] => self.repeat(&all, REPEATS.saturating_sub(checks_made), is_same_answer)?,
+            _ => self.repeat(to_repeat, REPEATS, is_same_answer)?,
         }
-        for (number, (input, first)) in (1..=repeats).zip(first_runs.iter().cycle()) {
-            let again = self.attempt(input, number, self.shared.isolated_mode())?;
-            let is_the_same = first.ending == again.ending && first.stdout == again.stdout;
-            // While runs share something, any difference is reported, so that `assessed_by` starts
-            // again.
-            if !is_the_same && (self.may_depend_on_shared_state() || !is_same_answer(first, &again))
-            {
-                let [input, first, again] =
-                    [*input, first.redacted_stdout(), again.redacted_stdout()].map(on_one_line);
-                return Err(RunError::Nondeterministic(format!(
-                    "it gave two answers to `{input}`: `{first}`, and then `{again}`"
-                )));
-            }
+        if self.uses_chance {
+            all.iter().try_for_each(|input| self.repeat(&[input], REPEATS, is_same_answer))?;
         }
         Ok(())
     }

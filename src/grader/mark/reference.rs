@@ -8,7 +8,10 @@ use itertools::Itertools;
 use super::cache::CachedRuns;
 use super::program_runs::{ProgramRuns, SharedState};
 use crate::grader::GradeError;
-use crate::grader::build::{Builder, Conversion, Files, Limits, entry_points, is_code};
+use crate::grader::build::{
+    Builder, Conversion, Files, Limits, Source, entry_points, is_all_in_one_folder, is_code,
+    missing_files, unreachable_paths,
+};
 use crate::grader::download::{Submission, Unpacked};
 use crate::grader::interface::{Case, Ending, Example, Run, RunError, Runs};
 use crate::grader::run::{Program, Runner};
@@ -56,14 +59,20 @@ impl Reference<'_> {
         let unpacked = Unpacked::unpack(submission, is_code).map_err(GradeError::new)?;
         let files = Files::read(&unpacked, conversion);
         let files = files.map_err(GradeError::scratch)?;
-        let built = match &entry_points(&files.sources)[..] {
-            [entry] => Builder::new(self.runner, self.limits).build(&files, entry)?,
+        let entry_points = entry_points(&files.sources);
+        let entry = match &entry_points[..] {
+            [entry] => entry,
             [] => return Err(GradeError::new("it is no program in a known language").into()),
             several => {
                 let names = listed(several.iter().map(|entry| &entry.source.name), ", ");
                 return Err(GradeError::new(format!("it has several programs: {names}")).into());
             }
         };
+        self.check_has_its_files(&files, entry.source, &unpacked)?;
+        let mut built = Builder::new(self.runner, self.limits).build(&files, entry)?;
+        if is_all_in_one_folder(&files, entry.source) {
+            built.programs.truncate(1);
+        }
         let results = built.programs.iter().map(|program| self.run(program, cases));
         let (mut answers, errors): (Vec<_>, Vec<_>) = results.partition_result();
         // It may fail in some working folders, but must not give two answers.
@@ -73,6 +82,28 @@ impl Reference<'_> {
             (None, Some(error)) => Err(error),
             _ => Err(GradeError::new(DEPENDS_ON_ITS_FOLDER).into()),
         }
+    }
+
+    /// If it caught the error of a missing file, its error message would become the answer.
+    fn check_has_its_files(
+        &self,
+        files: &Files,
+        entry: &Source,
+        unpacked: &Unpacked,
+    ) -> Result<(), GradeError> {
+        let mut missing = missing_files(files, entry, unpacked);
+        if self.limits.confined {
+            let unreachable = unreachable_paths(files, &self.limits.also_readable);
+            missing.extend(unreachable.into_iter().filter(|path| Path::new(path).is_file()));
+        }
+        if missing.is_empty() {
+            return Ok(());
+        }
+        Err(GradeError::new(format!(
+            "it would run without {}, which it may need: put it and its data files in a folder of \
+             their own, and give that folder as the reference",
+            listed(missing, ", ")
+        )))
     }
 
     fn run(&self, program: &Program, cases: &[&Case]) -> Result<Vec<Run>, RunError> {
