@@ -4,7 +4,10 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use itertools::Itertools;
+
 use super::languages::{Family, HEADER_EXTENSIONS, LANGUAGES, Language, OTHER_EXTENSIONS};
+use super::mentions::Mentions;
 use super::{outline, python};
 use crate::encoding::{text_of, text_of_mixed};
 use crate::grader::download::{Unpacked, stem_and_extension};
@@ -24,6 +27,7 @@ pub struct Source {
     pub path: PathBuf,
     pub language: &'static Language,
     pub text: String,
+    mentions: Mentions,
     /// The lines that had to be left out, such as a notebook's `!ls`, as a report names them.
     pub left_out: Vec<String>,
 }
@@ -33,6 +37,8 @@ pub struct OtherFile {
     pub name: String,
     pub path: PathBuf,
     pub text: String,
+    /// Only a header has any.
+    mentions: Mentions,
 }
 
 /// When a source that is not in UTF-8 is converted to it.
@@ -83,11 +89,12 @@ impl Files {
             } else if is_header(&name) {
                 let text = code_of(&bytes);
                 fs::write(&path, files.code_to_build(&name, &bytes, None, conversion))?;
-                files.headers.push(OtherFile { name, path, text });
+                let mentions = Mentions::in_code(&text);
+                files.headers.push(OtherFile { name, path, text, mentions });
             } else {
                 let text = text_of(&bytes);
                 let text = if text.contains('\0') { String::new() } else { text };
-                files.others.push(OtherFile { name, path, text });
+                files.others.push(OtherFile { name, path, text, mentions: Mentions::default() });
             }
         }
         Ok(files)
@@ -126,6 +133,35 @@ impl Files {
     pub fn code(&self) -> impl Iterator<Item = (&Path, &str)> + Clone {
         let sources = self.sources.iter().map(|source| (&*source.path, &*source.text));
         sources.chain(self.headers.iter().map(|header| (&*header.path, &*header.text)))
+    }
+
+    /// What each source and header mentions.
+    pub fn mentions(&self) -> impl Iterator<Item = &Mentions> {
+        let of_headers = self.headers.iter().map(|header| &header.mentions);
+        self.sources.iter().map(|source| &source.mentions).chain(of_headers)
+    }
+
+    pub fn quoted_texts(&self) -> impl Iterator<Item = &str> {
+        self.mentions().flat_map(|mentions| &mentions.quoted_texts).map(String::as_str)
+    }
+
+    /// The same texts, divided as if they were paths.
+    pub fn quoted_names(&self) -> impl Iterator<Item = &str> {
+        self.quoted_texts().flat_map(|text| text.split(['/', '\\'])).filter(|name| !name.is_empty())
+    }
+
+    /// `source` and the sources that it imports, directly or through others.
+    pub fn imported_by<'a>(&'a self, source: &'a Source) -> Vec<&'a Source> {
+        // A file with its own name is another version of it.
+        let others = self.sources.iter().filter(|other| other.stem() != source.stem());
+        let mut by_stem = others.into_group_map_by(|other| other.stem());
+        let (mut unread, mut imported) = (vec![source], Vec::new());
+        while let Some(next) = unread.pop() {
+            let names = next.mentions.imported_names.iter();
+            unread.extend(names.filter_map(|name| by_stem.remove(name.as_str())).flatten());
+            imported.push(next);
+        }
+        imported
     }
 
     /// `path`, which is in the submission, from its top folder.
@@ -179,7 +215,8 @@ impl Source {
             target.parent().map_or(Ok(()), fs::create_dir_all)?;
         }
         fs::write(&target, code)?;
-        Ok(Source { name, path: target, language, text, left_out })
+        let mentions = Mentions::in_code(&text);
+        Ok(Source { name, path: target, language, text, mentions, left_out })
     }
 
     pub fn folder(&self) -> &Path {
@@ -188,6 +225,14 @@ impl Source {
 
     pub fn stem(&self) -> &str {
         stem_and_extension(file_name(&self.path)).0
+    }
+
+    /// Whether it imports `other` or calls into it by name, so that they are one program.
+    pub fn uses(&self, other: &Source) -> bool {
+        let calls = regex!(r"\bnew\s+(\w+)|\b(\w+)\.\w+\(").captures_iter(&self.text);
+        let imported = self.mentions.imported_names.iter().map(String::as_str);
+        let mut names = calls.flat_map(|found| found.extract::<1>().1).chain(imported);
+        self.stem() != other.stem() && names.any(|name| name == other.stem())
     }
 }
 

@@ -39,8 +39,7 @@ fn project_folders<'a>(files: &'a Files, own: &'a Path) -> impl Iterator<Item = 
     let with_a_named_entry: HashSet<&Path> = named.filter_map(Path::parent).collect();
 
     // It may write a file by a relative path, and read it by one that starts from its source.
-    let own_path = regex!(r"__file__|__dirname|import\.meta");
-    let uses_its_own_path = files.code().any(|(_, code)| own_path.is_match(code));
+    let uses_its_own_path = files.mentions().any(|mentions| mentions.uses_its_own_path);
     own.ancestors().skip(1).filter(move |folder| {
         uses_its_own_path || nearest_to_data.contains(folder) || with_a_named_entry.contains(folder)
     })

@@ -184,7 +184,7 @@ impl Grader<'_> {
         );
         let modules =
             files.imported_by(entry.source).iter().map(|it| it.name.clone()).collect_vec();
-        let uses_chance = files.use_chance();
+        let uses_chance = files.mentions().any(|mentions| mentions.uses_chance);
         let start = |(index, folder): (usize, PathBuf)| {
             let (built, session) = (Arc::clone(&built), OnceLock::new());
             let launch = Box::new(move |input: &[u8], request| {
