@@ -113,11 +113,14 @@ fn a_reference_never_runs_without_its_data() {
     let source = python("print(open('words.txt').read())");
     let folder = Folder::new().with("own/1.in", "3").with("key/week/a.py", source);
     let folder = folder.with("key/week/words.txt", "uno");
+    // This one only prints the name of a file that lies beside it.
+    let folder = folder.with("uno.py", "print('uno')").with("uno", "");
     let check =
         |key| folder.run(&["check", "--cases", "own", "--reference", key, "--", "echo", "uno"], "");
     check("key/week/a.py").code(2).stderr(contains("without words.txt"));
     if has_tool("python3") {
         check("key").code(0);
+        check("uno.py").code(0);
     }
 }
 

@@ -7,6 +7,7 @@
 //! | `entry` | Finds the files that could start a program |
 //! | `languages`, `toolchain` | Each language's commands, and where its compiler is |
 //! | `copies`, `system_paths` | What a program is given, and what else it may read |
+//! | `missing` | What it may need besides |
 //! | `working_folders` | Where it may be meant to start |
 //! | `project` | Fills in those commands for one program |
 //! | `each` | The same for a teacher's own command, under `check --each` |
@@ -18,6 +19,7 @@ mod entry;
 mod languages;
 mod libraries;
 mod mentions;
+mod missing;
 mod outline;
 mod project;
 mod python;
@@ -28,18 +30,18 @@ mod toolchain;
 mod working_folders;
 
 use std::fs;
+use std::path::PathBuf;
 use std::sync::{Once, OnceLock};
 use std::time::Duration;
 
-pub use copies::missing_files;
 pub use each::EachCommand;
 pub use entry::{EntryPoint, entry_points};
 use itertools::Itertools;
 use languages::{LANGUAGES, Language};
+pub use missing::{missing_files, unreachable_paths};
 pub use project::Limits;
 use project::Project;
 pub use source::{Conversion, Files, Source, is_code, is_plain_text};
-pub use system_paths::unreachable_paths;
 use tempfile::TempDir;
 use toolchain::Toolchain;
 pub use working_folders::{is_all_in_one_folder, working_folders};
@@ -56,7 +58,7 @@ const MESSAGE_LINES: usize = 40;
 const MESSAGE_LINE_CHARS: usize = 300;
 
 pub struct Built {
-    /// The program, as started in each of its [`working_folders()`].
+    /// The program, as started in each of the working folders that were asked for.
     pub programs: Vec<Program>,
     /// Holds what was built, for as long as the program may be run.
     _out: TempDir,
@@ -86,7 +88,12 @@ impl<'a> Builder<'a> {
 
     /// Builds `entry`, with each set of sources and each command until one works. The result reads
     /// `files` from disk, so they must outlive it.
-    pub fn build(&self, files: &Files, entry: &EntryPoint) -> Result<Built, RunError> {
+    pub fn build(
+        &self,
+        files: &Files,
+        entry: &EntryPoint,
+        folders: &[PathBuf],
+    ) -> Result<Built, RunError> {
         let (language, limits) = (entry.source.language, self.limits);
         let toolchain = self.toolchain(language)?;
         let out =
@@ -112,7 +119,6 @@ impl<'a> Builder<'a> {
                 match run.ending {
                     Ending::Success => {
                         let can_fork = self.can_fork(language, toolchain);
-                        let folders = working_folders(files, entry.source);
                         let programs = folders.iter().map(|it| project.run_command(it, can_fork));
                         return Ok(Built { programs: programs.collect(), _out: out });
                     }

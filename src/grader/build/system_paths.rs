@@ -3,10 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use itertools::Itertools;
-
-use super::source::Files;
-
 /// The parts of an installation that hold code and tables. The rest of it may be someone's home folder.
 const CODE_FOLDERS: [&str; 13] = [
     "bin",
@@ -58,19 +54,6 @@ pub fn readable_with(homes: &[PathBuf]) -> Vec<PathBuf> {
     readable.sort();
     readable.dedup();
     readable
-}
-
-/// The absolute paths in the code, such as `/tmp/scores.txt`, that a run by hand might use and a
-/// confined run cannot. A program may catch that error and print a wrong answer.
-pub fn unreachable_paths(files: &Files, also_readable: &[PathBuf]) -> Vec<String> {
-    // A run has its own streams, such as `/dev/stdin`.
-    let reachable = [&readable_with(&[]), also_readable, &["/dev".into()]].concat();
-    let is_unreachable = |text: &&str| {
-        let top_folder = regex!(r"^/\w+").find(text);
-        top_folder.is_some_and(|top| Path::new(top.as_str()).is_dir())
-            && !reachable.iter().any(|folder| Path::new(text).starts_with(folder))
-    };
-    files.quoted_texts().filter(is_unreachable).unique().map_into().collect()
 }
 
 fn children(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {

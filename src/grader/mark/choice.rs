@@ -138,8 +138,9 @@ pub fn take_best<'a>(starts: &mut Vec<Candidate<'a>>, scheme: &Scheme) -> Candid
     }
     // One that could not be tried might have earned more.
     let untried = starts.iter().position(|start| matches!(start.result, Some(Err(_))));
-    let earned = starts.iter().map(|start| start.mark(scheme).map_or(-1.0, |it| it.out_of(100.0)));
-    let best = earned.position_min_by(|one, other| other.total_cmp(one));
+    let earned = starts.iter().map(|start| start.mark(scheme).map(|mark| mark.out_of(100.0)));
+    let most = earned.clone().flatten().reduce(f64::max);
+    let best = earned.clone().position(|mark| mark == most);
     starts.remove(untried.or(best).unwrap_or(0))
 }
 

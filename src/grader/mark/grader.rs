@@ -177,6 +177,7 @@ impl Grader<'_> {
         entry: &'f EntryPoint,
         cache_key: Option<impl Debug>,
     ) -> Vec<Candidate<'f>> {
+        let folders = working_folders(files, entry.source);
         let built = Arc::new(OnceLock::new());
         let shared = SharedState::in_language(
             self.builder.limits.confined,
@@ -185,10 +186,10 @@ impl Grader<'_> {
         let modules =
             files.imported_by(entry.source).iter().map(|it| it.name.clone()).collect_vec();
         let uses_chance = files.mentions().any(|mentions| mentions.uses_chance);
-        let start = |(index, folder): (usize, PathBuf)| {
-            let (built, session) = (Arc::clone(&built), OnceLock::new());
+        let start = |(index, folder): (usize, &PathBuf)| {
+            let (built, folders, session) = (Arc::clone(&built), folders.clone(), OnceLock::new());
             let launch = Box::new(move |input: &[u8], request| {
-                let built = built.get_or_init(|| self.builder.build(files, entry));
+                let built = built.get_or_init(|| self.builder.build(files, entry, &folders));
                 let program: &Program = &built.as_ref().map_err(RunError::clone)?.programs[index];
                 let start_session = || self.runner.session(program.clone(), self.scheme.timeout);
                 Ok(session.get_or_init(start_session).run(input, request)?)
@@ -203,7 +204,7 @@ impl Grader<'_> {
             candidate.modules = modules.clone();
             candidate
         };
-        working_folders(files, entry.source).into_iter().enumerate().map(start).collect()
+        folders.iter().enumerate().map(start).collect()
     }
 }
 
@@ -220,9 +221,7 @@ fn differences_from_a_run_by_hand(
         differences.push(format!("{names} had to be converted to UTF-8 to build"));
     }
     let mut missing = source.map(|it| missing_files(files, it, unpacked)).unwrap_or_default();
-    if limits.confined {
-        missing.extend(unreachable_paths(files, &limits.also_readable).iter().map(excerpt));
-    }
+    missing.extend(unreachable_paths(files, limits).iter().map(excerpt));
     if !missing.is_empty() {
         differences
             .push(format!("it was run without {}, which it may need", listed(missing, ", ")));

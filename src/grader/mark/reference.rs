@@ -10,7 +10,7 @@ use super::program_runs::{ProgramRuns, SharedState};
 use crate::grader::GradeError;
 use crate::grader::build::{
     Builder, Conversion, Files, Limits, Source, entry_points, is_all_in_one_folder, is_code,
-    missing_files, unreachable_paths,
+    missing_files, unreachable_paths, working_folders,
 };
 use crate::grader::download::{Submission, Unpacked};
 use crate::grader::interface::{Case, Ending, Example, Run, RunError, Runs};
@@ -69,10 +69,11 @@ impl Reference<'_> {
             }
         };
         self.check_has_its_files(&files, entry.source, &unpacked)?;
-        let mut built = Builder::new(self.runner, self.limits).build(&files, entry)?;
+        let mut folders = working_folders(&files, entry.source);
         if is_all_in_one_folder(&files, entry.source) {
-            built.programs.truncate(1);
+            folders.truncate(1);
         }
+        let built = Builder::new(self.runner, self.limits).build(&files, entry, &folders)?;
         let results = built.programs.iter().map(|program| self.run(program, cases));
         let (mut answers, errors): (Vec<_>, Vec<_>) = results.partition_result();
         // It may fail in some working folders, but must not give two answers.
@@ -92,10 +93,8 @@ impl Reference<'_> {
         unpacked: &Unpacked,
     ) -> Result<(), GradeError> {
         let mut missing = missing_files(files, entry, unpacked);
-        if self.limits.confined {
-            let unreachable = unreachable_paths(files, &self.limits.also_readable);
-            missing.extend(unreachable.into_iter().filter(|path| Path::new(path).is_file()));
-        }
+        let unreachable = unreachable_paths(files, self.limits);
+        missing.extend(unreachable.into_iter().filter(|path| Path::new(path).is_file()));
         if missing.is_empty() {
             return Ok(());
         }
